@@ -1,0 +1,19 @@
+/** Every bound on what an input may ask for. `docs/limits.md` explains each one. */
+export const LIMITS = {
+  /** Parentheses, brackets and braces open at once; also types held inside types. */
+  nesting: 200,
+  snapshotCharacters: 64 * 1024 * 1024,
+  /** Scalars and aggregates that one bit cast, pack or unpack takes apart. */
+  expandedElements: 65_536,
+  /** The same, over a whole module. */
+  expandedElementsInModule: 1_000_000,
+  specializationDepth: 64,
+  specializations: 20_000,
+  specializedInstructions: 1_000_000,
+  /** Nodes in one folded type. Types share parts, so a short text can describe a huge one. */
+  typeNodes: 5_000,
+  interpreterSteps: 5_000_000,
+  callDepth: 256,
+  runComments: 500,
+  diagnostics: 500,
+} as const;

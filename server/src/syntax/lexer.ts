@@ -1,0 +1,174 @@
+/** Text to tokens. Line ends mean nothing to the grammar; tokens note them only for error recovery. */
+import { detached } from './text';
+
+export type TokenKind =
+  | 'word'
+  | 'name'
+  | 'number'
+  | 'string'
+  /** `<ptr>`, `<null>`, `<binary blob>`, and `%"id"` in SPIR-V assembly. */
+  | 'opaque'
+  | 'open-string'
+  | 'unknown'
+  | 'end'
+  | Punctuation;
+
+type Punctuation = '(' | ')' | '[' | ']' | '{' | '}' | ',' | ':' | ';' | '=' | '@';
+
+export class Token {
+  kind: TokenKind = 'end';
+  text = '';
+  start = 0;
+  end = 0;
+  startsLine = false;
+  indented = false;
+}
+
+const code = (character: string): number => character.charCodeAt(0);
+const [TAB, LINE_FEED, RETURN, ESCAPE, SPACE] = [9, 10, 13, 27, 32];
+const [QUOTE, HASH, PERCENT, MINUS, SLASH] = [code('"'), code('#'), code('%'), code('-'), code('/')];
+const [COLON, LESS, BACKSLASH, BACKTICK] = [code(':'), code('<'), code('\\'), code('`')];
+const [NO_BREAK_SPACE, BYTE_ORDER_MARK] = [0xa0, 0xfeff];
+
+const PUNCTUATION = Array.from({ length: 128 }, (_, at) => {
+  const character = String.fromCharCode(at);
+  return '()[]{},:;=@'.includes(character) ? (character as Punctuation) : undefined;
+});
+const WORD_PART = Uint8Array.from({ length: 128 }, (_, at) => Number(/\w/.test(String.fromCharCode(at))));
+const isDigit = (character: number): boolean => character >= 48 && character <= 57;
+const isWordPart = (character: number): boolean => character < 128 && WORD_PART[character] === 1;
+
+const NUMBER = /-?(?:0x[\da-f]+|\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf|nan(?:\(\w+\))?)(?!\w)/iy;
+const OPAQUE = /<[\w ]{1,40}>/y;
+// eslint-disable-next-line no-control-regex -- a terminal's colour code starts with one
+const COLOUR = /\x1b\[[\d;]*[A-Za-z]/y;
+
+export class Lexer {
+  private at: number;
+  /** One string for each spelling: it saves memory and makes comparisons cheap. */
+  private readonly spellings = new Map<string, string>();
+
+  constructor(
+    private readonly text: string,
+    start: number,
+    private readonly end: number,
+    private readonly onComment?: (start: number, end: number) => void,
+  ) {
+    this.at = start;
+  }
+
+  /** Overwrites `token` with the next one. */
+  read(token: Token): void {
+    this.skipTrivia(token);
+    token.start = this.at;
+    const kind = (token.kind = this.scan());
+    token.end = this.at;
+    token.text = kind.length === 1 || kind === 'end' ? kind : this.spelling(token.start, token.end);
+  }
+
+  private skipTrivia(token: Token): void {
+    const { text, end } = this;
+    let at = this.at;
+    token.startsLine = at === 0 || text.charCodeAt(at - 1) === LINE_FEED;
+    token.indented = false;
+    while (at < end) {
+      const character = text.charCodeAt(at);
+      if (character === SPACE || character === TAB || character === NO_BREAK_SPACE) {
+        token.indented = true;
+        at++;
+      } else if (character === LINE_FEED || character === RETURN) {
+        token.startsLine = true;
+        token.indented = false;
+        at++;
+      } else if (this.startsComment(character, at, token.startsLine)) {
+        const start = at;
+        while (at < end && text.charCodeAt(at) !== LINE_FEED && text.charCodeAt(at) !== RETURN) at++;
+        this.onComment?.(start, at);
+      } else if (character === BYTE_ORDER_MARK) at++;
+      else if (character === ESCAPE && this.matchEnd(COLOUR, at) > at) at = COLOUR.lastIndex;
+      else break;
+    }
+    this.at = Math.min(at, end);
+  }
+
+  /** A dump splitter's `#` headers and a Markdown fence read as comments too. */
+  private startsComment(character: number, at: number, startsLine: boolean): boolean {
+    if (character === SLASH) return this.text.charCodeAt(at + 1) === SLASH;
+    return startsLine && (character === HASH || (character === BACKTICK && this.text.startsWith('```', at)));
+  }
+
+  private scan(): TokenKind {
+    if (this.at >= this.end) return 'end';
+    const start = this.at++;
+    const first = this.text.charCodeAt(start);
+    const punctuation = first < 128 ? PUNCTUATION[first] : undefined;
+    if (punctuation) return punctuation;
+    if (first === PERCENT) return this.scanName();
+    if (first === QUOTE) return this.scanString();
+    if (isDigit(first) || first === MINUS) return this.scanPattern(NUMBER, start, 'number');
+    if (first === LESS) return this.scanPattern(OPAQUE, start, 'opaque');
+    if (isWordPart(first)) return this.scanWord(start);
+    if (first >= 0xd800 && first < 0xdc00 && this.at < this.end) this.at++;
+    return 'unknown';
+  }
+
+  private scanName(): TokenKind {
+    if (this.text.charCodeAt(this.at) === QUOTE) {
+      this.at++;
+      return this.scanString() === 'string' ? 'opaque' : 'open-string';
+    }
+    return this.skipWordParts() ? 'name' : 'unknown';
+  }
+
+  private scanWord(start: number): TokenKind {
+    const { text } = this;
+    this.skipWordParts();
+    while (text.charCodeAt(this.at) === COLON && text.charCodeAt(this.at + 1) === COLON) {
+      this.at += 2;
+      this.skipWordParts();
+    }
+    const isNumber = this.at - start === 3 && (text.startsWith('inf', start) || text.startsWith('nan', start));
+    return isNumber ? this.scanPattern(NUMBER, start, 'number') : 'word';
+  }
+
+  private scanString(): TokenKind {
+    for (let escaped = false; this.at < this.end; this.at++) {
+      const character = this.text.charCodeAt(this.at);
+      if (character === LINE_FEED || character === RETURN) break;
+      if (character === QUOTE && !escaped) {
+        this.at++;
+        return 'string';
+      }
+      escaped = character === BACKSLASH && !escaped;
+    }
+    return 'open-string';
+  }
+
+  private scanPattern(pattern: RegExp, start: number, kind: TokenKind): TokenKind {
+    const end = this.matchEnd(pattern, start);
+    if (end > start) this.at = end;
+    else this.skipWordParts();
+    return end > start ? kind : 'unknown';
+  }
+
+  private matchEnd(pattern: RegExp, start: number): number {
+    pattern.lastIndex = start;
+    return pattern.test(this.text) ? pattern.lastIndex : start;
+  }
+
+  private skipWordParts(): boolean {
+    const { text, end } = this;
+    const start = this.at;
+    let at = start;
+    while (at < end && isWordPart(text.charCodeAt(at))) at++;
+    this.at = at;
+    return at > start;
+  }
+
+  private spelling(start: number, end: number): string {
+    const slice = this.text.slice(start, end);
+    let spelling = this.spellings.get(slice);
+    if (spelling === undefined) this.spellings.set((spelling = detached(slice)), spelling);
+    return spelling;
+  }
+}

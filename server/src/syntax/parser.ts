@@ -1,0 +1,187 @@
+/**
+ * Statements, one top-level item at a time. Parsing always yields a tree: a broken statement keeps
+ * what was read of it, gets one error, and the parser goes on at the next line.
+ */
+import { TermParser } from './term-parser';
+import { NONE, Statement, type ParsedItem } from './tree';
+
+const DECLARATIONS = new Set(['func', 'generic', 'global_var', 'struct', 'class', 'witness_table']);
+
+export class Parser extends TermParser {
+  /** Where the next item starts, or undefined at the end. */
+  get offset(): number | undefined {
+    return this.at('end') ? undefined : this.token.start;
+  }
+
+  item(): ParsedItem {
+    this.base = this.token.start;
+    const root = this.recoveredStatement(this.decorated(undefined));
+    const errors = this.errors.length > 0 ? this.errors.splice(0) : NONE;
+    return { root, errors };
+  }
+
+  /** Starts a statement by reading its decorations, each of which is a statement in brackets. */
+  private decorated(parent: Statement | undefined): Statement {
+    const statement = new Statement(this.here, parent);
+    if (this.at('[')) {
+      const decorations: Statement[] = [];
+      if (this.descend()) while (this.accept('[')) decorations.push(this.decoration(statement));
+      this.depth--;
+      statement.decorations = decorations.slice();
+    }
+    statement.headStart = statement.opStart = this.here;
+    return statement;
+  }
+
+  private decoration(owner: Statement): Statement {
+    const decoration = this.decorated(owner);
+    this.head(decoration);
+    decoration.end = this.previousEnd;
+    this.expect(']', "']'");
+    if (this.failed) this.recover(decoration.start - 1);
+    return decoration;
+  }
+
+  private recoveredStatement(statement: Statement): Statement {
+    this.head(statement);
+    const broken = this.failed;
+    if (broken) this.recover(statement.start);
+    if (statement.form === 'container' || (broken && this.at('{'))) this.body(statement, broken);
+    statement.end = Math.max(this.previousEnd, statement.start);
+    return statement;
+  }
+
+  /** Skips to a likely start of a statement, and always past the first token of the broken one. */
+  private recover(start: number): void {
+    if (this.here === start && !this.at('end') && !this.at('{')) this.advance();
+    while (!this.token.startsLine && !this.at('end') && !this.at('{') && !this.at('}') && !this.atDefinition()) {
+      this.advance();
+    }
+    this.failed = false;
+  }
+
+  private head(statement: Statement): void {
+    if (this.accept('@')) statement.rate = this.term('a rate');
+    if (this.atWord('let')) {
+      this.advance();
+      this.nameAndType(statement);
+      if (this.expect('=', "'='")) this.operation(statement, 'an opcode');
+    } else if (this.atWord('block')) {
+      this.fail('A block belongs inside the braces of a function or generic.');
+    } else if (this.atDefinition() || (this.at('word') && DECLARATIONS.has(this.token.text))) {
+      statement.form = this.atWord('param') ? 'param' : 'container';
+      this.keyword(statement);
+      this.nameAndType(statement);
+      if (statement.form === 'container' && this.at('(')) statement.operands = this.list();
+    } else if (this.at('word') || this.here > statement.start) this.operation(statement, 'an instruction');
+    else this.unexpected('an instruction');
+    statement.headEnd = Math.max(this.previousEnd, statement.start);
+    statement.headStart = Math.min(statement.headStart, statement.headEnd);
+    statement.opStart = Math.min(statement.opStart, statement.headEnd);
+  }
+
+  private keyword(statement: Statement): void {
+    statement.op = this.token.text;
+    statement.opStart = this.here;
+    this.advance();
+  }
+
+  private operation(statement: Statement, what: string): void {
+    if (this.failed || !this.at('word') || this.atDefinition()) return this.expected(what);
+    this.keyword(statement);
+    statement.operands = this.operandsOf(statement.op);
+  }
+
+  private name(statement: Statement): void {
+    if (!this.at('name') && !this.atWord('_')) return this.expected('a name such as %x');
+    statement.name = this.token.text;
+    statement.nameStart = this.here;
+    this.advance();
+  }
+
+  private nameAndType(statement: Statement): void {
+    this.name(statement);
+    if (!this.expect(':', "':' and a type")) return;
+    if (this.atWord('_')) this.advance();
+    else statement.type = this.term('a type');
+  }
+
+  private body(container: Statement, alreadyBroken: boolean): void {
+    if (this.accept(';')) return;
+    if (!this.at('{')) {
+      if (!alreadyBroken) this.expected("'{' or ';'");
+    } else if (this.descend()) {
+      this.statementsInBraces(container);
+      this.depth--;
+    } else {
+      this.skipBraces();
+      this.depth--;
+    }
+    this.failed = false;
+  }
+
+  private statementsInBraces(container: Statement): void {
+    const open = this.here;
+    this.advance();
+    container.hasBraces = true;
+    const children: Statement[] = (container.children = []);
+    let [parent, siblings, afterIndented] = [container, children, false];
+    while (!this.at('}') && !this.at('end') && !(afterIndented && this.leavesBody(container, siblings))) {
+      const { indented } = this.token;
+      const statement = this.decorated(parent);
+      if (this.atWord('block')) {
+        statement.parent = container;
+        children.push(statement);
+        [parent, siblings] = [statement, this.blockHead(statement)];
+      } else {
+        siblings.push(this.recoveredStatement(statement));
+        parent.end = this.previousEnd;
+      }
+      afterIndented = indented && statement.form !== 'block';
+    }
+    if (!this.accept('}')) this.fail("This '{' is never closed.", open, open + 1);
+  }
+
+  /**
+   * A declaration at the margin, after indented lines, means that a brace is missing. Without this
+   * guess the rest of the file would become part of one function.
+   */
+  private leavesBody(container: Statement, siblings: readonly Statement[]): boolean {
+    const { token } = this;
+    if (!token.startsLine || token.indented) return false;
+    if (container.op === 'generic' && siblings.at(-1)?.op !== 'return_val') return false;
+    return token.kind === '[' ? this.next.text === 'export' : DECLARATIONS.has(token.text);
+  }
+
+  /** Returns the block's list of children, for its instructions to join. */
+  private blockHead(block: Statement): Statement[] {
+    const children: Statement[] = (block.children = []);
+    block.form = 'block';
+    this.keyword(block);
+    this.name(block);
+    if (this.accept('(') && !this.accept(')')) {
+      let more = true;
+      while (more) {
+        const param = this.decorated(block);
+        if (this.atWord('param')) this.head(param);
+        else this.expected("'param'");
+        param.end = this.previousEnd;
+        if (param.op) children.push(param);
+        more = this.accept(',');
+      }
+      this.expect(')', "',' or ')'");
+    }
+    if (!this.expect(':', "':'")) this.recover(block.start);
+    block.headEnd = block.end = this.previousEnd;
+    return children;
+  }
+
+  private skipBraces(): void {
+    let open = 0;
+    do {
+      if (this.at('{')) open++;
+      if (this.at('}')) open--;
+      this.advance();
+    } while (open > 0 && !this.at('end'));
+  }
+}

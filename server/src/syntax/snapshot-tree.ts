@@ -1,0 +1,151 @@
+/** One parsed snapshot: its items and the index of its names. An edit reparses only the items it touches. */
+import { countUpTo } from '../collections';
+import { LIMITS } from '../limits';
+import { shift, type Diagnostic, type Span } from './diagnostic';
+import { Parser } from './parser';
+import { bind, type Bindings } from './scopes';
+import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';
+
+export class Item implements ParsedItem {
+  private bound: Bindings | undefined = undefined;
+
+  constructor(
+    /** Where the item starts in the file: all that an edit before it changes. */
+    public offset: number,
+    readonly root: Statement,
+    readonly errors: readonly Diagnostic[],
+  ) {}
+
+  get bindings(): Bindings {
+    return (this.bound ??= bind(this.root));
+  }
+
+  /** A span of this item's tree, as a span of the file. */
+  locate(span: Span): Span {
+    return shift(span, this.offset);
+  }
+}
+
+export interface Definition {
+  readonly item: Item;
+  readonly statement: Statement;
+}
+
+/** `start` to `oldEnd` was replaced by what is now `start` to `newEnd`. */
+export interface Edit {
+  readonly start: number;
+  readonly oldEnd: number;
+  readonly newEnd: number;
+}
+
+class NameIndex {
+  readonly byName = new Map<string, Definition[]>();
+
+  constructor(private readonly definitionsOf: (item: Item) => readonly Statement[]) {}
+
+  add(item: Item): void {
+    for (const statement of this.definitionsOf(item)) {
+      const definitions = this.byName.get(statement.name ?? '');
+      if (!definitions) this.byName.set(statement.name ?? '', [{ item, statement }]);
+      else
+        definitions.splice(
+          countUpTo(definitions, (d) => d.item.offset, item.offset),
+          0,
+          { item, statement },
+        );
+    }
+  }
+
+  remove(items: ReadonlySet<Item>): void {
+    const names = new Set([...items].flatMap((item) => this.definitionsOf(item).map(({ name = '' }) => name)));
+    for (const name of names) {
+      const rest = this.byName.get(name)?.filter(({ item }) => !items.has(item)) ?? [];
+      if (rest.length > 0) this.byName.set(name, rest);
+      else this.byName.delete(name);
+    }
+  }
+}
+
+export const isTooLarge = (body: Span): boolean => body.end - body.start > LIMITS.snapshotCharacters;
+
+export class SnapshotTree {
+  items: readonly Item[] = NONE;
+  /** Counts edits, so that what is derived from the tree knows when it is stale. */
+  revision = 0;
+  private readonly globalIndex = new NameIndex(({ root }) => (isNamed(root) ? [root] : NONE));
+  private localIndex: NameIndex | undefined;
+
+  constructor(text: string, body: Span) {
+    if (!isTooLarge(body)) this.items = parseItems(text, body, () => false);
+    for (const item of this.items) this.globalIndex.add(item);
+  }
+
+  get globals(): ReadonlyMap<string, readonly Definition[]> {
+    return this.globalIndex.byName;
+  }
+
+  /** Real dumps seldom need this index, so it waits until a name is not found otherwise. */
+  get locals(): ReadonlyMap<string, readonly Definition[]> {
+    if (!this.localIndex) {
+      this.localIndex = new NameIndex((item) => item.bindings.locals);
+      for (const item of this.items) this.localIndex.add(item);
+    }
+    return this.localIndex.byName;
+  }
+
+  /** The last item that starts at or before `offset`. */
+  itemBefore(offset: number): Item | undefined {
+    return this.items[countUpTo(this.items, (item) => item.offset, offset) - 1];
+  }
+
+  /** From the innermost scope outward, then to the only definition of that name in the snapshot. */
+  resolve(item: Item, reference: Reference): Definition | undefined {
+    void item.bindings;
+    if (reference.local) return { item, statement: reference.local };
+    const global = this.globals.get(reference.name)?.[0];
+    if (global) return global;
+    const elsewhere = this.locals.get(reference.name);
+    return elsewhere?.length === 1 ? elsewhere[0] : undefined;
+  }
+
+  move(by: number): void {
+    for (const item of this.items) item.offset += by;
+    this.revision++;
+  }
+
+  /** `text` and `body` are as they stand after the edit. */
+  edit(text: string, body: Span, edit: Edit): void {
+    const { items } = this;
+    const growth = edit.newEnd - edit.oldEnd;
+    // The parser looks two tokens ahead, so two earlier items may have ended on what was edited.
+    const first = Math.max(0, countUpTo(items, (item) => item.offset, edit.start) - 3);
+    const lineEnd = text.indexOf('\n', edit.newEnd);
+    let kept = items.length;
+    const start = first > 0 ? (items[first]?.offset ?? body.start) : body.start;
+    const fresh = parseItems(text, { start, end: body.end }, (offset) => {
+      if (lineEnd < 0 || offset <= lineEnd) return false;
+      const at = countUpTo(items, (item) => item.offset, offset - growth) - 1;
+      if (items[at]?.offset === offset - growth) kept = at;
+      return kept === at;
+    });
+
+    const [stale, tail] = [new Set(items.slice(first, kept)), items.slice(kept)];
+    for (const item of tail) item.offset += growth;
+    for (const index of [this.globalIndex, this.localIndex]) {
+      index?.remove(stale);
+      for (const item of fresh) index?.add(item);
+    }
+    this.items = items.slice(0, first).concat(fresh, tail);
+    this.revision++;
+  }
+}
+
+function parseItems(text: string, { start, end }: Span, stopsAt: (offset: number) => boolean): Item[] {
+  const parser = new Parser(text, start, end);
+  const items: Item[] = [];
+  for (let offset = parser.offset; offset !== undefined && !stopsAt(offset); offset = parser.offset) {
+    const { root, errors } = parser.item();
+    items.push(new Item(offset, root, errors));
+  }
+  return items;
+}

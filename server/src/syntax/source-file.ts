@@ -1,0 +1,67 @@
+/** A `.slir` file: its snapshots, each parsed when first needed and dropped when unused. */
+import { countUpTo } from '../collections';
+import type { Span } from './diagnostic';
+import { findMarkers, snapshotRanges, type SnapshotRange } from './snapshot-index';
+import { isTooLarge, SnapshotTree, type Edit } from './snapshot-tree';
+
+const KEPT_TREES = 6;
+
+const rangesOf = (text: string): SnapshotRange[] => snapshotRanges([...findMarkers(text)], text.length);
+
+export class SourceFile {
+  snapshots: readonly SnapshotRange[];
+  /** By snapshot number, least recently used first. */
+  private readonly trees = new Map<number, SnapshotTree>();
+
+  constructor(public text: string) {
+    this.snapshots = rangesOf(text);
+  }
+
+  get parsedSnapshots(): number[] {
+    return [...this.trees.keys()];
+  }
+
+  /** Text between two snapshots counts as the earlier one's. */
+  snapshotAt(offset: number): SnapshotRange {
+    const at = countUpTo(this.snapshots, (snapshot) => snapshot.start, offset);
+    return this.snapshots[Math.max(0, at - 1)] as SnapshotRange;
+  }
+
+  treeOf(snapshot: SnapshotRange): SnapshotTree {
+    const tree = this.trees.get(snapshot.index) ?? new SnapshotTree(this.text, snapshot.body);
+    this.trees.delete(snapshot.index);
+    this.trees.set(snapshot.index, tree);
+    for (const index of this.parsedSnapshots.slice(0, -KEPT_TREES)) this.trees.delete(index);
+    return tree;
+  }
+
+  slice(span: Span): string {
+    return this.text.slice(span.start, span.end);
+  }
+
+  /** `text` is the whole file after the edit. */
+  edit(text: string, edit: Edit): void {
+    const before = this.snapshots;
+    this.text = text;
+    this.snapshots = rangesOf(text);
+    for (const [index, tree] of this.trees) {
+      const [old, now] = [before[index - 1]?.body, this.snapshots[index - 1]?.body];
+      if (!old || !now || !carryOver(tree, text, old, now, edit)) this.trees.delete(index);
+    }
+  }
+}
+
+/** Brings a tree up to date, unless the edit changed where its snapshot starts or ends. */
+function carryOver(tree: SnapshotTree, text: string, old: Span, now: Span, edit: Edit): boolean {
+  const growth = edit.newEnd - edit.oldEnd;
+  const movedBy = (start: number, end: number): boolean => now.start === old.start + start && now.end === old.end + end;
+  if (edit.start > old.end) return movedBy(0, 0);
+  if (edit.oldEnd < old.start && movedBy(growth, growth)) {
+    tree.move(growth);
+    return true;
+  }
+  const inside = edit.start >= old.start && edit.oldEnd <= old.end && movedBy(0, growth);
+  if (!inside || isTooLarge(old) || isTooLarge(now)) return false;
+  tree.edit(text, now, edit);
+  return true;
+}

@@ -1,0 +1,149 @@
+/** The lower half of the parser: the token cursor, and the terms that stand as types and operands. */
+import { LIMITS } from '../limits';
+import type { Diagnostic } from './diagnostic';
+import { Lexer, Token, type TokenKind } from './lexer';
+import { abbreviate, oneLine } from './text';
+import { NONE, type Term } from './tree';
+
+export class TermParser {
+  protected token = new Token();
+  protected next = new Token();
+  /** Where the current item starts; every span counts from here. */
+  protected base = 0;
+  protected previousEnd = 0;
+  protected depth = 0;
+  protected errors: Diagnostic[] = [];
+  /** Set by the first error in a statement, and silences the rest until the parser has recovered. */
+  protected failed = false;
+  private readonly lexer: Lexer;
+
+  constructor(text: string, start: number, end: number) {
+    this.lexer = new Lexer(text, start, end);
+    this.lexer.read(this.token);
+    this.lexer.read(this.next);
+  }
+
+  protected get here(): number {
+    return this.token.start - this.base;
+  }
+
+  protected advance(): void {
+    const spent = this.token;
+    this.previousEnd = spent.end - this.base;
+    this.token = this.next;
+    this.next = spent;
+    this.lexer.read(spent);
+  }
+
+  protected at(kind: TokenKind): boolean {
+    return this.token.kind === kind;
+  }
+
+  protected atWord(word: string): boolean {
+    return this.token.kind === 'word' && this.token.text === word;
+  }
+
+  /** `let %v`, `func %f`, `block %b`: a word and a name start a statement, and never a term. */
+  protected atDefinition(): boolean {
+    const { token, next } = this;
+    return token.kind === 'word' && (next.kind === 'name' || next.text === '_') && token.text !== 'call';
+  }
+
+  protected accept(kind: TokenKind): boolean {
+    if (this.failed || this.token.kind !== kind) return false;
+    this.advance();
+    return true;
+  }
+
+  protected expect(kind: TokenKind, what: string): boolean {
+    if (this.accept(kind)) return true;
+    this.expected(what);
+    return false;
+  }
+
+  protected expected(what: string): undefined {
+    const { token } = this;
+    if (token.kind === 'open-string') return this.fail('This string has no closing quote.');
+    // What is missing at the end of a line is reported there, not on the innocent line after it.
+    if ((token.startsLine || token.kind === 'end') && this.here > 0 && token.kind !== 'unknown') {
+      return this.fail(`Expected ${what} after this.`, this.previousEnd - 1, this.previousEnd);
+    }
+    return this.unexpected(what);
+  }
+
+  protected unexpected(wanted: string): undefined {
+    return this.fail(`Expected ${wanted}, but found '${oneLine(abbreviate(this.token.text, 40))}'.`);
+  }
+
+  protected fail(message: string, start = this.here, end = this.token.end - this.base, code = 'syntax'): undefined {
+    if (!this.failed) this.errors.push({ span: { start, end }, severity: 'error', code, message });
+    this.failed = true;
+    return undefined;
+  }
+
+  /** Every recursion passes through here. The caller lowers `depth` again. */
+  protected descend(): boolean {
+    if (++this.depth <= LIMITS.nesting) return true;
+    this.fail(`This is nested more than ${LIMITS.nesting} deep, which is the limit.`, undefined, undefined, 'limit');
+    return false;
+  }
+
+  protected term(what: string): Term | undefined {
+    if (this.failed) return undefined;
+    const { kind, text } = this.token;
+    const start = this.here;
+    if (kind === 'name') {
+      this.advance();
+      return { kind: 'reference', start, end: this.previousEnd, name: text, local: undefined };
+    }
+    if (kind === 'number' || kind === 'string' || kind === 'opaque') return this.literal();
+    if (kind !== 'word' || text === 'let' || this.atDefinition()) return this.expected(what);
+    if (text === 'true' || text === 'false' || text === 'void_constant') return this.literal();
+    this.advance();
+    const operands = this.operandsOf(text);
+    return { kind: 'application', start, end: this.previousEnd, op: text, operands };
+  }
+
+  /** What follows the opcode `op`. A call's callee becomes its first operand. */
+  protected operandsOf(op: string): readonly Term[] {
+    if (op !== 'call') return this.at('(') ? this.list() : NONE;
+    const callee = this.descend() ? this.term('the function to call') : undefined;
+    this.depth--;
+    if (!callee) return NONE;
+    if (this.at('(')) return [callee, ...this.list()];
+    if (callee.kind === 'application' && callee.end > callee.start + callee.op.length) {
+      // In `call f(a)` the only list holds the arguments.
+      return [{ ...callee, end: callee.start + callee.op.length, operands: NONE }, ...callee.operands];
+    }
+    this.expected("'(' and the arguments");
+    return [callee];
+  }
+
+  protected list(): readonly Term[] {
+    const terms: Term[] = [];
+    if (this.descend() && this.accept('(') && !this.accept(')')) {
+      do {
+        const term = this.term('an operand');
+        if (term) terms.push(term);
+      } while (this.accept(','));
+      this.expect(')', "',' or ')'");
+    }
+    this.depth--;
+    // A copy has none of the spare room that `push` reserves.
+    return terms.slice();
+  }
+
+  private literal(): Term {
+    const { kind, text } = this.token;
+    const start = this.here;
+    this.advance();
+    let type: Term | undefined;
+    if (kind === 'number') {
+      if (!this.accept(':'))
+        this.fail(`A number needs its type, as in '${abbreviate(text, 40)} : Int'.`, start, this.previousEnd);
+      if (this.descend()) type = this.term('a type');
+      this.depth--;
+    }
+    return { kind: 'literal', start, end: this.previousEnd, text, type };
+  }
+}

@@ -1,0 +1,119 @@
+/**
+ * The syntax tree of one top-level item. Spans count from the item's first character, so an edit
+ * elsewhere in the file leaves the tree as it is.
+ */
+import type { Diagnostic, Span } from './diagnostic';
+
+export interface Reference extends Span {
+  readonly kind: 'reference';
+  /** With its `%`. */
+  readonly name: string;
+  /** The definition inside the same item, if there is one. Filled in by `bind`. */
+  local: Statement | undefined;
+}
+
+export interface Literal extends Span {
+  readonly kind: 'literal';
+  /** As spelled, because a dump's floats are already rounded. */
+  readonly text: string;
+  readonly type: Term | undefined;
+}
+
+/** An instruction folded into its use: a type, a `specialize`, an inline `call`. */
+export interface Application extends Span {
+  readonly kind: 'application';
+  readonly op: string;
+  readonly operands: readonly Term[];
+}
+
+export type Term = Reference | Literal | Application;
+
+/** How a statement is written: `[let %v : T =] op(…)`, `KIND %v : T {…}`, `block %b:` or `param %p : T`. */
+export type Form = 'plain' | 'container' | 'block' | 'param';
+
+export const NONE: readonly never[] = [];
+
+export class Statement implements Span {
+  readonly kind = 'statement';
+  form: Form = 'plain';
+  /** Empty when the text broke off before it. */
+  op = '';
+  /** `%name`, `_`, or nothing for an instruction without a result. */
+  name: string | undefined = undefined;
+  rate: Term | undefined = undefined;
+  type: Term | undefined = undefined;
+  operands: readonly Term[] = NONE;
+  decorations: readonly Statement[] = NONE;
+  /** A block's parameters come first. */
+  children: readonly Statement[] = NONE;
+  hasBraces = false;
+  /** Where the statement proper starts and ends: after its decorations, before its body. */
+  headStart = 0;
+  headEnd = 0;
+  nameStart = 0;
+  opStart = 0;
+  end = 0;
+
+  constructor(
+    readonly start: number,
+    public parent: Statement | undefined,
+  ) {}
+}
+
+export type Node = Term | Statement;
+
+export interface ParsedItem {
+  readonly root: Statement;
+  readonly errors: readonly Diagnostic[];
+}
+
+export const isNamed = (statement: Statement): statement is Statement & { name: string } =>
+  statement.name !== undefined && statement.name !== '_';
+
+export const nameSpan = ({ nameStart, name = '' }: Statement): Span => ({
+  start: nameStart,
+  end: nameStart + name.length,
+});
+
+export function opSpan(node: Statement | Application): Span {
+  const start = node.kind === 'statement' ? node.opStart : node.start;
+  return { start, end: start + node.op.length };
+}
+
+/** What a diagnostic underlines: the operation of an instruction, or the name of a declaration. */
+export const focusSpan = (statement: Statement): Span =>
+  statement.form === 'plain' || statement.name === undefined
+    ? { start: statement.opStart, end: Math.max(statement.opStart, statement.headEnd) }
+    : nameSpan(statement);
+
+/** The nodes directly inside `node`, in the order of the text. */
+export function partsOf(node: Node): readonly Node[] {
+  if (node.kind === 'reference') return NONE;
+  if (node.kind === 'literal') return node.type ? [node.type] : NONE;
+  if (node.kind === 'application') return node.operands;
+  const head = [node.rate, node.type].filter((term) => term !== undefined);
+  return [...node.decorations, ...head, ...node.operands, ...node.children];
+}
+
+/** Visits `node` and everything inside it, in the order of the text. The parser bounds the depth. */
+export function walk(node: Node, visit: (node: Node) => void): void {
+  visit(node);
+  if (node.kind === 'reference') return;
+  if (node.kind === 'statement') {
+    for (const decoration of node.decorations) walk(decoration, visit);
+    if (node.rate) walk(node.rate, visit);
+  }
+  if (node.kind !== 'application' && node.type) walk(node.type, visit);
+  if (node.kind !== 'literal') for (const operand of node.operands) walk(operand, visit);
+  if (node.kind === 'statement') for (const child of node.children) walk(child, visit);
+}
+
+/** The nodes around `offset`, outermost first. */
+export function pathTo(root: Statement, offset: number): Node[] {
+  const path: Node[] = [];
+  for (let node: Node | undefined = root; node && offset <= node.end;) {
+    path.push(node);
+    node = partsOf(node).findLast((part) => part.start <= offset);
+  }
+  return path;
+}
