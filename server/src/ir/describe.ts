@@ -1,0 +1,64 @@
+/** Names and types as people read them: `Circle.$init`, `Vec(UInt, 2)`, `Box<Float>`. */
+import { abbreviate, oneLine } from '../syntax/text';
+import { bare, interfaceOfTable } from './types';
+import { innermostResult, nameHintOf, type InstanceName, type Value } from './value';
+
+const MAX_LENGTH = 200;
+
+/** Spells a folded value out, giving up at a length, since a type's text can dwarf its graph. */
+function spell(root: Value, leaf: (value: Value) => string | undefined, limit: number): string {
+  let text = '';
+  const write = (value: Value): void => {
+    const whole = leaf(value);
+    text += whole ?? value.op;
+    if (whole !== undefined || value.operands.length === 0) return;
+    text += '(';
+    for (const [at, operand] of value.operands.entries()) {
+      if (text.length > limit) return;
+      if (at > 0) text += ', ';
+      write(bare(operand));
+    }
+    text += ')';
+  };
+  write(bare(root));
+  return oneLine(abbreviate(text, limit));
+}
+
+/** The name in the shader's source, or else the `%name` without its `%`. */
+export function displayName(value: Value): string {
+  const named = value.instance?.label ?? nameHintOf(value) ?? nameHintOf(innermostResult(value));
+  return named ?? abbreviate(value.name?.replace(/^%(?=\D)/, '') || value.op, MAX_LENGTH);
+}
+
+export function describe(value: Value | undefined): string {
+  if (!value) return '_';
+  return spell(value, (part) => part.literal ?? (part.form === 'folded' ? undefined : leafName(part)), MAX_LENGTH);
+}
+
+/** An associated type is known by its requirement, since the lookup itself has only a number. */
+function leafName(value: Value): string {
+  const key = value.op === 'lookupWitness' ? value.operands[1] : undefined;
+  return displayName(key ?? value);
+}
+
+export const describeTable = (table: Value): string =>
+  `${describe(table.operands[0])} : ${describe(interfaceOfTable(table))}`;
+
+/** Identifies a type or table of one snapshot, in the editor's model and the lowering's alike. */
+export const keyOf = (value: Value): string =>
+  spell(value, (part) => part.literal ?? part.instance?.key ?? part.name, 5 * MAX_LENGTH);
+
+/** `args` are the generic's arguments, themselves already specialized. */
+export function instanceName(generic: Value, args: readonly Value[]): InstanceName {
+  const shown = args.filter((arg) => !interfaceOfTable(arg)).map(describe);
+  return {
+    key: abbreviate(`specialize(${[generic, ...args].map(keyOf).join(', ')})`, 5 * MAX_LENGTH),
+    label: abbreviate(`${displayName(generic)}<${shown.join(', ')}>`, MAX_LENGTH),
+  };
+}
+
+/** A `%name` made of these words. */
+export function identifier(...words: string[]): string {
+  const joined = words.join('_').replace(/\W+/g, '_').replace(/_+/g, '_');
+  return `%${joined.slice(0, 60).replace(/^_|_$/g, '')}`;
+}

@@ -1,0 +1,138 @@
+/** The other opcodes of Slang 2026.16 and 2025.23, known by name and kind alone. */
+
+export const UNDESCRIBED = {
+  decorations: `AlignedAddressDecoration AllowPreTranslationInlining allowSparseNodes alwaysFold
+    AutoDiffOriginalValueDecoration AutoPyBindCUDA availableInDownstreamIR
+    BackwardDerivativePrimalContextDecoration BackwardDerivativePrimalReturnDecoration
+    backwardDifferentiable backwardDiffIntermediateTypeReference backwardDiffPrimalReference
+    backwardDiffPropagateReference bindExistentialSlots BitFieldAccessorDecoration branch
+    CheckpointIntermediateDecoration COMWitnessDecoration CounterBuffer cudaDeviceExport CudaHost
+    CudaKernel CudaKernelBwdDiffRef CudaKernelFwdDiffRef DebugLocation DefaultValue dependsOn
+    DerivativeGroupLinear DerivativeGroupQuad differentiableCallDecoration
+    DifferentiableTypeDictionaryDecoration diffInstDecoration DisableCopyEliminationDecoration
+    DisallowSpecializationWithExistentialsDecoration dllExport dllImport domain downstreamModuleExport
+    downstreamModuleImport DynamicUniform earlyDepthStencil entryPointParam experimentalModule externC
+    externCpp flatten FloatingPointModeOverride ForceUnroll format forwardDifferentiable
+    fpDenormalFlushToZero fpDenormalPreserve GlobalVariableShadowingGlobalParameterDecoration
+    glslFragDepthGreater glslFragDepthLess glslLocation glslOffset glslOuterArray HasExplicitHLSLBinding
+    highLevelDecl HLSLMeshPayloadDecoration ignoreSideEffectsDecoration indices InParamProxyVar input
+    instance IntermediateContextFieldDifferentialTypeDecoration interpolationMode lineAdjPrimitiveType
+    linePrimitiveType loopControl loopCounterDecoration loopCounterUpdateDecoration loopExitPrimalValue
+    MaximallyReconverges maxRecords maxTessFactor maxVertexCount MemoryQualifierSetDecoration
+    mixedDiffInstDecoration nodeArraySize nodeDispatchGrid nodeID nodeIsProgramEntry nodeLaunch
+    nodeMaxDispatchGrid noInline nonCopyable NonDynamicUniformReturnDecoration NonUniformResource
+    noRefInline nvapiMagic nvapiSlot optimizableTypeDecoration outputControlPoints outputTopology
+    packoffset ParamsContextDecoration partitioning patchConstantFunc perprimitive PerVertex
+    PhysicalType pointPrimitiveType PositionInput PositionOutput precise PreferCheckpointDecoration
+    PreferRecomputeDecoration PrimalContextDecoration primalElementType primalInstDecoration
+    primalSubstFunc primalValueKey primitives PyBindExportFuncInfo PyExportDecoration QuadDerivatives
+    raypayload RecomputeBlockDecoration requireCapabilityAtom requireCUDASMVersion RequireFullQuads
+    requireGLSLExtension requireGLSLVersion requirePrelude requiresNVAPI
+    RequireSPIRVDescriptorIndexingExtensionDecoration requireSPIRVVersion requireWGSLExtension
+    ResultWitness ReturnValueContextFieldDecoration shader64BitIndexing SpecializationConstantDecoration
+    SpecializationDepthDecoration SpecializeDecoration spirvOpDecoration spvBlock spvBufferBlock
+    stageReadAccess stageWriteAccess streamOutputTypeDecoration synthesizedParameterGroup target
+    TargetBuiltinVar TempCallArgImmutableVar TempCallArgVar TorchEntryPoint transitory
+    treatCallAsDifferentiableDecoration triangleAdjPrimitiveType trianglePrimitiveType
+    userDefinedBackwardDiffReference UserExtern UserTypeName vertices vkStructOffset
+    vulkanCallablePayload vulkanCallablePayloadIn vulkanHitAttributes vulkanHitObjectAttributes
+    vulkanRayPayload vulkanRayPayloadIn waveSize workGraphRecordElementType workGraphRecordType`,
+  types: `ActualGlobalRate AfterBaseType AfterRawPointerTypeBase AppendStructuredBuffer ArrayListVector Atomic
+    BackwardContextFromLegacyBwdDiffFunc BackwardMinimalContextFromLegacyBwdDiffFunc BasicBlock
+    BFloat16Type BindExistentials BwdDiffIntermediateCtxType ByteAddressBuffer Char class CLayout ComPtr
+    Conditional Conjunction ConsumeStructuredBuffer CoopMatrixType CoopVectorType CUDALayout
+    D3DConstantBufferLayout DefaultPushConstantLayout DescriptorHandle DiffPairUserCode DiffRefPair
+    DispatchNodeInputRecord DynamicResource DynamicType ElementOfSetType EmptyNodeInput EmptyNodeOutput
+    EmptyNodeOutputArray ExpandTypeOrVal FloatE4M3Type FloatE5M2Type GLSLAtomicUint GLSLImageType
+    GLSLInputAttachment GLSLInputParameterGroup GLSLOutputParameterGroup GLSLShaderStorageBuffer
+    GroupNodeInputRecords GroupNodeOutputRecords GroupShared HitObject Indices InputPatch IntPtr
+    LineStream LLVMLayout MakeTensorAddressingTensorLayout MakeTensorAddressingTensorView
+    mesh_grid_properties metal::mesh MetalPackedVec MetalParameterBlockLayout NativePtr NativeString
+    NodeOutput NodeOutputArray OptionalNoneType OutputPatch PointStream Primitives
+    RasterizerOrderedByteAddressBuffer RasterizerOrderedStructuredBuffer Rate RawPointerType RayQuery
+    RaytracingAccelerationStructure RTTIPointerType RWByteAddressBuffer SamplerComparisonState
+    SamplerState SetTagType SpecConst spirvLiteralType SPIRVUntypedPtr Std140Layout Std430Layout String
+    SubpassInputType TaggedUnionType TargetTuple TensorAddressingTensorLayoutType
+    TensorAddressingTensorViewType TensorView TextureBuffer TextureFootprintType TextureShape1DType
+    TextureShape2DType TextureShape3DType TextureShapeBufferType TextureShapeCubeDType
+    ThreadNodeInputRecord ThreadNodeOutputRecords TorchTensor TriangleStream
+    TrivialBackwardDiffIntermediateContextType TrivialBackwardDiffMinimalContextType TupleName TypePack
+    TypeParameterPack UIntPtr UntaggedUnionType UntypedResourceHandle UntypedSamplerHandle ValuePackType
+    Vertices`,
+  pure: `__entryPoint __imageType __sampledImageType __sampledType __truncate Aligned arrayTypeLayout
+    BackwardDifferentiate BackwardFromLegacyBwdDiffFunc BackwardPrimalFromLegacyBwdDiffFunc
+    BackwardPropagateFromLegacyBwdDiffFunc BackwardRematFromLegacyBwdDiffFunc bitfieldExtract
+    bitfieldInsert blob_constant boolConst BuiltinCast caseLayout CastDescriptorHandleToResource
+    CastDescriptorHandleToUInt2 CastDescriptorHandleToUInt64 CastInterfaceToTaggedUnionPtr CastPtrToBool
+    CastResourceToDescriptorHandle CastStorageToLogical CastStorageToLogicalDeref
+    CastUInt2ToDescriptorHandle CastUInt64ToDescriptorHandle CastUIntToUntypedResourceHandle
+    CastUIntToUntypedSamplerHandle CastUntypedResourceHandleToUInt CastUntypedSamplerHandleToUInt
+    CompilerDictionaryEntry constexprAdd constexprAnd constexprBitAnd constexprBitNot constexprBitOr
+    constexprBitXor constexprCastEnumToInt constexprCastFloatToInt constexprCastIntToEnum
+    constexprCastIntToFloat constexprDiv constexprEnumCast constexprEql constexprFloatCast constexprGeq
+    constexprGreater constexprIntCast constexprIRem constexprLeq constexprLess constexprMul constexprNeg
+    constexprNeq constexprNot constexprOr constexprSelect constexprShl constexprShr constexprSub countOf
+    DebugCompilationUnit DebugSource detachDerivative DifferentiableTypeAnnotation DiffTypeInfo Each
+    EnumCast existentialTypeLayout Expand ExtractFirstFromPack ExtractLastFromPack float_constant
+    ForwardDifferentiatePropagate FuncSet FuncThrowType FunctionCopy GenericSet getAddr GetArrayLength
+    getConditionalValue GetDifferential GetDifferentialPtr GetDifferentialUserCode GetDispatcher
+    GetDynamicResourceHeap getEnumBarrierMemoryTypeFlags getEnumBarrierSemanticFlags getOffsetPtr
+    getOptiXRayPayloadPtr GetPerVertexInputArray GetPrimal GetPrimalRef GetPrimalUserCode
+    GetSpecializedDispatcher GetTagOfElementInSet getTargetTupleElement GetWorkGroupSize
+    global_generic_param IdentityRemat indexedFieldKey integer_constant IsBool IsCoopFloat
+    IsDifferentialNull IsFloat IsHalf IsInt isNullExistential IsSignedInt IsTextureAccess
+    IsTextureArrayAccess IsTextureScalarAccess IsUnsignedInt IsVector makeCombinedTextureSampler
+    MakeCombinedTextureSamplerFromHandle makeConditionalValue makeCoopMatrixFromScalar makeCoopVector
+    makeCoopVectorFromValuePack MakeDiffPair MakeDiffPairUserCode MakeDiffRefPair
+    MakeIDifferentiableWitness MakeStorageTypeLoweringConfig MakeTaggedUnion makeTargetTuple makeUInt64
+    makeValuePack MakeWitnessPack matrixReshape matrixTypeLayout MemoryScope NonEmptyPackWitness
+    NoneTypeElement NoneWitnessTableElement nonuniform PackBranch ptr_constant PtrCast ptrTypeLayout
+    ResolveVaryingInputRef ShapeConcat ShapePermute ShapeReduce ShapeSwap snorm
+    SpecializeExistentialsInFunc SpecializeExistentialsInType SPIRVAsmOperandBuiltinVar
+    SPIRVAsmOperandDebugPrintfSet SPIRVAsmOperandEnum SPIRVAsmOperandGLSL450Set SPIRVAsmOperandId
+    SPIRVAsmOperandLiteral SPIRVAsmOperandResult SPIRVResourceHeap SPIRVSamplerHeap
+    streamOutputTypeLayout string_constant SynthesizedBackwardDerivativeWitnessTable
+    SynthesizedBackwardDerivativeWitnessTableFromLegacyBwdDiffFunc
+    SynthesizedForwardDerivativeWitnessTable TrimFirstOfPack TrimLastOfPack TrivialBackwardDifferentiate
+    TrivialBackwardDifferentiatePrimal TrivialBackwardDifferentiatePropagate TrivialBackwardRemat
+    TrivialForwardDifferentiate tupleFieldLayout tupleTypeLayout TypeEqualityWitness TypeSet
+    UnboundedFuncElement UnboundedGenericElement UnboundedTypeElement UnboundedWitnessTableElement
+    UninitializedTypeElement UninitializedWitnessTableElement unorm userSemantic vectorReshape WeakUse
+    WitnessTableAnnotation WitnessTableSet`,
+  effects: `Abort alloca allocateOpaqueHandle allocObj allocTorchTensor assumeAddress atomicAdd atomicAnd
+    atomicCompareExchange atomicDec atomicExchange atomicInc atomicLoad atomicMax atomicMin atomicOr
+    atomicStore atomicSub atomicXor BeginFragmentShaderInterlock bind_global_generic_param
+    byteAddressBufferLoad byteAddressBufferStore castDynamicResource castToVoid checkpointObj
+    CombinedTextureSamplerGetSampler CombinedTextureSamplerGetTexture CompilerDictionaryScope
+    CompilerDictionaryValue ControlBarrier CoopMatMapElementIFunc CoopMatMulAdd CoopVecMatMulAdd
+    CoopVecOuterProductAccumulate CoopVecReduceSumAccumulate copyLogical CUDA_LDG CudaKernelLaunch
+    DebugBuildIdentifier DebugFunction DebugInlinedAt DebugInlinedVariable DebugLine DebugNoScope
+    DebugScope DebugValue DebugVar DifferentiableTypeDictionaryItem DiffParamRef discard DispatchKernel
+    EmbeddedDownstreamIR EndFragmentShaderInterlock ExtractArrayCoordFromTextureAccess
+    ExtractCoordFromTextureAccess extractTaggedUnionPayload extractTaggedUnionTag
+    ExtractTextureFromTextureAccess ForceVarIntoRayPayloadStructTemporarily
+    ForceVarIntoStructTemporarily GetCurrentStage GetElementFromTag getEquivalentStructuredBuffer
+    GetLegalizedSPIRVGlobalParamAddr getManagedPtrWriteRef getNativePtr getNativeStr getNaturalAlignment
+    getNaturalStride getOptiXHitAttribute getOptiXPayloadRegister getOptiXSbtDataPointer
+    getRegisterIndex getRegisterSpace GetSequentialIDFromTag getStringHash getStructuredBufferPtr
+    GetTagForMappedSet GetTagForSpecializedSet GetTagForSubSet GetTagForSuperSet GetTagFromSequentialID
+    GetTagFromTaggedUnion GetTypeTagFromTaggedUnion getUntypedBufferPtr GetValueFromTaggedUnion
+    GetVulkanRayTracingPayloadLocation global_hashed_string_literals globalValueRef gpuForeach
+    GroupMemoryBarrierWithGroupSync imageGatherOffset imageLoad imageStore imageSubscript
+    ImageTexelPointer IncrementBranchCoverageCounter IncrementCoverageCounter
+    IncrementFunctionCoverageCounter inOutImplicitCast LateRequireCapability liveRangeEnd liveRangeStart
+    LoadResourceDescriptorFromHeap LoadReverseGradient LoadSamplerDescriptorFromHeap loopExitValue
+    makeArrayList makeString makeTensorView ManagedPtrAttach ManagedPtrDetach matrixSwizzleStore
+    meshOutputRef meshOutputSet MetalAtomicCast MetalCastToDepthTexture metalSetIndices
+    metalSetPrimitive metalSetVertex module nodeOutputRecordGetElementPtr nonUniformResourceIndex nop
+    outImplicitCast PrimalParamRef PrimalSubstitute Printf ReinterpretOptional ReportCheckpointStore
+    RequireComputeDerivative RequireMaximallyReconverges RequirePrelude RequireQuadDerivatives
+    RequireTargetExtension ReverseGradientDiffPairRef rwstructuredBufferLoadStatus sample sampleGrad
+    setOptiXPayloadRegister SpecializationDictionaryItem SPIRVAsm SPIRVAsmInst
+    SPIRVAsmOperandConvertTexel SPIRVAsmOperandInst SPIRVAsmOperandRayAttributeFromLocation
+    SPIRVAsmOperandRayCallableFromLocation SPIRVAsmOperandRayPayloadFromLocation
+    SPIRVLoadDescriptorFromHeap SPIRVLoadTexelPointerFromHeap StaticAssert StructuredBufferAppend
+    StructuredBufferConsume StructuredBufferGetDimensions structuredBufferLoadStatus SubpassLoad
+    SumMatrixElements SumVectorElements SymbolAlias TorchGetCudaStream TorchTensorGetView
+    TreatAsDynamicUniform unmodified Unrecognized waveGetActiveMask waveMaskBallot waveMaskMatch`,
+};
