@@ -1,0 +1,228 @@
+/** Slang's natural layout: scalars are aligned to their size, and nothing has tail padding. */
+import { describe, displayName } from '../ir/describe';
+import { Evaluator } from '../ir/evaluator';
+import { opcodeNamed } from '../ir/opcodes';
+import {
+  fieldsOf,
+  isComInterface,
+  isKind,
+  isLoweredInterface,
+  isPointer,
+  isResource,
+  isRunTimeType,
+  isStructuredBuffer,
+  isTableType,
+  scalarOf,
+  tupleElements,
+} from '../ir/types';
+import { hasDecoration, numberOf, UNDEFINED, type Value } from '../ir/value';
+import { LIMITS } from '../limits';
+import type { Target } from '../target/target';
+import { Rooms, type Inference } from './any-value-size';
+import {
+  HANDLE_SIZE,
+  roundUp,
+  unknown,
+  WORD,
+  type Field,
+  type Layout,
+  type Room,
+  type Shape,
+  type Unknown,
+} from './layout';
+
+type Member = readonly [name: string, layout: Layout | Unknown, declaration?: Value];
+
+const TOO_DEEP = unknown(`it nests types more than ${LIMITS.nesting} deep, which is the limit`);
+
+export class Layouts {
+  readonly rooms: Rooms;
+  private readonly known = new Map<Value, Layout | Unknown>();
+  private depth = 0;
+
+  constructor(
+    readonly target: Target,
+    inference: Inference,
+    readonly evaluator = new Evaluator(),
+  ) {
+    this.rooms = new Rooms(evaluator, inference);
+  }
+
+  of(written: Value | undefined): Layout | Unknown {
+    if (!written) return unknown('it has no type');
+    const type = this.evaluator.resolve(written);
+    let layout = this.known.get(type);
+    if (layout) return layout;
+    if (this.depth >= LIMITS.nesting) return TOO_DEEP;
+    if (type.form !== 'folded') this.known.set(type, unknown(`${describe(type)} contains itself`));
+    this.depth++;
+    layout = this.compute(type);
+    this.depth--;
+    if (layout.kind !== 'unknown' && layout.depth > LIMITS.nesting) layout = TOO_DEEP;
+    if (layout.kind !== 'unknown' && !Number.isSafeInteger(layout.size)) layout = unknown('it is over 2^53 bytes');
+    // A type that was only too far down this time may be fine when asked for by itself.
+    if (layout === TOO_DEEP) this.known.delete(type);
+    else this.known.set(type, layout);
+    return layout;
+  }
+
+  private compute(type: Value): Layout | Unknown {
+    const [first, second] = type.operands;
+    const scalar = scalarOf(type);
+    if (scalar) return leaf(type, { kind: 'scalar', scalar }, scalar.size);
+    switch (type.op) {
+      case 'Void':
+      case 'PseudoPtr':
+        return leaf(type, { kind: 'empty' }, 0, 1);
+      case 'Atomic':
+        return this.of(first);
+      case 'Vec':
+      case 'Array':
+      case 'CoopVectorType':
+        return this.sequence(type);
+      case 'Mat':
+        return this.matrix(type);
+      case 'struct':
+        return this.struct(type);
+      case 'tuple_type':
+      case 'TypePack':
+        return record(type, tupleElements(type), (element, at) => [String(at), this.of(element)]);
+      case 'Optional':
+        return recordOf(type, ['value', this.of(first)], ['hasValue', this.named('Bool')]);
+      case 'Result':
+        return recordOf(type, ['tag', this.named('Bool')], ['anyValue', this.anyValue(this.payloadOf(first, second))]);
+      case 'interface':
+        return this.interfaceValue(type);
+      case 'BoundInterface':
+        return this.of(first);
+    }
+    if (type.op === 'AnyValueType' || type.op === 'param' || isRunTimeType(type)) return this.erased(type);
+    if (isPointer(type) || type.op === 'RawPointerType' || type.op === 'class')
+      return leaf(type, { kind: 'pointer' }, 8);
+    if (isResource(type)) return leaf(type, { kind: 'resource' }, this.resourceSize(type), 8);
+    if (isKind(type) || isTableType(type) || type.op === 'rtti_handle_type')
+      return leaf(type, { kind: 'handle' }, HANDLE_SIZE, WORD);
+    return unknown(whyNoLayout(type));
+  }
+
+  private named(op: string): Layout | Unknown {
+    return this.of(this.evaluator.fold(op));
+  }
+
+  /** On a CPU or CUDA, a structured buffer is a pointer and a count. */
+  private resourceSize(type: Value): number {
+    return isStructuredBuffer(type) && (this.target.name === 'cpp' || this.target.name === 'cuda') ? 16 : 8;
+  }
+
+  private struct(type: Value): Layout | Unknown {
+    const fields = fieldsOf(type);
+    if (fields.length === 0 && hasDecoration(type, 'import'))
+      return unknown(`${describe(type)} is defined in another module`);
+    return record(type, fields, (field) => [
+      displayName(field.operands[0] ?? field),
+      this.of(field.operands[1]),
+      field,
+    ]);
+  }
+
+  private count(value: Value | undefined): number | Unknown {
+    const count = numberOf(value);
+    if (count !== undefined) return count >= 0 ? count : unknown(`${count} is not a length`);
+    return unknown(value ? `the length ${describe(value)} is not a constant yet` : 'its length is missing');
+  }
+
+  private sequence(type: Value): Layout | Unknown {
+    const [element, count] = [this.of(type.operands[0]), this.count(type.operands[1])];
+    if (element.kind === 'unknown') return element;
+    if (typeof count !== 'number') return count;
+    const stride = roundUp(element.size, element.alignment);
+    const size = count === 0 ? 0 : stride * (count - 1) + element.size;
+    return repeated(type, { kind: 'sequence', element, count, stride }, element, count, size);
+  }
+
+  private matrix(type: Value): Layout | Unknown {
+    const [element, rows, columns] = [
+      this.of(type.operands[0]),
+      this.count(type.operands[1]),
+      this.count(type.operands[2]),
+    ];
+    if (element.kind === 'unknown') return element;
+    if (typeof rows !== 'number') return rows;
+    if (typeof columns !== 'number') return columns;
+    const shape = { kind: 'matrix', element, rows, columns, columnMajor: numberOf(type.operands[3]) === 2 } as const;
+    return repeated(type, shape, element, Math.max(rows, rows * columns), rows * columns * element.size);
+  }
+
+  private payloadOf(value: Value | undefined, error: Value | undefined): Room | Unknown {
+    const [a, b] = [this.of(value), this.of(error)];
+    if (a.kind === 'unknown') return a;
+    if (b.kind === 'unknown') return b;
+    return { kind: 'room', bytes: roundUp(Math.max(a.size, b.size), WORD), source: 'inferred' };
+  }
+
+  private interfaceValue(iface: Value): Layout | Unknown {
+    if (isComInterface(iface)) return leaf(iface, { kind: 'pointer' }, 8);
+    if (!isLoweredInterface(iface)) return unknown(`${describe(iface)} is a builtin interface, which is never lowered`);
+    const table = this.of(this.evaluator.fold('witness_table_id_t', [iface]));
+    const payload = this.anyValue(this.rooms.ofInterface(iface));
+    return recordOf(iface, ['rtti', this.named('rtti_handle_type')], ['witnessID', table], ['anyValue', payload]);
+  }
+
+  private erased(type: Value): Layout | Unknown {
+    const [iface] = type.operands;
+    if (type.op === 'this_type' && iface && isComInterface(iface)) return this.of(iface);
+    return this.anyValue(this.rooms.of(type), type);
+  }
+
+  private anyValue(room: Room | Unknown, type = this.evaluator.fold('AnyValueType')): Layout | Unknown {
+    if (room.kind === 'unknown') return room;
+    const size = roundUp(room.bytes, WORD);
+    return { kind: 'anyValue', room, type, size, alignment: WORD, elements: 1 + size / WORD, depth: 1 };
+  }
+}
+
+const leaf = (type: Value, shape: Shape, size: number, alignment = size): Layout => ({
+  ...shape,
+  type,
+  size,
+  alignment,
+  elements: 1,
+  depth: 1,
+});
+
+const repeated = (type: Value, shape: Shape, element: Layout, count: number, size: number): Layout => ({
+  ...shape,
+  type,
+  size,
+  alignment: element.alignment,
+  elements: 1 + count * element.elements,
+  depth: element.depth + 1,
+});
+
+const recordOf = (type: Value, ...members: Member[]): Layout | Unknown => record(type, members, (member) => member);
+
+function record<T>(type: Value, parts: readonly T[], memberOf: (part: T, at: number) => Member): Layout | Unknown {
+  const fields: Field[] = [];
+  let [size, alignment, elements, depth] = [0, 1, 1, 0];
+  for (const [at, part] of parts.entries()) {
+    const [name, layout, declaration] = memberOf(part, at);
+    if (layout.kind === 'unknown') return layout;
+    const offset = roundUp(size, layout.alignment);
+    fields.push({ name, offset, layout, declaration });
+    size = offset + layout.size;
+    alignment = Math.max(alignment, layout.alignment);
+    elements += layout.elements;
+    depth = Math.max(depth, layout.depth);
+  }
+  return { kind: 'record', fields, type, size, alignment, elements, depth: depth + 1 };
+}
+
+function whyNoLayout(type: Value): string {
+  if (type.op === UNDEFINED) return `${type.name} is not defined`;
+  if (type.op === 'UnsizedArray') return `${describe(type)} has no length`;
+  if (type.op === 'specialize') return `${describe(type)} cannot be specialized here`;
+  if (type.op === 'generic') return `${describe(type)} is generic, and has a size only once it is specialized`;
+  if (/Diff|Bwd/.test(type.op)) return `${describe(type)} depends on derivatives, which are not lowered`;
+  if (!opcodeNamed(type.op) && type.literal === undefined) return `${type.op} is not a known type`;
+  return `${describe(type)} has no natural layout`;
+}

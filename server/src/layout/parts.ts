@@ -1,0 +1,46 @@
+/** Searches what a type holds by value. It works on types that have no layout, too. */
+import type { Evaluator } from '../ir/evaluator';
+import { fieldsOf, isResource } from '../ir/types';
+import type { Value } from '../ir/value';
+import { canPackResources, type Target } from '../target/target';
+
+export interface Part {
+  readonly type: Value;
+  /** The `field` that holds it, however many arrays lie between. */
+  readonly field: Value | undefined;
+  readonly outer: Part | undefined;
+}
+
+const ELEMENT_COUNTS: Readonly<Record<string, number>> = { Array: 1, Optional: 1, Result: 2, tuple_type: Infinity };
+
+/** `type` and each distinct type inside it, outer ones first. */
+export function partsOf(type: Value, evaluator: Evaluator): Part[] {
+  const parts = new Map<Value, Part>();
+  const add = (written: Value | undefined, field: Value | undefined, outer: Part | undefined): void => {
+    const inner = written && evaluator.resolve(written);
+    if (inner && !parts.has(inner)) parts.set(inner, { type: inner, field, outer });
+  };
+  add(type, undefined, undefined);
+  for (const part of parts.values()) {
+    const { op, operands } = part.type;
+    if (op === 'struct') for (const field of fieldsOf(part.type)) add(field.operands[1], field, part);
+    else if (Object.hasOwn(ELEMENT_COUNTS, op)) {
+      for (const element of operands.slice(0, ELEMENT_COUNTS[op])) add(element, undefined, part);
+    }
+  }
+  return [...parts.values()];
+}
+
+/** The fields that lead to a part, outermost first. */
+export function fieldPath(part: Part): Value[] {
+  const path: Value[] = [];
+  for (let step: Part | undefined = part; step; step = step.outer) if (step.field) path.push(step.field);
+  return path.reverse();
+}
+
+/** What kind of thing `type` is, if an any-value cannot hold it on this target. */
+export function unpackableKind(type: Value, target: Target): string | undefined {
+  if (type.op === 'UnsizedArray') return 'an unsized array';
+  if (type.op === 'Atomic') return 'an atomic';
+  return isResource(type) && !canPackResources(target) ? 'a resource' : undefined;
+}

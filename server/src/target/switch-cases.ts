@@ -1,0 +1,67 @@
+/** Which case of a target switch a target takes, and why each other one loses. */
+import { numberOf, type Value } from '../ir/value';
+import { listed } from '../syntax/text';
+import { capabilityNumber, capabilityWithNumber, meaningOf, type Atoms, type Release } from './capabilities';
+import { atomsProvidedBy, profilesOf, type Target } from './target';
+
+export const DEFAULT_CASE = 'default';
+
+export interface SwitchCase<V extends Value = Value> {
+  /** Undefined for a name or number that the release does not have. */
+  readonly capability: string | undefined;
+  readonly label: V;
+  readonly block: V;
+}
+
+export type Verdict =
+  | { readonly kind: 'wins' | 'meaningless' | 'outranked' }
+  | { readonly kind: 'too-new'; readonly missing: readonly string[] };
+
+export function capabilityOf(label: Value, release: Release): string | undefined {
+  const number = numberOf(label);
+  if (number === 0 || label.op === DEFAULT_CASE) return DEFAULT_CASE;
+  if (number !== undefined) return capabilityWithNumber(number, release);
+  return label.form === 'folded' && capabilityNumber(label.op, release) !== undefined ? label.op : undefined;
+}
+
+export function casesOf<V extends Value>({ operands }: { operands: readonly V[] }, release: Release): SwitchCase<V>[] {
+  return operands.flatMap((label, at) => {
+    const block = operands[at + 1];
+    return at % 2 === 1 && block ? { capability: capabilityOf(label, release), label, block } : [];
+  });
+}
+
+const missingFrom = (provided: Atoms, needed: Atoms): string[] => [...needed].filter((atom) => !provided.has(atom));
+
+/** A verdict for each case, of which at most one wins. */
+export function judgeCases(cases: readonly Pick<SwitchCase, 'capability'>[], target: Target): Verdict[] {
+  const provided = atomsProvidedBy(target);
+  let best: { at: number; atoms: number } | undefined;
+  const verdicts = cases.map(({ capability }, at): Verdict => {
+    if (capability === DEFAULT_CASE) {
+      best ??= { at, atoms: -1 };
+      return { kind: 'outranked' };
+    }
+    const alternatives = capability ? meaningOf(capability, target.name) : [];
+    const gaps = alternatives.map((needed) => missingFrom(provided, needed));
+    const met = alternatives.filter((_, each) => gaps[each]?.length === 0);
+    if (met.length === 0) {
+      const [missing] = gaps.sort((a, b) => a.length - b.length);
+      return missing ? { kind: 'too-new', missing } : { kind: 'meaningless' };
+    }
+    const atoms = Math.max(...met.map((needed) => needed.size));
+    if (!best || atoms > best.atoms || atoms === provided.size) best = { at, atoms };
+    return { kind: 'outranked' };
+  });
+  if (best) verdicts[best.at] = { kind: 'wins' };
+  return verdicts;
+}
+
+export const lowestProfileFor = (capability: string, target: Target): string | undefined =>
+  profilesOf(target.name).find((profile) => judgeCases([{ capability }], { ...target, profile })[0]?.kind === 'wins');
+
+/** The atoms come with the most specific first, so a long list can lose its end. */
+export function describeMissing(missing: readonly string[]): string {
+  const shown = missing.length > 6 ? [...missing.slice(0, 5), `${missing.length - 5} more`] : missing;
+  return listed(shown);
+}
