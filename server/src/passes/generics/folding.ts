@@ -1,0 +1,140 @@
+/** Evaluates what is known at compile time, and replaces each instruction that folds by its value. */
+import { Builder } from '../../ir/builder';
+import { foldConstant, isFoldable } from '../../ir/constants';
+import type { Inst } from '../../ir/inst';
+import type { Module } from '../../ir/module';
+import { isClosed } from '../../ir/retype';
+import { entriesOf, valueForKey } from '../../ir/types';
+import { innermostResult } from '../../ir/value';
+import { unknown, type Unknown } from '../../layout/layout';
+import { Layouts } from '../../layout/natural';
+import { LIMITS } from '../../limits';
+import type { Target } from '../../target/target';
+import { isOversized, type Instances } from './instances';
+import { isRunTimeTable, StandIns } from './stand-ins';
+import { foldTypeQuery } from './type-queries';
+
+/** The generic, or lookup, at the bottom of `specialize(specialize(…))`. */
+export function baseOf(value: Inst): Inst {
+  let base = value;
+  while (base.op === 'specialize') base = base.operand(0);
+  return base;
+}
+
+export class Folding {
+  /** Where code may be added for the local instruction being evaluated. */
+  site: Builder | undefined;
+  private readonly known = new Map<Inst, Inst>();
+  private readonly standIns: StandIns;
+  private readonly layouts: Layouts;
+  private depth = 0;
+
+  constructor(
+    private readonly module: Module,
+    target: Target,
+    private readonly instances: Instances,
+  ) {
+    this.standIns = new StandIns(module);
+    const notYet = (): Unknown => unknown('which tables are live is not known yet');
+    this.layouts = new Layouts(target, { ofInterface: notYet, ofAssociated: notYet });
+  }
+
+  evaluate(value: Inst): Inst {
+    let result = this.known.get(value);
+    if (result) return result;
+    if (value.op === 'generic' || value.form === 'block' || this.depth > 2 * LIMITS.nesting) return value;
+    this.known.set(value, value);
+    this.depth++;
+    result = value.form === 'folded' ? this.evaluateFolded(value) : this.evaluateNamed(value);
+    this.depth--;
+    if (result !== value) this.known.set(value, result);
+    return result;
+  }
+
+  /** Applies a `specialize` inside a function, where its arguments may be local values. */
+  unfold(builder: Builder, value: Inst, pick?: (result: Inst) => Inst | undefined): Inst | undefined {
+    const [callee, ...args] = value.operands;
+    const generic = callee?.op === 'specialize' ? this.unfold(builder, callee) : callee;
+    const result = generic && this.instances.make(builder, generic, args, pick);
+    if (generic && generic !== callee && generic.parent === builder.into && generic.uses.length === 0) generic.remove();
+    return result;
+  }
+
+  private asType(value: Inst): Inst {
+    return this.standIns.forType(this.evaluate(value));
+  }
+
+  private evaluateFolded(value: Inst): Inst {
+    if (value.literal !== undefined)
+      return value.type ? this.module.literal(value.literal, this.asType(value.type)) : value;
+    const operands = value.operands.map((operand) => this.asType(operand));
+    const folded = this.module.fold(value.op, operands);
+    if (folded !== value) return isOversized(folded) && !isOversized(value) ? value : this.evaluate(folded);
+    if (value.op === 'lookupWitness') return this.lookUp(value) ?? value;
+    return value.op === 'specialize' ? this.specialize(value) : value;
+  }
+
+  private specialize(value: Inst): Inst {
+    if (!isClosed(value)) {
+      // A type needs a run-time table only to look other types up in it. Code needs the table itself.
+      const { op } = innermostResult(baseOf(value));
+      if (baseOf(value).op !== 'generic' || op === 'func' || op === 'witness_table') return value;
+      const closed = this.module.substitute(value, (part) =>
+        isRunTimeTable(part) ? this.standIns.forTable(part) : undefined,
+      );
+      return isClosed(closed) ? this.evaluate(closed) : value;
+    }
+    const [generic = value, ...args] = value.operands;
+    const instance = this.instances.make(Builder.atTop(this.module, undefined), generic, args);
+    if (!instance) return value;
+    // A generic interface mentions its own specialization, and must find this.
+    if (instance.form !== 'folded') this.known.set(value, instance);
+    this.instances.depth++;
+    const result = this.asType(instance);
+    this.instances.depth--;
+    return result;
+  }
+
+  private evaluateNamed(inst: Inst): Inst {
+    if (inst.type) inst.type = this.asType(inst.type);
+    const holdsTypes = inst.op === 'field' || inst.op === 'witness_table';
+    inst.operands.forEach((operand, slot) =>
+      inst.set(slot, holdsTypes ? this.asType(operand) : this.evaluate(operand)),
+    );
+    for (const decoration of inst.decorations) this.evaluateDecoration(decoration);
+
+    const result = inst.form === 'plain' ? this.reduce(inst) : undefined;
+    if (!result || result === inst || isOversized(result)) return inst;
+    this.module.replaceUses(inst, result);
+    inst.remove();
+    return result;
+  }
+
+  /** Most decorations hold only literals. Those that name a derivative would specialize it for nothing. */
+  private evaluateDecoration(decoration: Inst): void {
+    if (decoration.op === 'AnyValueSize' || decoration.op === 'numThreads') this.evaluate(decoration);
+  }
+
+  private reduce(inst: Inst): Inst | undefined {
+    const { module } = this;
+    if (inst.op === 'lookupWitness') return this.lookUp(inst);
+    if (inst.op === 'specialize') return this.evaluate(module.fold(inst.op, inst.operands));
+    if (inst.op === 'globalConstant')
+      return inst.operand(0).type && inst.operand(0).literal ? inst.operand(0) : undefined;
+    const constant = isFoldable(inst.op) ? foldConstant(module, inst.op, inst.type, inst.operands) : undefined;
+    return constant ?? foldTypeQuery(module, inst, this.layouts);
+  }
+
+  private lookUp(lookup: Inst): Inst | undefined {
+    const table = lookup.operand(0);
+    const entryOf = (of: Inst): Inst | undefined =>
+      of.op === 'witness_table' ? valueForKey(entriesOf(of), lookup.operand(1)) : undefined;
+    const isOpen = table.op === 'specialize' && !isClosed(table);
+    const entry = isOpen ? this.site && this.unfold(this.site, table, entryOf) : entryOf(table);
+    const result = entry && this.evaluate(entry);
+    return result && !mentions(result, lookup) ? result : undefined;
+  }
+}
+
+const mentions = (value: Inst, part: Inst): boolean =>
+  value === part || (value.form === 'folded' && value.operands.some((operand) => mentions(operand, part)));

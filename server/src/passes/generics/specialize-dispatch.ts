@@ -1,0 +1,136 @@
+/** Gives tables their IDs, makes each dispatch function call its targets directly, and retires the handles. */
+import { groupBy, memo } from '../../collections';
+import { Builder } from '../../ir/builder';
+import { describe, describeTable, identifier } from '../../ir/describe';
+import type { Inst } from '../../ir/inst';
+import type { Module } from '../../ir/module';
+import { retype } from '../../ir/retype';
+import { forEachInst, rewrite } from '../../ir/rewrite';
+import {
+  bare,
+  declaredIdOf,
+  entriesOf,
+  interfaceOfTable,
+  isLoweredInterface,
+  isNoneTable,
+  isTableType,
+  requirementsOf,
+} from '../../ir/types';
+import { hasDecoration } from '../../ir/value';
+import { noteAt, type PassContext } from '../context';
+import { specializeDispatchFunction } from './dispatch-functions';
+
+/** Where a table or an RTTI object is passed around as a value. */
+const PASSES_VALUES = new Set([
+  'makeTuple',
+  'makeStruct',
+  'call',
+  'return_val',
+  'unconditionalBranch',
+  'loop',
+  'store',
+  'select',
+]);
+
+const DESCRIPTIONS = new Set(['interface_req_entry', 'witness_table', 'thisTypeWitness']);
+
+export function specializeDispatch(module: Module, context: PassContext): void {
+  recordIds(module, context);
+  for (const func of module.globals.filter((global) => hasDecoration(global, 'DispatchFuncDecoration'))) {
+    specializeDispatchFunction(module, func, context);
+  }
+  replaceHandles(module, context);
+  context.invalidate('code');
+  dropUnusedEntries(context);
+}
+
+function recordIds(module: Module, context: PassContext): void {
+  const { implementations } = context;
+  for (const [iface, tables] of implementations.tables) {
+    if (!isLoweredInterface(iface)) continue;
+    for (const [id, [first, ...others]] of groupBy(tables, declaredIdOf)) {
+      if (id === undefined || !first) continue;
+      for (const table of others) {
+        context.report(
+          table,
+          context.severityWhen(implementations.idOf(table) !== undefined && implementations.idOf(first) !== undefined),
+          {
+            code: 'duplicate-id',
+            message: `${describeTable(table)} and ${describeTable(first)} both have the ID ${id}.`,
+            related: noteAt(first, `The other table with the ID ${id}.`),
+          },
+        );
+      }
+    }
+    for (const table of implementations.liveTablesOf(iface)) {
+      if (declaredIdOf(table) !== undefined) continue;
+      Builder.atTop(module, table.origin).decorate(table, 'SequentialIDDecoration', [
+        module.integer(implementations.idOf(table) ?? 0, 'UInt'),
+      ]);
+    }
+  }
+}
+
+/** Both handles become two words. A table's are its ID and 0. Nothing reads a type's, so they are 0. */
+function replaceHandles(module: Module, { implementations }: PassContext): void {
+  const handleType = module.fold('Vec', [module.fold('UInt'), module.integer(2)]);
+  const isHandleType = (type: Inst | undefined): boolean =>
+    type?.op === 'rtti_handle_type' || (isTableType(type) && isLoweredInterface(type?.operands[0]));
+  const constants = new Map<Inst | undefined, Inst>();
+  const constant = (table: Inst | undefined, id: number, origin: Inst['origin']): Inst =>
+    memo(constants, table, () => {
+      const words = Builder.atTop(module, origin).value(
+        'makeVector',
+        handleType,
+        [id, 0].map((word) => module.integer(word, 'UInt')),
+      );
+      words.name = table ? identifier(describeTable(table), 'id') : '%noRTTI';
+      return words;
+    });
+
+  rewrite(module, {
+    GetSequentialID(inst, builder) {
+      const table = inst.operand(0);
+      const id = implementations.idOf(table);
+      if (id !== undefined) return module.integer(id, 'UInt');
+      const isHandle = table.op !== 'witness_table' && isHandleType(bare(table.type));
+      return isHandle ? builder.value('getElement', inst.type, [table, module.integer(0)]) : undefined;
+    },
+  });
+  forEachInst(module.root, (inst) => {
+    if (!PASSES_VALUES.has(inst.op)) return;
+    inst.operands.forEach((operand, slot) => {
+      if (operand.op === 'rtti_object') return inst.set(slot, constant(undefined, 0, operand.origin));
+      if (operand.op !== 'witness_table' || !(isNoneTable(operand) || isLoweredInterface(interfaceOfTable(operand))))
+        return;
+      const id = implementations.idOf(operand);
+      if (id !== undefined) inst.set(slot, constant(operand, id, operand.origin));
+    });
+  });
+
+  const lower = (type: Inst): Inst =>
+    module.substitute(type, (part) => {
+      if (isHandleType(part)) return handleType;
+      if (part.op !== 'tuple_type' || part.operand(1).op !== 'witness_table_id_t') return undefined;
+      // The tuple is about to lose its only mention of the interface.
+      const name = module.fold('TupleName', [module.string(describe(part.operand(1).operands[0]))]);
+      return module.fold(part.op, [...part.operands.map(lower), name]);
+    });
+  retype(module, lower, (inst) => DESCRIPTIONS.has(inst.op));
+}
+
+/** Another module may still look up what an unlinked one declares. */
+function dropUnusedEntries(context: PassContext): void {
+  const { keys } = context.reach;
+  const isWanted = (entry: Inst): boolean =>
+    keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
+  for (const [iface, tables] of context.implementations.tables) {
+    if (!isLoweredInterface(iface)) continue;
+    iface.operands = requirementsOf(iface).filter(isWanted);
+    for (const table of tables) {
+      for (const entry of entriesOf(table)) if (!isWanted(entry)) entry.remove();
+      table.sweep();
+      table.hasBraces = false;
+    }
+  }
+}

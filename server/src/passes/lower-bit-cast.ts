@@ -1,0 +1,43 @@
+/** A `bitCast` of aggregates becomes operations on scalars. One between scalars is only checked. */
+import { typeOf } from '../ir/builder';
+import { describe } from '../ir/describe';
+import type { Module } from '../ir/module';
+import { rewrite } from '../ir/rewrite';
+import { bare, isResource } from '../ir/types';
+import type { Layout } from '../layout/layout';
+import { bytes } from '../syntax/text';
+import { noteAt, type Finding, type PassContext } from './context';
+import { isPlainData, repack } from './repack';
+
+export function lowerBitCast(module: Module, context: PassContext): void {
+  const layouts = context.layouts();
+  rewrite(module, {
+    bitCast(cast, builder) {
+      const value = cast.operand(0);
+      const [fromType, toType] = [bare(typeOf(module, value)), bare(cast.type)];
+      if (!fromType || !toType || isResource(fromType) || isResource(toType)) return undefined;
+      const [from, to] = [layouts.of(fromType), layouts.of(toType)];
+      if (from.kind === 'unknown') return context.leave(cast, `a bit cast from a type of unknown size: ${from.reason}`);
+      if (to.kind === 'unknown') return context.leave(cast, `a bit cast to a type of unknown size: ${to.reason}`);
+      if (from.size !== to.size) return context.fault(cast, sizeMismatch(from, to));
+      if (isSingle(from) && isSingle(to)) return undefined;
+      if (fromType === toType) return value;
+      if (!isPlainData(fromType, true) || !isPlainData(toType, true)) {
+        return context.leave(cast, 'a bit cast of a type that is not lowered');
+      }
+      if (!context.mayExpand(cast, Math.max(from.elements, to.elements))) return undefined;
+      return repack(builder, value, { type: fromType, layout: from }, { type: toType, layout: to }, 'rows');
+    },
+  });
+}
+
+const isSingle = ({ kind }: Layout): boolean => kind === 'scalar' || kind === 'pointer';
+
+function sizeMismatch(from: Layout, to: Layout): Finding {
+  const sized = ({ type, size }: Layout): string => `${describe(type)} is ${bytes(size)}`;
+  return {
+    code: 'E41202',
+    message: `A bit cast needs equal sizes, but ${sized(from)} and ${sized(to)}.`,
+    related: [from, to].flatMap((layout) => noteAt(layout.type, `${sized(layout)}.`)),
+  };
+}

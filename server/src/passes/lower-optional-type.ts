@@ -1,0 +1,40 @@
+/** `Optional(T)` becomes `{value, hasValue}`. An empty one holds a default value. */
+import { describe, identifier } from '../ir/describe';
+import type { Module } from '../ir/module';
+import { rewrite, type Rule } from '../ir/rewrite';
+import { readField, StructReplacer, typeOfField } from './struct-replacer';
+
+const [VALUE, HAS_VALUE] = [0, 1];
+
+export function lowerOptionalType(module: Module): void {
+  const optionals: StructReplacer = new StructReplacer(module, 'Optional', (type, top) =>
+    top.struct(identifier(describe(type)), [
+      [optionals.key('value', top), type.operand(0)],
+      [optionals.key('hasValue', top), module.fold('Bool')],
+    ]),
+  );
+  if (!optionals.isNeeded) return;
+
+  const make =
+    (hasValue: boolean): Rule =>
+    (inst, builder) => {
+      const struct = optionals.structFor(inst.type, inst);
+      if (!struct) return undefined;
+      const value = hasValue ? inst.operand(0) : builder.value('defaultConstruct', typeOfField(struct, VALUE));
+      return builder.value('makeStruct', inst.type, [value, module.literal(String(hasValue))]);
+    };
+  const read =
+    (field: number): Rule =>
+    (inst, builder) => {
+      const struct = optionals.structFor(inst.operand(0).type, inst);
+      return struct && readField(builder, struct, inst.operand(0), field);
+    };
+
+  rewrite(module, {
+    makeOptionalValue: make(true),
+    makeOptionalNone: make(false),
+    getOptionalValue: read(VALUE),
+    optionalHasValue: read(HAS_VALUE),
+  });
+  optionals.replaceTypes();
+}
