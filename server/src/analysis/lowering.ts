@@ -1,0 +1,71 @@
+/** Lowers one snapshot, from its tree to its diagnostics and its text. */
+import type { Module } from '../ir/module';
+import { namesAsWritten } from '../ir/names';
+import { printModule, type Listing } from '../ir/printer';
+import { readModule } from '../ir/reader';
+import { verify } from '../ir/verifier';
+import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/context';
+import { describeLeftovers } from '../passes/leftovers';
+import { PASS_NAMES, runPasses, type PassName } from '../passes/pipeline';
+import type { Diagnostic, Note } from '../syntax/diagnostic';
+import { isUnlinked } from '../syntax/snapshot-index';
+import type { Target } from '../target/target';
+import type { ParsedExcerpt } from './excerpt';
+import { gatherFacts, type Facts } from './facts';
+
+export interface Configuration {
+  readonly target: Target;
+  readonly dispatch: DispatchStyle;
+}
+
+export interface Lowering {
+  readonly module: Module;
+  /** From the verifier and the passes. Those of the text itself are not repeated. */
+  readonly diagnostics: Diagnostic[];
+  /** Present if generics were specialized. */
+  readonly facts: Facts | undefined;
+  leftovers(): Note[];
+  print(): Listing;
+}
+
+export interface LoweringPlan {
+  readonly passes?: readonly PassName[];
+  readonly verifies?: boolean;
+  readonly beforePasses?: (module: Module) => void;
+  readonly afterPass?: (name: PassName, module: Module, context: PassContext) => void;
+}
+
+export const optionsFor = (snapshot: ParsedExcerpt, configuration: Configuration): LoweringOptions => ({
+  target: configuration.target,
+  dispatch: configuration.dispatch,
+  unlinked: isUnlinked(snapshot),
+});
+
+export function lower(snapshot: ParsedExcerpt, configuration: Configuration, plan: LoweringPlan = {}): Lowering {
+  const { passes = PASS_NAMES, verifies = true } = plan;
+  const module = readModule(snapshot.tree);
+  const malformed = verifies ? verify(module) : [];
+  let facts: Facts | undefined;
+  plan.beforePasses?.(module);
+  const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context) => {
+    if (name === 'specialize-generics') facts ??= gatherFacts(module, context);
+    plan.afterPass?.(name, module, context);
+  });
+  return {
+    module,
+    diagnostics: [...malformed, ...context.diagnostics].filter((diagnostic) => isWorthSaying(snapshot, diagnostic)),
+    facts,
+    leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
+    print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),
+  };
+}
+
+/** Where text is missing or broken, one message has said so, and more would only echo it. */
+function isWorthSaying({ tree, unclosed }: ParsedExcerpt, { span, code }: Diagnostic): boolean {
+  if (code === 'internal') return true;
+  if (unclosed && code === 'E50100') return false;
+  const item = tree.itemBefore(span.start);
+  return (
+    !item || (item.errors.length === 0 && !(unclosed && item.bindings.free.some((name) => !tree.resolve(item, name))))
+  );
+}

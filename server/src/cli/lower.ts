@@ -1,0 +1,61 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { lower } from '../analysis/lowering';
+import { Refusal } from '../io/dump';
+import { printModule } from '../ir/printer';
+import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
+import { didYouMean, nearest } from '../syntax/text';
+import { directiveFor } from '../target/target';
+import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
+import { emit, replaceFile, warn } from './output';
+
+interface Flags extends SharedFlags {
+  readonly passes?: PassName[];
+  readonly stopAfter?: PassName;
+  readonly printAfterAll?: boolean;
+  readonly output?: string;
+}
+
+export function addLower(program: Command): void {
+  withSharedFlags(program.command('lower'))
+    .description('print the lowered IR of one snapshot')
+    .argument('<FILE>')
+    .option('--passes <a,b|none>', 'run only these passes, in this order', (list) =>
+      list === 'none' ? [] : list.split(',').map(passNamed),
+    )
+    .option('--stop-after <PASS>', 'run no pass after this one', passNamed)
+    .option('--print-after-all', 'print a snapshot after every pass')
+    .option('-o, --output <FILE>', 'write to this file')
+    .addHelpText('after', `\nPasses:\n  ${PASS_NAMES.join('\n  ')}`)
+    .action(lowerFile);
+}
+
+function passNamed(name: string): PassName {
+  const pass = PASS_NAMES.find((each) => each === name);
+  if (pass) return pass;
+  throw new InvalidArgumentError(
+    `There is no pass '${name}'.${didYouMean(nearest(name, PASS_NAMES, 4)) || ' --help lists them.'}`,
+  );
+}
+
+const framed = (label: string | undefined, lines: readonly string[]): string =>
+  label === undefined ? `${lines.join('\n')}\n` : `### ${label}:\n${lines.join('\n')}\n###\n`;
+
+async function lowerFile(file: string, flags: Flags): Promise<void> {
+  const passes = flags.stopAfter ? passesThrough(flags.stopAfter, flags.passes) : flags.passes;
+  if (flags.stopAfter && passes?.length === 0)
+    throw new Refusal(`--stop-after names ${flags.stopAfter}, which --passes does not.`);
+  const { snapshot, chosen, configuration, reporter, textDiagnostics } = await loadSnapshot(file, flags);
+
+  const stages: string[] = [];
+  const lowering = lower(snapshot, configuration, {
+    passes,
+    afterPass: (pass, module) => flags.printAfterAll && stages.push(framed(`AFTER ${pass}`, printModule(module).lines)),
+  });
+  reporter.print([...textDiagnostics, ...lowering.diagnostics], warn);
+  for (const { span, message } of lowering.leftovers()) warn(`${reporter.place(span)}: note: ${message}`);
+
+  const directive = chosen.assumed ? '' : `${directiveFor(chosen.target)}\n`;
+  const text = directive + (stages.join('') || framed(snapshot.label, lowering.print().lines));
+  if (flags.output === undefined || flags.output === '-') emit(text);
+  else await replaceFile(flags.output, text);
+}

@@ -1,0 +1,78 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { parseWords, summarize, type Call, type Outcome } from '../analysis/runner';
+import { compare, run } from '../analysis/running';
+import { Refusal } from '../io/dump';
+import { isError } from '../syntax/diagnostic';
+import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
+import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
+import type { Reporter } from './reporter';
+
+interface Flags extends SharedFlags {
+  readonly function?: string;
+  readonly arg?: string[];
+  readonly buffer?: Call['buffers'];
+  readonly compare?: boolean;
+  readonly json?: boolean;
+}
+
+const MAX_FRAMES = 12;
+
+export function addRun(program: Command): void {
+  withSharedFlags(program.command('run'))
+    .description('run the entry point, or one function')
+    .argument('<FILE>')
+    .option('--function <NAME>', 'the function to run')
+    .option('--arg <VALUE...>', 'its arguments, such as 7, 2.5, [1,2] or Hit{1,2}')
+    .option('--buffer <[NAME=]WORDS>', "a buffer's 32-bit words, such as 1,2,3; repeatable", addBuffer)
+    .option('--compare', 'run again after each pass, and name the first that changes the result')
+    .option('--json', 'print the result as JSON')
+    .action(runFile);
+}
+
+function addBuffer(text: string, earlier: Call['buffers'] = []): Call['buffers'] {
+  const at = text.lastIndexOf('=');
+  const words = parseWords(text.slice(at + 1));
+  if (typeof words === 'string') throw new InvalidArgumentError(words);
+  return [...earlier, { name: at < 0 ? undefined : text.slice(0, at), words }];
+}
+
+async function runFile(file: string, flags: Flags): Promise<void> {
+  const { snapshot, configuration, reporter, textDiagnostics } = await loadSnapshot(file, flags);
+  reporter.print(textDiagnostics, warn);
+  // What a syntax error made the parser skip might have changed the result.
+  if (textDiagnostics.some(({ code }) => code === 'syntax' || code === 'limit')) return;
+
+  const call = { function: flags.function, args: flags.arg?.join(', ') ?? '', buffers: flags.buffer ?? [] };
+  const compared = flags.compare ? compare(snapshot, configuration, [call], true) : undefined;
+  const { before, after, changedBy } = compared?.comparisons[0] ?? { before: run(snapshot, configuration, call) };
+  if (before.kind === 'refused') throw new Refusal(`cannot run this: ${before.reason}`);
+  if (before.kind !== 'returned') return reportStop(before, reporter);
+  reporter.print(compared?.diagnostics.filter(isError) ?? [], warn);
+
+  if (flags.json) {
+    const buffers = Object.fromEntries(before.buffers.map(({ name, words }) => [name, words]));
+    const written = Object.fromEntries(before.written.map(({ name, json }) => [name, json]));
+    sayJson({ buffers, returned: before.json, written, ...(after && { changedBy: changedBy ?? null }) });
+  } else if (!after) say(summarize(before));
+  else
+    say(
+      `before lowering: ${summarize(before)}\nafter lowering:  ${summarize(after)}\n${changedBy ? `${changedBy} is the first pass that changes the result.` : 'No pass changes the result.'}`,
+    );
+  if (changedBy) failWith(ERRORS_REPORTED);
+}
+
+function reportStop({ reason, frames }: Extract<Outcome, { reason: string }>, reporter: Reporter): void {
+  const [innermost] = frames;
+  const stack = frames.slice(0, MAX_FRAMES).map(({ span, message }) => `  in ${message}, at ${reporter.place(span)}`);
+  const more = frames.length > MAX_FRAMES ? [`  and ${frames.length - MAX_FRAMES} more`] : [];
+  const excerpt = innermost ? reporter.excerpt(innermost.span) : [];
+  warn(
+    [
+      `${innermost ? reporter.place(innermost.span) : 'slir'}: the run stopped: ${reason}`,
+      ...excerpt,
+      ...stack,
+      ...more,
+    ].join('\n'),
+  );
+  failWith(ERRORS_REPORTED);
+}
