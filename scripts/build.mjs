@@ -1,4 +1,5 @@
 // Bundles the extension, the server, its worker and the command line into dist/.
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const debug = process.argv.includes('--sourcemap');
@@ -12,9 +13,29 @@ const common = {
   external: ['vscode'],
   minify: !debug,
   sourcemap: debug,
+  metafile: true,
   logLevel: 'warning',
 };
 
-await Promise.all([
+const results = await Promise.all([
   build({ ...common, entryPoints: { slir: 'server/src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...common,
+    entryPoints: {
+      extension: 'client/src/extension.ts',
+      server: 'server/src/lsp/main.ts',
+      worker: 'server/src/lsp/worker.ts',
+    },
+  }),
 ]);
+chmodSync('dist/slir.js', 0o755);
+
+// The bundles hold other people's libraries, whose licences must go with them.
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const libraries = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+const notices = [...libraries].sort().flatMap((folder) =>
+  readdirSync(folder)
+    .filter((file) => /^licen[sc]e/i.test(file))
+    .map((file) => `${folder.replace(/^.*node_modules\//, '')}\n\n${readFileSync(`${folder}/${file}`, 'utf8')}`),
+);
+writeFileSync('dist/NOTICES.txt', notices.join(`\n${'-'.repeat(80)}\n`));

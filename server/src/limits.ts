@@ -16,4 +16,6 @@ export const LIMITS = {
   callDepth: 256,
   runComments: 500,
   diagnostics: 500,
+  workerSeconds: 60,
+  workerMegabytes: 3072,
 } as const;

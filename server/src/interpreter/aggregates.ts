@@ -1,5 +1,6 @@
 /** Making and taking apart structs, tuples, arrays, vectors, matrices, Optionals and Results. */
 import { describe } from '../ir/describe';
+import { elementOperands } from '../ir/types';
 import { plural } from '../syntax/text';
 import { expect, scalarsIn, stop, type Aggregate, type Datum } from './datum';
 import type { Operation, Step } from './operation';
@@ -55,7 +56,11 @@ const sideOfResult =
 
 export const AGGREGATES: Readonly<Record<string, Operation>> = {
   makeStruct: fromArgs,
-  makeTuple: fromArgs,
+  makeTuple: (step) =>
+    fromParts(
+      step,
+      elementOperands(step.inst).map((element) => step.arg(step.inst.operands.indexOf(element))),
+    ),
   makeValuePack: fromArgs,
   makeArray: fromArgs,
   makeArrayFromElement: (step) => step.types.build(step.type(), () => step.arg(0)),

@@ -113,6 +113,10 @@ export const valueForKey = <V extends Composed<V>>(entries: readonly V[], key: V
 export const constraintOf = (param: Value): Value | undefined =>
   decorationOf(param, 'TypeConstraintDecoration')?.operands[0];
 
+/** The operands of a `makeTuple` that are elements: slangc passes a dummy for the tuple's name. */
+export const elementOperands = <V extends Value>(make: { operands: readonly V[] }): V[] =>
+  make.operands.filter((operand) => operand.type?.op !== 'TupleName');
+
 /** A tuple may carry a `TupleName` among its operands, which is no element. */
 export const tupleElements = <V extends Value>(tuple: { operands: readonly V[] }): V[] =>
   tuple.operands.filter((operand) => operand.op !== 'TupleName');

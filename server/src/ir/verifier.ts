@@ -27,17 +27,18 @@ export function verify(module: Module): Diagnostic[] {
   const types = new TypeChecker(module, report);
   const positions = new Int32Array(module.size);
 
-  const visit = (inst: Inst): void => {
+  // A generic's body keeps its types while the passes lower those around it, so only its instances are type-checked.
+  const visit = (inst: Inst, inGeneric: boolean): void => {
     const opcode = opcodeNamed(inst.op);
     if (opcode && hasItsOperands(inst, opcode, report)) {
       if (opcode.kind === 'terminator') checkJump(inst, opcode, report);
-      types.check(inst);
+      if (!inGeneric) types.check(inst);
     }
     if (inst.form === 'container' && HOLDS_CODE.has(inst.op)) checkBlocks(inst, report);
     if (inst.op === 'func') checkDominance(inst, positions, report);
-    inst.children.forEach(visit);
+    for (const child of inst.children) visit(child, inGeneric || inst.op === 'generic');
   };
-  module.globals.forEach(visit);
+  for (const global of module.globals) visit(global, false);
   checkGlobalCycles(module, report);
   return found;
 }

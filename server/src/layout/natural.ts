@@ -76,6 +76,9 @@ export class Layouts {
         return leaf(type, { kind: 'empty' }, 0, 1);
       case 'Atomic':
         return this.of(first);
+      case 'Conditional':
+        if (second?.literal === undefined) break;
+        return numberOf(second) ? this.of(first) : leaf(type, { kind: 'empty' }, 0, 1);
       case 'Vec':
       case 'Array':
       case 'CoopVectorType':

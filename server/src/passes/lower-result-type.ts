@@ -15,7 +15,9 @@ export function lowerResultType(module: Module, context: PassContext): void {
     const layout = layouts.of(type);
     if (layout.kind === 'unknown') {
       const message = `${describe(type)} cannot be lowered, because the size of its payload is unknown: ${layout.reason}.`;
-      context.fault(user, { code: 'unknown-size', message });
+      // Linking may yet supply what is missing.
+      if (context.options.unlinked) context.report(user, 'warning', { code: 'unknown-size', message });
+      else context.fault(user, { code: 'unknown-size', message });
       return undefined;
     }
     const size = layout.kind === 'record' ? layout.fields[PAYLOAD]?.layout.size : 0;

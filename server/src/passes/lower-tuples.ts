@@ -4,7 +4,7 @@ import { describe, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { rewrite, type Rule } from '../ir/rewrite';
-import { bare, fieldsOf, pointeeOf, tupleElements } from '../ir/types';
+import { bare, elementOperands, fieldsOf, pointeeOf, tupleElements } from '../ir/types';
 import { numberOf, stringOf } from '../ir/value';
 import { keyOfField, readField, StructReplacer, typeOfField } from './struct-replacer';
 
@@ -54,7 +54,7 @@ export function lowerTuples(module: Module): void {
 
   rewrite(module, {
     makeTuple: (inst, builder) =>
-      tuples.structFor(inst.type, inst) && builder.value('makeStruct', inst.type, inst.operands),
+      tuples.structFor(inst.type, inst) && builder.value('makeStruct', inst.type, elementOperands(inst)),
     getTupleElement: read,
     getElement: read,
     swizzle: read,

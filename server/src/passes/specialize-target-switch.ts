@@ -112,6 +112,6 @@ function tooNew(cases: readonly SwitchCase[], verdicts: readonly Verdict[], targ
     code: 'E41011',
     message: `No case of this target switch suits ${provided}. ${sentences.join(' ')}`,
     related: needs.flatMap(({ capability, block }) => noteAt(block, `The case for ${capability}.`)),
-    remedy: { kind: 'cover-target', profile: needs.find(({ profile }) => profile)?.profile },
+    remedy: { kind: 'cover-target', target: target.name, profile: needs.find(({ profile }) => profile)?.profile },
   };
 }

@@ -16,7 +16,7 @@ export interface Note {
 export type Remedy =
   | { readonly kind: 'replace'; readonly candidates: readonly string[] }
   | { readonly kind: 'raise-any-value-size'; readonly interfaceAt: number; readonly size: number }
-  | { readonly kind: 'cover-target'; readonly profile?: string }
+  | { readonly kind: 'cover-target'; readonly target?: string; readonly profile?: string }
   | { readonly kind: 'add-entries' };
 
 export interface Diagnostic extends Note {

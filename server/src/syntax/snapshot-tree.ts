@@ -98,6 +98,11 @@ export class SnapshotTree {
     return this.items[countUpTo(this.items, (item) => item.offset, offset) - 1];
   }
 
+  itemsIn({ start, end }: Span): Item[] {
+    const [first, last] = [start, end].map((offset) => countUpTo(this.items, (item) => item.offset, offset));
+    return this.items.slice(Math.max(0, (first ?? 0) - 1), last);
+  }
+
   /** From the innermost scope outward, then to the only definition of that name in the snapshot. */
   resolve(item: Item, reference: Reference): Definition | undefined {
     void item.bindings;

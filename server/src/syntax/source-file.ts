@@ -4,7 +4,9 @@ import type { Span } from './diagnostic';
 import { findMarkers, snapshotRanges, type SnapshotRange } from './snapshot-index';
 import { isTooLarge, SnapshotTree, type Edit } from './snapshot-tree';
 
-const KEPT_TREES = 6;
+/** Trees are dropped, the least recently used first, once they cover more text than this. */
+const KEPT_CHARACTERS = 4 * 1024 * 1024;
+const MIN_KEPT_TREES = 3;
 
 const rangesOf = (text: string): SnapshotRange[] => snapshotRanges([...findMarkers(text)], text.length);
 
@@ -28,11 +30,21 @@ export class SourceFile {
   }
 
   treeOf(snapshot: SnapshotRange): SnapshotTree {
-    const tree = this.trees.get(snapshot.index) ?? new SnapshotTree(this.text, snapshot.body);
+    const known = this.trees.get(snapshot.index);
+    const tree = known ?? new SnapshotTree(this.text, snapshot.body);
     this.trees.delete(snapshot.index);
     this.trees.set(snapshot.index, tree);
-    for (const index of this.parsedSnapshots.slice(0, -KEPT_TREES)) this.trees.delete(index);
+    if (!known && this.text.length > KEPT_CHARACTERS) this.dropUnused();
     return tree;
+  }
+
+  private dropUnused(): void {
+    let characters = 0;
+    this.parsedSnapshots.reverse().forEach((index, age) => {
+      const { start = 0, end = 0 } = this.snapshots[index - 1] ?? {};
+      characters += end - start;
+      if (characters > KEPT_CHARACTERS && age >= MIN_KEPT_TREES) this.trees.delete(index);
+    });
   }
 
   slice(span: Span): string {

@@ -2,6 +2,7 @@
  * The syntax tree of one top-level item. Spans count from the item's first character, so an edit
  * elsewhere in the file leaves the tree as it is.
  */
+import { countUpTo } from '../collections';
 import type { Diagnostic, Span } from './diagnostic';
 
 export interface Reference extends Span {
@@ -86,15 +87,6 @@ export const focusSpan = (statement: Statement): Span =>
     ? { start: statement.opStart, end: Math.max(statement.opStart, statement.headEnd) }
     : nameSpan(statement);
 
-/** The nodes directly inside `node`, in the order of the text. */
-export function partsOf(node: Node): readonly Node[] {
-  if (node.kind === 'reference') return NONE;
-  if (node.kind === 'literal') return node.type ? [node.type] : NONE;
-  if (node.kind === 'application') return node.operands;
-  const head = [node.rate, node.type].filter((term) => term !== undefined);
-  return [...node.decorations, ...head, ...node.operands, ...node.children];
-}
-
 /** Visits `node` and everything inside it, in the order of the text. The parser bounds the depth. */
 export function walk(node: Node, visit: (node: Node) => void): void {
   visit(node);
@@ -108,12 +100,29 @@ export function walk(node: Node, visit: (node: Node) => void): void {
   if (node.kind === 'statement') for (const child of node.children) walk(child, visit);
 }
 
+/** The last node directly inside `node` that starts at or before `offset`. */
+function partAt(node: Node, offset: number): Node | undefined {
+  const lastOf = (nodes: readonly Node[]): Node | undefined =>
+    nodes[countUpTo(nodes, ({ start }) => start, offset) - 1];
+  if (node.kind === 'reference') return undefined;
+  if (node.kind === 'application') return lastOf(node.operands);
+  const head = [node.kind === 'statement' ? node.rate : undefined, node.type].filter((term) => term !== undefined);
+  if (node.kind === 'literal') return lastOf(head);
+  return lastOf(node.children) ?? lastOf(node.operands) ?? lastOf(head) ?? lastOf(node.decorations);
+}
+
 /** The nodes around `offset`, outermost first. */
 export function pathTo(root: Statement, offset: number): Node[] {
   const path: Node[] = [];
-  for (let node: Node | undefined = root; node && offset <= node.end;) {
-    path.push(node);
-    node = partsOf(node).findLast((part) => part.start <= offset);
-  }
+  for (let node: Node | undefined = root; node && offset <= node.end; node = partAt(node, offset)) path.push(node);
   return path;
+}
+
+/** Visits the nodes that overlap `range`, in the order of the text. */
+export function walkRange(statement: Statement, range: Span, visit: (node: Node) => void): void {
+  if (statement.end < range.start || statement.start > range.end) return;
+  if (statement.children.length === 0) return walk(statement, visit);
+  visit(statement);
+  for (const part of [...statement.decorations, statement.type, ...statement.operands]) if (part) walk(part, visit);
+  for (const child of statement.children) walkRange(child, range, visit);
 }

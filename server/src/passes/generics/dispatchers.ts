@@ -27,6 +27,7 @@ import { isRunTimeTable } from './stand-ins';
 export class Dispatchers {
   private readonly functions = new Map<string, Inst>();
   private readonly lookups: Inst[] = [];
+  private isWrittenByHand: boolean | undefined;
   private implemented: Set<Value['origin']> | undefined;
 
   constructor(
@@ -125,15 +126,16 @@ export class Dispatchers {
     return made.func;
   }
 
-  /** slangc strips entries from its own tables, so a gap is an error only in one that it did not make. */
+  /** slangc strips entries from its own tables, so a gap is an error only in a module with no linkage names. */
   private reportMissing(table: Inst, lookup: Inst): void {
     const iface = interfaceOfTable(table);
-    if (hasDecoration(table, 'import') || !isLoweredInterface(iface)) return;
-    const isWrittenByHand = linkageOf(table) === undefined && linkageOf(iface as Inst) === undefined;
+    if (!iface || !isLoweredInterface(iface) || [table, iface].some((each) => hasDecoration(each, 'import'))) return;
+    this.isWrittenByHand ??= this.module.globals.every((global) => linkageOf(global) === undefined);
+    if (!this.isWrittenByHand && lookup.operand(0) === table) return;
     const key = displayName(lookup.operand(1));
     this.context.report(
       table,
-      isWrittenByHand ? this.context.severityWhen(this.context.reach.insts.has(lookup)) : 'warning',
+      this.isWrittenByHand ? this.context.severityWhen(this.context.reach.insts.has(lookup)) : 'warning',
       {
         code: 'missing-requirement',
         message: `The table for ${describe(table.operands[0])} has no entry for ${key}, which ${describe(iface)} requires.`,

@@ -33,6 +33,7 @@ export class Folding {
     private readonly module: Module,
     target: Target,
     private readonly instances: Instances,
+    private readonly onOpenLookup: (lookup: Inst) => void,
   ) {
     this.standIns = new StandIns(module);
     const notYet = (): Unknown => unknown('which tables are live is not known yet');
@@ -97,11 +98,13 @@ export class Folding {
 
   private evaluateNamed(inst: Inst): Inst {
     if (inst.type) inst.type = this.asType(inst.type);
+    // A requirement of a generic interface may name another instance of it, and so on for ever.
+    if (inst.op === 'interface') return this.evaluateDecorations(inst);
     const holdsTypes = inst.op === 'field' || inst.op === 'witness_table';
     inst.operands.forEach((operand, slot) =>
       inst.set(slot, holdsTypes ? this.asType(operand) : this.evaluate(operand)),
     );
-    for (const decoration of inst.decorations) this.evaluateDecoration(decoration);
+    this.evaluateDecorations(inst);
 
     const result = inst.form === 'plain' ? this.reduce(inst) : undefined;
     if (!result || result === inst || isOversized(result)) return inst;
@@ -111,8 +114,11 @@ export class Folding {
   }
 
   /** Most decorations hold only literals. Those that name a derivative would specialize it for nothing. */
-  private evaluateDecoration(decoration: Inst): void {
-    if (decoration.op === 'AnyValueSize' || decoration.op === 'numThreads') this.evaluate(decoration);
+  private evaluateDecorations(inst: Inst): Inst {
+    for (const decoration of inst.decorations) {
+      if (decoration.op === 'AnyValueSize' || decoration.op === 'numThreads') this.evaluate(decoration);
+    }
+    return inst;
   }
 
   private reduce(inst: Inst): Inst | undefined {
@@ -131,6 +137,7 @@ export class Folding {
       of.op === 'witness_table' ? valueForKey(entriesOf(of), lookup.operand(1)) : undefined;
     const isOpen = table.op === 'specialize' && !isClosed(table);
     const entry = isOpen ? this.site && this.unfold(this.site, table, entryOf) : entryOf(table);
+    if (!entry) this.onOpenLookup(lookup);
     const result = entry && this.evaluate(entry);
     return result && !mentions(result, lookup) ? result : undefined;
   }

@@ -41,7 +41,7 @@ export function specializeDispatch(module: Module, context: PassContext): void {
   }
   replaceHandles(module, context);
   context.invalidate('code');
-  dropUnusedEntries(context);
+  dropUnusedEntries(module, context);
 }
 
 function recordIds(module: Module, context: PassContext): void {
@@ -120,14 +120,14 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
 }
 
 /** Another module may still look up what an unlinked one declares. */
-function dropUnusedEntries(context: PassContext): void {
+function dropUnusedEntries(module: Module, context: PassContext): void {
   const { keys } = context.reach;
   const isWanted = (entry: Inst): boolean =>
     keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
-  for (const [iface, tables] of context.implementations.tables) {
-    if (!isLoweredInterface(iface)) continue;
+  for (const iface of module.globals) {
+    if (!isLoweredInterface(iface) && !(iface.op === 'interface' && iface.generated)) continue;
     iface.operands = requirementsOf(iface).filter(isWanted);
-    for (const table of tables) {
+    for (const table of context.implementations.tables.get(iface) ?? []) {
       for (const entry of entriesOf(table)) if (!isWanted(entry)) entry.remove();
       table.sweep();
       table.hasBraces = false;

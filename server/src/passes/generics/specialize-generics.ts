@@ -13,12 +13,17 @@ import type { PassContext } from '../context';
 import { Folding } from './folding';
 import { Instances } from './instances';
 import { OpenCalls } from './open-calls';
+import { TableEntries } from './table-entries';
 
 export function specializeGenerics(module: Module, context: PassContext): void {
-  /** The globals to visit, each with the number of specializations that led to it. */
+  /** What is left to visit, each with the number of specializations that led to it. */
   const pending = new Map(module.globals.map((global) => [global, 0]));
-  const instances = new Instances((inst, depth) => inst.parent === module.root && pending.set(inst, depth));
-  const folding = new Folding(module, context.options.target, instances);
+  // A copied `let` is evaluated only if something asks for its value.
+  const instances = new Instances(
+    (inst, depth) => inst.parent === module.root && inst.form === 'container' && pending.set(inst, depth),
+  );
+  const entries = new TableEntries((entry) => pending.set(entry, pending.get(entry.parent as Inst) ?? 0));
+  const folding = new Folding(module, context.options.target, instances, (lookup) => entries.noteLookup(lookup));
   const openCalls = new OpenCalls(module, folding, (func) => pending.set(func, instances.depth + 1));
 
   function visit(inst: Inst, builder?: Builder): void {
@@ -26,11 +31,13 @@ export function specializeGenerics(module: Module, context: PassContext): void {
     folding.site = builder;
     folding.evaluate(inst);
     if (builder && inst.op === 'call' && inst.operand(0).op === 'specialize') openCalls.close(inst, builder);
+    if (inst.children[0]?.form === 'block') visitCode(inst, inst.children[0]);
+    else if (inst.op === 'witness_table' && inst.generated && !builder)
+      for (const entry of inst.children) entries.offer(entry);
+    else for (const child of inst.children) visit(child);
     if (inst.op === 'witness_table' && !builder) openCalls.addTable(inst);
     if (instances.refusal) context.fault(inst, { code: 'limit', message: instances.refusal });
     instances.refusal = undefined;
-    if (inst.children[0]?.form === 'block') visitCode(inst, inst.children[0]);
-    else for (const child of inst.children) visit(child);
   }
 
   /** Only the blocks that can run are visited, so recursion that a constant branch ends does end. */
@@ -46,10 +53,11 @@ export function specializeGenerics(module: Module, context: PassContext): void {
     removeUnreachableBlocks(module, code);
   }
 
-  for (const [global, depth] of pending) {
+  for (const [inst, depth] of pending) {
     instances.depth = depth;
-    if (!global.removed) visit(global);
+    if (!inst.removed) visit(inst);
   }
+  entries.removeUnwanted();
   forEachWithin(module.root, (inst) => inst.sweep());
   context.specialized = true;
   context.invalidate('tables');

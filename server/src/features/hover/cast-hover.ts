@@ -1,0 +1,57 @@
+/** A bit cast or `reinterpret`: both sizes, and which bytes of the source make each part of the result. */
+import { describe } from '../../ir/describe';
+import type { Value } from '../../ir/value';
+import type { Layout, Unknown } from '../../layout/layout';
+import { bytes } from '../../syntax/text';
+import type { HoverContext } from './context';
+import { code, plain, table, type Paragraphs } from './markdown';
+import { scalarSegments, type Segment } from './segments';
+
+export function castParagraphs({ measure, model, draw }: HoverContext, cast: Value): Paragraphs {
+  const [source] = cast.operands;
+  const isBool = source?.literal === 'true' || source?.literal === 'false';
+  const sourceType = isBool ? model.evaluator.fold('Bool') : source?.type;
+  const [from, to] = [measure.layouts.of(sourceType), measure.layouts.of(cast.type)];
+  const side = (type: Value | undefined, layout: Layout | Unknown): string =>
+    `${code(describe(type))}, ${layout.kind === 'unknown' ? `size unknown (${plain(layout.reason)})` : `**${bytes(layout.size)}**`}`;
+  const sizes = `From ${side(sourceType, from)}, to ${side(cast.type, to)} · natural layout`;
+  if (from.kind === 'unknown' || to.kind === 'unknown') return [sizes];
+  if (from.kind === 'resource' || to.kind === 'resource')
+    return [sizes, 'A cast to or from a resource is left unchecked.'];
+
+  const isBitCast = cast.op === 'bitCast';
+  const [above, below] = [from, to].map((layout) => scalarSegments(layout, isBitCast ? 'rows' : 'stored')) as [
+    Segment[],
+    Segment[],
+  ];
+  const rows = [
+    { title: `from ${describe(from.type)}`, segments: above },
+    { title: `to ${describe(to.type)}`, segments: below },
+  ];
+  const unequal = isBitCast
+    ? '**The sizes differ**, so it cannot be lowered (E41202).'
+    : `It ${from.size < to.size ? 'pads with zeros' : 'truncates'}.`;
+  const wanted = below.filter(({ label }) => label !== undefined);
+  return [
+    sizes,
+    from.size !== to.size && unequal,
+    draw(rows, isBitCast && from.size !== to.size ? Math.min(from.size, to.size) : undefined),
+    above.length + below.length > 2 &&
+      table(
+        ['>Bytes', 'Result', 'Comes from'],
+        wanted.map((part, at) => [
+          `${part.offset}–${part.offset + part.size - 1}`,
+          code(part.label ?? ''),
+          at < 40 ? sourcesOf(part, above, isBitCast) : '',
+        ]),
+      ),
+  ];
+}
+
+function sourcesOf({ offset, size }: Segment, source: readonly Segment[], isBitCast: boolean): string {
+  const overlapping = source.filter((part) => part.offset < offset + size && offset < part.offset + part.size);
+  const names = overlapping.slice(0, 8).map(({ label }) => (label === undefined ? '*padding (0)*' : code(label)));
+  const last = source.at(-1);
+  const pastTheEnd = offset + size > (last ? last.offset + last.size : 0) ? [isBitCast ? '*nothing*' : '*zeros*'] : [];
+  return [...names, ...(overlapping.length > 8 ? ['…'] : []), ...pastTheEnd].join(', ');
+}

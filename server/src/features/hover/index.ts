@@ -1,0 +1,153 @@
+/** Hover: picks what to say about the token under the cursor. */
+import type { Hover, Position } from 'vscode-languageserver';
+import { successorsOf } from '../../ir/control-flow';
+import { describe, displayName } from '../../ir/describe';
+import { opcodeNamed, operandAt, signatureOf } from '../../ir/opcodes';
+import type { SyntaxView } from '../../ir/syntax-view';
+import { isTableType } from '../../ir/types';
+import { blocksOf, innermostResult, paramsOf, UNDEFINED, type Value } from '../../ir/value';
+import { abbreviate, bytes } from '../../syntax/text';
+import type { Analysis } from '../analysis';
+import { cursorAt, type Cursor } from '../cursor';
+import { decodeOperand } from '../magic-numbers';
+import { Measure } from '../measure';
+import { isTypeRole, roleOf } from '../roles';
+import { castParagraphs } from './cast-hover';
+import type { HoverContext } from './context';
+import { lookupParagraphs, tableParagraphs } from './interface-hover';
+import { code, codeBlock, codeList, plain, type Paragraphs } from './markdown';
+import { picture } from './picture';
+import { switchParagraphs } from './switch-hover';
+import { typeParagraphs } from './type-hover';
+
+const CAVEATS = {
+  stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
+  provisional: '*Inferred sizes and IDs are provisional: this snapshot is not linked yet.*',
+};
+
+export function hover(analysis: Analysis, position: Position, showsPictures: boolean): Hover | undefined {
+  const cursor = cursorAt(analysis, position);
+  if (!cursor || cursor.value.op === UNDEFINED) return undefined;
+  const measure = new Measure(analysis, cursor.model);
+  const context = { analysis, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
+  const [heading, ...body] = { name: nameParagraphs, opcode: opcodeParagraphs, literal: literalParagraphs }[cursor.on](
+    context,
+    cursor,
+  );
+  const value = [heading, ...measure.caveats.map((caveat) => CAVEATS[caveat]), ...body].filter(Boolean).join('\n\n');
+  return value ? { contents: { kind: 'markdown', value }, range: analysis.rangeOf(cursor.span) } : undefined;
+}
+
+function headingOf(value: Value): string {
+  const realName = displayName(value);
+  const comment = `%${realName}` === value.name || realName === value.name ? '' : `  // ${realName}`;
+  const name = abbreviate(value.name ?? '', 80);
+  if (['struct', 'class', 'interface', 'key', 'block', 'generic', 'witness_table'].includes(value.op))
+    return codeBlock(`${value.op} ${name}${comment}`);
+  return codeBlock(`${value.form === 'plain' ? 'let' : value.op} ${name} : ${describe(value.type)}${comment}`);
+}
+
+function nameParagraphs(context: HoverContext, { value }: Cursor): Paragraphs {
+  return [headingOf(value), ...(instructionParagraphs(context, value) ?? meaningParagraphs(context, value))];
+}
+
+/** For the instructions that have more to show than their type. */
+function instructionParagraphs(context: HoverContext, inst: SyntaxView): Paragraphs | undefined {
+  switch (inst.op) {
+    case 'bitCast':
+    case 'reinterpret':
+      return castParagraphs(context, inst);
+    case 'targetSwitch':
+      return switchParagraphs(inst, context.analysis.host.target());
+    case 'lookupWitness':
+      return [...lookupParagraphs(context, inst), ...(roleOf(inst) === 'type' ? typeParagraphs(context, inst) : [])];
+    case 'field':
+      return fieldParagraphs(context, inst);
+    case 'block':
+      return blockParagraphs(inst);
+    case 'key':
+      return keyParagraphs(context, inst);
+    default:
+      return undefined;
+  }
+}
+
+function meaningParagraphs(context: HoverContext, written: Value): Paragraphs {
+  const resolved = context.model.evaluator.resolve(written);
+  const value = resolved.literal === undefined ? resolved : written;
+  if (value.op === 'witness_table') return tableParagraphs(context, value);
+  if (value.op === 'generic') {
+    const params = paramsOf(value.children[0]).filter(({ type }) => !isTableType(type));
+    const inner = innermostResult(value);
+    const hasSize = inner.op === 'struct' || inner.op === 'interface';
+    return [
+      `Generic over ${codeList(params.map(displayName)) || 'nothing'}.${hasSize ? ` It has a size only once specialized: hover a ${code('specialize')} of it.` : ''}`,
+    ];
+  }
+  const isType = isTypeRole(roleOf(value)) || (value.form === 'folded' && value.op !== 'specialize');
+  const type = isType ? value : value.type;
+  return type ? typeParagraphs(context, type) : [];
+}
+
+function opcodeParagraphs(context: HoverContext, { value, path, model, item }: Cursor): Paragraphs {
+  const opcode = opcodeNamed(value.op);
+  const parent = path.at(-2);
+  if (parent?.kind === 'statement' && parent.op === 'targetSwitch' && value.form === 'folded') {
+    return [codeBlock(value.op), ...switchParagraphs(model.views.of(item, parent), context.analysis.host.target())];
+  }
+  if (!opcode)
+    return [
+      codeBlock(abbreviate(value.op, 80)),
+      'Not a known opcode. It is kept as it is, and taken to have side effects.',
+    ];
+
+  const summary =
+    opcode.summary ??
+    `${opcode.kind === 'instruction' ? 'An' : 'A'} ${opcode.kind} of Slang that the passes leave as it is.`;
+  const release = context.analysis.host.target().release;
+  const operands = value.operands.slice(0, 12).flatMap((operand, at) => {
+    const [name, decoded] = [operandAt(opcode, at)?.name, decodeOperand(value.op, at, operand, release)];
+    const shown = operand.form === 'folded' ? describe(operand) : (operand.name ?? '');
+    return name ? `${name}: ${code(abbreviate(shown, 60))}${decoded ? ` (${plain(decoded.name)})` : ''}` : [];
+  });
+  const isType = opcode.kind === 'type' && !/Layout$|^(?:ConstExpr|Type|type_t|Generic|CapabilitySet)$/.test(value.op);
+  const details =
+    instructionParagraphs(context, value) ??
+    (isType || value.op === 'witness_table' ? meaningParagraphs(context, value) : undefined);
+  return [codeBlock(signatureOf(opcode)), summary, ...(details ?? []), !details?.some(Boolean) && operands.join(' · ')];
+}
+
+function literalParagraphs(context: HoverContext, { value, path }: Cursor): Paragraphs {
+  const [node, parent] = [path.at(-1), path.at(-2)];
+  const known = opcodeNamed(value.literal ?? '');
+  if (known) return [codeBlock(known.name), known.summary];
+  if (!parent || !('operands' in parent)) return [];
+  const at = parent.operands.findIndex((operand) => operand === node);
+  const decoded = decodeOperand(parent.op, at, value, context.analysis.host.target().release);
+  return decoded ? [`${code(decoded.name)}: the ${decoded.noun} with the number ${value.literal}.`] : [];
+}
+
+function blockParagraphs(block: SyntaxView): Paragraphs {
+  const blocks = block.parent ? blocksOf(block.parent) : [];
+  const predecessors = blocks.filter((each) => successorsOf(each).includes(block)).map(({ name = '' }) => name);
+  if (predecessors.length > 0) return [`Predecessors: ${codeList(predecessors)}`];
+  return [blocks[0] === block ? 'The entry block.' : 'No block jumps here.'];
+}
+
+function fieldParagraphs(context: HoverContext, field: SyntaxView): Paragraphs {
+  const layout = context.measure.layouts.of(field.parent);
+  const placed = layout.kind === 'record' ? layout.fields.find(({ declaration }) => declaration === field) : undefined;
+  const owner = code(describe(field.parent));
+  if (placed) return [`At **offset ${placed.offset}** of ${owner}, ${bytes(placed.layout.size)} · natural layout`];
+  return [layout.kind === 'unknown' && `Its offset in ${owner} is unknown: ${plain(layout.reason)}.`];
+}
+
+function keyParagraphs(context: HoverContext, key: SyntaxView): Paragraphs {
+  const users = context.model.usersOf(key).filter(({ op }) => op === 'field' || op === 'interface_req_entry');
+  return users.slice(0, 5).flatMap((user) => {
+    const type = code(describe(user.operands[1]));
+    return user.op === 'field'
+      ? [`A field of type ${type}.`, ...fieldParagraphs(context, user)]
+      : `A requirement: ${type}.`;
+  });
+}

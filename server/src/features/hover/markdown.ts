@@ -1,0 +1,31 @@
+/** Markdown in which text from a file stays text: it cannot become a link, an image, a command or markup. */
+import { oneLine } from '../../syntax/text';
+
+const MAX_ROWS = 40;
+
+export const plain = (text: string): string =>
+  oneLine(text).replace(/[\\`*[\]<>|&~$#@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+
+export const code = (text: string): string => `\`${oneLine(text).replaceAll('`', "'").replaceAll('|', '¦') || ' '}\``;
+
+export const codeBlock = (line: string): string => `\`\`\`slir\n${oneLine(line).replaceAll('`', "'")}\n\`\`\``;
+
+/** Cells are Markdown already. A heading that starts with `>` is set to the right. Columns line up as text, too. */
+export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
+  const shown = [headings.map((heading) => heading.replace(/^>/, '')), ...rows.slice(0, MAX_ROWS)];
+  const isRight = headings.map((heading) => heading.startsWith('>'));
+  const widths = headings.map((_, column) => Math.max(3, ...shown.map((row) => row[column]?.length ?? 0)));
+  const line = (cells: readonly string[]): string =>
+    `| ${widths.map((width, at) => (cells[at] ?? '')[isRight[at] ? 'padStart' : 'padEnd'](width)).join(' | ')} |`;
+  const rule = widths.map((width, at) => (isRight[at] ? `${'-'.repeat(width - 1)}:` : `:${'-'.repeat(width - 1)}`));
+  const more = rows.length > MAX_ROWS ? ['', `…and ${rows.length - MAX_ROWS} more.`] : [];
+  return [line(shown[0] ?? []), line(rule), ...shown.slice(1).map(line), ...more].join('\n');
+}
+
+export function codeList(names: readonly string[]): string {
+  const more = names.length > MAX_ROWS ? ` and ${names.length - MAX_ROWS} more` : '';
+  return names.slice(0, MAX_ROWS).map(code).join(', ') + more;
+}
+
+/** The parts of a hover, of which the empty ones are dropped. */
+export type Paragraphs = (string | false | undefined)[];

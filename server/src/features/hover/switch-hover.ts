@@ -1,0 +1,81 @@
+/** Which case of a target switch wins on each target and profile, and why the others lose. */
+import { describe } from '../../ir/describe';
+import type { Value } from '../../ir/value';
+import { TARGET_NAMES, type TargetName } from '../../target/capabilities';
+import {
+  casesOf,
+  DEFAULT_CASE,
+  describeMissing,
+  judgeCases,
+  type SwitchCase,
+  type Verdict,
+} from '../../target/switch-cases';
+import { profilesOf, targetLabel, type Target } from '../../target/target';
+import { code, table, type Paragraphs } from './markdown';
+
+const MAX_CASES = 32;
+
+const nameOf = ({ capability, label }: SwitchCase): string => code(capability ?? describe(label));
+
+export function switchParagraphs(inst: Value, current: Target): Paragraphs {
+  const cases = casesOf(inst, current.release);
+  const verdicts = judgeCases(cases, current);
+  const here = cases
+    .slice(0, MAX_CASES)
+    .map((each, at) => `- ${nameOf(each)} ${explain(each, verdicts[at], current.name)}`);
+  const rows =
+    cases.length > MAX_CASES
+      ? []
+      : TARGET_NAMES.flatMap((name) => rowsFor(cases, { ...current, name, capabilities: [] }));
+  return [
+    `On **${targetLabel(current)}**, ${winnerText(cases, verdicts)}:`,
+    here.join('\n'),
+    rows.length > 0 && table(['Target', 'Profiles', 'Winner', 'Other cases for it'], rows),
+  ];
+}
+
+function winnerText(cases: readonly SwitchCase[], verdicts: readonly Verdict[]): string {
+  const winner = cases[verdicts.findIndex(({ kind }) => kind === 'wins')];
+  return winner
+    ? `${nameOf(winner)} wins`
+    : `no case wins${verdicts.some(({ kind }) => kind === 'too-new') ? ' (E41011)' : ''}`;
+}
+
+function explain({ capability }: SwitchCase, verdict: Verdict | undefined, target: TargetName): string {
+  if (verdict?.kind === 'wins') return capability === DEFAULT_CASE ? 'wins, since nothing else does' : 'wins';
+  if (verdict?.kind === 'too-new') return `is too new: it needs ${code(describeMissing(verdict.missing))}`;
+  if (verdict?.kind === 'outranked') return capability === DEFAULT_CASE ? 'is not needed' : 'is less specific';
+  return capability ? `means nothing on ${target}` : 'is not a capability of this release';
+}
+
+/** Neighbouring profiles of one family share a row when every case fares alike. */
+function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
+  const runs: { profiles: string[]; family: string; cells: string[] }[] = [];
+  for (const profile of [undefined, ...profilesOf(target.name)]) {
+    const verdicts = judgeCases(cases, { ...target, profile });
+    const winner = cases[verdicts.findIndex(({ kind }) => kind === 'wins')];
+    const losers = cases.flatMap((each, at) => {
+      const { kind } = verdicts[at] ?? {};
+      return kind === 'too-new'
+        ? `${nameOf(each)} too new`
+        : kind === 'outranked' && each.capability !== DEFAULT_CASE
+          ? `${nameOf(each)} less specific`
+          : [];
+    });
+    const cells = [winner ? nameOf(winner) : losers.length > 0 ? '**E41011**' : '*none*', losers.join(', ')];
+    const [last, family] = [runs.at(-1), profile?.split('_')[0] ?? ''];
+    if (profile && last?.family === family && last.cells.join() === cells.join()) last.profiles.push(profile);
+    else runs.push({ profiles: [profile ?? 'default'], family, cells });
+  }
+  const merged = new Map<string, { ranges: string[]; cells: string[] }>();
+  for (const { profiles, cells } of runs) {
+    const row = merged.get(cells.join()) ?? { ranges: [], cells };
+    row.ranges.push(profiles.length > 1 ? `${profiles[0]}–${profiles.at(-1)}` : profiles.join());
+    merged.set(cells.join(), row);
+  }
+  return [...merged.values()].map(({ ranges, cells }) => [
+    target.name,
+    merged.size === 1 ? 'all' : ranges.join(', '),
+    ...cells,
+  ]);
+}

@@ -1,0 +1,61 @@
+/** A "Run" lens on each function that can run, and what running it must ask the user. */
+import type { CodeLens, Position } from 'vscode-languageserver';
+import { describe, displayName } from '../ir/describe';
+import type { SyntaxView } from '../ir/syntax-view';
+import { isKind, isPointer, isResource, isTableType } from '../ir/types';
+import { isBuffer, parametersOf } from '../interpreter/invocation';
+import type { RunTarget } from '../protocol';
+import type { Analysis } from './analysis';
+import type { SnapshotModel } from './snapshot-model';
+
+/** It needs a body of IR, and parameters whose values can be typed. */
+function canRun(func: SyntaxView): boolean {
+  const { node, item } = func;
+  if (node.kind !== 'statement' || node.children.length === 0 || item.errors.length > 0) return false;
+  if (node.children.some((block) => block.children.at(-1)?.op === 'GenericAsm')) return false;
+  return parametersOf(func).every(
+    ({ role, type }) =>
+      type &&
+      (role === 'buffer' ||
+        !(isResource(type) || isPointer(type) || isKind(type) || isTableType(type) || type.op === 'Func')),
+  );
+}
+
+export function runLenses(analysis: Analysis): CodeLens[] {
+  return analysis.modelsInUse().flatMap(({ tree, views }) =>
+    tree.items.flatMap((item) => {
+      const func = item.root.op === 'func' ? views.of(item, item.root) : undefined;
+      if (!func || !canRun(func)) return [];
+      const range = analysis.rangeOf(func.origin);
+      return { range, command: { title: 'Run', command: 'slir.run', arguments: [analysis.document.uri, range.start] } };
+    }),
+  );
+}
+
+export function runTargetAt(analysis: Analysis, position: Position): RunTarget | undefined {
+  const offset = analysis.offsetAt(position);
+  const model = analysis.modelAt(offset);
+  const item = model.tree.itemBefore(offset);
+  const func =
+    item?.root.op === 'func' && offset <= item.offset + item.root.end ? model.views.of(item, item.root) : undefined;
+  if (!func?.name || !canRun(func)) return undefined;
+  const params = parametersOf(func);
+  return {
+    snapshot: model.range.index,
+    function: func.name,
+    label: displayName(func),
+    parameters: params.filter(({ role }) => role === 'argument').map(({ name, type }) => `${name}: ${describe(type)}`),
+    buffers: [
+      ...params.filter(({ role }) => role === 'buffer').map(({ name }) => name),
+      ...buffersUsedBy(model, func).map(displayName),
+    ],
+  };
+}
+
+function buffersUsedBy({ tree, views }: SnapshotModel, func: SyntaxView): SyntaxView[] {
+  const items = new Set([func.item]);
+  for (const item of items)
+    for (const reference of item.bindings.free) items.add(tree.resolve(item, reference)?.item ?? item);
+  const globals = [...items].filter(({ root }) => root.op === 'global_param').map((item) => views.of(item, item.root));
+  return globals.filter(isBuffer);
+}

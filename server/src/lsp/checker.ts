@@ -1,0 +1,164 @@
+/**
+ * Schedules checks and publishes their diagnostics. Whatever changes a document or its target cancels
+ * the check under way, and a cancelled check publishes nothing, so no diagnostic is ever stale.
+ */
+import { excerptOf } from '../analysis/excerpt';
+import { capped, checkIsIr, checkText } from '../analysis/text-checks';
+import { memo } from '../collections';
+import { toProtocol } from '../features/diagnostics';
+import { inactiveCases } from '../features/inactive-cases';
+import type { Diagnostic } from '../syntax/diagnostic';
+import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
+import { isTooLarge } from '../syntax/snapshot-tree';
+import { chooseTarget } from '../target/target';
+import type { OpenDocument } from './open-document';
+import { Cancelled } from './worker-queue';
+import type { Workspace } from './workspace';
+
+/** How long typing must pause before the text is checked, and before the worker is. */
+const [TEXT_DELAY_MS, WORKER_DELAY_MS] = [100, 400];
+
+interface Round {
+  readonly abort: AbortController;
+  readonly timers: NodeJS.Timeout[];
+  /** By snapshot number. */
+  readonly factsUnderWay: Map<number, Promise<void>>;
+  failure?: string;
+}
+
+export class Checker {
+  private readonly rounds = new Map<OpenDocument, Round>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** On opening, on saving, and when the target changes. */
+  checkNow(document: OpenDocument): void {
+    const round = this.restart(document);
+    if (document.view) return;
+    // A request that came with the document, such as a first hover, is answered before the text is checked.
+    this.later(round, TEXT_DELAY_MS, () => this.publish(document));
+    this.findProblems(document, round, this.workspace.settings.lowerWhen !== 'never');
+  }
+
+  checkSoon(document: OpenDocument): void {
+    const round = this.restart(document);
+    if (document.view) return document.facts.clear();
+    this.later(round, TEXT_DELAY_MS, () => this.publish(document));
+    this.later(round, WORKER_DELAY_MS, () =>
+      this.findProblems(document, round, this.workspace.settings.lowerWhen === 'onType'),
+    );
+  }
+
+  targetChanged(document: OpenDocument): void {
+    document.facts.clear();
+    document.problems = [];
+    this.checkNow(document);
+    this.workspace.refresh('inlayHint');
+  }
+
+  forget(document: OpenDocument): void {
+    this.cancel(document);
+    if (!document.view) void this.workspace.connection.sendDiagnostics({ uri: document.uri, diagnostics: [] });
+  }
+
+  askForFacts(document: OpenDocument, snapshot: SnapshotRange): string {
+    if (this.workspace.settings.lowerWhen === 'never')
+      return 'only lowering can tell, and the setting slir.lowerWhen turns that off';
+    const round = this.rounds.get(document) ?? this.restart(document);
+    void memo(round.factsUnderWay, snapshot.index, async () => {
+      const request = {
+        snapshot: excerptOf(document.source, snapshot),
+        configuration: this.workspace.configurationOf(document),
+      };
+      const facts = await this.workspace.background
+        .run('facts', request, round.abort.signal)
+        .catch((error: Error) => void (round.failure = error.message));
+      if (!facts || round.abort.signal.aborted) return;
+      document.facts.set(snapshot.index, { facts, version: document.text.version });
+      this.workspace.refresh('inlayHint');
+    });
+    return round.failure ? `lowering failed, because ${round.failure}` : 'the lowering that will tell is still running';
+  }
+
+  factsUnderWay(document: OpenDocument, snapshot: SnapshotRange): Promise<void> | undefined {
+    return document.facts.has(snapshot.index)
+      ? undefined
+      : this.rounds.get(document)?.factsUnderWay.get(snapshot.index);
+  }
+
+  private findProblems(document: OpenDocument, round: Round, lowers: boolean): void {
+    const { workspace } = this;
+    const snapshots = checkedSnapshots(document.source.snapshots).filter(({ body }) => !isTooLarge(body));
+    if (checkIsIr(document.source.text).length > 0) return;
+    const configuration = workspace.configurationOf(document);
+    const others = workspace.settings.otherTargets.map((choice) =>
+      chooseTarget({ ...choice, slang: configuration.target.release }),
+    );
+    const request = {
+      snapshots: snapshots.map((snapshot) => excerptOf(document.source, snapshot)),
+      configuration,
+      otherTargets: others.filter(({ unknown }) => unknown.length === 0).map(({ target }) => target),
+      lowers,
+    };
+    const done = workspace.background
+      .run('problems', request, round.abort.signal)
+      .catch((error: Error) => {
+        if (!(error instanceof Cancelled)) round.failure = error.message;
+        return { diagnostics: [failure(error.message)], facts: [] };
+      })
+      .then(({ diagnostics, facts }) => {
+        if (round.abort.signal.aborted) return;
+        document.problems = diagnostics;
+        for (const [index, each] of facts) document.facts.set(index, { facts: each, version: document.text.version });
+        this.publish(document);
+        if (lowers) workspace.refresh('inlayHint');
+      })
+      .catch((error: unknown) => workspace.logFailure(error));
+    if (lowers) for (const { index } of snapshots) round.factsUnderWay.set(index, done);
+  }
+
+  private publish(document: OpenDocument): void {
+    const { analysis, source, uri, text } = document;
+    const foreign = checkIsIr(source.text);
+    const snapshots = foreign.length > 0 ? [] : document.snapshotsToCheck();
+    document.published =
+      foreign.length > 0 ? foreign : capped([...checkText(source, document.chosen(), snapshots), ...document.problems]);
+    const diagnostics = [
+      ...document.published.map((diagnostic) => toProtocol(analysis, diagnostic)),
+      ...snapshots.flatMap((snapshot) => inactiveCases(analysis, analysis.modelOf(snapshot))),
+    ];
+    void this.workspace.connection.sendDiagnostics({ uri, version: text.version, diagnostics });
+  }
+
+  private later(round: Round, milliseconds: number, action: () => void): void {
+    const guarded = (): void => {
+      try {
+        action();
+      } catch (error) {
+        this.workspace.logFailure(error);
+      }
+    };
+    round.timers.push(setTimeout(guarded, milliseconds));
+  }
+
+  private restart(document: OpenDocument): Round {
+    this.cancel(document);
+    const round = { abort: new AbortController(), timers: [], factsUnderWay: new Map() };
+    this.rounds.set(document, round);
+    return round;
+  }
+
+  private cancel(document: OpenDocument): void {
+    const round = this.rounds.get(document);
+    round?.abort.abort();
+    round?.timers.forEach(clearTimeout);
+    this.rounds.delete(document);
+  }
+}
+
+const failure = (why: string): Diagnostic => ({
+  span: { start: 0, end: 0 },
+  severity: 'error',
+  code: 'lowering-failed',
+  message: `This file could not be checked, because ${why}. The next save tries again.`,
+});

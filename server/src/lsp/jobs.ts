@@ -1,0 +1,57 @@
+/** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
+import { alignTexts, measureChange } from '../analysis/changes';
+import { parseExcerpt, type Excerpt } from '../analysis/excerpt';
+import type { Facts } from '../analysis/facts';
+import { lower, type Configuration } from '../analysis/lowering';
+import { renderPreview, stagesOf } from '../analysis/preview';
+import { findProblems, type ProblemsRequest } from '../analysis/problems';
+import type { Call } from '../analysis/runner';
+import { compare, type Comparison } from '../analysis/running';
+import { sideOf, type ChangeSize, type Selector } from '../diff/align';
+import { passesThrough } from '../passes/pipeline';
+
+export interface Sides {
+  readonly before: string;
+  readonly after: string;
+}
+
+interface Lowerable {
+  readonly snapshot: Excerpt;
+  readonly configuration: Configuration;
+}
+
+function diff({ before, after, selector }: Sides & { selector?: Selector }): Sides {
+  const sections = alignTexts(before, after, selector);
+  return { before: sideOf(sections, 'before'), after: sideOf(sections, 'after') };
+}
+
+/** Each pass that changed something, with the text before it and after it. */
+function transitions({ snapshot, configuration }: Lowerable): (Sides & { pass: string })[] {
+  const stages = stagesOf(parseExcerpt(snapshot), configuration);
+  return stages.flatMap(({ pass, text }, at) => {
+    const before = stages[at - 1]?.text ?? text;
+    return pass && before !== text ? { pass, before, after: text } : [];
+  });
+}
+
+export const JOBS = {
+  problems: (request: ProblemsRequest) => findProblems(request),
+  facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
+    lower(parseExcerpt(snapshot), configuration, { passes: passesThrough('specialize-generics'), verifies: false })
+      .facts,
+  preview: renderPreview,
+  steps: (request: Lowerable): (ChangeSize & { pass: string })[] =>
+    transitions(request)
+      .map(({ pass, before, after }) => ({ pass, ...measureChange(before, after) }))
+      .filter(({ added, removed }) => added + removed > 0),
+  step: (request: Lowerable & { pass: string }): Sides =>
+    diff(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
+  run: ({ snapshot, configuration, call }: Lowerable & { call: Call }): Comparison | undefined =>
+    compare(parseExcerpt(snapshot), configuration, [call], false).comparisons[0],
+  diff,
+  change: ({ before, after, selector }: Sides & { selector?: Selector }) => measureChange(before, after, selector),
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobRequest<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;

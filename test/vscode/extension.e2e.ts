@@ -1,0 +1,217 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
+import { eventually } from '../support/eventually';
+import { standInCompiler } from '../support/stand-in-compiler';
+import { editorOf, HOVER, PREVIEW, startWorkbench } from './workbench';
+
+const PROBLEMS = '.markers-panel';
+const STATUS_BAR = '.statusbar';
+const TOASTS = '.notifications-toasts';
+const PASSES = '.pane:has(.pane-header[aria-label^="Passes"]) .monaco-list-row';
+const DIFF = '.monaco-diff-editor';
+
+describe('the packaged extension in a real VS Code', () => {
+  let code, page, compiler;
+
+  before(async () => {
+    code = await startWorkbench();
+    page = code.page;
+    const write = (name, text) => writeFileSync(join(code.folder, name), text);
+    cpSync('examples', code.folder, { recursive: true, filter: (path) => !path.includes('errors') });
+    cpSync('examples/errors', code.folder, { recursive: true });
+    write('stream.slir', STREAM);
+    write('light.slang', 'uint shade(uint x) { return x + 3; }\n');
+    write('huge.slir', STREAM);
+    const bulk = Array.from({ length: 4000 }, (_, at) => `[nameHint("k${at}")]\nlet  %k${at}\t: _\t= key\n`).join('');
+    for (let pass = 0; pass < 400; pass++) appendFileSync(join(code.folder, 'huge.slir'), snapshot(`AFTER bulk${pass}`, bulk + helper(1)));
+    appendFileSync(join(code.folder, 'huge.slir'), snapshot('AFTER lastPass', shade(7, 'sub') + bulk + helper(1)));
+    compiler = standInCompiler(dirname(code.folder), STREAM, 'process.exit(3)');
+    await code.load();
+  });
+
+  after(() => code?.stop());
+
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed') await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
+    await page.keyboard.press('Escape');
+    await code.command('Notifications: Clear All Notifications');
+  });
+
+  it('highlights a file, and reports a name error as it is typed', async () => {
+    const editor = editorOf('result.slir');
+    await code.open('result.slir');
+    await code.sees(STATUS_BAR, /hlsl \(assumed\)/);
+    const colours = await page.locator(`${editor} .view-line span[class^="mtk"]`).evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color));
+    assert.ok(new Set(colours).size >= 6, `only ${[...new Set(colours)]}`);
+    await code.click(editor, 'return_val(%failure)', 'failure');
+    await page.keyboard.type('x');
+    await page.locator(`${editor} .squiggly-error`).waitFor();
+    await code.hover(editor, 'return_val(%fai', 'fai', /is not defined\. Did you mean %failure\?/);
+    await code.command('File: Revert File');
+    await code.hover(editor, 'func %halve', 'Result', /12 bytes.*tag.*anyValue/s);
+    await code.screenshot('result');
+  });
+
+  it('shows lowering errors in Problems on opening and on each save', async () => {
+    const editor = editorOf('E41202-bit-cast-size.slir');
+    await code.open('E41202-bit-cast-size.slir');
+    await page.keyboard.press('Control+Shift+M');
+    await code.sees(PROBLEMS, /Hit is 6 bytes and Vec\(UInt, 2\) is 8 bytes.*E41202.*Ln 15, Col 39/s);
+    await code.screenshot('problems');
+    await code.click(editor, 'field(%material, UInt16)', 'UInt16');
+    await page.keyboard.press('Control+D');
+    await page.keyboard.type('Double');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('Control+S');
+    await code.sees(PROBLEMS, /Hit is 16 bytes/);
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  it('lowers to a picked target, beside the source, and refreshes on save', async () => {
+    const editor = editorOf('target-switch.slir');
+    await code.open('target-switch.slir');
+    await code.command('Slang IR: Lower to Target');
+    await code.pick('hlsl');
+    await code.sees('.quick-input-title', /profile/);
+    await code.pick('sm_6_5');
+    const lowered = await code.sees(PREVIEW, /target=hlsl profile=sm_6_5.*return_val\(64 : UInt\)/s);
+    assert.doesNotMatch(lowered, /targetSwitch|32 : UInt/);
+    await code.hover(PREVIEW, 'func %waveSize', 'UInt', /4 bytes/);
+    await code.click(editor, 'return_val(64', '64');
+    await page.keyboard.type('0');
+    await page.keyboard.press('Control+S');
+    await code.sees(PREVIEW, /return_val\(604 : UInt\)/);
+    await code.screenshot('lower-to-target');
+  });
+
+  it('changes the target from the status bar, and the preview follows', async () => {
+    await code.open('target-switch.slir');
+    await page.locator('.editor-actions [aria-label^="Preview Lowered IR"]').click();
+    await code.sees(PREVIEW, /return_val\(32 : UInt\)/);
+    await page.locator('.statusbar-item', { hasText: 'spirv spirv_1_4' }).click();
+    await code.pick('spirv');
+    await code.sees('.quick-input-title', /profile/);
+    await code.pick('spirv_1_0');
+    await code.sees(PREVIEW, /return_val\(1 : UInt\)/);
+    await code.sees(STATUS_BAR, /spirv spirv_1_0/);
+  });
+
+  it('runs a function from its lens, and remembers the arguments', async () => {
+    await code.open('dispatch.slir');
+    const lens = page.locator('.codelens-decoration a', { hasText: 'Run' }).first();
+    await lens.click();
+    await code.sees('.quick-input-title', /Run areaOf\(shape: IShape\)/);
+    await page.locator('.quick-input-widget input').first().fill('Rect{4, 1.5}');
+    await page.keyboard.press('Enter');
+    await code.sees(TOASTS, /areaOf\(Rect\{4, 1.5\}\): 6 before lowering, 6 after/);
+    await lens.click();
+    await eventually(async () => assert.equal(await page.locator('.quick-input-widget input:visible').first().inputValue(), 'Rect{4, 1.5}'));
+    await code.screenshot('run');
+  });
+
+  it('opens each step of the lowering as a diff', async () => {
+    await code.open('dispatch.slir');
+    await code.command('Slang IR: Show Lowering Step by Step');
+    const steps = await code.sees('.quick-input-list', /specialize-dispatch/);
+    assert.doesNotMatch(steps, /lower-bit-cast/);
+    await code.pick('specialize-dispatch');
+    await code.sees(DIFF, /SequentialIDDecoration|witness_table_id_t/);
+    await code.screenshot('steps');
+  });
+
+  for (const theme of ['Light', 'Dark']) {
+    describe(`in the ${theme.toLowerCase()} theme`, () => {
+      before(async () => {
+        code.configure({ 'workbench.colorTheme': `Default ${theme} Modern` });
+        await page.locator(`.monaco-workbench.${theme === 'Dark' ? 'vs-dark' : 'vs'}`).waitFor();
+      });
+
+      it('draws an any-value, and raises its size with a quick fix', async () => {
+        const editor = editorOf('E41019-does-not-fit.slir');
+        await code.open('E41019-does-not-fit.slir');
+        await code.hover(editor, 'let %ILight', 'ILight', /16 bytes \(declared\).*Spot.*4 bytes over/s);
+        const widths = await page.locator(`${HOVER} img`).evaluateAll((images) => images.map((image) => image.naturalWidth));
+        assert.deepEqual(widths.map((width) => width > 300), [true, true]);
+        await code.screenshot(`any-value-${theme}`);
+        await page.keyboard.press('Escape');
+        await code.click(editor, 'field(%angle', 'angle');
+        await page.keyboard.press('Control+.');
+        await code.sees('.action-widget', /Raise AnyValueSize to 20 bytes/);
+        await code.screenshot(`quick-fix-${theme}`);
+        await page.keyboard.press('Enter');
+        await code.sees(editor, /AnyValueSize\(20 : Int\)/);
+        await code.command('File: Revert File');
+      });
+
+      it('dims the cases that the target discards', async () => {
+        const editor = editorOf('E41011-profile-too-old.slir');
+        await code.open('E41011-profile-too-old.slir');
+        await code.sees(`${editor} .squiggly-inline-unnecessary`, /%modern.*%direct/s);
+        await code.screenshot(`dimming-${theme}`);
+        await code.hover(editor, 'targetSwitch', 'targetSwitch', /spirv_1_0–spirv_1_5.*E41011/s);
+        await code.screenshot(`switch-${theme}`);
+      });
+
+      it('links the source and its preview both ways', async () => {
+        const editor = editorOf('bit-cast.slir');
+        await code.open('bit-cast.slir');
+        await code.command('Slang IR: Preview Lowered IR');
+        await code.sees(PREVIEW, /makeVector/);
+        await code.click(editor, 'let %words', 'words');
+        await eventually(async () => assert.equal(await page.locator(`${PREVIEW} .view-overlays [class*="TextEditorDecorationType"]`).count(), 5));
+        await code.hover(editor, 'let %words', 'bitCast', /Sample, 8 bytes.*8 bytes.*padding/s);
+        await code.screenshot(`source-link-${theme}`);
+        await page.keyboard.press('Escape');
+        await code.click(editor, 'let %flags', 'key');
+        await code.click(PREVIEW, 'makeVector', 'makeVector');
+        await code.command('Slang IR: Go to Source of This Line');
+        await code.sees(STATUS_BAR, /Ln 17,/);
+      });
+    });
+  }
+
+  it('offers the linked snapshot from the preview of an unlinked one, and follows a function', async () => {
+    await code.open('stream.slir');
+    await code.sees(STATUS_BAR, /1\/6 LOWER-TO-IR/);
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(PREVIEW, /snapshot 1 \(LOWER-TO-IR\).*provisional/s);
+    await page.locator(`${PREVIEW} .codelens-decoration a`, { hasText: 'Lower the linked program' }).click();
+    await code.sees(PREVIEW, /snapshot 2 \(AFTER linkIR\).*already chosen/s);
+    await code.click(editorOf('stream.slir'), 'func %helper', 'helper');
+    await code.command('Slang IR: Follow Through Passes');
+    await code.sees('.quick-input-list', /1 LOWER-TO-IR.*appears.*6 eliminateDeadCode.*vanishes/s);
+    await code.screenshot('follow');
+  });
+
+  it('opens a dump of over 50 MiB, and shows the diff of a pass', async () => {
+    assert.ok(statSync(join(code.folder, 'huge.slir')).size > 50 * 1024 * 1024);
+    await code.command('View: Close All Editors');
+    await page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'huge.slir' }).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Open IR Dump' }).hover();
+    await page.keyboard.press('Enter');
+    await code.sees(STATUS_BAR, /1\/407 LOWER-TO-IR/);
+    await code.hover(PREVIEW, 'func %Lightx5Fshade', 'Lightx5Fshade', /Light\.shade/);
+    const rows = await code.sees(PASSES, /simplifyIR\s*\+2 −1.*implicit conversion.*lastPass\s*\+\d+ −0/s);
+    assert.doesNotMatch(rows, /renumber|idle|bulk7/);
+    await page.locator(PASSES, { hasText: 'lastPass' }).click();
+    await code.sees(`${DIFF} .editor.modified`, /sub\(%x, 3 : UInt\)/);
+    await code.screenshot('huge-dump');
+  });
+
+  it('says how to set a missing compiler, and shows what a failing one printed', async () => {
+    code.configure({ 'slir.slangc.path': join(code.folder, 'no-such-compiler') });
+    await code.open('light.slang');
+    await code.command('Slang IR: Show IR of This Shader');
+    await code.sees(TOASTS, /was not found.*slir\.slangc\.path/s);
+    code.configure({ 'slir.slangc.path': compiler.path, 'slir.slangc.arguments': ['-D', 'A=$(b c)'] });
+    await eventually(async () => {
+      await code.command('Slang IR: Show IR of This Shader');
+      await eventually(async () => assert.match(await code.textOf(TOASTS), /failed with status 3/), 4000);
+    });
+    await code.sees('.monaco-editor[data-uri$=".slir"]', /### LOWER-TO-IR:/);
+    assert.deepEqual(JSON.parse(readFileSync(compiler.argumentsPath, 'utf8')).slice(-3), ['-D', 'A=$(b c)', '-dump-ir']);
+    await code.screenshot('shader');
+  });
+});

@@ -1,0 +1,155 @@
+/** A real VS Code (code-server in Chromium) with the packaged extension installed, driven as a user would. */
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { chromium } from 'playwright-core';
+import { eventually } from '../support/eventually';
+
+const PREFIX = process.env.CODE_SERVER_PREFIX ?? join(homedir(), '.cache/slang-ir/code-server');
+const SCREENSHOTS = resolve('test/vscode/screenshots');
+
+const QUIET = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.colorTheme': 'Default Dark Modern',
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.autoClosingBrackets': 'never',
+  'files.autoSave': 'off',
+  'git.enabled': false,
+};
+
+export async function startWorkbench() {
+  const root = mkdtempSync(join(tmpdir(), 'slir-vscode-'));
+  const folder = join(root, 'examples');
+  for (const path of [folder, join(root, 'data/User'), SCREENSHOTS]) mkdirSync(path, { recursive: true });
+  const settings = { ...QUIET };
+  const configure = (more) => writeFileSync(join(root, 'data/User/settings.json'), JSON.stringify(Object.assign(settings, more)));
+  configure({});
+
+  const node = join(PREFIX, 'bin/node');
+  const args = [join(PREFIX, 'share/code-server/out/node/entry.js'), '--user-data-dir', join(root, 'data'), '--extensions-dir', join(root, 'extensions')];
+  const env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: root, XDG_DATA_HOME: root };
+  execFileSync(node, [...args, '--install-extension', resolve('slang-ir.vsix')], { env, stdio: 'pipe' });
+  const flags = 'telemetry update-check workspace-trust getting-started-override proxy'.split(' ').map((name) => `--disable-${name}`);
+  const server = spawn(node, [...args, ...flags, '--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'], { env });
+  let log = '';
+  for (const stream of [server.stdout, server.stderr]) stream.on('data', (data) => (log += data));
+
+  let browser;
+  const stop = async () => {
+    await browser?.close();
+    if (server.kill()) await once(server, 'exit');
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  };
+  try {
+    const address = await eventually(() => /HTTP server listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(log)[1], 60_000);
+    browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+      args: '--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync'.split(' '),
+    });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+    return Object.assign(new Workbench(page, address, folder), { configure, stop });
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+const withPlainSpaces = (text) => text.replaceAll('\u00a0', ' ');
+
+class Workbench {
+  constructor(
+    readonly page,
+    readonly address,
+    readonly folder,
+  ) {}
+
+  async load() {
+    await this.page.goto(`${this.address}/?folder=${this.folder}`);
+    await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 90_000 });
+  }
+
+  async textOf(selector) {
+    return withPlainSpaces((await this.page.locator(selector).allInnerTexts()).join('\n'));
+  }
+
+  /** Waits until the text of `selector` matches. */
+  sees(selector, pattern) {
+    return eventually(async () => {
+      const text = await this.textOf(selector);
+      if (!pattern.test(text)) throw new Error(`${selector} should match ${pattern}, but is:\n${text}`);
+      return text;
+    }, 30_000);
+  }
+
+  /** Types into the open quick pick, and takes the row with this text. */
+  async pick(label, typed = label) {
+    await this.page.locator('.quick-input-widget input').first().fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  }
+
+  async command(title) {
+    await this.page.keyboard.press('F1');
+    await this.pick(title, `>${title}`);
+  }
+
+  async open(name) {
+    await this.command('View: Close All Editors');
+    await this.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).first().dblclick();
+    await this.page.locator(`${editorOf(name)} .view-line`).first().waitFor();
+  }
+
+  /** The middle of `word`, on the first visible line that has `line` in it. */
+  pointAt(editor, line, word) {
+    return eventually(() =>
+      this.page.evaluate(
+        ([editor, line, word]) => {
+          const plain = (node) => node.textContent.replaceAll('\u00a0', ' ');
+          const row = [...document.querySelectorAll(`${editor} .view-line`)].find((each) => plain(each).includes(line));
+          let at = plain(row).indexOf(word, plain(row).indexOf(line)) + (word.length >> 1);
+          const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+          while (walker.nextNode() && at >= walker.currentNode.length) at -= walker.currentNode.length;
+          const range = document.createRange();
+          range.setStart(walker.currentNode, at);
+          range.setEnd(walker.currentNode, at + 1);
+          const { x, y, height } = range.getBoundingClientRect();
+          return { x: x + 2, y: y + height / 2 };
+        },
+        [editor, line, word],
+      ),
+    );
+  }
+
+  async click(editor, line, word) {
+    const { x, y } = await this.pointAt(editor, line, word);
+    await this.page.mouse.click(x, y);
+  }
+
+  hover(editor, line, word, pattern) {
+    return eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.page.keyboard.press('Escape');
+      const { x, y } = await this.pointAt(editor, line, word);
+      await this.page.mouse.move(x, y, { steps: 3 });
+      return eventually(async () => {
+        const text = await this.textOf(HOVER);
+        if (!pattern.test(text)) throw new Error(`The hover should match ${pattern}, but is:\n${text}`);
+        return text;
+      }, 3000);
+    }, 40_000);
+  }
+
+  async screenshot(name) {
+    await this.page.waitForTimeout(400);
+    await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+  }
+}
+
+export const HOVER = '.monaco-hover:not(.hidden):visible';
+export const PREVIEW = '.monaco-editor[data-uri^="slir-view:"]';
+export const editorOf = (name) => `.monaco-editor[data-uri$="/${name}"]`;
