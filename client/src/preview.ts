@@ -30,8 +30,8 @@ const editorOf = (uri: Uri | string | undefined): TextEditor | undefined =>
 export function registerPreview(server: Server, statusBar: StatusBar): void {
   const highlight = window.createTextEditorDecorationType({
     isWholeLine: true,
-    backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
-    overviewRulerColor: new ThemeColor('editorOverviewRuler.findMatchForeground'),
+    backgroundColor: new ThemeColor('editor.wordHighlightStrongBackground'),
+    overviewRulerColor: new ThemeColor('editorOverviewRuler.wordHighlightStrongForeground'),
     overviewRulerLane: OverviewRulerLane.Center,
   });
 

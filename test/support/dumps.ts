@@ -4,7 +4,9 @@ export const snapshot = (label, body) => `### ${label}:\n${body}###\n`;
 
 /** `Light.shade`, which computes with these opcodes in turn. Its numbered names start at `first`. */
 export function shade(first, ...ops) {
-  const steps = ops.map((op, at) => `\tlet  %${first + at + 1}\t: UInt\t= ${op}(${at ? `%${first + at}` : '%x'}, 3 : UInt)\n`);
+  const steps = ops.map(
+    (op, at) => `\tlet  %${first + at + 1}\t: UInt\t= ${op}(${at ? `%${first + at}` : '%x'}, 3 : UInt)\n`,
+  );
   return `[export("_S5Light5shade")]
 [nameHint("Light.shade")]
 func %Lightx5Fshade\t: Func(UInt, UInt)
@@ -17,7 +19,8 @@ ${steps.join('')}\treturn_val(%${first + ops.length})
 `;
 }
 
-export const helper = (first) => `[nameHint("helper")]\nfunc %helper\t: Func(Void)\n{\nblock %${first}:\n\treturn_val(void_constant)\n}\n`;
+export const helper = (first) =>
+  `[nameHint("helper")]\nfunc %helper\t: Func(Void)\n{\nblock %${first}:\n\treturn_val(void_constant)\n}\n`;
 
 export const WARNING = 'warning[E30081]: implicit conversion not recommended\n --> light.slang:4:9\n';
 

@@ -9,7 +9,7 @@ import { editorOf, HOVER, PREVIEW, startWorkbench } from './workbench';
 const PROBLEMS = '.markers-panel';
 const STATUS_BAR = '.statusbar';
 const TOASTS = '.notifications-toasts';
-const PASSES = '.pane:has(.pane-header[aria-label^="Passes"]) .monaco-list-row';
+const PASSES = '[id="workbench.view.extension.slir"] .monaco-list-row';
 const DIFF = '.monaco-diff-editor';
 
 describe('the packaged extension in a real VS Code', () => {
@@ -25,7 +25,8 @@ describe('the packaged extension in a real VS Code', () => {
     write('light.slang', 'uint shade(uint x) { return x + 3; }\n');
     write('huge.slir', STREAM);
     const bulk = Array.from({ length: 4000 }, (_, at) => `[nameHint("k${at}")]\nlet  %k${at}\t: _\t= key\n`).join('');
-    for (let pass = 0; pass < 400; pass++) appendFileSync(join(code.folder, 'huge.slir'), snapshot(`AFTER bulk${pass}`, bulk + helper(1)));
+    for (let pass = 0; pass < 400; pass++)
+      appendFileSync(join(code.folder, 'huge.slir'), snapshot(`AFTER bulk${pass}`, bulk + helper(1)));
     appendFileSync(join(code.folder, 'huge.slir'), snapshot('AFTER lastPass', shade(7, 'sub') + bulk + helper(1)));
     compiler = standInCompiler(dirname(code.folder), STREAM, 'process.exit(3)');
     await code.load();
@@ -34,7 +35,8 @@ describe('the packaged extension in a real VS Code', () => {
   after(() => code?.stop());
 
   afterEach(async function () {
-    if (this.currentTest.state === 'failed') await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
+    if (this.currentTest.state === 'failed')
+      await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
     await page.keyboard.press('Escape');
     await code.command('Notifications: Clear All Notifications');
   });
@@ -43,7 +45,9 @@ describe('the packaged extension in a real VS Code', () => {
     const editor = editorOf('result.slir');
     await code.open('result.slir');
     await code.sees(STATUS_BAR, /hlsl \(assumed\)/);
-    const colours = await page.locator(`${editor} .view-line span[class^="mtk"]`).evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color));
+    const colours = await page
+      .locator(`${editor} .view-line span[class^="mtk"]`)
+      .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color));
     assert.ok(new Set(colours).size >= 6, `only ${[...new Set(colours)]}`);
     await code.click(editor, 'return_val(%failure)', 'failure');
     await page.keyboard.type('x');
@@ -107,7 +111,9 @@ describe('the packaged extension in a real VS Code', () => {
     await page.keyboard.press('Enter');
     await code.sees(TOASTS, /areaOf\(Rect\{4, 1.5\}\): 6 before lowering, 6 after/);
     await lens.click();
-    await eventually(async () => assert.equal(await page.locator('.quick-input-widget input:visible').first().inputValue(), 'Rect{4, 1.5}'));
+    await eventually(async () =>
+      assert.equal(await page.locator('.quick-input-widget input:visible').first().inputValue(), 'Rect{4, 1.5}'),
+    );
     await code.screenshot('run');
   });
 
@@ -124,7 +130,7 @@ describe('the packaged extension in a real VS Code', () => {
   for (const theme of ['Light', 'Dark']) {
     describe(`in the ${theme.toLowerCase()} theme`, () => {
       before(async () => {
-        code.configure({ 'workbench.colorTheme': `Default ${theme} Modern` });
+        code.configure({ 'workbench.colorTheme': `${theme} Modern` });
         await page.locator(`.monaco-workbench.${theme === 'Dark' ? 'vs-dark' : 'vs'}`).waitFor();
       });
 
@@ -132,8 +138,13 @@ describe('the packaged extension in a real VS Code', () => {
         const editor = editorOf('E41019-does-not-fit.slir');
         await code.open('E41019-does-not-fit.slir');
         await code.hover(editor, 'let %ILight', 'ILight', /16 bytes \(declared\).*Spot.*4 bytes over/s);
-        const widths = await page.locator(`${HOVER} img`).evaluateAll((images) => images.map((image) => image.naturalWidth));
-        assert.deepEqual(widths.map((width) => width > 300), [true, true]);
+        const widths = await page
+          .locator(`${HOVER} img`)
+          .evaluateAll((images) => images.map((image) => image.naturalWidth));
+        assert.deepEqual(
+          widths.map((width) => width > 300),
+          [true, true],
+        );
         await code.screenshot(`any-value-${theme}`);
         await page.keyboard.press('Escape');
         await code.click(editor, 'field(%angle', 'angle');
@@ -160,7 +171,9 @@ describe('the packaged extension in a real VS Code', () => {
         await code.command('Slang IR: Preview Lowered IR');
         await code.sees(PREVIEW, /makeVector/);
         await code.click(editor, 'let %words', 'words');
-        await eventually(async () => assert.equal(await page.locator(`${PREVIEW} .view-overlays [class*="TextEditorDecorationType"]`).count(), 5));
+        await eventually(async () =>
+          assert.equal(await page.locator(`${PREVIEW} .view-overlays [class*="TextEditorDecorationType"]`).count(), 5),
+        );
         await code.hover(editor, 'let %words', 'bitCast', /Sample, 8 bytes.*8 bytes.*padding/s);
         await code.screenshot(`source-link-${theme}`);
         await page.keyboard.press('Escape');
@@ -187,7 +200,7 @@ describe('the packaged extension in a real VS Code', () => {
 
   it('opens a dump of over 50 MiB, and shows the diff of a pass', async () => {
     assert.ok(statSync(join(code.folder, 'huge.slir')).size > 50 * 1024 * 1024);
-    await code.command('View: Close All Editors');
+    await code.showExplorer();
     await page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'huge.slir' }).click({ button: 'right' });
     await page.getByRole('menuitem', { name: 'Open IR Dump' }).hover();
     await page.keyboard.press('Enter');
@@ -211,7 +224,11 @@ describe('the packaged extension in a real VS Code', () => {
       await eventually(async () => assert.match(await code.textOf(TOASTS), /failed with status 3/), 4000);
     });
     await code.sees('.monaco-editor[data-uri$=".slir"]', /### LOWER-TO-IR:/);
-    assert.deepEqual(JSON.parse(readFileSync(compiler.argumentsPath, 'utf8')).slice(-3), ['-D', 'A=$(b c)', '-dump-ir']);
+    assert.deepEqual(JSON.parse(readFileSync(compiler.argumentsPath, 'utf8')).slice(-3), [
+      '-D',
+      'A=$(b c)',
+      '-dump-ir',
+    ]);
     await code.screenshot('shader');
   });
 });

@@ -14,7 +14,7 @@ const QUIET = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.colorTheme': 'Dark Modern',
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
@@ -26,17 +26,33 @@ const QUIET = {
 export async function startWorkbench() {
   const root = mkdtempSync(join(tmpdir(), 'slir-vscode-'));
   const folder = join(root, 'examples');
-  for (const path of [folder, join(root, 'data/User'), SCREENSHOTS]) mkdirSync(path, { recursive: true });
-  const settings = { ...QUIET };
-  const configure = (more) => writeFileSync(join(root, 'data/User/settings.json'), JSON.stringify(Object.assign(settings, more)));
+  for (const path of [join(folder, '.vscode'), join(root, 'data/User'), SCREENSHOTS])
+    mkdirSync(path, { recursive: true });
+  writeFileSync(join(root, 'data/User/settings.json'), JSON.stringify(QUIET));
+  // Only the folder's settings are watched for changes.
+  const settings = {};
+  const configure = (more) =>
+    writeFileSync(join(folder, '.vscode/settings.json'), JSON.stringify(Object.assign(settings, more)));
   configure({});
 
   const node = join(PREFIX, 'bin/node');
-  const args = [join(PREFIX, 'share/code-server/out/node/entry.js'), '--user-data-dir', join(root, 'data'), '--extensions-dir', join(root, 'extensions')];
+  const args = [
+    join(PREFIX, 'share/code-server/out/node/entry.js'),
+    '--user-data-dir',
+    join(root, 'data'),
+    '--extensions-dir',
+    join(root, 'extensions'),
+  ];
   const env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: root, XDG_DATA_HOME: root };
   execFileSync(node, [...args, '--install-extension', resolve('slang-ir.vsix')], { env, stdio: 'pipe' });
-  const flags = 'telemetry update-check workspace-trust getting-started-override proxy'.split(' ').map((name) => `--disable-${name}`);
-  const server = spawn(node, [...args, ...flags, '--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'], { env });
+  const flags = 'telemetry update-check workspace-trust getting-started-override proxy'
+    .split(' ')
+    .map((name) => `--disable-${name}`);
+  const server = spawn(
+    node,
+    [...args, ...flags, '--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'],
+    { env },
+  );
   let log = '';
   for (const stream of [server.stdout, server.stderr]) stream.on('data', (data) => (log += data));
 
@@ -50,7 +66,9 @@ export async function startWorkbench() {
     const address = await eventually(() => /HTTP server listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(log)[1], 60_000);
     browser = await chromium.launch({
       executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-      args: '--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync'.split(' '),
+      args: '--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync'.split(
+        ' ',
+      ),
     });
     const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
     return Object.assign(new Workbench(page, address, folder), { configure, stop });
@@ -70,12 +88,23 @@ class Workbench {
   ) {}
 
   async load() {
+    // tsx wraps named functions in a helper, which those sent to the page need there too.
+    await this.page.addInitScript('globalThis.__name = (value) => value');
     await this.page.goto(`${this.address}/?folder=${this.folder}`);
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 90_000 });
   }
 
+  /** An editor or a list reuses its rows, so they are put in the order in which they are shown. */
   async textOf(selector) {
-    return withPlainSpaces((await this.page.locator(selector).allInnerTexts()).join('\n'));
+    const texts = await this.page.locator(selector).evaluateAll((elements) =>
+      elements
+        .flatMap((element) =>
+          element.matches('.monaco-editor') ? [...element.querySelectorAll('.view-line')] : [element],
+        )
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((element) => element.innerText),
+    );
+    return withPlainSpaces(texts.join('\n'));
   }
 
   /** Waits until the text of `selector` matches. */
@@ -98,10 +127,18 @@ class Workbench {
     await this.pick(title, `>${title}`);
   }
 
-  async open(name) {
+  async showExplorer() {
     await this.command('View: Close All Editors');
+    await this.command('Focus on Folders View');
+  }
+
+  async open(name) {
+    await this.showExplorer();
     await this.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).first().dblclick();
-    await this.page.locator(`${editorOf(name)} .view-line`).first().waitFor();
+    await this.page
+      .locator(`${editorOf(name)} .view-line`)
+      .first()
+      .waitFor();
   }
 
   /** The middle of `word`, on the first visible line that has `line` in it. */

@@ -1,4 +1,5 @@
 /** Lowers one snapshot, from its tree to its diagnostics and its text. */
+import { memo } from '../collections';
 import type { Module } from '../ir/module';
 import { namesAsWritten } from '../ir/names';
 import { printModule, type Listing } from '../ir/printer';
@@ -9,6 +10,8 @@ import { describeLeftovers } from '../passes/leftovers';
 import { PASS_NAMES, runPasses, type PassName } from '../passes/pipeline';
 import type { Diagnostic, Note } from '../syntax/diagnostic';
 import { isUnlinked } from '../syntax/snapshot-index';
+import type { Item } from '../syntax/snapshot-tree';
+import type { Reference } from '../syntax/tree';
 import type { Target } from '../target/target';
 import type { ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
@@ -53,19 +56,28 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   });
   return {
     module,
-    diagnostics: [...malformed, ...context.diagnostics].filter((diagnostic) => isWorthSaying(snapshot, diagnostic)),
+    diagnostics: withoutEchoes(snapshot, [...malformed, ...context.diagnostics]),
     facts,
     leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
     print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),
   };
 }
 
-/** Where text is missing or broken, one message has said so, and more would only echo it. */
-function isWorthSaying({ tree, unclosed }: ParsedExcerpt, { span, code }: Diagnostic): boolean {
-  if (code === 'internal') return true;
-  if (unclosed && code === 'E50100') return false;
-  const item = tree.itemBefore(span.start);
-  return (
-    !item || (item.errors.length === 0 && !(unclosed && item.bindings.free.some((name) => !tree.resolve(item, name))))
-  );
+/** Where text is missing or broken, one message has said so, and more about it or its users would only echo that. */
+function withoutEchoes({ tree, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const damaged = new Map<Item, boolean>();
+  const leadsToDamage = (item: Item, name: Reference): boolean => {
+    const definition = tree.resolve(item, name);
+    return definition ? definition.item.errors.length > 0 : unclosed;
+  };
+  return diagnostics.filter(({ span, code }) => {
+    const item = tree.itemBefore(span.start);
+    if (code === 'internal' || !item) return true;
+    if (unclosed && code === 'E50100') return false;
+    return !memo(
+      damaged,
+      item,
+      () => item.errors.length > 0 || item.bindings.free.some((name) => leadsToDamage(item, name)),
+    );
+  });
 }

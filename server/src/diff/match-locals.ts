@@ -22,11 +22,12 @@ function localsOf(global: Inst, nameOfGlobal: Namer, number: Numbering): Local[]
   const valueNumbers = new Map<Inst, number>();
   return [...insts].map((inst) => {
     const text = `${printer.head(inst)} ${nameHintOf(inst)}`;
-    let inputs = '';
+    // Parameters of one type differ only by their place.
+    let inputs = inst.form === 'param' ? String(inst.parent?.children.indexOf(inst)) : '';
     forEachMention(inst, (leaf) => (inputs += ` ${valueNumbers.get(leaf)}`));
     const value = number(text + inputs);
     valueNumbers.set(inst, value);
-    const users = inst.uses.map(({ user, slot }) => user.op + slot).sort();
+    const users = inst.form === 'param' ? [] : inst.uses.map(({ user, slot }) => user.op + slot).sort();
     return { inst, likeness: [number(`${value} ${users.join()}`), value, number(text), number(inst.op)] };
   });
 }

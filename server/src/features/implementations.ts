@@ -2,17 +2,13 @@
 import type { Location, Position } from 'vscode-languageserver';
 import type { SyntaxView } from '../ir/syntax-view';
 import { interfaceOfTable } from '../ir/types';
-import { innermostResult, UNDEFINED } from '../ir/value';
+import { baseOf, innermostResult, UNDEFINED } from '../ir/value';
 import type { Analysis } from './analysis';
 import { cursorAt, definitionSpan } from './cursor';
 import type { SnapshotModel } from './snapshot-model';
 
 /** The declaration behind any number of `specialize`s and generics. */
-export function declarationOf(value: SyntaxView): SyntaxView {
-  let base = value;
-  while (base.op === 'specialize' && base.form === 'folded' && base.operands[0]) base = base.operands[0];
-  return innermostResult(base) as SyntaxView;
-}
+export const declarationOf = (value: SyntaxView): SyntaxView => innermostResult(baseOf(value)) as SyntaxView;
 
 /** What a lookup can give: one entry if its table is known, and otherwise that of every table. */
 export function targetsOfLookup(model: SnapshotModel, { operands: [table, key] }: SyntaxView): SyntaxView[] {

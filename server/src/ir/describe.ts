@@ -1,7 +1,7 @@
 /** Names and types as people read them: `Circle.$init`, `Vec(UInt, 2)`, `Box<Float>`. */
 import { abbreviate, oneLine } from '../syntax/text';
 import { bare, interfaceOfTable } from './types';
-import { innermostResult, nameHintOf, type InstanceName, type Value } from './value';
+import { baseOf, innermostResult, nameHintOf, type InstanceName, type Value } from './value';
 
 const MAX_LENGTH = 200;
 
@@ -48,9 +48,11 @@ export const describeTable = (table: Value): string =>
 export const keyOf = (value: Value): string =>
   spell(value, (part) => part.literal ?? part.instance?.key ?? part.name, 5 * MAX_LENGTH);
 
+const isTable = (value: Value): boolean => interfaceOfTable(innermostResult(baseOf(value))) !== undefined;
+
 /** `args` are the generic's arguments, themselves already specialized. */
 export function instanceName(generic: Value, args: readonly Value[]): InstanceName {
-  const shown = args.filter((arg) => !interfaceOfTable(arg)).map(describe);
+  const shown = args.filter((arg) => !isTable(arg)).map(describe);
   return {
     key: abbreviate(`specialize(${[generic, ...args].map(keyOf).join(', ')})`, 5 * MAX_LENGTH),
     label: abbreviate(`${displayName(generic)}<${shown.join(', ')}>`, MAX_LENGTH),

@@ -125,3 +125,9 @@ export function declaredIdOf(table: Value): number | undefined {
   const id = decorationNumber(table, 'SequentialIDDecoration');
   return id === undefined ? undefined : id >>> 0;
 }
+
+/** The types that an array, `Optional`, `Result` or tuple holds by value. */
+export function heldTypes<V extends Value>({ op, operands }: { op: string; operands: readonly V[] }): readonly V[] {
+  if (op === 'Array' || op === 'Optional') return operands.slice(0, 1);
+  return op === 'Result' || op === 'tuple_type' ? operands : [];
+}

@@ -108,3 +108,10 @@ export function innermostResult(value: Value): Value {
     inner = result;
   }
 }
+
+/** The generic, or lookup, at the bottom of `specialize(specialize(…))`. */
+export function baseOf<V extends Value & { readonly operands: readonly V[] }>(value: V): V {
+  let base = value;
+  while (base.op === 'specialize' && base.form === 'folded' && base.operands[0]) base = base.operands[0] as V;
+  return base;
+}

@@ -3,18 +3,19 @@
  * - code stands in blocks, and each block ends in its only terminator;
  * - a known opcode has its operands, and a jump goes to a block of the same function;
  * - a jump has an argument for each parameter of its target;
- * - a definition dominates its uses, and no global is defined by itself.
+ * - a definition dominates its uses, no global is defined by itself, and no struct holds itself.
  * The compiler's own output breaks the rules of `type-check.ts`, so those are warnings.
  */
 import type { Diagnostic, Severity } from '../syntax/diagnostic';
 import { plural } from '../syntax/text';
 import { branchArguments } from './control-flow';
+import { checkCycles } from './cycles';
 import { Dominators } from './dominators';
 import { forEachMention, type Inst } from './inst';
 import type { Module } from './module';
 import { opcodeNamed, operandAt, signatureOf, type Opcode } from './opcodes';
 import { TypeChecker } from './type-check';
-import { blocksOf, paramsOf, UNDEFINED } from './value';
+import { blocksOf, isInside, paramsOf, UNDEFINED } from './value';
 
 export type Report = (inst: Inst, severity: Severity, code: string, message: string) => void;
 
@@ -35,11 +36,12 @@ export function verify(module: Module): Diagnostic[] {
       if (!inGeneric) types.check(inst);
     }
     if (inst.form === 'container' && HOLDS_CODE.has(inst.op)) checkBlocks(inst, report);
+    if (inst.parent?.parent?.op !== 'func') checkUsesFromOutside(inst, report);
     if (inst.op === 'func') checkDominance(inst, positions, report);
     for (const child of inst.children) visit(child, inGeneric || inst.op === 'generic');
   };
   for (const global of module.globals) visit(global, false);
-  checkGlobalCycles(module, report);
+  checkCycles(module, report);
   return found;
 }
 
@@ -127,22 +129,11 @@ function checkDominance(func: Inst, positions: Int32Array, report: Report): void
   }
 }
 
-/** An interface may mention itself through its requirements. No other `let` may. */
-function checkGlobalCycles(module: Module, report: Report): void {
-  const isLet = (inst: Inst): boolean =>
-    inst.form === 'plain' && inst.parent === module.root && inst.op !== 'interface';
-  const open = new Map<Inst, boolean>();
-  const pending = module.globals.filter(isLet).reverse();
-  for (let inst = pending.at(-1); inst; inst = pending.at(-1)) {
-    if (open.has(inst)) {
-      open.set(inst, false);
-      pending.pop();
-      continue;
-    }
-    open.set(inst, true);
-    forEachMention(inst, (used) => {
-      if (open.get(used)) report(used, 'error', 'use-before-definition', `${used.name} is defined by itself.`);
-      else if (isLet(used) && !open.has(used)) pending.push(used);
-    });
-  }
+/** `user` is in no function. The passes may remove a function's values without looking there. */
+function checkUsesFromOutside(user: Inst, report: Report): void {
+  forEachMention(user, (used) => {
+    const owner = used.form === 'block' ? used.parent : used.parent?.parent;
+    if (owner?.op !== 'func' || isInside(user, owner)) return;
+    report(user, 'warning', 'use-before-definition', `${used.name} is local to ${owner.name}, and has no value here.`);
+  });
 }

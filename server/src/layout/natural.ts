@@ -33,7 +33,7 @@ import {
 
 type Member = readonly [name: string, layout: Layout | Unknown, declaration?: Value];
 
-const TOO_DEEP = unknown(`it nests types more than ${LIMITS.nesting} deep, which is the limit`);
+export const TOO_DEEP = unknown(`it nests types more than ${LIMITS.nesting} deep, which is the limit`);
 
 export class Layouts {
   readonly rooms: Rooms;
@@ -119,6 +119,8 @@ export class Layouts {
 
   private struct(type: Value): Layout | Unknown {
     const fields = fieldsOf(type);
+    if (fields.length < type.children.length)
+      return unknown(`${describe(type)} has something in it that is not a whole field`);
     if (fields.length === 0 && hasDecoration(type, 'import'))
       return unknown(`${describe(type)} is defined in another module`);
     return record(type, fields, (field) => [

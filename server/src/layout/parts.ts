@@ -1,6 +1,6 @@
 /** Searches what a type holds by value. It works on types that have no layout, too. */
 import type { Evaluator } from '../ir/evaluator';
-import { fieldsOf, isResource } from '../ir/types';
+import { fieldsOf, heldTypes, isResource } from '../ir/types';
 import type { Value } from '../ir/value';
 import { canPackResources, type Target } from '../target/target';
 
@@ -11,8 +11,6 @@ export interface Part {
   readonly outer: Part | undefined;
 }
 
-const ELEMENT_COUNTS: Readonly<Record<string, number>> = { Array: 1, Optional: 1, Result: 2, tuple_type: Infinity };
-
 /** `type` and each distinct type inside it, outer ones first. */
 export function partsOf(type: Value, evaluator: Evaluator): Part[] {
   const parts = new Map<Value, Part>();
@@ -22,11 +20,8 @@ export function partsOf(type: Value, evaluator: Evaluator): Part[] {
   };
   add(type, undefined, undefined);
   for (const part of parts.values()) {
-    const { op, operands } = part.type;
-    if (op === 'struct') for (const field of fieldsOf(part.type)) add(field.operands[1], field, part);
-    else if (Object.hasOwn(ELEMENT_COUNTS, op)) {
-      for (const element of operands.slice(0, ELEMENT_COUNTS[op])) add(element, undefined, part);
-    }
+    if (part.type.op === 'struct') for (const field of fieldsOf(part.type)) add(field.operands[1], field, part);
+    else for (const element of heldTypes(part.type)) add(element, undefined, part);
   }
   return [...parts.values()];
 }

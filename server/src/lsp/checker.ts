@@ -64,6 +64,7 @@ export class Checker {
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string {
     if (this.workspace.settings.lowerWhen === 'never')
       return 'only lowering can tell, and the setting slir.lowerWhen turns that off';
+    if (document.view?.kind === 'diff' && document.view.selector) return 'this view shows only a part of its module';
     const round = this.rounds.get(document) ?? this.restart(document);
     void memo(round.factsUnderWay, snapshot.index, async () => {
       const request = {

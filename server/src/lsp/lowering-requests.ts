@@ -31,6 +31,7 @@ export function provideLoweringRequests(workspace: Workspace, checker: Checker, 
   function statusOf(document: OpenDocument, position: Position): Status {
     const { target, assumed } = document.chosen();
     const { view, source } = document;
+    const lowered = view?.kind === 'lowered' || view?.kind === 'step' ? documents.get(view.source) : undefined;
     const own = snapshotAt(document, position);
     const [index, count] =
       view?.kind === 'snapshot'
@@ -40,7 +41,8 @@ export function provideLoweringRequests(workspace: Workspace, checker: Checker, 
       target: target.name,
       profile: target.profile,
       capabilities: target.capabilities,
-      assumed,
+      // A lowered view's own directive only repeats its source's target.
+      assumed: lowered ? lowered.chosen(view?.kind === 'lowered' ? view.choice : undefined).assumed : assumed,
       snapshot: own.label === undefined ? undefined : { index, count, label: own.label, linked: isLinked(own) },
       dump:
         view?.kind === 'snapshot' || view?.kind === 'diff'

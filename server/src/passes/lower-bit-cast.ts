@@ -5,6 +5,7 @@ import type { Module } from '../ir/module';
 import { rewrite } from '../ir/rewrite';
 import { bare, isResource } from '../ir/types';
 import type { Layout } from '../layout/layout';
+import { TOO_DEEP } from '../layout/natural';
 import { bytes } from '../syntax/text';
 import { noteAt, type Finding, type PassContext } from './context';
 import { isPlainData, repack } from './repack';
@@ -17,6 +18,8 @@ export function lowerBitCast(module: Module, context: PassContext): void {
       const [fromType, toType] = [bare(typeOf(module, value)), bare(cast.type)];
       if (!fromType || !toType || isResource(fromType) || isResource(toType)) return undefined;
       const [from, to] = [layouts.of(fromType), layouts.of(toType)];
+      if (from === TOO_DEEP || to === TOO_DEEP)
+        return context.fault(cast, { code: 'limit', message: `This cannot be lowered: ${TOO_DEEP.reason}.` });
       if (from.kind === 'unknown') return context.leave(cast, `a bit cast from a type of unknown size: ${from.reason}`);
       if (to.kind === 'unknown') return context.leave(cast, `a bit cast to a type of unknown size: ${to.reason}`);
       if (from.size !== to.size) return context.fault(cast, sizeMismatch(from, to));

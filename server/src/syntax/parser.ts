@@ -15,6 +15,7 @@ export class Parser extends TermParser {
 
   item(): ParsedItem {
     this.base = this.token.start;
+    this.previousEnd = 0;
     const root = this.recoveredStatement(this.decorated(undefined));
     const errors = this.errors.length > 0 ? this.errors.splice(0) : NONE;
     return { root, errors };

@@ -26,7 +26,7 @@ export const MARKER_LENGTH = 400;
 const MARKER = /^(?:\s|ï»¿)*(?:(###)|### (.*):|# Section: (.*?):?)\s*$/;
 
 export function* findMarkers(text: string): Generator<Marker> {
-  for (let at = text.indexOf('#'), end = 0; at >= 0; at = text.indexOf('#', end)) {
+  for (let at, end = 0; (at = text.indexOf('#', end)) >= 0;) {
     const start = text.lastIndexOf('\n', at) + 1;
     end = text.indexOf('\n', at) + 1 || text.length;
     const match = end - start <= MARKER_LENGTH && MARKER.exec(withoutColours(text.slice(start, end)));

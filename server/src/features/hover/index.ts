@@ -15,7 +15,7 @@ import { isTypeRole, roleOf } from '../roles';
 import { castParagraphs } from './cast-hover';
 import type { HoverContext } from './context';
 import { lookupParagraphs, tableParagraphs } from './interface-hover';
-import { code, codeBlock, codeList, plain, type Paragraphs } from './markdown';
+import { code, codeBlock, codeList, plain, withColumnGaps, type Paragraphs } from './markdown';
 import { picture } from './picture';
 import { switchParagraphs } from './switch-hover';
 import { typeParagraphs } from './type-hover';
@@ -34,7 +34,8 @@ export function hover(analysis: Analysis, position: Position, showsPictures: boo
     context,
     cursor,
   );
-  const value = [heading, ...measure.caveats.map((caveat) => CAVEATS[caveat]), ...body].filter(Boolean).join('\n\n');
+  const text = [heading, ...measure.caveats.map((caveat) => CAVEATS[caveat]), ...body].filter(Boolean).join('\n\n');
+  const value = showsPictures ? withColumnGaps(text) : text;
   return value ? { contents: { kind: 'markdown', value }, range: analysis.rangeOf(cursor.span) } : undefined;
 }
 
@@ -114,7 +115,11 @@ function opcodeParagraphs(context: HoverContext, { value, path, model, item }: C
   const details =
     instructionParagraphs(context, value) ??
     (isType || value.op === 'witness_table' ? meaningParagraphs(context, value) : undefined);
-  return [codeBlock(signatureOf(opcode)), summary, ...(details ?? []), !details?.some(Boolean) && operands.join(' · ')];
+  // A hover is short, so what is particular to this place comes before what the opcode is in general.
+  return [
+    codeBlock(signatureOf(opcode)),
+    ...(details?.some(Boolean) ? [...details, summary] : [summary, operands.join(' · ')]),
+  ];
 }
 
 function literalParagraphs(context: HoverContext, { value, path }: Cursor): Paragraphs {

@@ -11,7 +11,7 @@ import { code, codeList, plain, table, type Paragraphs } from './markdown';
 import { fieldSegments, withPadding, type Segment } from './segments';
 import { extentLine, roomText, segmentTable } from './sizes';
 
-const MAX_DRAWN = 5;
+const MAX_DRAWN = 3;
 
 export function interfaceParagraphs(
   context: HoverContext,
@@ -31,10 +31,10 @@ export function interfaceParagraphs(
     .join(', ');
   return [
     `Any-value: ${roomText(room)}. Whole value: ${extentLine(layout)}`,
+    'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, room),
+    listImplementations(implementations, room),
     lowering,
     context.draw([{ segments: fieldSegments(layout) }]),
-    listImplementations(implementations, room),
-    'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, room),
     `${places}. The ID is the first word of ${code('witnessID')}. ${LOCAL_VALUES_DIFFER}`,
   ];
 }

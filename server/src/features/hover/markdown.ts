@@ -29,3 +29,7 @@ export function codeList(names: readonly string[]): string {
 
 /** The parts of a hover, of which the empty ones are dropped. */
 export type Paragraphs = (string | false | undefined)[];
+
+/** VS Code sets a table's columns with no gap between them. */
+export const withColumnGaps = (markdown: string): string =>
+  markdown.replace(/^\| (?![-:]).*/gm, (row) => row.replace(/ +\| /g, '&emsp; | '));

@@ -28,9 +28,10 @@ export function switchParagraphs(inst: Value, current: Target): Paragraphs {
       ? []
       : TARGET_NAMES.flatMap((name) => rowsFor(cases, { ...current, name, capabilities: [] }));
   return [
-    `On **${targetLabel(current)}**, ${winnerText(cases, verdicts)}:`,
-    here.join('\n'),
+    `On **${targetLabel(current)}**, ${winnerText(cases, verdicts)}.`,
     rows.length > 0 && table(['Target', 'Profiles', 'Winner', 'Other cases for it'], rows),
+    `Each case, on ${targetLabel(current)}:`,
+    here.join('\n'),
   ];
 }
 

@@ -18,10 +18,9 @@ import {
   isPointer,
   valueForKey,
 } from '../../ir/types';
-import { hasDecoration, innermostResult, linkageOf, type Value } from '../../ir/value';
+import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '../../ir/value';
 import type { TypeLowering } from '../../layout/lowered-type';
 import { noteAt, type PassContext } from '../context';
-import { baseOf } from './folding';
 import { isRunTimeTable } from './stand-ins';
 
 export class Dispatchers {

@@ -5,7 +5,7 @@ import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { isClosed } from '../../ir/retype';
 import { entriesOf, valueForKey } from '../../ir/types';
-import { innermostResult } from '../../ir/value';
+import { baseOf, innermostResult } from '../../ir/value';
 import { unknown, type Unknown } from '../../layout/layout';
 import { Layouts } from '../../layout/natural';
 import { LIMITS } from '../../limits';
@@ -13,13 +13,6 @@ import type { Target } from '../../target/target';
 import { isOversized, type Instances } from './instances';
 import { isRunTimeTable, StandIns } from './stand-ins';
 import { foldTypeQuery } from './type-queries';
-
-/** The generic, or lookup, at the bottom of `specialize(specialize(…))`. */
-export function baseOf(value: Inst): Inst {
-  let base = value;
-  while (base.op === 'specialize') base = base.operand(0);
-  return base;
-}
 
 export class Folding {
   /** Where code may be added for the local instruction being evaluated. */

@@ -11,8 +11,8 @@ import { describe, displayName, identifier } from '../../ir/describe';
 import { forEachLeaf, type Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { bare, entriesOf, interfaceOfTable, isLoweredInterface, valueForKey } from '../../ir/types';
-import { paramsOf } from '../../ir/value';
-import { baseOf, type Folding } from './folding';
+import { baseOf, paramsOf } from '../../ir/value';
+import type { Folding } from './folding';
 import { isRunTimeTable } from './stand-ins';
 
 /** Marks the place of a run-time table in a callee, so that equal calls have equal callees. */

@@ -1,0 +1,88 @@
+/** Modules of a given size: ordinary ones for both servers, and ones that grow along one axis. */
+import { shade, snapshot } from '../support/dumps';
+
+export const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join('');
+
+const key = (name) => `[nameHint("${name}")]\nlet  %${name}\t: _\t= key\n`;
+const func = (
+  name,
+  result,
+  params,
+  body,
+) => `[nameHint("${name}")]\nfunc %${name}\t: Func(${[result, ...params.map(([, type]) => type)].join(', ')})
+{\nblock %${name}_entry(\n${params.map(([param, type]) => `\t\tparam %${param}\t: ${type}`).join(',\n')}):\n${body}}\n`;
+const line = (name, type, operation) => `\tlet  %${name}\t: ${type}\t= ${operation}\n`;
+
+/** An interface with `count` implementations, and a function that dispatches on it and bit-casts the result. */
+function family(id, count) {
+  const implementation = (at) => {
+    const T = `T${id}_${at}`;
+    return `${key(`${T}_a`)}${key(`${T}_b`)}struct %${T}\t: Type\n{\n\tfield(%${T}_a, UInt16)\n\tfield(%${T}_b, Vec(Float, 2 : Int))\n}
+witness_table %${T}_table\t: witness_table_t(%I${id})(%${T})\n{\n\twitness_table_entry(%get${id},%${T}_get)\n}
+${func(`${T}_get`, 'Vec(Float, 2 : Int)', [['this', `%${T}`]], `${line('b', 'Vec(Float, 2 : Int)', `get_field(%this, %${T}_b)`)}${line('c', 'Vec(Float, 2 : Int)', 'mul(%b, %b)')}\treturn_val(%c)\n`)}\
+${func(`${T}_wrap`, `%I${id}`, [['value', `%${T}`]], `${line('v', `%I${id}`, `makeExistential(%value, %${T}_table)`)}\treturn_val(%v)\n`)}`;
+  };
+  const use = [
+    line('T', 'Type', 'extractExistentialType(%value)'),
+    line('table', `witness_table_t(%I${id})`, 'extractExistentialWitnessTable(%value)'),
+    line('method', 'Func(Vec(Float, 2 : Int), %T)', `lookupWitness(%table, %get${id})`),
+    line('self', '%T', 'extractExistentialValue(%value)'),
+    line('pair', 'Vec(Float, 2 : Int)', 'call %method(%self)'),
+    line('bits', 'UInt64', 'bitCast(%pair)'),
+    line('result', 'Result(UInt64, Int)', 'makeResultValue(%bits)'),
+    '\treturn_val(%result)\n',
+  ];
+  return `${key(`get${id}`)}let  %needs${id}\t: _\t= interface_req_entry(%get${id}, Func(Vec(Float, 2 : Int), this_type(%I${id})))
+let  %I${id}\t: Type\t= interface(%needs${id})\n${repeat(count, implementation)}${func(`use${id}`, 'Result(UInt64, Int)', [['value', `%I${id}`]], use.join(''))}`;
+}
+
+const linesIn = (text) => text.split('\n').length - 1;
+
+export const slirModule = (lines) => repeat(Math.round(lines / linesIn(family(0, 3))), (id) => family(id, 3));
+
+export function mlirModule(lines) {
+  const step = (at) => `  %v${at + 1} = arith.${at % 2 ? 'addi' : 'muli'} %v${at}, %x : i32\n`;
+  const one = (id) => `func.func @f${id}(%v0: i32, %x: i32) -> i32 {\n${repeat(9, step)}  return %v9 : i32\n}\n`;
+  return repeat(Math.round(lines / linesIn(one(0))), one);
+}
+
+const chain = (count) => repeat(count, (at) => line(`v${at + 1}`, 'UInt', `add(%v${at}, %v0)`));
+
+/** Each with the smaller count. The larger is ten times it. */
+export const AXES = {
+  functions: [
+    1500,
+    (count) =>
+      repeat(count, (at) =>
+        func(
+          `f${at}`,
+          'UInt',
+          [['v0', 'UInt']],
+          `${chain(2)}${line('r', 'UInt', `call %f${at >> 1}(%v2)`)}\treturn_val(%r)\n`,
+        ),
+      ),
+  ],
+  'instructions in one function': [
+    10_000,
+    (count) => func('f', 'UInt', [['v0', 'UInt']], `${chain(count)}\treturn_val(%v${count})\n`),
+  ],
+  blocks: [
+    4000,
+    (count) =>
+      func(
+        'f',
+        'UInt',
+        [['v0', 'UInt']],
+        `${repeat(count, (at) => `${line(`c${at}`, 'Bool', `cmpEQ(%v0, ${at} : UInt)`)}\tifElse(%c${at}, %exit, %b${at}, %b${at})\nblock %b${at}:\n`)}\treturn_val(%v0)\nblock %exit:\n\treturn_val(0 : UInt)\n`,
+      ),
+  ],
+  'implementations of one interface': [400, (count) => family(0, count)],
+  'fields of one struct': [
+    3000,
+    (
+      count,
+    ) => `${repeat(count, (at) => key(`k${at}`))}struct %S\t: Type\n{\n${repeat(count, (at) => `\tfield(%k${at}, UInt16)\n`)}}
+${func('f', `Array(UInt, ${count / 2} : Int)`, [['s', '%S']], `${line('words', `Array(UInt, ${count / 2} : Int)`, 'bitCast(%s)')}\treturn_val(%words)\n`)}`,
+  ],
+  snapshots: [1000, (count) => repeat(count, (at) => snapshot(`AFTER pass${at}`, shade(at, 'add') + family(0, 2)))],
+};

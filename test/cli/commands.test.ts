@@ -1,0 +1,162 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder, SLIR, slir } from '../support/cli';
+import { helper, STREAM } from '../support/dumps';
+import { example } from '../support/ir';
+
+const FAULTY = 'examples/errors/E41202-bit-cast-size.slir';
+const json = (...args) => JSON.parse(slir(...args).stdout);
+
+describe('slir', () => {
+  it('check prints an excerpt, or JSON, and exits with 1 for an error', () => {
+    const { status, stdout } = slir(`check examples/result.slir ${FAULTY}`);
+    assert.equal(status, 1);
+    assert.match(
+      stdout,
+      /size\.slir:15:39: error E41202: .*\n {3}15 \| {5}let %words.*\n {6}\| {39}\^{13}\n.*note: Hit is 6 bytes/,
+    );
+    const [{ message, ...place }] = json(`check --json ${FAULTY}`);
+    assert.deepEqual(place, {
+      file: FAULTY,
+      line: 15,
+      column: 39,
+      endLine: 15,
+      endColumn: 52,
+      severity: 'error',
+      code: 'E41202',
+    });
+    assert.match(message, /6 bytes/);
+    assert.equal(slir('check -', example('result')).status, 0);
+  });
+
+  it('exits with 2 for a wrong call or an unreadable file, and says what to do', () => {
+    const calls = {
+      'check nowhere.slir': /cannot read nowhere.slir: no such file/,
+      'lower examples': /cannot read examples/,
+      'check --target spriv examples/result.slir': /Did you mean spirv\?/,
+      'lower --passes lower-bitcast examples/result.slir': /Did you mean lower-bit-cast/,
+      'lower --snapshot 2 examples/result.slir': /no snapshot '2'/,
+      'run examples/result.slir': /no entry point/,
+      'run examples/dead-code.slir --buffer 4294967296': /not a 32-bit word/,
+      lwoer: /unknown command/,
+    };
+    for (const [call, message] of Object.entries(calls)) {
+      const { status, stderr } = slir(call);
+      assert.equal(status, 2, call);
+      assert.match(stderr, message);
+    }
+  });
+
+  it('lower takes the first linked snapshot, names it, and keeps its frame', () => {
+    const { stdout, stderr } = slir('lower -', STREAM);
+    assert.match(stderr, /using snapshot 2 \(AFTER linkIR\) of 6/);
+    assert.match(stdout, /^### AFTER linkIR:\n.*mul\(.*\n###\n$/s);
+    assert.match(slir('lower - --snapshot simplifyIR --passes none', STREAM).stdout, /xor/);
+  });
+
+  it('lower obeys a flag over the directive, and can print every stage as a dump', () => {
+    assert.match(slir('lower examples/target-switch.slir --target metal').stdout, /return_val\(64/);
+    const stages = slir('lower examples/dispatch.slir --print-after-all --stop-after lower-generics').stdout;
+    assert.deepEqual(
+      json('snapshots --json -', stages)
+        .map(({ label }) => label)
+        .slice(-2),
+      ['AFTER infer-any-value-size', 'AFTER lower-generics'],
+    );
+    assert.match(
+      slir('lower - --dispatch cascade', stages.slice(stages.lastIndexOf('### AFTER'))).stdout,
+      /cmpEQ\(%id, 0 : UInt\)/,
+    );
+  });
+
+  it('layout gives sizes, offsets and IDs', () => {
+    const { types, interfaces } = json('layout --json examples/dispatch.slir');
+    assert.deepEqual(
+      types[1].fields.map(({ name, offset, size }) => [name, offset, size]),
+      [
+        ['%columns', 0, 2],
+        ['%height', 4, 4],
+      ],
+    );
+    assert.deepEqual(
+      interfaces[0].implementations.map(({ type, id, size, fits }) => [type, id, size, fits]),
+      [
+        ['%Square', 0, 4, true],
+        ['%Rect', 1, 8, true],
+      ],
+    );
+    assert.match(
+      slir('layout examples/dispatch.slir').stdout,
+      /2 +2 +\(padding\).*16 +12 +anyValue.*any-value: 12 bytes \(declared\)/s,
+    );
+  });
+
+  it('run prints values by type, and compares', () => {
+    assert.deepEqual(json('run examples/dead-code.slir --json --buffer output=1.0,0,-1').buffers, {
+      output: [0x3f800000, 42, 0xffffffff],
+    });
+    assert.deepEqual(json('run examples/result.slir --json --function halve --arg 8').returned, { ok: 4 });
+    assert.equal(
+      slir('run examples/dispatch.slir --function %areaOf --arg Rect{2,-4} --compare').stdout,
+      'before lowering: -8\nafter lowering:  -8\nNo pass changes the result.\n',
+    );
+    const { status, stderr } = slir('run examples/dead-code.slir --buffer 0');
+    assert.equal(status, 1);
+    assert.match(stderr, /:18:29: the run stopped: index 1 is out of range for 1 element.*in main, at/s);
+  });
+
+  it('snapshots and diff explore a dump', () => {
+    assert.deepEqual(json('snapshots --json -', STREAM)[3], {
+      index: 4,
+      label: 'AFTER idle',
+      line: 57,
+      changed: false,
+      messages: [],
+    });
+    assert.deepEqual(
+      json('snapshots --json --function Light.shade -', STREAM).map(({ index, event }) => `${index} ${event}`),
+      ['1 appears', '2 changes', '5 changes'],
+    );
+    assert.equal(slir('diff - 2 3', STREAM).stdout, '');
+    assert.match(slir('diff - idle simplifyIR', STREAM).stdout, /@@ func Light.shade @@.*\n\+ {4}let %7 : UInt = xor/s);
+    assert.equal(slir('diff - 4 5 --function helper', STREAM).stdout, '');
+  });
+
+  it('fmt and -o replace a file whole, keeping its mode and its encoding', () => {
+    const folder = scratchFolder();
+    const path = join(folder, 'a.slir');
+    writeFileSync(path, Buffer.from('\ufefflet  %a:_=key\r\n', 'utf16le'), { mode: 0o640 });
+    const { ino } = statSync(path);
+    assert.deepEqual(
+      [slir(`fmt --check ${path}`).status, slir(`fmt --write ${path}`).status, slir(`fmt --check ${path}`).status],
+      [1, 0, 0],
+    );
+    assert.equal(readFileSync(path, 'utf16le'), '\ufefflet %a : _ = key\r\n');
+    assert.deepEqual([statSync(path).mode & 0o777, statSync(path).ino === ino], [0o640, false]);
+
+    assert.equal(slir(`lower examples/tuples.slir -o ${path}`).status, 0);
+    assert.match(readFileSync(path, 'utf8'), /makeStruct/);
+    assert.equal(slir(`lower examples/tuples.slir -o ${folder}/no/such.slir`).status, 2);
+    assert.deepEqual(readdirSync(folder), ['a.slir']);
+  });
+
+  it('takes a closed pipe calmly', () => {
+    const input = Array.from({ length: 5000 }, (_, at) => helper(at).replace('%helper', `%h${at}`)).join('');
+    const { status, stderr } = spawnSync(
+      'bash',
+      ['-o', 'pipefail', '-c', '"$0" "$1" lower - | head -c 1', process.execPath, SLIR],
+      { input, encoding: 'utf8' },
+    );
+    assert.deepEqual([status, stderr], [0, '']);
+  });
+
+  it('sends no control code from a file to the terminal', () => {
+    const text = '[nameHint("a\x1b]0;title\x07\\033[2J")] struct %S : Type { field(%gone, Int) } // \x9b2J';
+    for (const { stdout, stderr } of [slir('check -', text), slir('layout -', text)]) {
+      assert.match(stdout, /\\u001b/);
+      assert.ok(![...(stdout + stderr)].some((character) => '\x1b\x07\x9b'.includes(character)));
+    }
+  });
+});

@@ -1,0 +1,194 @@
+import assert from 'node:assert/strict';
+import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../../server/src/features/call-hierarchy';
+import { definition, typeDefinition } from '../../server/src/features/definition';
+import { foldingRanges } from '../../server/src/features/folding';
+import { followedAt } from '../../server/src/features/followed-item';
+import { implementations } from '../../server/src/features/implementations';
+import { inactiveCases } from '../../server/src/features/inactive-cases';
+import { inlayHints } from '../../server/src/features/inlay-hints';
+import { highlights, references } from '../../server/src/features/references';
+import { runLenses, runTargetAt } from '../../server/src/features/run-lens';
+import { selectionRange } from '../../server/src/features/selection';
+import { LEGEND, semanticTokens } from '../../server/src/features/semantic-tokens';
+import { outline, workspaceSymbols } from '../../server/src/features/symbols';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
+import { fixture, mark } from '../support/editor';
+import { example } from '../support/ir';
+
+const DISPATCH = example('dispatch');
+
+function finds(feature, text, ...places) {
+  const { analysis, position, assertRanges } = fixture(mark(text, ...places));
+  assertRanges([feature(analysis, position, true) ?? []].flat());
+}
+
+describe('navigation', () => {
+  it('goes to a definition: before or after its use, innermost first, in the same snapshot', () => {
+    finds(definition, DISPATCH, 'this_type(%‸IShape)', 'let «%IShape»');
+    finds(definition, 'let %x : Int = a func %f : Func(Int) { block %b(param «%x» : Int): return_val(%‸x) }');
+    finds(definition, snapshot('A', 'let %1 : Int = a\n') + snapshot('B', 'let «%1» : Int = a\nuse(%‸1)\n'));
+    finds(definition, 'use(%‸nowhere)');
+  });
+
+  it('goes to the named types in a type', () => {
+    finds(typeDefinition, 'struct «%A» : Type; struct «%B» : Type; let %‸p : Ptr(Result(%A, %B)) = global_param');
+  });
+
+  it('finds the references of one value, and not its namesakes', () => {
+    finds(
+      references,
+      DISPATCH,
+      'param «%this» : %Rect',
+      'get_field(«%‸this», %columns)',
+      'get_field(«%this», %height)',
+    );
+    finds(references, 'let «%‸a» : Int = x let %ab : Int = y(«%a», "%a") // %a');
+  });
+
+  it('highlights a definition as a write', () => {
+    const { analysis, position } = fixture('let %‸a : Int = x use(%a)');
+    assert.deepEqual(
+      highlights(analysis, position).map(({ kind }) => kind),
+      [3, 2],
+    );
+  });
+
+  it('finds implementations of an interface, a requirement and a lookup', () => {
+    finds(
+      implementations,
+      DISPATCH,
+      'let %‸IShape',
+      'struct «%Square»',
+      'table «%SquareIsShape»',
+      'struct «%Rect»',
+      'table «%RectIsShape»',
+    );
+    for (const place of ['let %‸area', 'let %‸needsArea', '= ‸lookupWitness'])
+      finds(implementations, DISPATCH, place, 'func «%Square_area»', 'func «%Rect_area»');
+  });
+
+  it('follows calls through dispatch and generics, both ways', () => {
+    const calls = (text, place, list) => {
+      const { analysis, position } = fixture(mark(text, place));
+      return list(analysis, prepareCallHierarchy(analysis, position)[0]).map(({ from, to }) => (from ?? to).name);
+    };
+    assert.deepEqual(calls(DISPATCH, 'func %‸areaOf', outgoingCalls), ['Square_area', 'Rect_area']);
+    assert.deepEqual(calls(DISPATCH, 'func %‸Rect_area', incomingCalls), ['areaOf']);
+    assert.deepEqual(calls(example('associated-types'), 'generic %‸convert', incomingCalls), ['filter']);
+  });
+
+  it('follows the function at the cursor by its source and linkage names', () => {
+    const { analysis, position } = fixture(mark(STREAM, '= ‸add('));
+    assert.deepEqual(followedAt(analysis, position), { name: 'Light.shade', linkage: '_S5Light5shade' });
+  });
+});
+
+describe('structure', () => {
+  it('outlines declarations under their real names, below their snapshots', () => {
+    const names = (symbols) =>
+      symbols.map(({ name, children }) => (children?.length ? { [name]: names(children) } : name));
+    assert.deepEqual(names(outline(fixture(DISPATCH).analysis)).slice(0, 4), [
+      'IShape',
+      'areaOf',
+      { Square: ['side'] },
+      { 'Square : IShape': ['area'] },
+    ]);
+    assert.deepEqual(names(outline(fixture(STREAM).analysis))[0], { 'LOWER-TO-IR': ['Light.shade', 'helper'] });
+  });
+
+  it('finds workspace symbols by the letters of their real names', () => {
+    assert.deepEqual(
+      workspaceSymbols(fixture(shade(1, 'add') + helper(5)).analysis, 'l.sh').map(({ name }) => name),
+      ['Light.shade'],
+    );
+  });
+
+  it('folds snapshots, bodies and blocks, the outer ones first when there is a limit', () => {
+    const { analysis } = fixture(snapshot('A', helper(1)));
+    const lines = (limit) => foldingRanges(analysis, limit).map(({ startLine, endLine }) => `${startLine}-${endLine}`);
+    assert.deepEqual(lines(undefined), ['0-7', '2-6', '4-5']);
+    assert.deepEqual(lines(1), ['0-7']);
+  });
+
+  it('expands a selection term by term', () => {
+    const { analysis, position } = fixture('let %a : Ptr(Vec(‸Int, 2 : Int)) = var\n');
+    const texts = [];
+    for (let each = selectionRange(analysis, position); each; each = each.parent)
+      texts.push(analysis.document.getText(each.range));
+    assert.deepEqual(texts.slice(0, 4), [
+      'Int',
+      'Vec(Int, 2 : Int)',
+      'Ptr(Vec(Int, 2 : Int))',
+      'let %a : Ptr(Vec(Int, 2 : Int)) = var',
+    ]);
+  });
+
+  it('colours names by what they name', () => {
+    const { analysis, text } = fixture(DISPATCH);
+    const { data } = semanticTokens(analysis);
+    const types = {};
+    for (let at = 0, line = 0, column = 0; at < data.length; at += 5) {
+      [line, column] = [line + data[at], data[at + 1] + (data[at] ? 0 : column)];
+      types[text.split('\n')[line].slice(column, column + data[at + 2])] = LEGEND.tokenTypes[data[at + 3]];
+    }
+    const expected = {
+      '%area': 'property',
+      '%IShape': 'interface',
+      '%Rect': 'struct',
+      '%areaOf': 'function',
+      '%entry': 'label',
+      '%shape': 'parameter',
+      '%T': 'type',
+      '%w': 'variable',
+    };
+    for (const name in expected) assert.equal(types[name], expected[name], name);
+    assert.equal(
+      semanticTokens(analysis, { start: { line: 3, character: 0 }, end: { line: 3, character: 30 } }).data.length,
+      5,
+    );
+  });
+
+  it('gives inlay hints, each kind by its own switch', () => {
+    const { analysis, whole } = fixture(`${DISPATCH}\ntargetSwitch(%area, 8 : Int, %area)`);
+    const labels = (kind) => inlayHints(analysis, whole, { [kind]: true }).map(({ label }) => label);
+    assert.deepEqual(labels('fieldOffsets'), ['offset 0', 'offset 0', 'offset 4']);
+    assert.deepEqual(labels('sizes'), [
+      'any-value 12 bytes, declared',
+      '4 bytes, aligned to 4',
+      '8 bytes, aligned to 4',
+    ]);
+    assert.deepEqual(labels('tableIds'), ['ID 0', 'ID 1']);
+    assert.deepEqual(labels('capabilityNames'), ['spirv']);
+  });
+
+  it('dims the blocks that only discarded cases lead to', () => {
+    const dimmed = (analysis) => inactiveCases(analysis, analysis.modelAt(0));
+    finds(
+      dimmed,
+      `func %f : Func(Void) {
+      block %e: targetSwitch(%end, spirv, %a, hlsl, %b)
+      «block %a: unconditionalBranch(%more)»
+      «block %more: unconditionalBranch(%end)»
+      block %b: unconditionalBranch(%end)
+      block %end: return_val(void_constant) }`,
+    );
+  });
+
+  it('puts a lens on each function that can run, and knows what to ask for', () => {
+    finds(
+      runLenses,
+      `func «%f» : Func(Void) { block %b: unreachable }
+      func %declared : Func(Void);
+      func %intrinsic : Func(Void) { block %b: GenericAsm("x") }
+      func %sampling : Func(Void, SamplerState) { block %b(param %s : SamplerState): unreachable }`,
+    );
+    const { analysis, position } = fixture(mark(example('dead-code'), 'func %‸main'));
+    assert.deepEqual(runTargetAt(analysis, position), {
+      snapshot: 1,
+      function: '%main',
+      label: 'main',
+      parameters: [],
+      buffers: ['output'],
+    });
+  });
+});

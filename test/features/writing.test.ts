@@ -1,0 +1,166 @@
+import assert from 'node:assert/strict';
+import { completion } from '../../server/src/features/completion';
+import { formatting } from '../../server/src/features/formatting';
+import { quickFixes } from '../../server/src/features/quick-fixes';
+import { rename } from '../../server/src/features/rename';
+import { signatureHelp } from '../../server/src/features/signature-help';
+import { SNIPPETS } from '../../server/src/features/snippets';
+import { fixture, mark } from '../support/editor';
+import { check, example } from '../support/ir';
+
+const DISPATCH = example('dispatch');
+
+/** The end of `Rect_area`, with one more line being typed. */
+const typing = (line) => DISPATCH.replace('    let %result : Float = mul(%w, %h)', `    ${line}\n$&`);
+
+function offered(marked) {
+  const { analysis, position } = fixture(marked);
+  return completion(analysis, position).items.map(({ label }) => label);
+}
+
+describe('completion', () => {
+  it('offers opcodes, types and decorations, each in its place', () => {
+    const has = (marked, wanted, unwanted) =>
+      assert.deepEqual(
+        [wanted, unwanted].map((label) => offered(marked).includes(label)),
+        [true, false],
+        wanted,
+      );
+    has(typing('let %x : Float = ‸'), 'bitCast', 'Float');
+    has(typing('let %x : ‸'), '%Rect', 'bitCast');
+    has(typing('let %x : Vec(Fl‸'), 'Float', '%h');
+    has(typing('‸'), 'return_val', 'Float');
+    has('[name‸', 'nameHint', 'add');
+    has(typing('call ‸'), '%areaOf', '%h');
+    has(typing('neg(‸'), '%h', '%shape');
+  });
+
+  it('puts the values of the right type first', () => {
+    assert.deepEqual(offered(typing('let %x : UInt16 = add(‸')).slice(0, 1), ['%count']);
+    assert.deepEqual(offered(typing('call %Rect_area(%‸')).slice(0, 1), ['%this']);
+    assert.deepEqual(offered(typing('return_val(‸')).slice(0, 2), ['%h', '%w']);
+  });
+
+  it('offers blocks, the keys at hand, capabilities and the directive', () => {
+    assert.deepEqual(offered(typing('ifElse(true, ‸')), ['%entry']);
+    assert.deepEqual(offered(typing('let %x : Float = get_field(%this, ‸')), ['%columns', '%height']);
+    assert.deepEqual(offered(mark(DISPATCH, 'lookupWitness(%table, ‸%area)')), ['%area']);
+    assert.ok(offered(typing('targetSwitch(%entry, ‸')).includes('spirv_1_4'));
+    assert.deepEqual(offered('// slir: ‸'), ['target=', 'profile=', 'capability=', 'slang=']);
+    assert.deepEqual(offered('// slir: target=metal profile=‸'), ['metallib_2_3', 'metallib_2_4']);
+    assert.deepEqual(offered('// a remark ‸'), []);
+  });
+
+  it('replaces the whole name, with its %', () => {
+    const { analysis, position, apply } = fixture('struct %Hit : Type; let %x : %H‸x = var');
+    assert.equal(apply([completion(analysis, position).items[0].textEdit]), 'struct %Hit : Type; let %x : %Hit = var');
+  });
+
+  for (const { label, place, lines } of SNIPPETS) {
+    it(`has a snippet for ${label} that is valid as it stands`, () => {
+      const text = lines.join('\n').replace(/\$\{\d:(\w+)\}|\$0/g, '$1');
+      assert.deepEqual(
+        check(place === 'top' ? text : `func %f : Func(Void) { block %b: ${text} return_val(void_constant) }`),
+        [],
+      );
+    });
+  }
+});
+
+describe('signature help', () => {
+  function active(marked) {
+    const { analysis, position } = fixture(marked);
+    const {
+      signatures: [{ label, parameters }],
+      activeParameter,
+    } = signatureHelp(analysis, position);
+    return [label, label.slice(...parameters[activeParameter].label)];
+  }
+
+  it("names an opcode's operands, through nesting and repeats", () => {
+    assert.deepEqual(active('store(%p, makeVector(1 : Int, 2 : Int), ‸'), [
+      'store(pointer, value, attributes…)',
+      'attributes…',
+    ]);
+    assert.equal(active('switch(%v, %a, %b, 1 : Int, %c, 2 : Int, %‸')[1], 'target…');
+  });
+
+  it("names a function's parameters", () => {
+    assert.deepEqual(active(typing('call %areaOf(‸')), ['areaOf(shape: IShape) : Float', 'shape: IShape']);
+  });
+});
+
+describe('rename', () => {
+  function renamed(marked, name) {
+    const { analysis, position, apply } = fixture(marked);
+    const edits = rename(analysis, position, name);
+    return typeof edits === 'string' ? edits : apply(edits);
+  }
+
+  it('changes every use, run comments too', () => {
+    assert.equal(renamed(mark(DISPATCH, 'func %‸areaOf'), 'size'), DISPATCH.replaceAll('%areaOf', '%size'));
+    assert.equal(renamed(mark(DISPATCH, 'let %‸h :'), '%s'), DISPATCH.replaceAll(/%h\b/g, '%s'));
+  });
+
+  it('refuses a clash, a capture and a malformed name', () => {
+    assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'w'), /%w is already in use, on line 57/);
+    assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'Square'), /already in use/);
+    assert.match(renamed(mark(DISPATCH, 'let %‸height'), 'count'), /already in use/);
+    assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'a b'), /letters, digits/);
+  });
+});
+
+describe('formatting', () => {
+  it('gives one edit, or none', () => {
+    const { analysis, apply } = fixture('let  %a\t: Int\t= add(1:Int,2:Int)');
+    assert.equal(apply(formatting(analysis)), 'let %a : Int = add(1 : Int, 2 : Int)\n');
+    assert.deepEqual(formatting(fixture(DISPATCH).analysis), []);
+  });
+});
+
+describe('quick fixes', () => {
+  /** Applies the fix, which must leave nothing to report. */
+  function fixed(text, title) {
+    const { analysis, apply } = fixture(text);
+    const diagnostics = check(text);
+    const actions = quickFixes(analysis, analysis.rangeOf(diagnostics.find(({ remedy }) => remedy).span), diagnostics);
+    const action = actions.find((each) => each.title === title);
+    assert.ok(action, `no '${title}' among ${actions.map((each) => each.title)}`);
+    const result = apply(action.edit.changes[analysis.document.uri]);
+    assert.deepEqual(check(result), [], result);
+    return result;
+  }
+  const TOO_OLD = example('errors/E41011-profile-too-old');
+
+  it('raises AnyValueSize to fit every implementation', () => {
+    const text = `${example('errors/E41019-does-not-fit')}witness_table %t : witness_table_t(%ILight)(Array(Half, 11 : Int));`;
+    assert.match(fixed(text, 'Raise AnyValueSize to 24 bytes'), /\[AnyValueSize\(24 : Int\)\]/);
+  });
+
+  it('adds a default case', () => {
+    assert.match(fixed(TOO_OLD, 'Add a default case'), /%direct, default, %fallback\)/);
+  });
+
+  it('switches to the profile that a case needs', () => {
+    assert.match(fixed(TOO_OLD, 'Switch to the profile spirv_1_6'), /^\/\/ slir: target=spirv profile=spirv_1_6\n/);
+    const undirected = 'func %f : Func(Void) { block %a: targetSwitch(%b, _sm_6_4, %b) block %b: unreachable }';
+    assert.match(fixed(undirected, 'Switch to the profile sm_6_4'), /^\/\/ slir: target=hlsl profile=sm_6_4\n/);
+  });
+
+  it("adds a table's missing entries, with a stub where no function has the name", () => {
+    assert.equal(
+      fixed(DISPATCH.replace('    witness_table_entry(%area, %Rect_area)\n', ''), 'Add 1 missing entry'),
+      DISPATCH,
+    );
+    assert.match(
+      fixed(`${DISPATCH}witness_table %t : witness_table_t(%IShape)(Int);`, 'Add 1 missing entry'),
+      /func %Int_area : Func\(Float, Int\)/,
+    );
+  });
+
+  it('corrects a near miss of a name, an opcode or a directive', () => {
+    assert.equal(fixed(DISPATCH.replace('(%this, %height)', '(%this, %hieght)'), 'Change to %height'), DISPATCH);
+    assert.equal(fixed(DISPATCH.replace('castIntToFloat', 'castIntToFlaot'), 'Change to castIntToFloat'), DISPATCH);
+    assert.equal(fixed('// slir: target=spriv', 'Change to spirv'), '// slir: target=spirv');
+  });
+});

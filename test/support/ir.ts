@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { excerptOf, parseExcerpt } from '../../server/src/analysis/excerpt';
+import { lower } from '../../server/src/analysis/lowering';
+import { findProblems } from '../../server/src/analysis/problems';
+import { summarize } from '../../server/src/analysis/runner';
+import { compare, run } from '../../server/src/analysis/running';
+import { capped, checkIsIr, checkText } from '../../server/src/analysis/text-checks';
+import { checkNames } from '../../server/src/ir/name-check';
+import { printModule } from '../../server/src/ir/printer';
+import { readModule } from '../../server/src/ir/reader';
+import { verify } from '../../server/src/ir/verifier';
+import { readDirective } from '../../server/src/syntax/directive';
+import { checkedSnapshots } from '../../server/src/syntax/snapshot-index';
+import { SourceFile } from '../../server/src/syntax/source-file';
+import { choiceOfDirective, chooseTarget } from '../../server/src/target/target';
+
+export const slirFilesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.slir'))
+    .sort()
+    .map((name) => ({ name, path: join(folder, name), text: readFileSync(join(folder, name), 'utf8') }));
+
+export const example = (name) => readFileSync(`examples/${name}.slir`, 'utf8');
+
+export const chosenFor = (text, choice = {}) => chooseTarget(choice, choiceOfDirective(readDirective(text)));
+
+export const configurationFor = (text, { dispatch = 'switch', ...choice } = {}) => ({
+  target: chosenFor(text, choice).target,
+  dispatch,
+});
+
+export function parse(text) {
+  const source = new SourceFile(text);
+  return parseExcerpt(excerptOf(source, source.snapshots[0]));
+}
+
+export function problemsOf(text, options = {}, otherTargets = []) {
+  const source = new SourceFile(text);
+  const snapshots = checkedSnapshots(source.snapshots).map((snapshot) => excerptOf(source, snapshot));
+  return findProblems({ snapshots, configuration: configurationFor(text, options), otherTargets, lowers: true });
+}
+
+/** All that `slir check` would report. */
+export function check(text, options = {}) {
+  const [source, foreign] = [new SourceFile(text), checkIsIr(text)];
+  if (foreign.length > 0) return foreign;
+  return capped([
+    ...checkText(source, chosenFor(text, options), checkedSnapshots(source.snapshots)),
+    ...problemsOf(text, options).diagnostics,
+  ]);
+}
+
+export const textOf = (module) => printModule(module).lines.join('\n');
+
+/** Lowers, and after every pass requires a module that verifies as well as before, prints, and parses again. */
+export function lowerAndVerify(text, options = {}, passes = undefined) {
+  let [faults, nameFaults] = [[], checkNames(parse(text).tree).length];
+  const lowering = lower(parse(text), configurationFor(text, options), {
+    passes,
+    beforePasses: (module) => (faults = verify(module)),
+    afterPass(pass, module) {
+      const printed = textOf(module);
+      const { tree } = parse(printed);
+      const [names, now] = [checkNames(tree), verify(module)];
+      assert.ok(names.length <= nameFaults, `after ${pass}: ${names[0]?.message}\n${printed}`);
+      assert.ok(now.length <= faults.length, `after ${pass}: ${now.at(-1)?.message}\n${printed}`);
+      assert.equal(textOf(readModule(tree)), printed, `after ${pass}`);
+      [faults, nameFaults] = [now, names.length];
+    },
+  });
+  assert.deepEqual(
+    lowering.diagnostics.filter(({ code }) => code === 'internal'),
+    [],
+  );
+  return textOf(lowering.module);
+}
+
+export const runText = (text, name, args = '', buffers = []) =>
+  run(parse(text), configurationFor(text), { function: name, args, buffers });
+
+/** The result of a call, which no pass may change. */
+export function runAtEveryStage(text, name, args = '', options = {}) {
+  const { comparisons, diagnostics } = compare(
+    parse(text),
+    configurationFor(text, options),
+    [{ function: name, args, buffers: [] }],
+    true,
+  );
+  const [{ before, after, changedBy }] = comparisons;
+  assert.deepEqual(diagnostics, [], text);
+  assert.equal(before.kind, 'returned', `${summarize(before)}\n${text}`);
+  assert.equal(changedBy, undefined, `${changedBy} turns ${summarize(before)} into ${summarize(after)}\n${text}`);
+  return before;
+}
+
+export const HIGH_LEVEL =
+  /\b(?:\w*Existential\w*|lookupWitness|specialize|Result|Optional|tuple_type|AnyValueType|(?:un)?packAnyValue|reinterpret|targetSwitch)\(/;

@@ -1,0 +1,55 @@
+/** An editor's side of the protocol, over any pair of streams. */
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { eventually } from './eventually';
+
+export async function connect(input, output, { settings = undefined, languageId = 'slir' } = {}) {
+  const connection = createMessageConnection(new StreamMessageReader(input), new StreamMessageWriter(output));
+  const [heard, versions] = [[], new Map()];
+  connection.onNotification((method, params) => void heard.push({ method, ...params }));
+  connection.onRequest((method, params) => (heard.push({ method, ...params }), null));
+  connection.listen();
+  await connection.sendRequest('initialize', {
+    processId: null,
+    rootUri: null,
+    capabilities: {},
+    initializationOptions: { settings },
+  });
+  await connection.sendNotification('initialized', {});
+
+  const notify = (what, uri, params = {}, document = {}) =>
+    connection.sendNotification(`textDocument/${what}`, { textDocument: { uri, ...document }, ...params });
+  const published = (uri) =>
+    heard.filter((each) => each.method === 'textDocument/publishDiagnostics' && each.uri === uri);
+  return {
+    connection,
+    heard,
+    published,
+    ask: (method, params, ...token) => connection.sendRequest(method, params, ...token),
+    at: (method, uri, line, character, more = {}) =>
+      connection.sendRequest(`textDocument/${method}`, {
+        textDocument: { uri },
+        position: { line, character },
+        ...more,
+      }),
+    open: (uri, text) => notify('didOpen', uri, {}, { languageId, version: versions.set(uri, 1).get(uri), text }),
+    edit(uri, line, character, length, text) {
+      const range = { start: { line, character }, end: { line, character: character + length } };
+      return notify(
+        'didChange',
+        uri,
+        { contentChanges: [{ range, text }] },
+        { version: versions.set(uri, versions.get(uri) + 1).get(uri) },
+      );
+    },
+    save: (uri) => notify('didSave', uri),
+    close: (uri) => notify('didClose', uri),
+    /** Waits for diagnostics of the current version whose codes are these. */
+    diagnosed: (uri, ...codes) =>
+      eventually(() => {
+        const last = published(uri).at(-1);
+        if (last?.version !== versions.get(uri) || last.diagnostics.map(({ code }) => code).join() !== codes.join())
+          throw new Error(`wanted ${codes}: ${JSON.stringify(last)}`);
+        return last.diagnostics;
+      }),
+  };
+}

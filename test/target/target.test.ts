@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
+import { chooseTarget, targetLabel } from '../../server/src/target/target';
+
+const verdicts = (choice, ...names) =>
+  judgeCases(
+    names.map((capability) => ({ capability })),
+    chooseTarget(choice).target,
+  ).map(({ kind }) => kind);
+
+describe('choosing a target', () => {
+  it('assumes hlsl and the newest release', () => {
+    assert.deepEqual(chooseTarget({}), {
+      target: { name: 'hlsl', profile: undefined, capabilities: [], release: '2026.16' },
+      assumed: true,
+      unknown: [],
+    });
+  });
+
+  it('takes each part from the strongest source, but no profile that was meant for another target', () => {
+    const label = (...choices) => targetLabel(chooseTarget(...choices).target);
+    assert.equal(label({ profile: 'spirv_1_2' }, { target: 'spirv', profile: 'spirv_1_6' }), 'spirv spirv_1_2');
+    assert.equal(label({ target: 'spirv' }, { target: 'hlsl', profile: 'sm_6_5' }), 'spirv');
+    assert.equal(label({ target: 'hlsl', profile: 'default' }, { profile: 'sm_6_5' }), 'hlsl');
+    assert.deepEqual(chooseTarget({ target: 'metal' }, { profile: 'sm_6_5' }).unknown, []);
+  });
+
+  it('gives an unknown name the nearest valid ones', () => {
+    const complaint = (choice) => chooseTarget(choice).unknown[0].message;
+    assert.match(complaint({ target: 'spriv' }), /Did you mean spirv\?/);
+    assert.match(complaint({ target: 'wgsl', profile: 'x' }), /for wgsl\. It has none/);
+    assert.match(complaint({ capabilities: ['spvRayQuery'] }), /Did you mean spvRayQueryKHR/);
+    assert.match(complaint({ capabilities: ['_sm_6_10'], slang: '2025.23' }), /Slang 2025.23 has no capability/);
+  });
+});
+
+describe('the cases of a target switch', () => {
+  it('go to the most atoms, and to default only as a last resort', () => {
+    assert.deepEqual(verdicts({ profile: 'sm_6_4' }, 'default', 'hlsl', '_sm_6_0', '_sm_6_6', 'glsl'), [
+      'outranked',
+      'outranked',
+      'wins',
+      'too-new',
+      'meaningless',
+    ]);
+    assert.deepEqual(verdicts({ target: 'spirv' }, 'default', 'spirv'), ['outranked', 'wins']);
+  });
+
+  it('go to the earlier on a tie, unless the later is exactly what is provided', () => {
+    assert.deepEqual(verdicts({ profile: 'sm_6_0' }, 'hlsl', 'textualTarget'), ['wins', 'outranked']);
+    assert.deepEqual(verdicts({}, 'hlsl', 'textualTarget'), ['outranked', 'wins']);
+  });
+
+  it('count added capabilities', () => {
+    assert.deepEqual(verdicts({ target: 'spirv', capabilities: ['spvRayQueryKHR'] }, 'SPV_KHR_ray_query'), ['wins']);
+    assert.equal(lowestProfileFor('hlsl_nvapi', chooseTarget({}).target), undefined);
+  });
+});
