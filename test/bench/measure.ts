@@ -62,8 +62,16 @@ export async function session({ command, languageId, lowers }, text, keystrokes)
 
     const [idle, typing, busy] = [[], [], []];
     for (const place of places) idle.push(await timed(() => hover(place)));
-    for (const place of places.slice(0, keystrokes)) {
-      typing.push(await timed(() => (editor.edit(uri, place[0], place[1] - 1, 0, ' '), hover([place[0], ++place[1]]))));
+    const lines = text.split('\n');
+    for (const [line, character] of places.slice(0, keystrokes)) {
+      // A server gets the change alone if it takes that, and otherwise the whole text.
+      lines[line] += ' ';
+      const start = { line, character: lines[line].length - 1 };
+      const change =
+        editor.capabilities.textDocumentSync.change === 2
+          ? { range: { start, end: start }, text: ' ' }
+          : { text: lines.join('\n') };
+      typing.push(await timed(() => (editor.change(uri, change), hover([line, character]))));
     }
     if (lowers && keystrokes > 0) {
       const done = editor.published(uri).length + 2;

@@ -8,7 +8,7 @@ export async function connect(input, output, { settings = undefined, languageId 
   connection.onNotification((method, params) => void heard.push({ method, ...params }));
   connection.onRequest((method, params) => (heard.push({ method, ...params }), null));
   connection.listen();
-  await connection.sendRequest('initialize', {
+  const { capabilities } = await connection.sendRequest('initialize', {
     processId: null,
     rootUri: null,
     capabilities: {},
@@ -18,10 +18,18 @@ export async function connect(input, output, { settings = undefined, languageId 
 
   const notify = (what, uri, params = {}, document = {}) =>
     connection.sendNotification(`textDocument/${what}`, { textDocument: { uri, ...document }, ...params });
+  const change = (uri, content) =>
+    notify(
+      'didChange',
+      uri,
+      { contentChanges: [content] },
+      { version: versions.set(uri, versions.get(uri) + 1).get(uri) },
+    );
   const published = (uri) =>
     heard.filter((each) => each.method === 'textDocument/publishDiagnostics' && each.uri === uri);
   return {
     connection,
+    capabilities,
     heard,
     published,
     ask: (method, params, ...token) => connection.sendRequest(method, params, ...token),
@@ -32,15 +40,9 @@ export async function connect(input, output, { settings = undefined, languageId 
         ...more,
       }),
     open: (uri, text) => notify('didOpen', uri, {}, { languageId, version: versions.set(uri, 1).get(uri), text }),
-    edit(uri, line, character, length, text) {
-      const range = { start: { line, character }, end: { line, character: character + length } };
-      return notify(
-        'didChange',
-        uri,
-        { contentChanges: [{ range, text }] },
-        { version: versions.set(uri, versions.get(uri) + 1).get(uri) },
-      );
-    },
+    change,
+    edit: (uri, line, character, length, text) =>
+      change(uri, { range: { start: { line, character }, end: { line, character: character + length } }, text }),
     save: (uri) => notify('didSave', uri),
     close: (uri) => notify('didClose', uri),
     /** Waits for diagnostics of the current version whose codes are these. */

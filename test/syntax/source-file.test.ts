@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { checkNames } from '../../server/src/ir/name-check';
+import { SnapshotTree } from '../../server/src/syntax/snapshot-tree';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { helper, snapshot, STREAM } from '../support/dumps';
 import { example } from '../support/ir';
@@ -27,12 +28,14 @@ const PIECES = [
   ';',
 ];
 
-function contentsOf(source) {
+const parsedAtOnce = (source) => (range) => new SnapshotTree(source.text, range.body);
+
+function contentsOf(source, treeOf = (range) => source.treeOf(range)) {
   return source.snapshots.map((range) => {
-    const tree = source.treeOf(range);
+    const tree = treeOf(range);
     const items = JSON.stringify(
-      tree.items,
-      (key, value) => (['parent', 'local', 'bound'].includes(key) ? undefined : value),
+      tree.items.map(({ offset, root, errors }) => ({ offset, root, errors })),
+      (key, value) => (['parent', 'local'].includes(key) ? undefined : value),
       1,
     ).split('\n');
     const index = (names) =>
@@ -43,7 +46,7 @@ function contentsOf(source) {
 }
 
 describe('a source file', () => {
-  it('is the same after any edits as when parsed afresh', () => {
+  it('is the same after any edits as when parsed afresh, with bodies deferred or not', () => {
     const edit = fc.tuple(fc.nat(), fc.oneof(fc.nat(2), fc.nat(80)), fc.constantFrom(...PIECES));
     fc.assert(
       fc.property(fc.constantFrom(example('dispatch'), STREAM), fc.array(edit, { maxLength: 8 }), (text, edits) => {
@@ -57,7 +60,9 @@ describe('a source file', () => {
             oldEnd,
             newEnd: start + piece.length,
           });
-          assert.deepEqual(contentsOf(source), contentsOf(new SourceFile(source.text)));
+          const fresh = new SourceFile(source.text);
+          assert.deepEqual(contentsOf(source), contentsOf(fresh, parsedAtOnce(fresh)));
+          assert.deepEqual(contentsOf(fresh), contentsOf(source));
         }
       }),
       { seed: 7, numRuns: 200 },

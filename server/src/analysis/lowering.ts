@@ -25,7 +25,7 @@ export interface Lowering {
   readonly module: Module;
   /** From the verifier and the passes. Those of the text itself are not repeated. */
   readonly diagnostics: Diagnostic[];
-  /** Present if generics were specialized. */
+  /** Present if they were asked for, and generics were specialized. */
   readonly facts: Facts | undefined;
   leftovers(): Note[];
   print(): Listing;
@@ -34,6 +34,7 @@ export interface Lowering {
 export interface LoweringPlan {
   readonly passes?: readonly PassName[];
   readonly verifies?: boolean;
+  readonly gathersFacts?: boolean;
   readonly beforePasses?: (module: Module) => void;
   readonly afterPass?: (name: PassName, module: Module, context: PassContext) => void;
 }
@@ -45,13 +46,13 @@ export const optionsFor = (snapshot: ParsedExcerpt, configuration: Configuration
 });
 
 export function lower(snapshot: ParsedExcerpt, configuration: Configuration, plan: LoweringPlan = {}): Lowering {
-  const { passes = PASS_NAMES, verifies = true } = plan;
+  const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
   const module = readModule(snapshot.tree);
   const malformed = verifies ? verify(module) : [];
   let facts: Facts | undefined;
   plan.beforePasses?.(module);
   const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context) => {
-    if (name === 'specialize-generics') facts ??= gatherFacts(module, context);
+    if (gathersFacts && name === 'specialize-generics') facts ??= gatherFacts(module, context);
     plan.afterPass?.(name, module, context);
   });
   return {

@@ -49,6 +49,7 @@ async function lowerFile(file: string, flags: Flags): Promise<void> {
   const stages: string[] = [];
   const lowering = lower(snapshot, configuration, {
     passes,
+    gathersFacts: false,
     afterPass: (pass, module) => flags.printAfterAll && stages.push(framed(`AFTER ${pass}`, printModule(module).lines)),
   });
   reporter.print([...textDiagnostics, ...lowering.diagnostics], warn);

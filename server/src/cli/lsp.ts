@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { createRequire } from 'node:module';
 import type { Command } from 'commander';
 
 export function addLsp(program: Command): void {
@@ -8,9 +7,9 @@ export function addLsp(program: Command): void {
     .description('run the language server, for any editor')
     .option('--stdio', 'speak on standard input and output, which is the default')
     .option('--clientProcessId <PID>', 'end when this process does')
-    .action(async () => {
+    .action(() => {
       // The server reads its transport from the arguments. It is a bundle of its own, which the other commands need not load.
       if (!process.argv.includes('--stdio')) process.argv.push('--stdio');
-      await import(pathToFileURL(join(__dirname, 'server.js')).href);
+      createRequire(__filename)('./server.js');
     });
 }

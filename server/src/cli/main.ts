@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Refusal } from '../io/dump';
+import { tuneEngine } from '../io/tune-engine';
 import { addCheck } from './check';
 import { addDiff } from './diff';
 import { addFmt } from './fmt';
@@ -11,6 +12,8 @@ import { addLsp } from './lsp';
 import { WRONG_CALL, warn } from './output';
 import { addRun } from './run';
 import { addSnapshots } from './snapshots';
+
+tuneEngine();
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure of ours.
 for (const stream of [process.stdout, process.stderr]) {

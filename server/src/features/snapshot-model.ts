@@ -39,7 +39,7 @@ export class SnapshotModel {
   /** Every witness table, those inside generics too. */
   get tables(): readonly SyntaxView[] {
     return (this.knownTables ??= this.tree.items
-      .filter(({ root }) => root.op === 'witness_table' || root.op === 'generic')
+      .filter(({ head }) => head.op === 'witness_table' || head.op === 'generic')
       .map((item) => innermostResult(this.views.of(item, item.root)) as SyntaxView)
       .filter(({ op }) => op === 'witness_table'));
   }

@@ -1,5 +1,4 @@
 /** Copies the part of a generic's body that one value needs, with arguments for its parameters. */
-import type { Form } from '../syntax/tree';
 import type { Builder } from './builder';
 import { forEachMention, forEachLeaf, forEachWithin, type Inst } from './inst';
 import { paramsOf } from './value';
@@ -21,7 +20,7 @@ export function instantiate(builder: Builder, generic: Inst, args: readonly Inst
   const mapped = (value: Inst): Inst => module.substitute(value, (part) => copies.get(part));
 
   const copy = (original: Inst): Inst => {
-    const inst = module.create(original.op, original.form as Form, original.origin);
+    const inst = module.create(original.op, original.form, original.origin);
     inst.name = original.name;
     inst.hasBraces = original.hasBraces;
     copies.set(original, inst);

@@ -24,13 +24,16 @@ export function branchArguments<V extends Value>(terminator: { op: string; opera
 export function depthFirst<V extends Block<V>>(entry: V): { order: Map<V, number>; parents: number[] } {
   const order = new Map<V, number>();
   const parents: number[] = [];
-  const pending: [V, number][] = [[entry, 0]];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [block, parent] = next;
+  const [pending, ledFrom] = [[entry], [0]];
+  for (let block = pending.pop(); block; block = pending.pop()) {
+    const parent = ledFrom.pop() ?? 0;
     if (order.has(block)) continue;
     parents.push(parent);
     order.set(block, order.size);
-    for (const successor of successorsOf(block).reverse()) pending.push([successor, order.size - 1]);
+    for (const successor of successorsOf(block).reverse()) {
+      pending.push(successor);
+      ledFrom.push(order.size - 1);
+    }
   }
   return { order, parents };
 }

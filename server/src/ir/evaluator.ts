@@ -10,18 +10,22 @@ import { InstanceView, Substitution } from './instance-view';
 import { bare, entriesOf, valueForKey } from './types';
 import { LITERAL, resultOfGeneric, type Folder, type Value } from './value';
 
-const FOLDED: Omit<Value, 'op'> = {
-  form: 'folded',
-  name: undefined,
-  literal: undefined,
-  type: undefined,
-  operands: NONE,
-  decorations: NONE,
-  children: NONE,
-  parent: undefined,
-  origin: undefined,
-  instance: undefined,
-};
+class Folded implements Value {
+  readonly form = 'folded';
+  readonly name = undefined;
+  readonly decorations = NONE;
+  readonly children = NONE;
+  readonly parent = undefined;
+  readonly origin = undefined;
+  readonly instance = undefined;
+
+  constructor(
+    readonly op: string,
+    readonly operands: readonly Value[],
+    readonly literal: string | undefined,
+    readonly type: Value | undefined,
+  ) {}
+}
 
 export class Evaluator implements Folder<Value> {
   private readonly ids = new Map<Value, number>();
@@ -32,6 +36,7 @@ export class Evaluator implements Folder<Value> {
 
   /** What cannot be worked out, within the limits, is returned as it is. */
   resolve(value: Value): Value {
+    if (value.form === 'container') return value;
     let result = this.resolved.get(value);
     if (result) return result;
     if (this.depth >= 2 * LIMITS.nesting) return value;
@@ -49,7 +54,7 @@ export class Evaluator implements Folder<Value> {
     const key = `${op} ${operands.map((operand) => this.idOf(operand)).join()}`;
     let value = this.interned.get(key);
     if (!value) {
-      value = this.intern(key, { ...FOLDED, op, operands });
+      value = this.intern(key, new Folded(op, operands, undefined, undefined));
       value = this.intern(key, this.reduce(op, operands) ?? value);
     }
     return value;
@@ -57,7 +62,7 @@ export class Evaluator implements Folder<Value> {
 
   literal(text: string, type?: Value): Value {
     const key = `:${type && this.idOf(type)} ${text}`;
-    return this.interned.get(key) ?? this.intern(key, { ...FOLDED, op: LITERAL, literal: text, type });
+    return this.interned.get(key) ?? this.intern(key, new Folded(LITERAL, NONE, text, type));
   }
 
   private evaluate(value: Value): Value {

@@ -11,6 +11,10 @@ export interface Use {
   readonly slot: number;
 }
 
+interface RecordedUse extends Use {
+  earlier: RecordedUse | undefined;
+}
+
 /** The name of a generated value that the printer should number. */
 export const UNNAMED = '';
 
@@ -30,65 +34,75 @@ export class Inst implements Value {
   /** For a folded value, the nodes and the levels of its text. */
   weight = 1;
   height = 1;
-  #type: Inst | undefined = undefined;
-  #operands: Inst[] | undefined = undefined;
-  #children: Inst[] | undefined = undefined;
-  /** Only ever appended to, which keeps rewiring constant-time. `uses` skips what no longer holds. */
-  #uses: Use[] | undefined = undefined;
+  /** Whether it is, or is made of, a named value. Most types are not, and no search need enter them. */
+  hasLeaves: boolean;
+  private ownType: Inst | undefined = undefined;
+  private ownOperands: Inst[] | undefined = undefined;
+  private ownChildren: Inst[] | undefined = undefined;
+  /** Only ever added to, which keeps rewiring constant-time. `uses` skips what no longer holds. */
+  private lastUse: RecordedUse | undefined = undefined;
 
   constructor(
     readonly id: number,
     readonly op: string,
     readonly form: Value['form'],
-  ) {}
+  ) {
+    this.hasLeaves = form !== 'folded';
+  }
 
   get type(): Inst | undefined {
-    return this.#type;
+    return this.ownType;
   }
 
   set type(type: Inst | undefined) {
-    if (type && type !== this.#type) type.#usedBy(this, TYPE_SLOT);
-    this.#type = type;
+    if (type && type !== this.ownType) type.usedBy(this, TYPE_SLOT);
+    this.ownType = type;
   }
 
   get operands(): readonly Inst[] {
-    return this.#operands ?? NONE;
+    return this.ownOperands ?? NONE;
   }
 
   set operands(operands: readonly Inst[]) {
-    this.#operands = operands.length > 0 ? operands.slice() : undefined;
-    operands.forEach((operand, slot) => operand.#usedBy(this, slot));
+    this.ownOperands = operands.length > 0 ? operands.slice() : undefined;
+    for (let slot = 0; slot < operands.length; slot++) operands[slot]?.usedBy(this, slot);
   }
 
   get children(): readonly Inst[] {
-    return this.#children ?? NONE;
+    return this.ownChildren ?? NONE;
   }
 
   set children(children: readonly Inst[]) {
-    this.#children = children.slice();
+    this.ownChildren = children.slice();
     for (const child of children) child.parent = this;
   }
 
+  /** Oldest first. */
   get uses(): readonly Use[] {
-    this.#uses &&= this.#uses.filter(({ user, slot }) => !user.removed && user.#at(slot) === this);
-    return this.#uses ?? NONE;
+    const uses: RecordedUse[] = [];
+    for (let use = this.lastUse; use; use = use.earlier) {
+      if (!use.user.removed && use.user.valueAt(use.slot) === this) uses.push(use);
+    }
+    uses.forEach((use, at) => (use.earlier = uses[at + 1]));
+    this.lastUse = uses[0];
+    return uses.reverse();
   }
 
   /** A missing operand reads as `<null>`, so that a pass can leave a malformed instruction alone. */
   operand(index: number): Inst {
-    return this.#operands?.[index] ?? MISSING;
+    return this.ownOperands?.[index] ?? MISSING;
   }
 
   set(slot: number, value: Inst): void {
     if (slot === TYPE_SLOT) this.type = value;
-    else if (this.#operands && this.#operands[slot] !== value) {
-      this.#operands[slot] = value;
-      value.#usedBy(this, slot);
+    else if (this.ownOperands && this.ownOperands[slot] !== value) {
+      this.ownOperands[slot] = value;
+      value.usedBy(this, slot);
     }
   }
 
   append(child: Inst): Inst {
-    (this.#children ??= []).push(child);
+    (this.ownChildren ??= []).push(child);
     child.parent = this;
     return child;
   }
@@ -104,17 +118,15 @@ export class Inst implements Value {
   }
 
   sweep(): void {
-    this.#children &&= this.#children.filter((child) => !child.removed);
+    this.ownChildren &&= this.ownChildren.filter((child) => !child.removed);
   }
 
-  #at(slot: number): Inst | undefined {
-    return slot === TYPE_SLOT ? this.#type : this.#operands?.[slot];
+  private valueAt(slot: number): Inst | undefined {
+    return slot === TYPE_SLOT ? this.ownType : this.ownOperands?.[slot];
   }
 
-  #usedBy(user: Inst, slot: number): void {
-    if (this.op === LITERAL) return;
-    if (this.#uses) this.#uses.push({ user, slot });
-    else this.#uses = [{ user, slot }];
+  private usedBy(user: Inst, slot: number): void {
+    if (this.op !== LITERAL) this.lastUse = { user, slot, earlier: this.lastUse };
   }
 }
 
@@ -123,20 +135,20 @@ const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null
 /** Visits `root`, its decorations and its children, at any depth. */
 export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {
   visit(root);
-  for (const decoration of root.decorations) forEachWithin(decoration, visit);
-  for (const child of root.children) forEachWithin(child, visit);
+  const { decorations, children } = root;
+  for (let at = 0; at < decorations.length; at++) forEachWithin(decorations[at] as Inst, visit);
+  for (let at = 0; at < children.length; at++) forEachWithin(children[at] as Inst, visit);
 }
 
 /** Visits the named values that `value` is made of: itself, unless it is folded. */
 export function forEachLeaf(value: Inst, visit: (leaf: Inst) => void): void {
-  if (value.form !== 'folded') return visit(value);
-  if (value.type) forEachLeaf(value.type, visit);
-  for (const operand of value.operands) forEachLeaf(operand, visit);
+  if (value.form !== 'folded') visit(value);
+  else if (value.hasLeaves) forEachMention(value, visit);
 }
 
 /** Visits the named values in an instruction's type and operands. */
-export function forEachMention(inst: Inst, visit: (leaf: Inst) => void): void {
-  if (inst.rate) forEachLeaf(inst.rate, visit);
-  if (inst.type) forEachLeaf(inst.type, visit);
-  for (const operand of inst.operands) forEachLeaf(operand, visit);
+export function forEachMention({ rate, type, operands }: Inst, visit: (leaf: Inst) => void): void {
+  if (rate) forEachLeaf(rate, visit);
+  if (type) forEachLeaf(type, visit);
+  for (let at = 0; at < operands.length; at++) forEachLeaf(operands[at] as Inst, visit);
 }

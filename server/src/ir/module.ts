@@ -1,12 +1,24 @@
 /** One snapshot as mutable IR. It interns folded values, so equal types and constants are `===`. */
+import { append, memo } from '../collections';
 import type { Span } from '../syntax/diagnostic';
-import { NONE, type Form } from '../syntax/tree';
+import { NONE } from '../syntax/tree';
 import { Inst } from './inst';
 import { LITERAL, type Folder } from './value';
 
+/** Folded values are found by their opcode, and then one operand at a time. */
+interface Branch {
+  inst: Inst | undefined;
+  next: Map<Inst, Branch> | undefined;
+}
+
+const newBranch = (): Branch => ({ inst: undefined, next: undefined });
+const newSpellings = (): Map<string, Inst> => new Map();
+
 export class Module implements Folder<Inst> {
   private count = 0;
-  private readonly interned = new Map<string, Inst>();
+  private readonly folded = new Map<string, Branch>();
+  private readonly literals = new Map<Inst | undefined, Map<string, Inst>>();
+  private readonly byOpcode = new Map<string, Inst[]>();
   /** The parent of every global. */
   readonly root = this.create('module', 'container');
 
@@ -19,34 +31,35 @@ export class Module implements Folder<Inst> {
     return this.count;
   }
 
-  create(op: string, form: Form, origin?: Span): Inst {
+  create(op: string, form: Inst['form'], origin?: Span): Inst {
     const inst = new Inst(this.count++, op, form);
     inst.origin = origin;
+    append(this.byOpcode, op, inst);
     return inst;
   }
 
   fold(op: string, operands: readonly Inst[] = NONE): Inst {
-    let key = op;
-    for (const operand of operands) key += ` ${operand.id}`;
-    let inst = this.interned.get(key);
-    if (!inst) {
-      inst = this.intern(key, op);
-      inst.operands = operands;
-      for (const operand of operands) {
-        inst.weight += operand.weight;
-        inst.height = Math.max(inst.height, operand.height + 1);
-      }
+    let branch = memo(this.folded, op, newBranch);
+    for (const operand of operands) branch = memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
+    if (branch.inst) return branch.inst;
+    const inst = (branch.inst = this.create(op, 'folded'));
+    inst.operands = operands;
+    for (const operand of operands) {
+      inst.weight += operand.weight;
+      inst.hasLeaves ||= operand.hasLeaves;
+      inst.height = Math.max(inst.height, operand.height + 1);
     }
     return inst;
   }
 
   literal(text: string, type?: Inst): Inst {
-    const key = `:${type?.id} ${text}`;
-    let inst = this.interned.get(key);
+    const spellings = memo(this.literals, type, newSpellings);
+    let inst = spellings.get(text);
     if (!inst) {
-      inst = this.intern(key, LITERAL);
+      spellings.set(text, (inst = this.create(LITERAL, 'folded')));
       inst.literal = text;
       inst.type = type;
+      inst.hasLeaves = type?.hasLeaves ?? false;
     }
     return inst;
   }
@@ -59,9 +72,9 @@ export class Module implements Folder<Inst> {
     return this.literal(`"${text.replace(/["\\]/g, '\\$&')}"`);
   }
 
-  /** The folded values with one of these opcodes, inner ones first. */
-  foldedValues(...ops: string[]): Inst[] {
-    return [...this.interned.values()].filter((inst) => ops.includes(inst.op));
+  /** The instructions and folded values with each of these opcodes in turn, oldest first, so that no pass need walk to find them. */
+  withOpcode(...ops: string[]): Inst[] {
+    return ([] as Inst[]).concat(...ops.map((op) => this.byOpcode.get(op) ?? [])).filter((inst) => !inst.removed);
   }
 
   /** Rebuilds a folded value around new leaves. `replace` may also claim a folded part whole. */
@@ -89,24 +102,22 @@ export class Module implements Folder<Inst> {
 
   /** Many replacements at once, so that a type built on several of them is rebuilt only once. */
   replaceAll(replacements: ReadonlyMap<Inst, Inst>): void {
-    const affected = new Set(replacements.keys());
-    for (const inst of affected) {
-      for (const { user } of inst.uses) if (user.form === 'folded') affected.add(user);
-    }
+    const affected = builtOn(replacements.keys());
     const rebuilt = new Map(replacements);
     const current = (part: Inst): Inst | undefined => (affected.has(part) ? rebuilt.get(part) : part);
     // Ids rise from operand to user, so each value finds its parts already rebuilt.
     const ordered = [...affected].sort((a, b) => a.id - b.id);
     for (const inst of ordered) rebuilt.set(inst, this.substitute(inst, current));
-    const moves = ordered.map((inst) => [inst.uses.slice(), rebuilt.get(inst) ?? inst] as const);
+    const moves = ordered.map((inst) => [inst.uses, rebuilt.get(inst) ?? inst] as const);
     for (const [uses, replacement] of moves) {
       for (const { user, slot } of uses) if (user.form !== 'folded') user.set(slot, replacement);
     }
   }
+}
 
-  private intern(key: string, op: string): Inst {
-    const inst = new Inst(this.count++, op, 'folded');
-    this.interned.set(key, inst);
-    return inst;
-  }
+/** `values`, and the folded values that are built on them at any depth. */
+export function builtOn(values: Iterable<Inst>): Set<Inst> {
+  const found = new Set(values);
+  for (const inst of found) for (const { user } of inst.uses) if (user.form === 'folded') found.add(user);
+  return found;
 }

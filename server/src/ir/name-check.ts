@@ -25,6 +25,9 @@ export function checkNames(tree: SnapshotTree): Diagnostic[] {
   return found;
 }
 
+/** Does the work on one item ahead of `checkNames`, which is quick once that is done for them all. */
+export const prepareToCheck = (item: Item): void => void ownFaults(item);
+
 const ownFaultsByItem = new WeakMap<Item, readonly Diagnostic[]>();
 
 /** What is wrong with an item whatever the rest of the file says, relative to the item. */

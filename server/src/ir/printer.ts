@@ -70,17 +70,19 @@ export class Printer {
     if (inst.name === undefined) return rate + this.operation(inst);
     const declared = `${this.nameOf(inst)} : ${inst.type ? this.term(inst.type) : '_'}`;
     if (inst.form === 'plain') return `${rate}let ${declared} = ${this.operation(inst)}`;
-    return `${rate}${inst.op} ${declared}${inst.operands.length > 0 ? this.list(inst.operands) : ''}`;
+    return `${rate}${inst.op} ${declared}${inst.operands.length > 0 ? this.list(inst.operands, 0) : ''}`;
   }
 
   private operation(inst: Inst): string {
     const { op, operands } = inst;
-    if (op === 'call') return `call ${this.term(inst.operand(0))}${this.list(operands.slice(1))}`;
-    return operands.length > 0 ? op + this.list(operands) : op;
+    if (op === 'call') return `call ${this.term(inst.operand(0))}${this.list(operands, 1)}`;
+    return operands.length > 0 ? op + this.list(operands, 0) : op;
   }
 
-  private list(operands: readonly Inst[]): string {
-    return `(${operands.map((operand) => this.term(operand)).join(', ')})`;
+  private list(operands: readonly Inst[], from: number): string {
+    let text = '(';
+    for (let at = from; at < operands.length; at++) text += (at > from ? ', ' : '') + this.term(operands[at] as Inst);
+    return `${text})`;
   }
 
   term(inst: Inst): string {
@@ -95,7 +97,8 @@ export class Printer {
   }
 
   private line(indent: string, text: string, inst: Inst | undefined): void {
-    this.listing.lines.push(indent + text);
+    // Unlike `+`, `join` makes one flat string, and lets its dozen pieces die young.
+    this.listing.lines.push([indent, text].join(''));
     this.listing.origins.push(inst?.origin);
   }
 }

@@ -28,20 +28,23 @@ export function readModule(tree: SnapshotTree): Module {
     inst.rate = statement.rate && read(item, statement.rate);
     inst.type = statement.type && read(item, statement.type);
     if (statement.operands.length > 0) inst.operands = statement.operands.map((term) => read(item, term));
-    statement.decorations.forEach((decoration, at) => link(item, decoration, inst.decorations[at] as Inst));
-    statement.children.forEach((child, at) => link(item, child, inst.children[at] as Inst));
+    const { decorations, children } = statement;
+    for (let at = 0; at < decorations.length; at++)
+      link(item, decorations[at] as Statement, inst.decorations[at] as Inst);
+    for (let at = 0; at < children.length; at++) link(item, children[at] as Statement, inst.children[at] as Inst);
   }
 
   function read(item: Item, term: Term): Inst {
     if (term.kind === 'literal') return module.literal(term.text, term.type && read(item, term.type));
     if (term.kind === 'application') {
+      if (term.operands.length === 0) return module.fold(term.op);
       return module.fold(
         term.op,
         term.operands.map((operand) => read(item, operand)),
       );
     }
-    const definition = tree.resolve(item, term);
-    return (definition && named.get(definition.statement)) ?? undefinedName(term.name);
+    const definition = term.local ?? tree.resolve(item, term)?.statement;
+    return (definition && named.get(definition)) ?? undefinedName(term.name);
   }
 
   function undefinedName(name: string): Inst {

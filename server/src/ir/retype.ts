@@ -1,33 +1,33 @@
 /** Changes the types of a module wholesale. The bodies of generics keep theirs. */
-import { TYPE_SLOT, forEachLeaf, type Inst } from './inst';
-import type { Module } from './module';
+import { forEachLeaf, TYPE_SLOT, type Inst, type Use } from './inst';
+import { builtOn, type Module } from './module';
+import { isConcrete } from './rewrite';
 
 /** Where a named type can stand as an operand. Elsewhere only folded operands are types. */
 const HAS_TYPE_OPERANDS = new Set(['field', 'payloadTypes']);
 
-/** Globals that `change` adds are retyped too. `user` is the first instruction seen to have the type. */
-export function retype(
-  module: Module,
-  change: (type: Inst, user: Inst) => Inst,
-  skips: (inst: Inst) => boolean = () => false,
-): void {
-  const changed = new Map<Inst, Inst>();
-  const update = (user: Inst, slot: number, type: Inst): void => {
-    let result = changed.get(type);
-    if (!result) changed.set(type, (result = change(type, user)));
-    if (result !== type) user.set(slot, result);
-  };
-  const visit = (inst: Inst): void => {
-    if (inst.op === 'generic' || skips(inst)) return;
-    if (inst.type) update(inst, TYPE_SLOT, inst.type);
-    inst.operands.forEach((operand, slot) => {
-      const isType = operand.form === 'folded' ? operand.literal === undefined : HAS_TYPE_OPERANDS.has(inst.op);
-      if (isType) update(inst, slot, operand);
-    });
-    inst.decorations.forEach(visit);
-    inst.children.forEach(visit);
-  };
-  for (let at = 0; at < module.globals.length; at++) visit(module.globals[at] as Inst);
+export interface Retyping {
+  /** The types that change. Those built on them are found from here. */
+  seeds(): Iterable<Inst>;
+  /** `user` is the first instruction that has the type. */
+  change(type: Inst, user: Inst): Inst;
+  skips?(user: Inst): boolean;
+}
+
+export function retype(module: Module, { seeds, change, skips }: Retyping): void {
+  const isTypeUse = (type: Inst, { user, slot }: Use): boolean =>
+    (slot === TYPE_SLOT || type.form === 'folded' || HAS_TYPE_OPERANDS.has(user.op)) &&
+    isConcrete(module, user) &&
+    !skips?.(user);
+  // A global that `change` adds may have old types of its own.
+  for (let known = -1; known < module.globals.length;) {
+    known = module.globals.length;
+    for (const type of builtOn(seeds())) {
+      const uses = type.uses.filter((use) => isTypeUse(type, use));
+      const changed = uses[0] ? change(type, uses[0].user) : type;
+      for (const { user, slot } of uses) user.set(slot, changed);
+    }
+  }
 }
 
 /** Whether a value means the same everywhere in the module, because it mentions only globals. */

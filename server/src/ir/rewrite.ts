@@ -11,28 +11,22 @@ export type Rule = (inst: Inst, builder: Builder) => Inst | undefined | void;
 
 export type Rules = Readonly<Record<string, Rule>>;
 
-/** Visits every instruction outside generics, each before what it contains. */
-export function forEachInst(root: Inst, visit: (inst: Inst) => void): void {
-  for (const child of root.children) {
-    if (child.removed || child.op === 'generic') continue;
-    visit(child);
-    if (child.children.length > 0) forEachInst(child, visit);
-  }
+/** Whether `inst` stands in the module, in no generic. */
+export function isConcrete(module: Module, inst: Inst): boolean {
+  let outer: Inst | undefined = inst;
+  while (outer && outer !== module.root && outer.op !== 'generic') outer = outer.parent;
+  return outer === module.root;
 }
 
-export function findAll(root: Inst, ...ops: string[]): Inst[] {
-  const found: Inst[] = [];
-  forEachInst(root, (inst) => ops.includes(inst.op) && found.push(inst));
-  return found;
-}
+export const findAll = (module: Module, ...ops: string[]): Inst[] =>
+  module.withOpcode(...ops).filter((inst) => isConcrete(module, inst));
 
 /** Applies each rule to every instruction with its opcode. What the rules emit is not visited. */
-export function rewrite(module: Module, rules: Rules, root = module.root): void {
+export function rewrite(module: Module, rules: Rules): void {
   const byOp = new Map(Object.entries(rules));
-  const parents = new Set<Inst>();
   const firstNewId = module.size;
-  forEachInst(root, (inst) => byOp.has(inst.op) && parents.add(inst.parent ?? root));
-  for (const parent of parents) {
+  const parents = new Set(findAll(module, ...byOp.keys()).map((inst) => inst.parent as Inst));
+  for (const parent of [...parents].sort((a, b) => a.id - b.id)) {
     rewriteChildren(module, parent, (inst, builder) =>
       inst.id < firstNewId ? byOp.get(inst.op)?.(inst, builder) : undefined,
     );
@@ -40,21 +34,26 @@ export function rewrite(module: Module, rules: Rules, root = module.root): void 
 }
 
 export function rewriteChildren(module: Module, parent: Inst, rule: Rule): void {
-  const { children } = parent;
   // A rule may look at the module as it was, so the new list grows apart from the old one.
-  const staging = module.create(parent.op, 'block');
+  const staging = module.create('<staging>', 'block');
   staging.parent = parent;
   const builder = new Builder(module, staging, undefined);
+  const { children } = parent;
   const count = children.length;
-  for (const inst of children.slice()) {
-    if (inst.removed) continue;
+  let rewritten: Inst[] | undefined;
+  let taken = 0;
+  for (let at = 0; at < count; at++) {
+    const inst = children[at] as Inst;
     builder.origin = inst.origin;
     const firstNewId = module.size;
-    const replacement = rule(inst, builder);
+    const replacement = inst.removed ? undefined : rule(inst, builder);
     if (replacement) replace(module, inst, replacement, firstNewId);
-    else staging.append(inst);
+    if (inst.removed || taken < staging.children.length) rewritten ??= children.slice(0, at);
+    while (taken < staging.children.length) rewritten?.push(staging.children[taken++] as Inst);
+    if (!inst.removed) rewritten?.push(inst);
   }
-  parent.children = [...staging.children, ...parent.children.slice(count)];
+  // Rules may have added globals meanwhile.
+  if (rewritten) parent.children = rewritten.concat(parent.children.slice(count));
 }
 
 /** A new instruction takes over the name of the one it replaces, so that readers find it again. */

@@ -47,6 +47,8 @@ export class SyntaxView implements Value {
   }
 
   get children(): readonly SyntaxView[] {
+    // A function's body may not have been parsed yet.
+    void this.item.root;
     return (this.#children ??= this.viewAll('children' in this.node ? this.node.children : NONE));
   }
 

@@ -17,6 +17,7 @@ const COMPARABLE = new Set([
 const isKnown = (type: Inst): boolean => COMPARABLE.has(type.op) || isPointer(type);
 
 function disagree(wanted: Inst | undefined, given: Inst | undefined): boolean {
+  if (wanted === given) return false;
   const [a, b] = [bare(wanted), bare(given)];
   if (!a || !b || a === b) return false;
   if (a.literal !== undefined && b.literal !== undefined) return a.literal !== b.literal;
@@ -37,7 +38,7 @@ export class TypeChecker {
   ) {}
 
   check(inst: Inst): void {
-    const [first, second] = [inst.operand(0), inst.operand(1)];
+    const first = inst.operand(0);
     switch (inst.op) {
       case 'func':
         return this.checkParameters(inst);
@@ -58,7 +59,7 @@ export class TypeChecker {
       case 'load':
         return this.checkPointer(inst, first, 'The result', inst);
       case 'store':
-        return this.checkPointer(inst, first, 'The stored value', second);
+        return this.checkPointer(inst, first, 'The stored value', inst.operand(1));
       case 'get_field':
         return this.checkField(inst, first.type, inst.type);
       case 'get_field_addr':
@@ -93,13 +94,13 @@ export class TypeChecker {
   private checkParameters(func: Inst): void {
     const [type, entry] = [bare(func.type), func.children[0]];
     if (type?.op === 'Func' && entry)
-      this.checkList(func, 'Parameter', 'Its type', parameterTypes(type), paramsOf(entry));
+      this.checkList(func, 'Parameter', () => 'Its type', parameterTypes(type), paramsOf(entry));
   }
 
   private checkCall(call: Inst, type: Inst | undefined): void {
     if (type?.op !== 'Func')
       return type && isKnown(type) ? this.mismatch(call, 'The callee', 'a function', type) : undefined;
-    this.checkList(call, 'Argument', displayName(call.operand(0)), parameterTypes(type), call.operands.slice(1));
+    this.checkList(call, 'Argument', () => displayName(call.operand(0)), parameterTypes(type), call.operands.slice(1));
     this.expect(call, 'The result', type.operands[0], call);
   }
 
@@ -131,12 +132,18 @@ export class TypeChecker {
   private checkMakeStruct(inst: Inst, struct: Inst | undefined): void {
     if (struct?.op !== 'struct') return;
     const types = fieldsOf(struct).map((field) => field.operand(1));
-    this.checkList(inst, 'Field', describe(struct), types, inst.operands);
+    this.checkList(inst, 'Field', () => describe(struct), types, inst.operands);
   }
 
-  private checkList(inst: Inst, noun: string, owner: string, types: readonly Inst[], values: readonly Inst[]): void {
+  private checkList(
+    inst: Inst,
+    noun: string,
+    owner: () => string,
+    types: readonly Inst[],
+    values: readonly Inst[],
+  ): void {
     if (types.length === values.length) return this.expectEach(inst, noun, types, values);
-    const message = `${owner} takes ${plural(types.length, noun.toLowerCase())}, but this has ${values.length}.`;
+    const message = `${owner()} takes ${plural(types.length, noun.toLowerCase())}, but this has ${values.length}.`;
     this.report(inst, 'warning', 'argument-count', message);
   }
 

@@ -41,8 +41,10 @@ export interface Folder<V extends Value> {
 export const decorationOf = <V extends Value>(value: { decorations: readonly V[] }, op: string): V | undefined =>
   value.decorations.find((decoration) => decoration.op === op);
 
-export const hasDecoration = (value: Value, ...ops: string[]): boolean =>
-  value.decorations.some((decoration) => ops.includes(decoration.op));
+export function hasDecoration(value: Value, ...ops: string[]): boolean {
+  for (const decoration of value.decorations) if (ops.includes(decoration.op)) return true;
+  return false;
+}
 
 export function integerOf(value: Value | undefined): bigint | undefined {
   const text = value?.literal;

@@ -47,11 +47,8 @@ export function verify(module: Module): Diagnostic[] {
 
 function hasItsOperands(inst: Inst, opcode: Opcode, report: Report): boolean {
   if (!opcode.operands || inst.form !== 'plain') return true;
-  let [least, most] = [0, 0];
-  for (const { count } of opcode.operands) {
-    if (count === 'one') least++;
-    most += count === 'many' ? Infinity : 1;
-  }
+  const { least } = opcode;
+  const most = opcode.repeatsFrom === undefined ? opcode.operands.length : Infinity;
   const given = inst.operands.length;
   const halfACase = (inst.op === 'switch' || inst.op === 'targetSwitch') && (given - least) % 2 !== 0;
   if (given >= least && given <= most && !halfACase) return true;

@@ -186,23 +186,20 @@ export class Layouts {
   }
 }
 
-const leaf = (type: Value, shape: Shape, size: number, alignment = size): Layout => ({
-  ...shape,
-  type,
-  size,
-  alignment,
-  elements: 1,
-  depth: 1,
-});
+const extended = (
+  shape: Shape,
+  type: Value,
+  size: number,
+  alignment: number,
+  elements: number,
+  depth: number,
+): Layout => Object.assign(shape, { type, size, alignment, elements, depth });
 
-const repeated = (type: Value, shape: Shape, element: Layout, count: number, size: number): Layout => ({
-  ...shape,
-  type,
-  size,
-  alignment: element.alignment,
-  elements: 1 + count * element.elements,
-  depth: element.depth + 1,
-});
+const leaf = (type: Value, shape: Shape, size: number, alignment = size): Layout =>
+  extended(shape, type, size, alignment, 1, 1);
+
+const repeated = (type: Value, shape: Shape, element: Layout, count: number, size: number): Layout =>
+  extended(shape, type, size, element.alignment, 1 + count * element.elements, element.depth + 1);
 
 const recordOf = (type: Value, ...members: Member[]): Layout | Unknown => record(type, members, (member) => member);
 

@@ -7,6 +7,7 @@ import { capped, checkIsIr, checkText } from '../analysis/text-checks';
 import { memo } from '../collections';
 import { toProtocol } from '../features/diagnostics';
 import { inactiveCases } from '../features/inactive-cases';
+import { prepareToCheck } from '../ir/name-check';
 import type { Diagnostic } from '../syntax/diagnostic';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge } from '../syntax/snapshot-tree';
@@ -17,6 +18,8 @@ import type { Workspace } from './workspace';
 
 /** How long typing must pause before the text is checked, and before the worker is. */
 const [TEXT_DELAY_MS, WORKER_DELAY_MS] = [100, 400];
+
+const SLICE_MS = 5;
 
 interface Round {
   readonly abort: AbortController;
@@ -35,15 +38,17 @@ export class Checker {
   checkNow(document: OpenDocument): void {
     const round = this.restart(document);
     if (document.view) return;
-    // A request that came with the document, such as a first hover, is answered before the text is checked.
-    this.later(round, TEXT_DELAY_MS, () => this.publish(document));
-    this.findProblems(document, round, this.workspace.settings.lowerWhen !== 'never');
+    // A request that came with the document, such as a first hover, has the processor to itself.
+    this.later(round, TEXT_DELAY_MS, () => {
+      this.findProblems(document, round, this.workspace.settings.lowerWhen !== 'never');
+      this.publishWhenReady(document, round);
+    });
   }
 
   checkSoon(document: OpenDocument): void {
     const round = this.restart(document);
     if (document.view) return document.facts.clear();
-    this.later(round, TEXT_DELAY_MS, () => this.publish(document));
+    this.later(round, TEXT_DELAY_MS, () => this.publishWhenReady(document, round));
     this.later(round, WORKER_DELAY_MS, () =>
       this.findProblems(document, round, this.workspace.settings.lowerWhen === 'onType'),
     );
@@ -116,6 +121,19 @@ export class Checker {
       })
       .catch((error: unknown) => workspace.logFailure(error));
     if (lowers) for (const { index } of snapshots) round.factsUnderWay.set(index, done);
+  }
+
+  /** The first check of a large file reads all of it. That is done in slices, with requests answered in between. */
+  private publishWhenReady(document: OpenDocument, round: Round): void {
+    const items = document.snapshotsToCheck().flatMap((snapshot) => document.source.treeOf(snapshot).items);
+    const slice = (from: number): void => {
+      let at = from;
+      for (const end = performance.now() + SLICE_MS; at < items.length && performance.now() < end; at += 16)
+        items.slice(at, at + 16).forEach(prepareToCheck);
+      if (at < items.length) this.later(round, 0, () => slice(at));
+      else this.publish(document);
+    };
+    slice(0);
   }
 
   private publish(document: OpenDocument): void {

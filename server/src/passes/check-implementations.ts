@@ -2,6 +2,7 @@
 import { memo } from '../collections';
 import { describe, displayName } from '../ir/describe';
 import type { Inst } from '../ir/inst';
+import type { Module } from '../ir/module';
 import { bare, interfaceOfTable, isLoweredInterface } from '../ir/types';
 import { decorationOf, paramsOf, type Value } from '../ir/value';
 import type { Layouts } from '../layout/natural';
@@ -10,8 +11,8 @@ import { LIMITS } from '../limits';
 import { bytes } from '../syntax/text';
 import { noteAt, type PassContext } from './context';
 
-export function checkImplementations(context: PassContext, layouts: Layouts): void {
-  const values = new InterfaceValues(context);
+export function checkImplementations(module: Module, context: PassContext, layouts: Layouts): void {
+  const values = new InterfaceValues(module, context);
   for (const [iface, tables] of context.implementations.tables) {
     if (!isLoweredInterface(iface)) continue;
     for (const table of tables) {
@@ -85,12 +86,11 @@ class InterfaceValues {
   private readonly mixed = new Map<Inst | undefined, Set<Inst>>();
   private readonly onlyOpened = new Map<Inst, boolean>();
 
-  constructor({ reach }: PassContext) {
-    const createdFromIds = new Set<Inst | undefined>();
-    for (const inst of reach.insts) {
-      if (inst.op.startsWith('makeExistential')) this.add(inst.operand(1), !this.isOnlyOpened(inst, 0));
-      else if (inst.op === 'createExistentialObject') createdFromIds.add(bare(inst.type));
-    }
+  constructor(module: Module, { reach }: PassContext) {
+    const running = (...ops: string[]): Inst[] => module.withOpcode(...ops).filter((inst) => reach.insts.has(inst));
+    for (const inst of running('makeExistential', 'makeExistentialWithRTTI'))
+      this.add(inst.operand(1), !this.isOnlyOpened(inst, 0));
+    const createdFromIds = new Set(running('createExistentialObject').map(({ type }) => bare(type)));
     for (const [iface, tables] of reach.tables)
       if (createdFromIds.has(iface)) for (const table of tables) this.add(table, true);
   }

@@ -1,5 +1,6 @@
 /** Removes unreachable blocks, and whatever neither the roots nor an effect needs. */
-import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
+import { forEachMention, type Inst } from '../ir/inst';
+import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
 import { opcodeNamed } from '../ir/opcodes';
 import { removeUnreachableBlocks } from '../ir/prune';
@@ -10,18 +11,22 @@ const goesWhenUnused = (inst: Inst): boolean =>
   inst.parent?.form === 'block' && inst.form !== 'param' && opcodeNamed(inst.op)?.pure === true;
 
 export function eliminateDeadCode(module: Module): void {
-  const live = new Set(rootsOf(module));
-  const keep = (inst: Inst): void => void live.add(inst);
+  const live = new InstSet(module);
+  const keep = live.add;
+  rootsOf(module).forEach(keep);
+  /** Those whose children may go. */
+  const parents = [module.root];
   for (const inst of live) {
     if (inst.form === 'container') removeUnreachableBlocks(module, inst);
+    if (inst.form === 'block') parents.push(inst);
     if (inst.parent && inst.parent !== module.root) keep(inst.parent);
     forEachMention(inst, keep);
     inst.decorations.forEach(keep);
     for (const child of inst.children) if (!goesWhenUnused(child)) keep(child);
   }
-  forEachWithin(module.root, (parent) => {
-    if (parent.children.every((child) => live.has(child))) return;
-    for (const child of parent.children) if (!live.has(child)) child.remove();
-    parent.sweep();
-  });
+  for (const parent of parents) {
+    const dead = parent.children.filter((child) => !live.has(child));
+    for (const inst of dead) inst.remove();
+    if (dead.length > 0) parent.sweep();
+  }
 }

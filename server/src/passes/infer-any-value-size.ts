@@ -9,7 +9,7 @@ import { foldTypeQuery } from './generics/type-queries';
 
 export function inferAnyValueSize(module: Module, context: PassContext): void {
   const layouts = context.layouts();
-  checkImplementations(context, layouts);
+  checkImplementations(module, context, layouts);
   for (const iface of module.globals.filter(isLoweredInterface)) {
     const room = layouts.rooms.ofInterface(iface);
     if (room.kind === 'room' && room.source === 'inferred') {

@@ -16,57 +16,59 @@ import { isPlainData, repack, type Shaped } from './repack';
 import { StructReplacer } from './struct-replacer';
 
 export function marshalAnyValues(module: Module, context: PassContext): void {
-  replaceAnyValueTypes(module, context);
+  const anyValues = replaceAnyValueTypes(module, context);
   const layouts = context.layouts();
   const { target } = context.options;
-  const functions = new Map<string, Inst | string>();
+  const shapes = new Map<Inst, Shaped | string>();
+  const functions = new Map<string, Inst | undefined>();
 
-  const shape = (type: Inst): Shaped | string => {
-    const layout = layouts.of(type);
-    if (layout.kind === 'unknown') return `a conversion of a type of unknown size: ${layout.reason}`;
-    if (!isClosed(type) || !isPlainData(type, true))
-      return `a conversion of ${describe(type)}, which is not plain data`;
-    if (isPlainData(type, canPackResources(target))) return { type, layout };
-    return `a conversion of ${describe(type)}, whose resources are not bytes on ${target.name}`;
-  };
+  /** The type with its layout, or why it cannot be converted. */
+  const shape = (type: Inst): Shaped | string =>
+    memo(shapes, type, () => {
+      const layout = layouts.of(type);
+      if (layout.kind === 'unknown') return `a conversion of a type of unknown size: ${layout.reason}`;
+      if (isClosed(type) && isPlainData(type, canPackResources(target))) return { type, layout };
+      const why = isPlainData(type, true)
+        ? `whose resources are not bytes on ${target.name}`
+        : 'which is not plain data';
+      return `a conversion of ${describe(type)}, ${why}`;
+    });
 
-  /** The function, or why there is none. */
-  const declare = (verb: string, inst: Inst, fromType: Inst, toType: Inst): Inst | string => {
-    const [from, to] = [shape(fromType), shape(toType)];
-    if (typeof from === 'string') return from;
-    if (typeof to === 'string') return to;
-    if (verb === 'pack' && from.layout.size > to.layout.size) {
-      return `a pack of ${describe(fromType)}, whose ${bytes(from.layout.size)} do not fit in ${bytes(to.layout.size)}`;
-    }
-    if (!context.mayExpand(inst, Math.max(from.layout.elements, to.layout.elements)))
-      return 'a conversion past the limit';
-    const name = identifier(verb, describe(fromType), 'to', describe(toType));
-    const { func, params, body } = Builder.atTop(module, inst.origin).func(name, toType, [
-      { type: fromType, name: '%source' },
+  function declare(inst: Inst, from: Shaped, to: Shaped): Inst | undefined {
+    if (!context.mayExpand(inst, Math.max(from.layout.elements, to.layout.elements))) return undefined;
+    const [isPacked, willBePacked] = [anyValues.has(from.type), anyValues.has(to.type)];
+    const verb = isPacked === willBePacked ? 'reinterpret' : isPacked ? 'unpack' : 'pack';
+    const name = identifier(verb, describe(from.type), 'to', describe(to.type));
+    const { func, params, body } = Builder.atTop(module, inst.origin).func(name, to.type, [
+      { type: from.type, name: '%source' },
     ]);
     body.effect('return_val', [repack(body, params[0] as Inst, from, to, 'stored')]);
     return func;
+  }
+
+  const convert: Rule = (inst, builder) => {
+    const value = inst.operand(0);
+    const [fromType, toType] = [bare(typeOf(module, value)), bare(inst.type)];
+    if (!fromType || !toType) return undefined;
+    if (fromType === toType) return value;
+    const [from, to] = [shape(fromType), shape(toType)];
+    if (typeof from === 'string') return context.leave(inst, from);
+    if (typeof to === 'string') return context.leave(inst, to);
+    if (inst.op === 'packAnyValue' && from.layout.size > to.layout.size) {
+      return context.leave(
+        inst,
+        `a pack of ${describe(fromType)}, whose ${bytes(from.layout.size)} do not fit in ${bytes(to.layout.size)}`,
+      );
+    }
+    const func = memo(functions, `${fromType.id} ${toType.id}`, () => declare(inst, from, to));
+    return func && builder.call(inst.type, func, [value]);
   };
 
-  const convert =
-    (verb: string): Rule =>
-    (inst, builder) => {
-      const value = inst.operand(0);
-      const [from, to] = [bare(typeOf(module, value)), bare(inst.type)];
-      if (!from || !to) return undefined;
-      if (from === to) return value;
-      const func = memo(functions, `${verb} ${from.id} ${to.id}`, () => declare(verb, inst, from, to));
-      return typeof func === 'string' ? context.leave(inst, func) : builder.call(inst.type, func, [value]);
-    };
-
-  rewrite(module, {
-    packAnyValue: convert('pack'),
-    unpackAnyValue: convert('unpack'),
-    reinterpret: convert('reinterpret'),
-  });
+  rewrite(module, { packAnyValue: convert, unpackAnyValue: convert, reinterpret: convert });
 }
 
-function replaceAnyValueTypes(module: Module, context: PassContext): void {
+/** Returns the structs that it made. */
+function replaceAnyValueTypes(module: Module, context: PassContext): Set<Inst | undefined> {
   const byWords = new Map<number, Inst | undefined>();
   const anyValues: StructReplacer = new StructReplacer(module, 'AnyValueType', (type, top, user) => {
     const words = Math.ceil((numberOf(type.operands[0]) ?? NaN) / WORD);
@@ -80,5 +82,6 @@ function replaceAnyValueTypes(module: Module, context: PassContext): void {
       return top.struct(`%AnyValue${words * WORD}`, fields);
     });
   });
-  if (anyValues.isNeeded) anyValues.replaceTypes();
+  anyValues.replaceTypes();
+  return new Set(byWords.values());
 }

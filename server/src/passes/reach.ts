@@ -5,21 +5,24 @@
 import { append } from '../collections';
 import { depthFirst } from '../ir/control-flow';
 import { forEachLeaf, forEachMention, type Inst } from '../ir/inst';
+import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
 import { bare, entriesOf, interfaceOfTable } from '../ir/types';
 import { hasDecoration, paramsOf } from '../ir/value';
 import { rootsOf } from './roots';
 
 export class Reach {
-  readonly insts = new Set<Inst>();
+  readonly insts: InstSet;
   readonly keys = new Set<Inst>();
   /** The tables outside generics, by interface, in module order. */
   readonly tables = new Map<Inst, Inst[]>();
   private readonly fromOutside = new Set<Inst>();
   private readonly awaitingKey = new Map<Inst, Inst[]>();
-  private readonly add = (inst: Inst): void => void this.insts.add(inst);
+  private readonly add: (inst: Inst) => void;
 
   constructor(module: Module) {
+    this.insts = new InstSet(module);
+    this.add = this.insts.add;
     for (const global of module.globals) {
       const iface = global.op === 'witness_table' ? interfaceOfTable(global) : undefined;
       if (iface) append(this.tables, iface, global);

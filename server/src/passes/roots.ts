@@ -7,7 +7,7 @@ import { hasDecoration, innermostResult } from '../ir/value';
 const DECLARATIONS = new Set(['func', 'witness_table', 'struct', 'class', 'interface', 'global_var', 'global_param']);
 
 const isMarked = (global: Inst, ...marks: string[]): boolean =>
-  hasDecoration(global, ...marks) || hasDecoration(innermostResult(global), ...marks);
+  hasDecoration(global, ...marks) || (global.op === 'generic' && hasDecoration(innermostResult(global), ...marks));
 
 export const hasEntryPoint = (module: Module): boolean =>
   module.globals.some((global) => isMarked(global, 'entryPoint'));

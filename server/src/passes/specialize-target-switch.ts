@@ -20,11 +20,9 @@ import { rootsOf } from './roots';
 
 export function specializeTargetSwitch(module: Module, context: PassContext): void {
   const { target } = context.options;
-  const switches: Inst[] = [];
-  forEachWithin(module.root, (inst) => {
-    if (inst.op === 'targetSwitch' && inst.parent?.form === 'block' && inst.parent.children.at(-1) === inst)
-      switches.push(inst);
-  });
+  const switches = module
+    .withOpcode('targetSwitch')
+    .filter((inst) => inst.parent?.form === 'block' && inst.parent.children.at(-1) === inst);
   if (switches.length === 0) return;
 
   const usedBefore = globalsUsedBy(module, module.globals);

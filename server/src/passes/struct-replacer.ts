@@ -20,7 +20,7 @@ export class StructReplacer {
   ) {}
 
   get isNeeded(): boolean {
-    return this.module.foldedValues(this.op).length > 0;
+    return this.module.withOpcode(this.op).length > 0;
   }
 
   /** Undefined for any other kind of type, and for one that depends on a local value. */
@@ -38,9 +38,11 @@ export class StructReplacer {
   }
 
   replaceTypes(): void {
-    retype(this.module, (type, user) =>
-      this.module.substitute(type, (part) => (part.op === this.op ? this.structFor(part, user) : undefined)),
-    );
+    retype(this.module, {
+      seeds: () => this.module.withOpcode(this.op),
+      change: (type, user) =>
+        this.module.substitute(type, (part) => (part.op === this.op ? this.structFor(part, user) : undefined)),
+    });
   }
 
   private withoutAttributes(type: Inst): Inst {

@@ -45,8 +45,8 @@ const COLOUR = /\x1b\[[\d;]*[A-Za-z]/y;
 
 export class Lexer {
   private at: number;
-  /** One string for each spelling: it saves memory and makes comparisons cheap. */
-  private readonly spellings = new Map<string, string>();
+  /** Recent spellings by hash. Sharing them saves memory, and makes comparisons cheap. */
+  private readonly spellings: (string | undefined)[];
 
   constructor(
     private readonly text: string,
@@ -55,6 +55,11 @@ export class Lexer {
     private readonly onComment?: (start: number, end: number) => void,
   ) {
     this.at = start;
+    this.spellings = new Array<string | undefined>(end - start > 10_000 ? 4096 : 64).fill(undefined);
+  }
+
+  seek(offset: number): void {
+    this.at = offset;
   }
 
   /** Overwrites `token` with the next one. */
@@ -63,7 +68,7 @@ export class Lexer {
     token.start = this.at;
     const kind = (token.kind = this.scan());
     token.end = this.at;
-    token.text = kind.length === 1 || kind === 'end' ? kind : this.spelling(token.start, token.end);
+    token.text = kind.length === 1 || kind === 'end' ? kind : this.spelling(kind, token.start, token.end);
   }
 
   private skipTrivia(token: Token): void {
@@ -105,6 +110,8 @@ export class Lexer {
     if (punctuation) return punctuation;
     if (first === PERCENT) return this.scanName();
     if (first === QUOTE) return this.scanString();
+    // Most numbers are plain integers, which need no pattern.
+    if (isDigit(first) && this.skipInteger()) return 'number';
     if (isDigit(first) || first === MINUS) return this.scanPattern(NUMBER, start, 'number');
     if (first === LESS) return this.scanPattern(OPAQUE, start, 'opaque');
     if (isWordPart(first)) return this.scanWord(start);
@@ -156,6 +163,14 @@ export class Lexer {
     return pattern.test(this.text) ? pattern.lastIndex : start;
   }
 
+  private skipInteger(): boolean {
+    let at = this.at;
+    while (isDigit(this.text.charCodeAt(at))) at++;
+    const isWhole = this.text.charCodeAt(at) === SPACE;
+    if (isWhole) this.at = at;
+    return isWhole;
+  }
+
   private skipWordParts(): boolean {
     const { text, end } = this;
     const start = this.at;
@@ -165,10 +180,17 @@ export class Lexer {
     return at > start;
   }
 
-  private spelling(start: number, end: number): string {
-    const slice = this.text.slice(start, end);
-    let spelling = this.spellings.get(slice);
-    if (spelling === undefined) this.spellings.set((spelling = detached(slice)), spelling);
-    return spelling;
+  private spelling(kind: TokenKind, start: number, end: number): string {
+    const { text, spellings } = this;
+    if (kind === 'string') return detached(text.slice(start, end));
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = (hash * 31 + text.charCodeAt(at)) | 0;
+    const slot = hash & (spellings.length - 1);
+    const known = spellings[slot];
+    if (known?.length === end - start && text.startsWith(known, start)) return known;
+    return (spellings[slot] = (kind === 'word' ? canonical : detached)(text.slice(start, end)));
   }
 }
+
+/** V8 keeps one copy of each property key, which then compares with an opcode in the source by address. */
+const canonical = (word: string): string => Object.keys({ [word]: 0 })[0] ?? word;

@@ -2,12 +2,22 @@
  * Statements, one top-level item at a time. Parsing always yields a tree: a broken statement keeps
  * what was read of it, gets one error, and the parser goes on at the next line.
  */
+import type { Diagnostic, Span } from './diagnostic';
 import { TermParser } from './term-parser';
 import { NONE, Statement, type ParsedItem } from './tree';
 
 const DECLARATIONS = new Set(['func', 'generic', 'global_var', 'struct', 'class', 'witness_table']);
 
+/**
+ * A function's body as slangc prints it: no inner braces, and only blocks at the margin. Whatever else
+ * is wrong with such a body, parsing it ends at its last brace, so it can wait until it is needed.
+ */
+const PLAIN_BODY = /\{\r?\n(?:(?:(?:[\t ]|block )[^{}\r\n]*)?\r?\n){0,5000}\}/y;
+
 export class Parser extends TermParser {
+  defersBodies = false;
+  private finish: ParsedItem['finish'];
+
   /** Where the next item starts, or undefined at the end. */
   get offset(): number | undefined {
     return this.at('end') ? undefined : this.token.start;
@@ -16,9 +26,10 @@ export class Parser extends TermParser {
   item(): ParsedItem {
     this.base = this.token.start;
     this.previousEnd = 0;
+    this.finish = undefined;
     const root = this.recoveredStatement(this.decorated(undefined));
     const errors = this.errors.length > 0 ? this.errors.splice(0) : NONE;
-    return { root, errors };
+    return { root, errors, finish: this.finish };
   }
 
   /** Starts a statement by reading its decorations, each of which is a statement in brackets. */
@@ -108,7 +119,7 @@ export class Parser extends TermParser {
   }
 
   private body(container: Statement, alreadyBroken: boolean): void {
-    if (this.accept(';')) return;
+    if (this.accept(';') || this.deferBody(container)) return;
     if (!this.at('{')) {
       if (!alreadyBroken) this.expected("'{' or ';'");
     } else if (this.descend()) {
@@ -119,6 +130,28 @@ export class Parser extends TermParser {
       this.depth--;
     }
     this.failed = false;
+  }
+
+  private deferBody(func: Statement): boolean {
+    const { text, base, token } = this;
+    const start = (PLAIN_BODY.lastIndex = token.start);
+    if (!this.defersBodies || func.parent || func.op !== 'func' || !PLAIN_BODY.test(text)) return false;
+    const end = PLAIN_BODY.lastIndex;
+    if (end > this.end) return false;
+    this.seek(end);
+    this.previousEnd = end - base;
+    func.hasBraces = true;
+    this.finish = Parser.bodyParser(func, text, base, { start, end });
+    return true;
+  }
+
+  private static bodyParser(func: Statement, text: string, base: number, { start, end }: Span): () => Diagnostic[] {
+    return () => {
+      const parser = new Parser(text, start, end);
+      parser.base = base;
+      parser.body(func, false);
+      return parser.errors;
+    };
   }
 
   private statementsInBraces(container: Statement): void {

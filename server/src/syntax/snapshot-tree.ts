@@ -6,15 +6,35 @@ import { Parser } from './parser';
 import { bind, type Bindings } from './scopes';
 import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';
 
-export class Item implements ParsedItem {
+export class Item {
+  /** The root statement, perhaps without its body yet. Its name, type and decorations are all there. */
+  readonly head: Statement;
+  private knownErrors: readonly Diagnostic[];
+  private finish: ParsedItem['finish'];
   private bound: Bindings | undefined = undefined;
 
   constructor(
     /** Where the item starts in the file: all that an edit before it changes. */
     public offset: number,
-    readonly root: Statement,
-    readonly errors: readonly Diagnostic[],
-  ) {}
+    { root, errors, finish }: ParsedItem,
+  ) {
+    this.head = root;
+    this.knownErrors = errors;
+    this.finish = finish;
+  }
+
+  get root(): Statement {
+    if (this.finish) {
+      this.knownErrors = this.knownErrors.concat(this.finish());
+      this.finish = undefined;
+    }
+    return this.head;
+  }
+
+  get errors(): readonly Diagnostic[] {
+    void this.root;
+    return this.knownErrors;
+  }
 
   get bindings(): Bindings {
     return (this.bound ??= bind(this.root));
@@ -72,11 +92,12 @@ export class SnapshotTree {
   items: readonly Item[] = NONE;
   /** Counts edits, so that what is derived from the tree knows when it is stale. */
   revision = 0;
-  private readonly globalIndex = new NameIndex(({ root }) => (isNamed(root) ? [root] : NONE));
+  private readonly globalIndex = new NameIndex(({ head }) => (isNamed(head) ? [head] : NONE));
   private localIndex: NameIndex | undefined;
 
-  constructor(text: string, body: Span) {
-    if (!isTooLarge(body)) this.items = parseItems(text, body, () => false);
+  /** The editor defers the bodies of functions, so that its first answer need not wait for them all. */
+  constructor(text: string, body: Span, defersBodies = false) {
+    if (!isTooLarge(body)) this.items = parseItems(text, body, () => false, defersBodies);
     for (const item of this.items) this.globalIndex.add(item);
   }
 
@@ -145,12 +166,17 @@ export class SnapshotTree {
   }
 }
 
-function parseItems(text: string, { start, end }: Span, stopsAt: (offset: number) => boolean): Item[] {
+function parseItems(
+  text: string,
+  { start, end }: Span,
+  stopsAt: (offset: number) => boolean,
+  defersBodies = false,
+): Item[] {
   const parser = new Parser(text, start, end);
+  parser.defersBodies = defersBodies;
   const items: Item[] = [];
   for (let offset = parser.offset; offset !== undefined && !stopsAt(offset); offset = parser.offset) {
-    const { root, errors } = parser.item();
-    items.push(new Item(offset, root, errors));
+    items.push(new Item(offset, parser.item()));
   }
   return items;
 }

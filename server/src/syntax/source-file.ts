@@ -31,7 +31,7 @@ export class SourceFile {
 
   treeOf(snapshot: SnapshotRange): SnapshotTree {
     const known = this.trees.get(snapshot.index);
-    const tree = known ?? new SnapshotTree(this.text, snapshot.body);
+    const tree = known ?? new SnapshotTree(this.text, snapshot.body, true);
     this.trees.delete(snapshot.index);
     this.trees.set(snapshot.index, tree);
     if (!known && this.text.length > KEPT_CHARACTERS) this.dropUnused();

@@ -17,8 +17,17 @@ export class TermParser {
   protected failed = false;
   private readonly lexer: Lexer;
 
-  constructor(text: string, start: number, end: number) {
+  constructor(
+    protected readonly text: string,
+    start: number,
+    protected readonly end: number,
+  ) {
     this.lexer = new Lexer(text, start, end);
+    this.seek(start);
+  }
+
+  protected seek(offset: number): void {
+    this.lexer.seek(offset);
     this.lexer.read(this.token);
     this.lexer.read(this.next);
   }

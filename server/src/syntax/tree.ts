@@ -66,6 +66,8 @@ export type Node = Term | Statement;
 export interface ParsedItem {
   readonly root: Statement;
   readonly errors: readonly Diagnostic[];
+  /** Set if the root's body was passed over. It parses that into the root, and returns its errors. */
+  readonly finish?: () => readonly Diagnostic[];
 }
 
 export const isNamed = (statement: Statement): statement is Statement & { name: string } =>

@@ -24,6 +24,9 @@ export interface Opcode {
   /** Undefined for an opcode that is known by name only. */
   readonly operands: readonly Operand[] | undefined;
   readonly summary: string | undefined;
+  /** How many operands it needs, and where those that repeat begin. */
+  readonly least: number;
+  readonly repeatsFrom: number | undefined;
 }
 
 /**
@@ -40,11 +43,16 @@ function parseOperand(text: string): Operand {
 const described = (kind: OpcodeKind, pure: boolean, descriptions: Descriptions): Opcode[] =>
   Object.entries(descriptions).map(([signature, summary]) => {
     const [name = '', list] = signature.split(/[()]/);
-    return { name, kind, pure, operands: list?.split(', ').map(parseOperand) ?? [], summary };
+    const operands = list?.split(', ').map(parseOperand) ?? [];
+    const least = operands.filter(({ count }) => count === 'one').length;
+    const repeats = operands.findIndex(({ count }) => count === 'many');
+    return { name, kind, pure, operands, summary, least, repeatsFrom: repeats < 0 ? undefined : repeats };
   });
 
 const named = (kind: OpcodeKind, pure: boolean, names: string): Opcode[] =>
-  names.split(/\s+/).map((name) => ({ name, kind, pure, operands: undefined, summary: undefined }));
+  names
+    .split(/\s+/)
+    .map((name) => ({ name, kind, pure, operands: undefined, summary: undefined, least: 0, repeatsFrom: undefined }));
 
 export const OPCODES: ReadonlyMap<string, Opcode> = new Map(
   [
@@ -64,9 +72,8 @@ export const opcodeNamed = (name: string): Opcode | undefined => OPCODES.get(nam
 
 /** What the operand at `index` is for, following the repeats. */
 export function operandAt(opcode: Opcode | undefined, index: number): Operand | undefined {
-  const operands = opcode?.operands ?? [];
-  const repeatsFrom = operands.findIndex(({ count }) => count === 'many');
-  if (repeatsFrom < 0 || index < repeatsFrom) return operands[index];
+  const { operands, repeatsFrom } = opcode ?? {};
+  if (!operands || repeatsFrom === undefined || index < repeatsFrom) return operands?.[index];
   return operands[repeatsFrom + ((index - repeatsFrom) % (operands.length - repeatsFrom))];
 }
 

@@ -14,7 +14,7 @@ import type { Layouts } from '../../layout/natural';
 import type { PassContext } from '../context';
 
 export function reconcileTypes(module: Module, context: PassContext): void {
-  if (module.foldedValues('AnyValueType').length === 0) return;
+  if (module.withOpcode('AnyValueType').length === 0) return;
   const converter = new Converter(module, context);
   /** Converts the operands from `first` on to the types that `typesOf` gives. */
   const expecting =

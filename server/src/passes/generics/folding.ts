@@ -17,7 +17,8 @@ import { foldTypeQuery } from './type-queries';
 export class Folding {
   /** Where code may be added for the local instruction being evaluated. */
   site: Builder | undefined;
-  private readonly known = new Map<Inst, Inst>();
+  /** By id. */
+  private readonly known: (Inst | undefined)[];
   private readonly standIns: StandIns;
   private readonly layouts: Layouts;
   private depth = 0;
@@ -28,20 +29,22 @@ export class Folding {
     private readonly instances: Instances,
     private readonly onOpenLookup: (lookup: Inst) => void,
   ) {
+    this.known = new Array<Inst | undefined>(module.size).fill(undefined);
     this.standIns = new StandIns(module);
     const notYet = (): Unknown => unknown('which tables are live is not known yet');
     this.layouts = new Layouts(target, { ofInterface: notYet, ofAssociated: notYet });
   }
 
   evaluate(value: Inst): Inst {
-    let result = this.known.get(value);
+    let result = this.known[value.id];
     if (result) return result;
-    if (value.op === 'generic' || value.form === 'block' || this.depth > 2 * LIMITS.nesting) return value;
-    this.known.set(value, value);
+    if (!value.hasLeaves || value.op === 'generic' || value.form === 'block' || this.depth > 2 * LIMITS.nesting)
+      return value;
+    this.known[value.id] = value;
     this.depth++;
     result = value.form === 'folded' ? this.evaluateFolded(value) : this.evaluateNamed(value);
     this.depth--;
-    if (result !== value) this.known.set(value, result);
+    this.known[value.id] = result;
     return result;
   }
 
@@ -82,7 +85,7 @@ export class Folding {
     const instance = this.instances.make(Builder.atTop(this.module, undefined), generic, args);
     if (!instance) return value;
     // A generic interface mentions its own specialization, and must find this.
-    if (instance.form !== 'folded') this.known.set(value, instance);
+    if (instance.form !== 'folded') this.known[value.id] = instance;
     this.instances.depth++;
     const result = this.asType(instance);
     this.instances.depth--;

@@ -29,11 +29,11 @@ export function lowerGenerics(module: Module, context: PassContext): void {
   });
   dispatchers.removeSpentLookups();
   rewrite(module, interfaceValueRules(module, context, types, layouts));
-  retype(
-    module,
+  retype(module, {
+    seeds: () => module.withOpcode('interface', 'this_type', 'associated_type', 'lookupWitness', 'Type', 'type_t'),
     // A value that is a type keeps its kind, but for a signature's parameter or result.
-    (type) => (isKind(type) ? type : types.lower(type)),
-    (inst) => DESCRIPTIONS.has(inst.op),
-  );
+    change: (type) => (isKind(type) ? type : types.lower(type)),
+    skips: (user) => DESCRIPTIONS.has(user.op),
+  });
   reconcileTypes(module, context);
 }

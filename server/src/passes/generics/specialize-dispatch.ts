@@ -5,7 +5,7 @@ import { describe, describeTable, identifier } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { retype } from '../../ir/retype';
-import { forEachInst, rewrite } from '../../ir/rewrite';
+import { findAll, isConcrete, rewrite } from '../../ir/rewrite';
 import {
   bare,
   declaredIdOf,
@@ -97,16 +97,16 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
       return isHandle ? builder.value('getElement', inst.type, [table, module.integer(0)]) : undefined;
     },
   });
-  forEachInst(module.root, (inst) => {
-    if (!PASSES_VALUES.has(inst.op)) return;
-    inst.operands.forEach((operand, slot) => {
-      if (operand.op === 'rtti_object') return inst.set(slot, constant(undefined, 0, operand.origin));
-      if (operand.op !== 'witness_table' || !(isNoneTable(operand) || isLoweredInterface(interfaceOfTable(operand))))
-        return;
-      const id = implementations.idOf(operand);
-      if (id !== undefined) inst.set(slot, constant(operand, id, operand.origin));
-    });
-  });
+  const passedAs = (value: Inst, handle: () => Inst): void => {
+    for (const { user, slot } of value.uses)
+      if (slot >= 0 && PASSES_VALUES.has(user.op) && isConcrete(module, user)) user.set(slot, handle());
+  };
+  for (const rtti of findAll(module, 'rtti_object')) passedAs(rtti, () => constant(undefined, 0, rtti.origin));
+  for (const table of findAll(module, 'witness_table')) {
+    const id =
+      isNoneTable(table) || isLoweredInterface(interfaceOfTable(table)) ? implementations.idOf(table) : undefined;
+    if (id !== undefined) passedAs(table, () => constant(table, id, table.origin));
+  }
 
   const lower = (type: Inst): Inst =>
     module.substitute(type, (part) => {
@@ -116,12 +116,16 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
       const name = module.fold('TupleName', [module.string(describe(part.operand(1).operands[0]))]);
       return module.fold(part.op, [...part.operands.map(lower), name]);
     });
-  retype(module, lower, (inst) => DESCRIPTIONS.has(inst.op));
+  retype(module, {
+    seeds: () => module.withOpcode('rtti_handle_type', 'witness_table_t', 'witness_table_id_t'),
+    change: lower,
+    skips: (user) => DESCRIPTIONS.has(user.op),
+  });
 }
 
 /** Another module may still look up what an unlinked one declares. */
 function dropUnusedEntries(module: Module, context: PassContext): void {
-  const { keys } = context.reach;
+  const keys = module.withOpcode('lookupWitness').length > 0 ? context.reach.keys : new Set();
   const isWanted = (entry: Inst): boolean =>
     keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
   for (const iface of module.globals) {

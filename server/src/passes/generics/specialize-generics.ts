@@ -4,7 +4,7 @@
  */
 import type { Builder } from '../../ir/builder';
 import { successorsOf } from '../../ir/control-flow';
-import { forEachWithin, type Inst } from '../../ir/inst';
+import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { removeUnreachableBlocks } from '../../ir/prune';
 import { rewriteChildren } from '../../ir/rewrite';
@@ -58,7 +58,7 @@ export function specializeGenerics(module: Module, context: PassContext): void {
     if (!inst.removed) visit(inst);
   }
   entries.removeUnwanted();
-  forEachWithin(module.root, (inst) => inst.sweep());
+  for (const parent of new Set([module.root, ...module.withOpcode('witness_table', 'block')])) parent.sweep();
   context.specialized = true;
   context.invalidate('tables');
 }

@@ -25,6 +25,11 @@ const SCALAR_TESTS = new Map<string, (scalar: ScalarType) => boolean>([
   ['IsHalf', ({ name }) => name === 'Half'],
 ]);
 
+const QUERIES = new Set([
+  ...SCALAR_TESTS.keys(),
+  ...'sizeOf alignOf TypeEquals IsType IsVector cmpEQ cmpNE'.split(' '),
+]);
+
 const isSettled = (type: Value): boolean =>
   !isRunTimeType(type) &&
   type.op !== 'specialize' &&
@@ -34,6 +39,7 @@ const isSettled = (type: Value): boolean =>
 
 /** `inst`'s operands must be evaluated already. */
 export function foldTypeQuery(module: Module, inst: Inst, layouts: Layouts): Inst | undefined {
+  if (!QUERIES.has(inst.op)) return undefined;
   const [first, second] = [inst.operand(0), inst.operand(1)];
   const truth = (holds: boolean): Inst => module.literal(String(holds));
   /** Some queries take a type, and some a value of it. */
