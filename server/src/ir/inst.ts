@@ -36,6 +36,8 @@ export class Inst implements Value {
   height = 1;
   /** Whether it is, or is made of, a named value. Most types are not, and no search need enter them. */
   hasLeaves: boolean;
+  /** Nothing ever replaces it, so its uses, which are most of all uses, go unrecorded. */
+  isFinal = false;
   private ownType: Inst | undefined = undefined;
   private ownOperands: Inst[] | undefined = undefined;
   private ownChildren: Inst[] | undefined = undefined;
@@ -126,11 +128,11 @@ export class Inst implements Value {
   }
 
   private usedBy(user: Inst, slot: number): void {
-    if (this.op !== LITERAL) this.lastUse = { user, slot, earlier: this.lastUse };
+    if (!this.isFinal) this.lastUse = { user, slot, earlier: this.lastUse };
   }
 }
 
-const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null>' });
+const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null>', isFinal: true });
 
 /** Visits `root`, its decorations and its children, at any depth. */
 export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {

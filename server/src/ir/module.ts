@@ -3,6 +3,7 @@ import { append, memo } from '../collections';
 import type { Span } from '../syntax/diagnostic';
 import { NONE } from '../syntax/tree';
 import { Inst } from './inst';
+import { SCALAR_TYPES } from './types';
 import { LITERAL, type Folder } from './value';
 
 /** Folded values are found by their opcode, and then one operand at a time. */
@@ -10,6 +11,8 @@ interface Branch {
   inst: Inst | undefined;
   next: Map<Inst, Branch> | undefined;
 }
+
+const FINAL_TYPES = new Set([...SCALAR_TYPES.keys(), 'Void', 'Vec', 'Mat', 'Array', 'Ptr', 'Func']);
 
 const newBranch = (): Branch => ({ inst: undefined, next: undefined });
 const newSpellings = (): Map<string, Inst> => new Map();
@@ -44,6 +47,7 @@ export class Module implements Folder<Inst> {
     if (branch.inst) return branch.inst;
     const inst = (branch.inst = this.create(op, 'folded'));
     inst.operands = operands;
+    inst.isFinal = FINAL_TYPES.has(op) && operands.every(({ isFinal }) => isFinal);
     for (const operand of operands) {
       inst.weight += operand.weight;
       inst.hasLeaves ||= operand.hasLeaves;
@@ -58,6 +62,7 @@ export class Module implements Folder<Inst> {
     if (!inst) {
       spellings.set(text, (inst = this.create(LITERAL, 'folded')));
       inst.literal = text;
+      inst.isFinal = true;
       inst.type = type;
       inst.hasLeaves = type?.hasLeaves ?? false;
     }

@@ -1,6 +1,6 @@
 /** The traversal and rewiring that passes share. The bodies of generics are left alone. */
 import { Builder } from './builder';
-import type { Inst } from './inst';
+import { Inst } from './inst';
 import type { Module } from './module';
 
 /**
@@ -35,7 +35,7 @@ export function rewrite(module: Module, rules: Rules): void {
 
 export function rewriteChildren(module: Module, parent: Inst, rule: Rule): void {
   // A rule may look at the module as it was, so the new list grows apart from the old one.
-  const staging = module.create('<staging>', 'block');
+  const staging = new Inst(-1, 'block', 'block');
   staging.parent = parent;
   const builder = new Builder(module, staging, undefined);
   const { children } = parent;

@@ -10,13 +10,15 @@ import { fieldPath, partsOf, unpackableKind, type Part } from '../layout/parts';
 import { LIMITS } from '../limits';
 import { bytes } from '../syntax/text';
 import { noteAt, type PassContext } from './context';
+import type { Reach } from './reach';
 
 export function checkImplementations(module: Module, context: PassContext, layouts: Layouts): void {
-  const values = new InterfaceValues(module, context);
+  const { reach } = context.implementations;
+  const values = new InterfaceValues(module, reach);
   for (const [iface, tables] of context.implementations.tables) {
     if (!isLoweredInterface(iface)) continue;
     for (const table of tables) {
-      if (table.generated && !context.reach.insts.has(table)) continue;
+      if (table.generated && !reach.insts.has(table)) continue;
       if (holdsOwnInterface(context, iface, table, values)) continue;
       checkContents(context, layouts, iface, table, values);
       checkSize(context, layouts, iface, table, values);
@@ -62,8 +64,9 @@ function checkContents(
 }
 
 function checkSize(context: PassContext, layouts: Layouts, iface: Inst, table: Inst, values: InterfaceValues): void {
-  const [room, layout] = [layouts.rooms.declaredBy(iface), layouts.of(table.operand(0))];
-  if (!room || layout.kind === 'unknown' || layout.size <= room.bytes) return;
+  const room = layouts.rooms.declaredBy(iface);
+  const layout = room && layouts.of(table.operand(0));
+  if (!room || !layout || layout.kind === 'unknown' || layout.size <= room.bytes) return;
   const fields = layout.kind === 'record' ? layout.fields : [];
   const crossing = fields.find((field) => field.offset + field.layout.size > room.bytes);
   const where = crossing?.declaration ? ` Its field ${crossing.name} crosses the limit.` : '';
@@ -86,7 +89,7 @@ class InterfaceValues {
   private readonly mixed = new Map<Inst | undefined, Set<Inst>>();
   private readonly onlyOpened = new Map<Inst, boolean>();
 
-  constructor(module: Module, { reach }: PassContext) {
+  constructor(module: Module, reach: Reach) {
     const running = (...ops: string[]): Inst[] => module.withOpcode(...ops).filter((inst) => reach.insts.has(inst));
     for (const inst of running('makeExistential', 'makeExistentialWithRTTI'))
       this.add(inst.operand(1), !this.isOnlyOpened(inst, 0));

@@ -33,7 +33,11 @@ export class Implementations implements Inference {
   private readonly heldInterfaces = new Map<Value, Part[]>();
   private readonly heldAtAnyDepth = new Map<Value, Set<Value>>();
 
-  constructor(reach: Reach, target: Target) {
+  /** `reach` is as it was once generics were specialized. */
+  constructor(
+    readonly reach: Reach,
+    target: Target,
+  ) {
     this.tables = reach.tables;
     this.layouts = new Layouts(target, this);
     for (const [iface, tables] of this.tables) {
