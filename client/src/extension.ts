@@ -6,6 +6,7 @@ import { registerCompiler } from './compiler';
 import { registerDumpCommands } from './dumps';
 import { PassesView } from './passes-view';
 import { registerPreview } from './preview';
+import { treatReloadsAsSaves } from './reloads';
 import { registerRun } from './run';
 import { LANGUAGE, Server } from './server';
 import { StatusBar } from './status-bar';
@@ -32,6 +33,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const server = new Server(client, context);
   const statusBar = new StatusBar(server);
   const passes = new PassesView(server, statusBar);
+  treatReloadsAsSaves(server, (document) => passes.reload(document));
   registerPreview(server, statusBar);
   registerRun(server);
   registerDumpCommands(server, passes);

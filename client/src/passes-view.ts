@@ -10,6 +10,7 @@ import {
   Uri,
   window,
   workspace,
+  type TextDocument,
   type TreeDataProvider,
 } from 'vscode';
 import type { SnapshotEntry } from '../../server/src/protocol';
@@ -39,24 +40,24 @@ export class PassesView implements TreeDataProvider<PassNode> {
     private readonly server: Server,
     statusBar: StatusBar,
   ) {
-    const list = (dump: string): Promise<void> =>
-      server.ask('slir/snapshots', { uri: dump }).then(
-        (snapshots) => this.show(dump, snapshots),
-        () => undefined,
-      );
     server.own(
       this.view,
       this.changed,
-      statusBar.onStatus(({ dump }) => dump && dump !== this.dump && list(dump)),
-      workspace.onDidSaveTextDocument(({ uri }) => uri.toString() === this.dump && list(this.dump)),
-      // A dump that slangc writes again is reloaded, and never saved.
-      workspace.onDidChangeTextDocument(
-        ({ document }) => document.uri.toString() === this.dump && !document.isDirty && list(this.dump),
-      ),
+      statusBar.onStatus(({ dump }) => dump && dump !== this.dump && this.list(dump)),
+      workspace.onDidSaveTextDocument((document) => this.reload(document)),
       this.view.onDidChangeVisibility(() => this.measure()),
     );
     server.command('slir.showUnchangedPasses', () => this.setShowsUnchanged(true));
     server.command('slir.hideUnchangedPasses', () => this.setShowsUnchanged(false));
+  }
+
+  reload({ uri }: TextDocument): void {
+    if (uri.toString() === this.dump) void this.list(this.dump);
+  }
+
+  private async list(uri: string): Promise<void> {
+    const snapshots = await this.server.ask('slir/snapshots', { uri }).catch(() => undefined);
+    if (snapshots) this.show(uri, snapshots);
   }
 
   show(dump: string, snapshots: readonly SnapshotEntry[]): void {

@@ -114,6 +114,15 @@ describe('the limits', () => {
     assert.match(hoverText(`${DOUBLING}use(%‸S40)`, { pictures: true }), /4398046511104 bytes/);
   });
 
+  it('take a type whose text would double forty times', () => {
+    const twice =
+      'generic %twice : Type { block %b(param %T : type_t): return_val(tuple_type(%T, %T)) } let %I : Type = interface let %t0 : Type = specialize(%twice, %I)';
+    const text = `${twice} ${lines(40, (at) => `let %t${at + 1} : Type = specialize(%twice, %t${at})`)} let %‸x : Func(%t40) = global_param`;
+    assert.match(hoverText(text), /Lowers to `Func\(tuple_type\(tuple_type.*…`/);
+  });
+
+  it('take a file of blank lines', () => assert.deepEqual(check('\n'.repeat(1_000_000)), []));
+
   it('stop a run that loops, recurses or allocates without end', () => {
     const stopped = (body) => summarize(runText(`${DOUBLING}func %f : Func(Void) { block %b: ${body} }`, '%f'));
     assert.match(stopped('unconditionalBranch(%b)'), /over 5,000,000 steps/);

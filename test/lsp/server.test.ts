@@ -74,6 +74,14 @@ describe('the server', () => {
     assert.match(editor.heard.find(({ method }) => method === 'window/showMessage').message, /Did you mean sm_6_6/);
   });
 
+  it('lowers an untitled document as one types, since it is never saved', async () => {
+    await start();
+    editor.open('untitled:1', '');
+    await editor.diagnosed('untitled:1');
+    editor.edit('untitled:1', 0, 0, 0, CAST);
+    await editor.diagnosed('untitled:1', 'E41202');
+  });
+
   it('checks additional targets', async () => {
     await start({ additionalTargets: ['spirv spirv_1_5', 'hlsl'] });
     editor.open(URI, example('errors/E41011-profile-too-old'));

@@ -58,7 +58,7 @@ describe('the packaged extension in a real VS Code', () => {
     await code.screenshot('result');
   });
 
-  it('shows lowering errors in Problems on opening and on each save', async () => {
+  it('shows lowering errors in Problems on opening, on each save and on a reload', async () => {
     const editor = editorOf('E41202-bit-cast-size.slir');
     await code.open('E41202-bit-cast-size.slir');
     await page.keyboard.press('Control+Shift+M');
@@ -70,6 +70,9 @@ describe('the packaged extension in a real VS Code', () => {
     await page.keyboard.press('Escape');
     await page.keyboard.press('Control+S');
     await code.sees(PROBLEMS, /Hit is 16 bytes/);
+    const path = join(code.folder, 'E41202-bit-cast-size.slir');
+    writeFileSync(path, readFileSync(path, 'utf8').replace('Double', 'UInt8'));
+    await code.sees(PROBLEMS, /Hit is 5 bytes/);
     await code.command('View: Toggle Panel Visibility');
   });
 
@@ -174,6 +177,7 @@ describe('the packaged extension in a real VS Code', () => {
         await eventually(async () =>
           assert.equal(await page.locator(`${PREVIEW} .view-overlays [class*="TextEditorDecorationType"]`).count(), 5),
         );
+        await code.command('View: Toggle Primary Side Bar Visibility');
         await code.hover(editor, 'let %words', 'bitCast', /Sample, 8 bytes.*8 bytes.*padding/s);
         await code.screenshot(`source-link-${theme}`);
         await page.keyboard.press('Escape');
@@ -192,6 +196,10 @@ describe('the packaged extension in a real VS Code', () => {
     await code.sees(PREVIEW, /snapshot 1 \(LOWER-TO-IR\).*provisional/s);
     await page.locator(`${PREVIEW} .codelens-decoration a`, { hasText: 'Lower the linked program' }).click();
     await code.sees(PREVIEW, /snapshot 2 \(AFTER linkIR\).*already chosen/s);
+    await code.click(editorOf('stream.slir'), '### AFTER linkIR', 'linkIR');
+    await code.command('Slang IR: Lower to Target');
+    await page.locator('.quick-input-widget input[placeholder*="already chosen its target switches"]').waitFor();
+    await page.keyboard.press('Escape');
     await code.click(editorOf('stream.slir'), 'func %helper', 'helper');
     await code.command('Slang IR: Follow Through Passes');
     await code.sees('.quick-input-list', /1 LOWER-TO-IR.*appears.*6 eliminateDeadCode.*vanishes/s);

@@ -63,10 +63,13 @@ export function align(before: Module, after: Module, selector?: Selector): Secti
     }));
 }
 
+const UNNAMED_GLOBALS = 'unnamed globals';
+
 function titleOf(global: Inst): string {
   const { op } = innermostResult(global);
   if (op === 'witness_table') return `${op} ${describeTable(innermostResult(global))}`;
-  return /^%\d|^$/.test(displayName(global)) || global.name === undefined ? op : `${op} ${displayName(global)}`;
+  if (/^%\d/.test(displayName(global)) || global.name === undefined) return op === 'func' ? op : UNNAMED_GLOBALS;
+  return `${op} ${displayName(global)}`;
 }
 
 function sharedNames(before: Module, after: Module, counterparts: ReadonlyMap<Inst, Inst>): [Namer, Namer] {
@@ -107,7 +110,7 @@ const isChanged = ({ before, after }: Section): boolean =>
 
 /** The changed sections as a unified diff, each hunk under its global's name. */
 export function unifiedDiff(sections: readonly Section[]): string[] {
-  return sections.filter(isChanged).flatMap(({ title, before, after }) => {
+  return sections.filter(isChanged).flatMap(({ title, before, after }, at, changed) => {
     const [old, now] = [before, after].map((lines) => lines.map((line) => `${line}\n`).join(''));
     const patch =
       before.length > 0 && after.length > 0
@@ -116,6 +119,7 @@ export function unifiedDiff(sections: readonly Section[]): string[] {
     const hunks = patch?.hunks.map(({ lines }) => lines) ?? [
       [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)],
     ];
+    if (title === UNNAMED_GLOBALS && changed[at - 1]?.title === title) return hunks.flat();
     return hunks.flatMap((lines) => [`@@ ${title} @@`, ...lines]);
   });
 }

@@ -11,9 +11,9 @@ import { plural } from '../syntax/text';
 import { branchArguments } from './control-flow';
 import { checkCycles } from './cycles';
 import { Dominators } from './dominators';
-import { forEachMention, type Inst } from './inst';
+import { forEachLeaf, forEachMention, type Inst } from './inst';
 import type { Module } from './module';
-import { opcodeNamed, operandAt, signatureOf, type Opcode } from './opcodes';
+import { opcodeNamed, operandAt, signatureOf, type Opcode, type Operand } from './opcodes';
 import { TypeChecker } from './type-check';
 import { blocksOf, isInside, paramsOf, UNDEFINED } from './value';
 
@@ -33,6 +33,7 @@ export function verify(module: Module): Diagnostic[] {
     const opcode = opcodeNamed(inst.op);
     if (opcode && hasItsOperands(inst, opcode, report)) {
       if (opcode.kind === 'terminator') checkJump(inst, opcode, report);
+      if (opcode.operands) checkBlocksAsValues(inst, opcode, report);
       if (!inGeneric) types.check(inst);
     }
     if (inst.form === 'container' && HOLDS_CODE.has(inst.op)) checkBlocks(inst, report);
@@ -58,11 +59,14 @@ function hasItsOperands(inst: Inst, opcode: Opcode, report: Report): boolean {
   return given > most;
 }
 
+const isLabel = (operand: Operand | undefined): operand is Operand =>
+  operand?.sort === 'block' || operand?.sort === 'structure';
+
 function checkJump(terminator: Inst, opcode: Opcode, report: Report): void {
   const args = branchArguments(terminator);
   terminator.operands.forEach((target, at) => {
     const operand = operandAt(opcode, at);
-    if ((operand?.sort !== 'block' && operand?.sort !== 'structure') || target.op === UNDEFINED) return;
+    if (!isLabel(operand) || target.op === UNDEFINED) return;
     if (target.form !== 'block' || target.parent !== terminator.parent?.parent) {
       return report(terminator, 'error', 'branch-target', `Its '${operand.name}' must be a block of this function.`);
     }
@@ -71,6 +75,17 @@ function checkJump(terminator: Inst, opcode: Opcode, report: Report): void {
     if (wanted === given) return;
     const message = `${target.name} has ${plural(wanted, 'parameter')}, but this passes ${plural(given, 'argument')}.`;
     report(terminator, 'error', 'branch-arguments', message);
+  });
+}
+
+function checkBlocksAsValues(inst: Inst, opcode: Opcode, report: Report): void {
+  const complain = (used: Inst): void => {
+    if (used.form === 'block')
+      report(inst, 'warning', 'type-mismatch', `${used.name} is a block, which is not a value.`);
+  };
+  if (inst.type) forEachLeaf(inst.type, complain);
+  inst.operands.forEach((operand, at) => {
+    if (opcode.kind !== 'terminator' || !isLabel(operandAt(opcode, at))) forEachLeaf(operand, complain);
   });
 }
 

@@ -1,4 +1,5 @@
 /** What lower-generics makes of a type. Hover shows the same answers that the pass uses. */
+import { memo } from '../collections';
 import { isComInterface, isKind, isLoweredInterface, isRunTimeType } from '../ir/types';
 import type { Folder, Value } from '../ir/value';
 import type { Room, Unknown } from './layout';
@@ -8,6 +9,8 @@ import { partsOf, unpackableKind } from './parts';
 type Typed<V> = Value & { readonly operands: readonly V[] };
 
 export class TypeLowering<V extends Typed<V>> {
+  private readonly lowered = new Map<V, V>();
+
   constructor(
     private readonly layouts: Layouts,
     private readonly folder: Folder<V>,
@@ -15,6 +18,10 @@ export class TypeLowering<V extends Typed<V>> {
 
   /** Lowers a type and the types that it is built from. What has no lowering stays. */
   lower(type: V): V {
+    return memo(this.lowered, type, () => this.compute(type));
+  }
+
+  private compute(type: V): V {
     const whole = this.lowerWhole(type);
     if (whole || type.form !== 'folded' || keepsItsOperands(type)) return whole ?? type;
     const operands = (type.operands as readonly V[]).map((operand) => this.lower(operand));

@@ -37,7 +37,7 @@ export class Checker {
   /** On opening, on saving, and when the target changes. */
   checkNow(document: OpenDocument): void {
     const round = this.restart(document);
-    if (document.view) return;
+    if (!document.isChecked) return;
     // A request that came with the document, such as a first hover, has the processor to itself.
     this.later(round, TEXT_DELAY_MS, () => {
       this.findProblems(document, round, this.workspace.settings.lowerWhen !== 'never');
@@ -47,11 +47,13 @@ export class Checker {
 
   checkSoon(document: OpenDocument): void {
     const round = this.restart(document);
-    if (document.view) return document.facts.clear();
+    if (!document.isChecked) return document.facts.clear();
+    // These change without ever being saved.
+    const isUnsavable = document.view !== undefined || document.uri.startsWith('untitled:');
+    const { lowerWhen } = this.workspace.settings;
+    const lowers = lowerWhen === 'onType' || (lowerWhen === 'onSave' && isUnsavable);
     this.later(round, TEXT_DELAY_MS, () => this.publishWhenReady(document, round));
-    this.later(round, WORKER_DELAY_MS, () =>
-      this.findProblems(document, round, this.workspace.settings.lowerWhen === 'onType'),
-    );
+    this.later(round, WORKER_DELAY_MS, () => this.findProblems(document, round, lowers));
   }
 
   targetChanged(document: OpenDocument): void {
@@ -63,7 +65,7 @@ export class Checker {
 
   forget(document: OpenDocument): void {
     this.cancel(document);
-    if (!document.view) void this.workspace.connection.sendDiagnostics({ uri: document.uri, diagnostics: [] });
+    if (document.isChecked) void this.workspace.connection.sendDiagnostics({ uri: document.uri, diagnostics: [] });
   }
 
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string {

@@ -115,7 +115,7 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
   connection.onDocumentSymbol(inDocument(outline));
   connection.onWorkspaceSymbol(({ query }) =>
     [...documents.values()]
-      .filter(({ view }) => !view || view.kind === 'snapshot')
+      .filter(({ isChecked }) => isChecked)
       .flatMap(({ analysis }) => workspaceSymbols(analysis, query))
       .slice(0, MAX_WORKSPACE_SYMBOLS),
   );

@@ -52,6 +52,11 @@ export class OpenDocument {
     });
   }
 
+  /** A preview or a diff only repeats the faults of its source. One snapshot of a dump on disk has no open source. */
+  get isChecked(): boolean {
+    return !this.view || this.view.kind === 'snapshot';
+  }
+
   chosen(override: TargetChoice = {}): ChosenTarget {
     return chooseTarget(override, this.pick, this.declared, ...this.host.weakerChoices(this));
   }

@@ -21,7 +21,7 @@ export function lowerTuples(module: Module): void {
     const isInterface = name !== undefined && elements.length === 3 && elements[2]?.op === 'AnyValueType';
     return top.struct(
       name === undefined
-        ? identifier('Tuple', ...elements.map(describe))
+        ? identifier('Tuple', ...elements.slice(0, 8).map(describe))
         : identifier(name, isInterface ? 'value' : ''),
       elements.map((element, at) => [
         tuples.key((isInterface && INTERFACE_FIELDS[at]) || `element${at}`, top),

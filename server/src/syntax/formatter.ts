@@ -68,6 +68,8 @@ function formatItems(text: string, body: Span, items: readonly Item[], lineEnd: 
     if (token.kind === '}') braces = Math.max(0, braces - 1);
     const isBrace = token.kind === '{' || token.kind === '}' || token.kind === 'end';
     let line = isBrace ? { depth: braces, blankBefore: false } : lineStarts.get(token.start);
+    // At the start of a line, a stray `#` or backtick would begin a comment or a snapshot.
+    if (token.text === '#' || token.text === '`') line = undefined;
     depth = line?.depth ?? depth;
     for (const comment of comments.splice(0).filter(({ start }) => start >= end)) {
       line ??= { depth: depth + 2, blankBefore: false };

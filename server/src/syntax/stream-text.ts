@@ -39,7 +39,7 @@ const HOW_TO_DUMP = 'slangc a.slang -target hlsl -entry main -dump-ir -o a.hlsl 
 /** Says what the file is and what to do about it, if it is plainly not IR. */
 export function whyNotIr(text: string): string | undefined {
   const sample = withoutColours(text.slice(0, SAMPLE_LENGTH));
-  if (IR_LINE.test(sample) || /^\s*### .*:\s*$/m.test(sample)) return undefined;
+  if (IR_LINE.test(sample) || /^[ \t\ufeff]*### .*:[ \t]*$/m.test(sample)) return undefined;
   if (sample.includes('\0') || sample.split('\ufffd').length > 8) {
     return IR_LINE.test(sample.replaceAll('\0', ''))
       ? 'This is UTF-16 text without a byte-order mark. Save it as UTF-8.'

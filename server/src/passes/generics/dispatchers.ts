@@ -7,6 +7,7 @@ import { Builder, typeOf, type Parameter } from '../../ir/builder';
 import { describe, displayName, identifier } from '../../ir/describe';
 import { forEachWithin, type Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
+import { isClosed } from '../../ir/retype';
 import { parameterTypes } from '../../ir/type-check';
 import {
   bare,
@@ -22,6 +23,8 @@ import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '.
 import type { TypeLowering } from '../../layout/lowered-type';
 import { noteAt, type PassContext } from '../context';
 import { isRunTimeTable } from './stand-ins';
+
+const LOCAL_TYPES = 'dispatch whose signature has a type that exists only inside its function';
 
 export class Dispatchers {
   private readonly functions = new Map<string, Inst>();
@@ -46,6 +49,8 @@ export class Dispatchers {
       name: at === 0 ? '%arg' : `%arg${at}`,
     }));
     const result = call.type ? this.types.lower(bare(call.type)) : this.module.fold('Void');
+    if (!isClosed(result) || !params.every(({ type }) => isClosed(type)))
+      return this.context.leave(lookup, LOCAL_TYPES);
     const replacement = builder.call(call.type, this.dispatcher(iface, lookup, result, params), [
       lookup.operand(0),
       ...args,
@@ -65,6 +70,7 @@ export class Dispatchers {
       return void this.lookups.push(lookup);
     const result =
       type.op === 'witness_table_t' ? this.module.fold('witness_table_id_t', type.operands) : this.types.lower(type);
+    if (!isClosed(result)) return this.context.leave(lookup, LOCAL_TYPES);
     return builder.call(result, this.dispatcher(iface, lookup, result, undefined), [table]);
   }
 

@@ -30,12 +30,16 @@ const QUERIES = new Set([
   ...'sizeOf alignOf TypeEquals IsType IsVector cmpEQ cmpNE'.split(' '),
 ]);
 
-const isSettled = (type: Value): boolean =>
-  !isRunTimeType(type) &&
-  type.op !== 'specialize' &&
-  (type.form === 'folded'
-    ? type.operands.every(isSettled)
-    : ['struct', 'interface', 'witness_table'].includes(type.op));
+/** No part of it is still to be decided, by a specialization or by the run. */
+function isSettled(type: Value): boolean {
+  const parts = new Set([type]);
+  for (const part of parts) {
+    if (isRunTimeType(part) || part.op === 'specialize') return false;
+    if (part.form === 'folded') for (const operand of part.operands) parts.add(operand);
+    else if (!['struct', 'interface', 'witness_table'].includes(part.op)) return false;
+  }
+  return true;
+}
 
 /** `inst`'s operands must be evaluated already. */
 export function foldTypeQuery(module: Module, inst: Inst, layouts: Layouts): Inst | undefined {
