@@ -65,6 +65,9 @@ export function align(before: Module, after: Module, selector?: Selector): Secti
 
 const UNNAMED_GLOBALS = 'unnamed globals';
 
+const hasLocals = ({ children, decorations }: Inst): boolean =>
+  children.length > 0 || decorations.some((decoration) => decoration.name !== undefined || hasLocals(decoration));
+
 function titleOf(global: Inst): string {
   const { op } = innermostResult(global);
   if (op === 'witness_table') return `${op} ${describeTable(innermostResult(global))}`;
@@ -97,7 +100,7 @@ function sharedNames(before: Module, after: Module, counterparts: ReadonlyMap<In
       : memo(fresh, inst, () => freshName(ownNames(inst)));
   });
   for (const [now, old] of counterparts) {
-    if (now.children.length === 0) continue;
+    if (!hasLocals(now)) continue;
     const nameOfGlobal: Namer = (inst) => (inst.parent === after.root ? namesAfter(inst) : '%');
     const nameOfOld: Namer = (inst) => (inst.parent === before.root ? namesBefore(inst) : '%');
     for (const [local, partner] of matchLocals(old, now, nameOfOld, nameOfGlobal)) partners.set(local, partner);

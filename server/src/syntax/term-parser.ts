@@ -120,10 +120,8 @@ export class TermParser {
     this.depth--;
     if (!callee) return NONE;
     if (this.at('(')) return [callee, ...this.list()];
-    if (callee.kind === 'application' && callee.end > callee.start + callee.op.length) {
-      // In `call f(a)` the only list holds the arguments.
-      return [{ ...callee, end: callee.start + callee.op.length, operands: NONE }, ...callee.operands];
-    }
+    const parts = splitLastList(callee);
+    if (parts) return parts;
     this.expected("'(' and the arguments");
     return [callee];
   }
@@ -155,4 +153,14 @@ export class TermParser {
     }
     return { kind: 'literal', start, end: this.previousEnd, text, type };
   }
+}
+
+/** In `call f(a)` and `call 3 : Int(a)` the only list holds the arguments, though it was read as part of the callee. */
+function splitLastList(callee: Term): [Term, ...Term[]] | undefined {
+  if (callee.kind === 'literal' && callee.type) {
+    const [type, ...args] = splitLastList(callee.type) ?? [];
+    return type && [{ ...callee, end: type.end, type }, ...args];
+  }
+  if (callee.kind !== 'application' || callee.end === callee.start + callee.op.length) return undefined;
+  return [{ ...callee, end: callee.start + callee.op.length, operands: NONE }, ...callee.operands];
 }
