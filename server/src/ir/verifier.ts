@@ -37,7 +37,7 @@ export function verify(module: Module): Diagnostic[] {
       if (!inGeneric) types.check(inst);
     }
     if (inst.form === 'container' && HOLDS_CODE.has(inst.op)) checkBlocks(inst, report);
-    if (inst.parent?.parent?.op !== 'func') checkUsesFromOutside(inst, report);
+    if (inst.parent?.parent?.op !== 'func') forEachMention(inst, (used) => checkScope(inst, used, report));
     if (inst.op === 'func') checkDominance(inst, positions, report);
     for (const child of inst.children) visit(child, inGeneric || inst.op === 'generic');
   };
@@ -123,7 +123,8 @@ function checkDominance(func: Inst, positions: Int32Array, report: Report): void
   let user: Inst;
   const checkUse = (used: Inst): void => {
     const [home, block] = [used.parent, user.parent as Inst];
-    if (home?.form !== 'block' || home.parent?.op !== 'func') return;
+    if (user.form !== 'plain' || home?.form !== 'block' || home.parent?.op !== 'func')
+      return checkScope(user, used, report);
     const available =
       home === block ? Number(positions[used.id]) < Number(positions[user.id]) : dominators?.dominates(home, block);
     if (available) return;
@@ -137,15 +138,13 @@ function checkDominance(func: Inst, positions: Int32Array, report: Report): void
   };
   for (const block of blocks) {
     if (dominators?.canRun(block) === false) continue;
-    for (user of block.children) if (user.form === 'plain') forEachMention(user, checkUse);
+    for (user of block.children) forEachMention(user, checkUse);
   }
 }
 
-/** `user` is in no function. The passes may remove a function's values without looking there. */
-function checkUsesFromOutside(user: Inst, report: Report): void {
-  forEachMention(user, (used) => {
-    const owner = used.form === 'block' ? used.parent : used.parent?.parent;
-    if (owner?.op !== 'func' || isInside(user, owner)) return;
-    report(user, 'warning', 'use-before-definition', `${used.name} is local to ${owner.name}, and has no value here.`);
-  });
+/** A function's or a generic's values go with it, whoever else mentions them. */
+function checkScope(user: Inst, used: Inst, report: Report): void {
+  const owner = used.form === 'block' ? used.parent : used.parent?.parent;
+  if ((owner?.op !== 'func' && owner?.op !== 'generic') || isInside(user, owner)) return;
+  report(user, 'warning', 'use-before-definition', `${used.name} is local to ${owner.name}, and has no value here.`);
 }
