@@ -75,6 +75,11 @@ function titleOf(global: Inst): string {
   return `${op} ${displayName(global)}`;
 }
 
+const globalsOnly =
+  (module: Module, nameOf: Namer): Namer =>
+  (inst) =>
+    inst.parent === module.root ? nameOf(inst) : '%';
+
 function sharedNames(before: Module, after: Module, counterparts: ReadonlyMap<Inst, Inst>): [Namer, Namer] {
   const marked =
     (nameOf: Namer): Namer =>
@@ -99,11 +104,10 @@ function sharedNames(before: Module, after: Module, counterparts: ReadonlyMap<In
       ? namesBefore(partner)
       : memo(fresh, inst, () => freshName(ownNames(inst)));
   });
+  const [globalsBefore, globalsAfter] = [globalsOnly(before, namesBefore), globalsOnly(after, namesAfter)];
   for (const [now, old] of counterparts) {
     if (!hasLocals(now)) continue;
-    const nameOfGlobal: Namer = (inst) => (inst.parent === after.root ? namesAfter(inst) : '%');
-    const nameOfOld: Namer = (inst) => (inst.parent === before.root ? namesBefore(inst) : '%');
-    for (const [local, partner] of matchLocals(old, now, nameOfOld, nameOfGlobal)) partners.set(local, partner);
+    for (const [local, partner] of matchLocals(old, now, globalsBefore, globalsAfter)) partners.set(local, partner);
   }
   return [namesBefore, namesAfter];
 }
