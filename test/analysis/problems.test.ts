@@ -50,7 +50,7 @@ describe('the problems of a dump', () => {
 describe('a preview', () => {
   const header = (text, targetIsAssumed = false) =>
     renderPreview({ snapshot: parse(text), configuration: configurationFor(text), fileName: 'a.slir', targetIsAssumed })
-      .lines.join(' ')
+      .text.replaceAll('\n', ' ')
       .replaceAll(' // ', ' ');
 
   it('says what it is, and what is assumed, chosen or provisional', () => {

@@ -5,7 +5,7 @@ import { printModule } from '../../server/src/ir/printer';
 import { readModule } from '../../server/src/ir/reader';
 import { parse, textOf } from '../support/ir';
 
-const moduleOf = (text) => readModule(parse(text).tree);
+const moduleOf = (text) => readModule(parse(text).items()).module;
 
 describe('a module', () => {
   it('interns equal types, and re-interns those built on a replaced one', () => {

@@ -52,7 +52,7 @@ export function check(text, options = {}) {
   ]);
 }
 
-export const textOf = (module) => printModule(module).lines.join('\n');
+export const textOf = (module) => printModule(module).text;
 
 /** Lowers, and after every pass requires a module that verifies as well as before, prints, and parses again. */
 export function lowerAndVerify(text, options = {}, passes = undefined) {
@@ -66,7 +66,7 @@ export function lowerAndVerify(text, options = {}, passes = undefined) {
       const [names, now] = [checkNames(tree), verify(module)];
       assert.ok(names.length <= nameFaults, `after ${pass}: ${names[0]?.message}\n${printed}`);
       assert.ok(now.length <= faults.length, `after ${pass}: ${now.at(-1)?.message}\n${printed}`);
-      assert.equal(textOf(readModule(tree)), printed, `after ${pass}`);
+      assert.equal(textOf(readModule(tree.items).module), printed, `after ${pass}`);
       [faults, nameFaults] = [now, names.length];
     },
   });

@@ -31,7 +31,7 @@ describe('the parser and the printer', () => {
         [],
       );
       assert.equal(
-        printModule(readModule(tree), namesAsWritten).lines.join('').replace(/\s/g, ''),
+        printModule(readModule(tree.items).module, namesAsWritten).text.replace(/\s/g, ''),
         text.replace(/\s/g, ''),
       );
     });

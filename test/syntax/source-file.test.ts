@@ -35,7 +35,7 @@ function contentsOf(source, treeOf = (range) => source.treeOf(range)) {
     const tree = treeOf(range);
     const items = JSON.stringify(
       tree.items.map(({ offset, root, errors }) => ({ offset, root, errors })),
-      (key, value) => (['parent', 'local'].includes(key) ? undefined : value),
+      (key, value) => (['parent', 'local', 'place'].includes(key) ? undefined : value),
       1,
     ).split('\n');
     const index = (names) =>

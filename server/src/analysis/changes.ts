@@ -1,12 +1,13 @@
 /** What changed between two snapshots, and in which passes one function or type changed. */
 import { align, sizeOfChange, type ChangeSize, type Section, type Selector } from '../diff/align';
+import type { Module } from '../ir/module';
 import { readModule } from '../ir/reader';
 import { isUnlinked, type SnapshotRange } from '../syntax/snapshot-index';
 import { parseExcerpt, type Excerpt } from './excerpt';
 
 export const alignTexts = (before: string, after: string, selector?: Selector): Section[] => {
-  const read = (text: string): ReturnType<typeof readModule> =>
-    readModule(parseExcerpt({ text, offset: 0, index: 1, label: undefined, unclosed: false }).tree);
+  const read = (text: string): Module =>
+    readModule(parseExcerpt({ text, offset: 0, index: 1, label: undefined, unclosed: false }).items()).module;
   return align(read(before), read(after), selector);
 };
 

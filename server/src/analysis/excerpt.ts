@@ -1,7 +1,7 @@
 /** One snapshot cut out of its file: all that a lowering needs, in a form that can cross to a worker. */
 import type { Span } from '../syntax/diagnostic';
 import type { SnapshotRange } from '../syntax/snapshot-index';
-import { SnapshotTree } from '../syntax/snapshot-tree';
+import { isTooLarge, parseItems, SnapshotTree, type Item } from '../syntax/snapshot-tree';
 import type { SourceFile } from '../syntax/source-file';
 
 export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclosed'> {
@@ -11,17 +11,33 @@ export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclos
 }
 
 export interface ParsedExcerpt extends Excerpt {
+  /** Built on first need. A lowering needs it only to explain a flaw. */
   readonly tree: SnapshotTree;
+  /** Those of the tree if there is one, and otherwise each parsed in its turn and not kept. */
+  items(): Iterable<Item>;
 }
 
 export function excerptOf(source: SourceFile, { index, label, unclosed, body }: SnapshotRange): Excerpt {
   return { index, label, unclosed, text: source.slice(body), offset: body.start };
 }
 
-export function parseExcerpt(excerpt: Excerpt): ParsedExcerpt {
-  const tree = new SnapshotTree(excerpt.text, { start: 0, end: excerpt.text.length });
-  tree.move(excerpt.offset);
-  return { ...excerpt, tree };
+export function parseExcerpt(excerpt: Excerpt, tree?: SnapshotTree): ParsedExcerpt {
+  const { text, offset } = excerpt;
+  const whole = { start: 0, end: text.length };
+  return {
+    ...excerpt,
+    get tree() {
+      if (!tree) (tree = new SnapshotTree(text, whole)).move(offset);
+      return tree;
+    },
+    *items() {
+      if (tree || isTooLarge(whole)) return yield* this.tree.items;
+      for (const item of parseItems(text, whole)) {
+        item.offset += offset;
+        yield item;
+      }
+    },
+  };
 }
 
 export const bodyOf = ({ offset, text }: Excerpt): Span => ({ start: offset, end: offset + text.length });

@@ -10,11 +10,12 @@ import { describeLeftovers } from '../passes/leftovers';
 import { PASS_NAMES, runPasses, type PassName } from '../passes/pipeline';
 import type { Diagnostic, Note } from '../syntax/diagnostic';
 import { isUnlinked } from '../syntax/snapshot-index';
-import type { Item } from '../syntax/snapshot-tree';
+import { isTooLarge, type Item } from '../syntax/snapshot-tree';
 import type { Reference } from '../syntax/tree';
 import type { Target } from '../target/target';
-import type { ParsedExcerpt } from './excerpt';
+import { bodyOf, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
+import { checkExcerpt } from './text-checks';
 
 export interface Configuration {
   readonly target: Target;
@@ -25,6 +26,7 @@ export interface Lowering {
   readonly module: Module;
   /** From the verifier and the passes. Those of the text itself are not repeated. */
   readonly diagnostics: Diagnostic[];
+  textDiagnostics(): Diagnostic[];
   /** Present if they were asked for, and generics were specialized. */
   readonly facts: Facts | undefined;
   leftovers(): Note[];
@@ -47,7 +49,8 @@ export const optionsFor = (snapshot: ParsedExcerpt, configuration: Configuration
 
 export function lower(snapshot: ParsedExcerpt, configuration: Configuration, plan: LoweringPlan = {}): Lowering {
   const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
-  const module = readModule(snapshot.tree);
+  const { module, isFlawless } = readModule(snapshot.items());
+  const isWhole = isFlawless && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
   const malformed = verifies ? verify(module) : [];
   let facts: Facts | undefined;
   plan.beforePasses?.(module);
@@ -55,9 +58,11 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     if (gathersFacts && name === 'specialize-generics') facts ??= gatherFacts(module, context);
     plan.afterPass?.(name, module, context);
   });
+  const found = [...malformed, ...context.diagnostics];
   return {
     module,
-    diagnostics: withoutEchoes(snapshot, [...malformed, ...context.diagnostics]),
+    diagnostics: isWhole ? found : withoutEchoes(snapshot, found),
+    textDiagnostics: () => (isWhole ? [] : checkExcerpt(snapshot)),
     facts,
     leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
     print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),

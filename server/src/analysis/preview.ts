@@ -1,13 +1,12 @@
 /** The lowered IR as a document of its own, under comments that say what it is and what it is not. */
 import { printModule, type Listing } from '../ir/printer';
 import type { PassName } from '../passes/pipeline';
-import { isError, type Note } from '../syntax/diagnostic';
+import { isError, type Note, type Span } from '../syntax/diagnostic';
 import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { oneLine, plural } from '../syntax/text';
 import { directiveFor } from '../target/target';
-import { bodyOf, parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
+import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { lower, type Configuration, type Lowering } from './lowering';
-import { checkSnapshotText } from './text-checks';
 
 export const SWITCHES_ALREADY_CHOSEN =
   'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';
@@ -28,15 +27,16 @@ export interface PreviewRequest {
 export function renderPreview(request: PreviewRequest): Listing {
   const snapshot = parseExcerpt(request.snapshot);
   const lowering = lower(snapshot, request.configuration);
-  const header: Listing = { lines: [directiveFor(request.configuration.target)], origins: [undefined] };
+  const header = [directiveFor(request.configuration.target)];
+  const headerOrigins: (Span | undefined)[] = [undefined];
   for (const { message, span } of remarksOn(request, snapshot, lowering)) {
     for (const line of oneLine(message).match(new RegExp(`\\S.{0,${WIDTH}}(?= |$)|\\S+`, 'g')) ?? []) {
-      header.lines.push(`// ${line}`);
-      header.origins.push(span);
+      header.push(`// ${line}`);
+      headerOrigins.push(span);
     }
   }
-  const { lines, origins } = lowering.print();
-  return { lines: [...header.lines, '', ...lines], origins: [...header.origins, undefined, ...origins] };
+  const { text, origins } = lowering.print();
+  return { text: [...header, '', text].join('\n'), origins: [...headerOrigins, undefined, ...origins] };
 }
 
 function remarksOn(
@@ -44,10 +44,7 @@ function remarksOn(
   snapshot: ParsedExcerpt,
   lowering: Lowering,
 ): (Partial<Note> & { message: string })[] {
-  const errors = [
-    ...checkSnapshotText(snapshot.tree, bodyOf(snapshot), snapshot.unclosed),
-    ...lowering.diagnostics,
-  ].filter(isError);
+  const errors = [...lowering.textDiagnostics(), ...lowering.diagnostics].filter(isError);
   const hasInterfaceValues = [...(lowering.facts?.implementations.values() ?? [])]
     .flat()
     .some(({ id }) => id !== undefined);
@@ -75,8 +72,8 @@ export function stagesOf(
   const stages: ReturnType<typeof stagesOf> = [];
   lower(snapshot, configuration, {
     verifies: false,
-    beforePasses: (module) => stages.push({ pass: undefined, text: printModule(module).lines.join('\n') }),
-    afterPass: (pass, module) => stages.push({ pass, text: printModule(module).lines.join('\n') }),
+    beforePasses: (module) => stages.push({ pass: undefined, text: printModule(module).text }),
+    afterPass: (pass, module) => stages.push({ pass, text: printModule(module).text }),
   });
   return stages;
 }

@@ -24,7 +24,10 @@ export interface Problems {
   readonly facts: ReadonlyMap<number, Facts>;
 }
 
-export function findProblems(request: ProblemsRequest, parse = parseExcerpt): Problems {
+export function findProblems(
+  request: ProblemsRequest,
+  parse: (excerpt: Excerpt) => ParsedExcerpt = parseExcerpt,
+): Problems {
   const facts = new Map<number, Facts>();
   const distinct = new Map<string, Diagnostic>();
   for (const excerpt of request.snapshots) {
@@ -33,6 +36,7 @@ export function findProblems(request: ProblemsRequest, parse = parseExcerpt): Pr
     if (lowering.facts) facts.set(snapshot.index, lowering.facts);
     const found = request.lowers ? withOtherTargets(snapshot, request, lowering.diagnostics) : lowering.diagnostics;
     if (request.lowers) found.push(...checkRunComments(snapshot, request.configuration, !found.some(isError)));
+    if (found.length === 0) continue;
 
     const views = new SyntaxViews(snapshot.tree);
     const groups = groupBy(found, ({ span, code, message }) => {

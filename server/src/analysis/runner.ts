@@ -73,7 +73,7 @@ export class Runner {
     private readonly configuration: Configuration,
     private readonly conventions: Conventions | undefined,
   ) {
-    this.source = readModule(snapshot.tree);
+    this.source = readModule(snapshot.items()).module;
   }
 
   outcome(call: Call, stage: Module, budget: Budget): Outcome {

@@ -9,6 +9,7 @@ import type { SourceFile } from '../syntax/source-file';
 import { compilerMessages, firstIrLine, whyNotIr, type CompilerMessage } from '../syntax/stream-text';
 import { grouped } from '../syntax/text';
 import { checkDirective, type ChosenTarget } from '../target/target';
+import { bodyOf, type ParsedExcerpt } from './excerpt';
 
 export function checkIsIr(text: string): Diagnostic[] {
   const message = whyNotIr(text);
@@ -27,7 +28,10 @@ export function checkText(source: SourceFile, chosen: ChosenTarget, snapshots: r
   ];
 }
 
-export function checkSnapshotText(tree: SnapshotTree, body: Span, unclosed: boolean): Diagnostic[] {
+export const checkExcerpt = (snapshot: ParsedExcerpt): Diagnostic[] =>
+  checkSnapshotText(snapshot.tree, bodyOf(snapshot), snapshot.unclosed);
+
+function checkSnapshotText(tree: SnapshotTree, body: Span, unclosed: boolean): Diagnostic[] {
   if (isTooLarge(body)) {
     const message = `This snapshot has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit, and is not read.`;
     return [{ span: { start: body.start, end: body.start }, severity: 'error', code: 'limit', message }];

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { excerptOf } from '../analysis/excerpt';
+import { excerptOf, parseExcerpt } from '../analysis/excerpt';
 import { findProblems } from '../analysis/problems';
 import { checkIsIr, checkText } from '../analysis/text-checks';
 import { decode } from '../io/bytes';
@@ -42,7 +42,7 @@ function check(text: string, flags: SharedFlags): Diagnostic[] {
       otherTargets: [],
       lowers: true,
     },
-    (excerpt) => ({ ...excerpt, tree: source.treeOf(pickSnapshot(source.snapshots, String(excerpt.index))) }),
+    (excerpt) => parseExcerpt(excerpt, source.treeOf(pickSnapshot(source.snapshots, String(excerpt.index)))),
   );
   return [...checkText(source, chosen, ranges), ...diagnostics];
 }

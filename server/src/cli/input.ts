@@ -3,13 +3,11 @@ import { constants } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
-import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../analysis/excerpt';
+import { excerptOf, parseExcerpt, type ParsedExcerpt } from '../analysis/excerpt';
 import type { Configuration } from '../analysis/lowering';
-import { checkSnapshotText } from '../analysis/text-checks';
 import { bytesInMemory, bytesOnDisk } from '../io/bytes';
 import { dumpInFile, Refusal, type Dump, type SnapshotSummary } from '../io/dump';
 import { DISPATCH_STYLES, type DispatchStyle } from '../passes/context';
-import type { Diagnostic } from '../syntax/diagnostic';
 import { readDirective } from '../syntax/directive';
 import { defaultSnapshot, findSnapshot, titleOf } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
@@ -97,7 +95,6 @@ export interface Loaded {
   readonly chosen: ChosenTarget;
   readonly configuration: Configuration;
   readonly reporter: Reporter;
-  readonly textDiagnostics: readonly Diagnostic[];
 }
 
 /** Reads only the snapshot that is asked for, however large the dump. */
@@ -115,7 +112,6 @@ export async function loadSnapshot(file: string, flags: SharedFlags): Promise<Lo
     chosen,
     configuration: { target: chosen.target, dispatch: flags.dispatch },
     reporter: new Reporter(nameOf(file), page.text, summary.line),
-    textDiagnostics: checkSnapshotText(snapshot.tree, bodyOf(snapshot), snapshot.unclosed),
   };
 }
 

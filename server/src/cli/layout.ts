@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { reportLayouts, type InterfaceReport, type LayoutReport } from '../analysis/layout-report';
+import { checkExcerpt } from '../analysis/text-checks';
 import { isUnlinked } from '../syntax/snapshot-index';
 import { bytes } from '../syntax/text';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
@@ -11,8 +12,8 @@ export function addLayout(program: Command): void {
     .argument('<FILE>')
     .option('--json', 'print the layouts as JSON')
     .action(async (file: string, flags: SharedFlags & { json?: boolean }) => {
-      const { snapshot, configuration, reporter, textDiagnostics } = await loadSnapshot(file, flags);
-      reporter.print(textDiagnostics, warn);
+      const { snapshot, configuration, reporter } = await loadSnapshot(file, flags);
+      reporter.print(checkExcerpt(snapshot), warn);
       const report = reportLayouts(snapshot, configuration);
       if (isUnlinked(snapshot) && report.interfaces.length > 0)
         warn('slir: this snapshot is not linked yet, so inferred sizes and IDs are provisional');

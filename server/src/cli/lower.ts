@@ -37,26 +37,26 @@ function passNamed(name: string): PassName {
   );
 }
 
-const framed = (label: string | undefined, lines: readonly string[]): string =>
-  label === undefined ? `${lines.join('\n')}\n` : `### ${label}:\n${lines.join('\n')}\n###\n`;
+const framed = (label: string | undefined, text: string): string =>
+  label === undefined ? `${text}\n` : `### ${label}:\n${text}\n###\n`;
 
 async function lowerFile(file: string, flags: Flags): Promise<void> {
   const passes = flags.stopAfter ? passesThrough(flags.stopAfter, flags.passes) : flags.passes;
   if (flags.stopAfter && passes?.length === 0)
     throw new Refusal(`--stop-after names ${flags.stopAfter}, which --passes does not.`);
-  const { snapshot, chosen, configuration, reporter, textDiagnostics } = await loadSnapshot(file, flags);
+  const { snapshot, chosen, configuration, reporter } = await loadSnapshot(file, flags);
 
   const stages: string[] = [];
   const lowering = lower(snapshot, configuration, {
     passes,
     gathersFacts: false,
-    afterPass: (pass, module) => flags.printAfterAll && stages.push(framed(`AFTER ${pass}`, printModule(module).lines)),
+    afterPass: (pass, module) => flags.printAfterAll && stages.push(framed(`AFTER ${pass}`, printModule(module).text)),
   });
-  reporter.print([...textDiagnostics, ...lowering.diagnostics], warn);
+  reporter.print([...lowering.textDiagnostics(), ...lowering.diagnostics], warn);
   for (const { span, message } of lowering.leftovers()) warn(`${reporter.place(span)}: note: ${message}`);
 
   const directive = chosen.assumed ? '' : `${directiveFor(chosen.target)}\n`;
-  const text = directive + (stages.join('') || framed(snapshot.label, lowering.print().lines));
+  const text = directive + (stages.join('') || framed(snapshot.label, lowering.print().text));
   if (flags.output === undefined || flags.output === '-') emit(text);
   else await replaceFile(flags.output, text);
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { parseWords, summarize, type Call, type Outcome } from '../analysis/runner';
 import { compare, run } from '../analysis/running';
+import { checkExcerpt } from '../analysis/text-checks';
 import { Refusal } from '../io/dump';
 import { isError } from '../syntax/diagnostic';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
@@ -37,7 +38,8 @@ function addBuffer(text: string, earlier: Call['buffers'] = []): Call['buffers']
 }
 
 async function runFile(file: string, flags: Flags): Promise<void> {
-  const { snapshot, configuration, reporter, textDiagnostics } = await loadSnapshot(file, flags);
+  const { snapshot, configuration, reporter } = await loadSnapshot(file, flags);
+  const textDiagnostics = checkExcerpt(snapshot);
   reporter.print(textDiagnostics, warn);
   // What a syntax error made the parser skip might have changed the result.
   if (textDiagnostics.some(({ code }) => code === 'syntax' || code === 'limit')) return;

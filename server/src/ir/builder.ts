@@ -24,20 +24,20 @@ export class Builder {
   /** An instruction with a result. */
   value(op: string, type: Inst | undefined, operands: readonly Inst[] = []): Inst {
     const inst = this.add(op, 'plain', UNNAMED, type);
-    inst.operands = operands;
+    inst.setOperands(operands);
     return inst;
   }
 
   /** An instruction without one. */
   effect(op: string, operands: readonly Inst[] = []): Inst {
     const inst = this.add(op, 'plain', undefined, undefined);
-    inst.operands = operands;
+    inst.setOperands(operands);
     return inst;
   }
 
   decorate(inst: Inst, op: string, operands: readonly Inst[] = []): void {
     const decoration = this.module.create(op, 'plain', inst.origin);
-    decoration.operands = operands;
+    decoration.setOperands(operands);
     inst.decorate(decoration);
   }
 
@@ -91,7 +91,7 @@ export class Builder {
   private add(op: string, form: Form, name: string | undefined, type: Inst | undefined): Inst {
     const inst = this.module.create(op, form, this.origin);
     inst.name = name;
-    inst.type = type;
+    inst.setType(type);
     return this.into.append(inst);
   }
 }

@@ -26,7 +26,7 @@ export function instantiate(builder: Builder, generic: Inst, args: readonly Inst
     copies.set(original, inst);
     pairs.push([original, inst]);
     for (const decoration of original.decorations) if (isCopied(decoration)) inst.decorate(copy(decoration));
-    if (original.children.length > 0) inst.children = original.children.map(copy);
+    if (original.children.length > 0) inst.setChildren(original.children.map(copy));
     return inst;
   };
 
@@ -34,8 +34,8 @@ export function instantiate(builder: Builder, generic: Inst, args: readonly Inst
   const added = body.children.filter((inst) => needed.has(inst)).map((inst) => builder.into.append(copy(inst)));
   for (const [original, inst] of pairs) {
     inst.rate = original.rate;
-    inst.type = original.op === 'generic' ? module.fold('Generic') : original.type && mapped(original.type);
-    inst.operands = original.operands.map(mapped);
+    inst.setType(original.op === 'generic' ? module.fold('Generic') : original.type && mapped(original.type));
+    inst.setOperands(original.operands.map(mapped));
   }
   return { value: mapped(wanted), added };
 }

@@ -54,6 +54,7 @@ export function foldConstant<V extends Value>(
   type: V | undefined,
   operands: readonly Value[],
 ): V | undefined {
+  if (operands.some(({ literal }) => literal === undefined)) return undefined;
   const [operation, scalar] = [BY_OPCODE.get(op), scalarOf(type)];
   if (operation?.count !== operands.length || !scalar) return undefined;
   const values = operands.map(operandValue);

@@ -1,9 +1,9 @@
-/** A set of one module's instructions, by id. Like a `Set`, it also iterates over what is added meanwhile. */
+/** A set of one module's instructions, by id, which grows until it is closed under some rule. */
 import type { Inst } from './inst';
 import type { Module } from './module';
 
-export class InstSet implements Iterable<Inst> {
-  private readonly members: Inst[] = [];
+export class InstSet {
+  private readonly unvisited: Inst[] = [];
   private marks: Uint8Array;
 
   constructor(module: Module) {
@@ -22,10 +22,11 @@ export class InstSet implements Iterable<Inst> {
       this.marks = grown;
     }
     this.marks[inst.id] = 1;
-    this.members.push(inst);
+    this.unvisited.push(inst);
   };
 
-  [Symbol.iterator](): Iterator<Inst> {
-    return this.members.values();
+  /** Visits each member once, those that `visit` adds included. The newest goes first, while it is in the cache. */
+  close(visit: (member: Inst) => void): void {
+    for (let inst = this.unvisited.pop(); inst; inst = this.unvisited.pop()) visit(inst);
   }
 }

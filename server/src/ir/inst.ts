@@ -15,124 +15,146 @@ interface RecordedUse extends Use {
   earlier: RecordedUse | undefined;
 }
 
+/** What is known of a value from how it is written out. */
+export interface Makeup {
+  /** The nodes and the levels of its text. */
+  readonly weight: number;
+  readonly height: number;
+  /** Whether it is, or is made of, a named value. Most types are not, and no search need enter them. */
+  readonly hasLeaves: boolean;
+  /** Nothing ever replaces it, so its uses, which are most of all uses, go unrecorded. */
+  readonly isFinal: boolean;
+}
+
+const NAMED: Makeup = { weight: 1, height: 1, hasLeaves: true, isFinal: false };
+export const CONSTANT: Makeup = { weight: 1, height: 1, hasLeaves: false, isFinal: true };
+
 /** The name of a generated value that the printer should number. */
 export const UNNAMED = '';
 
+/** An instruction as its own methods see it. Elsewhere, a change that has to be recorded goes through them. */
+type Unlocked = { -readonly [Field in keyof Inst]: Inst[Field] };
+
 export class Inst implements Value {
+  readonly id: number;
+  readonly op: string;
+  readonly form: Value['form'];
+  readonly type: Inst | undefined = undefined;
+  readonly operands: readonly Inst[] = NONE;
+  readonly children: readonly Inst[] = NONE;
+  readonly decorations: readonly Inst[] = NONE;
+  parent: Inst | undefined = undefined;
+  removed = false;
   /** Undefined for an instruction that has no result. */
   name: string | undefined = undefined;
   literal: string | undefined = undefined;
   rate: Inst | undefined = undefined;
-  decorations: readonly Inst[] = NONE;
-  parent: Inst | undefined = undefined;
   origin: Span | undefined = undefined;
   instance: InstanceName | undefined = undefined;
   hasBraces = false;
   /** Made by a pass, so its name is only a wish and nothing keeps it but a use. */
   generated = true;
-  removed = false;
-  /** For a folded value, the nodes and the levels of its text. */
-  weight = 1;
-  height = 1;
-  /** Whether it is, or is made of, a named value. Most types are not, and no search need enter them. */
-  hasLeaves: boolean;
-  /** Nothing ever replaces it, so its uses, which are most of all uses, go unrecorded. */
-  isFinal = false;
-  private ownType: Inst | undefined = undefined;
-  private ownOperands: Inst[] | undefined = undefined;
-  private ownChildren: Inst[] | undefined = undefined;
+  makeup: Makeup = NAMED;
   /** Only ever added to, which keeps rewiring constant-time. `uses` skips what no longer holds. */
   private lastUse: RecordedUse | undefined = undefined;
 
-  constructor(
-    readonly id: number,
-    readonly op: string,
-    readonly form: Value['form'],
-  ) {
-    this.hasLeaves = form !== 'folded';
+  constructor(id: number, op: string, form: Value['form']) {
+    this.id = id;
+    this.op = op;
+    this.form = form;
   }
 
-  get type(): Inst | undefined {
-    return this.ownType;
+  /** For a name that was used before its definition. */
+  define(op: string, form: Value['form']): void {
+    (this as Unlocked).op = op;
+    (this as Unlocked).form = form;
   }
 
-  set type(type: Inst | undefined) {
-    if (type && type !== this.ownType) type.usedBy(this, TYPE_SLOT);
-    this.ownType = type;
+  setType(type: Inst | undefined): void {
+    if (type && type !== this.type) type.usedBy(this, TYPE_SLOT);
+    (this as Unlocked).type = type;
   }
 
-  get operands(): readonly Inst[] {
-    return this.ownOperands ?? NONE;
-  }
-
-  set operands(operands: readonly Inst[]) {
-    this.ownOperands = operands.length > 0 ? operands.slice() : undefined;
+  setOperands(operands: readonly Inst[]): void {
+    (this as Unlocked).operands = ownCopy(operands);
     for (let slot = 0; slot < operands.length; slot++) operands[slot]?.usedBy(this, slot);
   }
 
-  get children(): readonly Inst[] {
-    return this.ownChildren ?? NONE;
+  setChildren(children: readonly Inst[]): void {
+    (this as Unlocked).children = this.adopt(children);
   }
 
-  set children(children: readonly Inst[]) {
-    this.ownChildren = children.slice();
-    for (const child of children) child.parent = this;
+  setDecorations(decorations: readonly Inst[]): void {
+    (this as Unlocked).decorations = this.adopt(decorations);
   }
 
   /** Oldest first. */
   get uses(): readonly Use[] {
     const uses: RecordedUse[] = [];
+    // What no longer holds is unlinked on the way.
+    let later: RecordedUse | undefined;
     for (let use = this.lastUse; use; use = use.earlier) {
-      if (!use.user.removed && use.user.valueAt(use.slot) === this) uses.push(use);
+      if (!use.user.removed && use.user.valueAt(use.slot) === this) uses.push((later = use));
+      else if (later) later.earlier = use.earlier;
+      else this.lastUse = use.earlier;
     }
-    uses.forEach((use, at) => (use.earlier = uses[at + 1]));
-    this.lastUse = uses[0];
     return uses.reverse();
   }
 
   /** A missing operand reads as `<null>`, so that a pass can leave a malformed instruction alone. */
   operand(index: number): Inst {
-    return this.ownOperands?.[index] ?? MISSING;
+    return index >= 0 && index < this.operands.length ? (this.operands[index] as Inst) : MISSING;
   }
 
   set(slot: number, value: Inst): void {
-    if (slot === TYPE_SLOT) this.type = value;
-    else if (this.ownOperands && this.ownOperands[slot] !== value) {
-      this.ownOperands[slot] = value;
+    if (slot === TYPE_SLOT) this.setType(value);
+    else if (slot < this.operands.length && this.operands[slot] !== value) {
+      (this.operands as Inst[])[slot] = value;
       value.usedBy(this, slot);
     }
   }
 
   append(child: Inst): Inst {
-    (this.ownChildren ??= []).push(child);
+    if (this.children === NONE) (this as Unlocked).children = [child];
+    else (this.children as Inst[]).push(child);
     child.parent = this;
     return child;
   }
 
   decorate(decoration: Inst): void {
-    this.decorations = [...this.decorations, decoration];
-    decoration.parent = this;
+    this.setDecorations([...this.decorations, decoration]);
   }
 
   /** Ends this instruction's uses, and those of everything in it. Its parent drops it in `sweep`. */
   remove(): void {
-    forEachWithin(this, (inst) => (inst.removed = true));
+    forEachWithin(this, markRemoved);
   }
 
   sweep(): void {
-    this.ownChildren &&= this.ownChildren.filter((child) => !child.removed);
+    if (this.children.some(isRemoved)) (this as Unlocked).children = this.children.filter(({ removed }) => !removed);
+  }
+
+  private adopt(insts: readonly Inst[]): readonly Inst[] {
+    for (let at = 0; at < insts.length; at++) (insts[at] as Inst).parent = this;
+    return ownCopy(insts);
   }
 
   private valueAt(slot: number): Inst | undefined {
-    return slot === TYPE_SLOT ? this.ownType : this.ownOperands?.[slot];
+    return slot === TYPE_SLOT ? this.type : this.operand(slot);
   }
 
   private usedBy(user: Inst, slot: number): void {
-    if (!this.isFinal) this.lastUse = { user, slot, earlier: this.lastUse };
+    if (!this.makeup.isFinal) this.lastUse = { user, slot, earlier: this.lastUse };
   }
 }
 
-const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null>', isFinal: true });
+const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null>', makeup: CONSTANT });
+
+/** A copy also has none of the spare room that `push` reserves. */
+const ownCopy = (insts: readonly Inst[]): readonly Inst[] => (insts.length > 0 ? insts.slice() : NONE);
+
+const markRemoved = (inst: Inst): void => void (inst.removed = true);
+const isRemoved = (inst: Inst): boolean => inst.removed;
 
 /** Visits `root`, its decorations and its children, at any depth. */
 export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {
@@ -145,7 +167,7 @@ export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {
 /** Visits the named values that `value` is made of: itself, unless it is folded. */
 export function forEachLeaf(value: Inst, visit: (leaf: Inst) => void): void {
   if (value.form !== 'folded') visit(value);
-  else if (value.hasLeaves) forEachMention(value, visit);
+  else if (value.makeup.hasLeaves) forEachMention(value, visit);
 }
 
 /** Visits the named values in an instruction's type and operands. */

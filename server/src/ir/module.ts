@@ -2,9 +2,9 @@
 import { append, memo } from '../collections';
 import type { Span } from '../syntax/diagnostic';
 import { NONE } from '../syntax/tree';
-import { Inst } from './inst';
+import { CONSTANT, Inst, type Makeup } from './inst';
 import { SCALAR_TYPES } from './types';
-import { LITERAL, type Folder } from './value';
+import { LITERAL, UNDEFINED, type Folder } from './value';
 
 /** Folded values are found by their opcode, and then one operand at a time. */
 interface Branch {
@@ -23,7 +23,7 @@ export class Module implements Folder<Inst> {
   private readonly literals = new Map<Inst | undefined, Map<string, Inst>>();
   private readonly byOpcode = new Map<string, Inst[]>();
   /** The parent of every global. */
-  readonly root = this.create('module', 'container');
+  readonly root = new Inst(this.count++, 'module', 'container');
 
   get globals(): readonly Inst[] {
     return this.root.children;
@@ -34,37 +34,48 @@ export class Module implements Folder<Inst> {
     return this.count;
   }
 
-  create(op: string, form: Inst['form'], origin?: Span): Inst {
-    const inst = new Inst(this.count++, op, form);
+  /** Each opcode that was ever used here. */
+  get opcodes(): string[] {
+    return [...this.byOpcode.keys()];
+  }
+
+  /** A name that nothing defines, unless it is later given to `create`. */
+  await(name: string): Inst {
+    const inst = new Inst(this.count++, UNDEFINED, 'plain');
+    inst.name = name;
+    inst.generated = false;
+    return inst;
+  }
+
+  create(op: string, form: Inst['form'], origin?: Span, awaited?: Inst): Inst {
+    awaited?.define(op, form);
+    const inst = awaited ?? new Inst(this.count++, op, form);
     inst.origin = origin;
     append(this.byOpcode, op, inst);
     return inst;
   }
 
   fold(op: string, operands: readonly Inst[] = NONE): Inst {
-    let branch = memo(this.folded, op, newBranch);
-    for (const operand of operands) branch = memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
+    let branch = this.folded.get(op) ?? memo(this.folded, op, newBranch);
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at] as Inst;
+      branch = branch.next?.get(operand) ?? memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
+    }
     if (branch.inst) return branch.inst;
     const inst = (branch.inst = this.create(op, 'folded'));
-    inst.operands = operands;
-    inst.isFinal = FINAL_TYPES.has(op) && operands.every(({ isFinal }) => isFinal);
-    for (const operand of operands) {
-      inst.weight += operand.weight;
-      inst.hasLeaves ||= operand.hasLeaves;
-      inst.height = Math.max(inst.height, operand.height + 1);
-    }
+    inst.setOperands(operands);
+    inst.makeup = makeupOf(op, operands);
     return inst;
   }
 
   literal(text: string, type?: Inst): Inst {
-    const spellings = memo(this.literals, type, newSpellings);
+    const spellings = this.literals.get(type) ?? memo(this.literals, type, newSpellings);
     let inst = spellings.get(text);
     if (!inst) {
       spellings.set(text, (inst = this.create(LITERAL, 'folded')));
       inst.literal = text;
-      inst.isFinal = true;
-      inst.type = type;
-      inst.hasLeaves = type?.hasLeaves ?? false;
+      inst.setType(type);
+      inst.makeup = type?.makeup.hasLeaves ? { ...CONSTANT, hasLeaves: true, isFinal: false } : CONSTANT;
     }
     return inst;
   }
@@ -82,6 +93,11 @@ export class Module implements Folder<Inst> {
     return ([] as Inst[]).concat(...ops.map((op) => this.byOpcode.get(op) ?? [])).filter((inst) => !inst.removed);
   }
 
+  /** What has one of these decorations. */
+  decoratedWith(...ops: string[]): Inst[] {
+    return this.withOpcode(...ops).flatMap((inst) => (inst.parent?.decorations.includes(inst) ? inst.parent : []));
+  }
+
   /** Rebuilds a folded value around new leaves. `replace` may also claim a folded part whole. */
   substitute(value: Inst, replace: (part: Inst) => Inst | undefined): Inst {
     const replaced = replace(value);
@@ -90,19 +106,23 @@ export class Module implements Folder<Inst> {
       const type = value.type && this.substitute(value.type, replace);
       return type === value.type ? value : this.literal(value.literal, type);
     }
-    const operands = value.operands.map((operand) => this.substitute(operand, replace));
-    return operands.every((operand, at) => operand === value.operands[at]) ? value : this.fold(value.op, operands);
+    let operands: Inst[] | undefined;
+    for (let at = 0; at < value.operands.length; at++) {
+      const operand = this.substitute(value.operand(at), replace);
+      if (operand !== value.operands[at]) (operands ??= value.operands.slice())[at] = operand;
+    }
+    return operands ? this.fold(value.op, operands) : value;
   }
 
   /** Points every use of `old` at `replacement`, and re-interns the folded values built on it. */
   replaceUses(old: Inst, replacement: Inst): void {
     if (old === replacement) return;
-    const folded = new Set<Inst>();
+    let isFoldedIn = false;
     for (const { user, slot } of old.uses) {
-      if (user.form === 'folded') folded.add(user);
+      if (user.form === 'folded') isFoldedIn = true;
       else user.set(slot, replacement);
     }
-    if (folded.size > 0) this.replaceAll(new Map([[old, replacement]]));
+    if (isFoldedIn) this.replaceAll(new Map([[old, replacement]]));
   }
 
   /** Many replacements at once, so that a type built on several of them is rebuilt only once. */
@@ -118,6 +138,17 @@ export class Module implements Folder<Inst> {
       for (const { user, slot } of uses) if (user.form !== 'folded') user.set(slot, replacement);
     }
   }
+}
+
+function makeupOf(op: string, operands: readonly Inst[]): Makeup {
+  const whole = { weight: 1, height: 1, hasLeaves: false, isFinal: FINAL_TYPES.has(op) };
+  for (const { makeup } of operands) {
+    whole.weight += makeup.weight;
+    whole.height = Math.max(whole.height, makeup.height + 1);
+    whole.hasLeaves ||= makeup.hasLeaves;
+    whole.isFinal &&= makeup.isFinal;
+  }
+  return whole;
 }
 
 /** `values`, and the folded values that are built on them at any depth. */

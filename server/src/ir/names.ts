@@ -1,6 +1,6 @@
 /** Chooses the `%name` that the printer gives each instruction. Names from the source stay where they can. */
 import { memo } from '../collections';
-import { forEachWithin, type Inst } from './inst';
+import { forEachWithin, UNNAMED, type Inst } from './inst';
 import type { Module } from './module';
 
 export type Namer = (inst: Inst) => string;
@@ -13,28 +13,32 @@ export const namesAsWritten: Namer = (inst) => inst.name ?? '_';
  */
 export function uniqueNames(module: Module): Namer {
   const renamed = new Array<string | undefined>(module.size).fill(undefined);
-  const globalNames = new Set(module.globals.flatMap(({ generated, name }) => (!generated && name) || []));
-  /** For each name of the source, the last global that has it, or has it inside. */
-  const owners = new Map<string, Inst>();
+  const globalNames = new Set<string | undefined>();
+  for (const { generated, name } of module.globals) if (!generated) globalNames.add(name);
+  /** The names of the source that stay, but for numbers, which no wish can clash with. */
+  const kept = new Set<string>();
   const numbered: Inst[] = [];
   const unsettled: [inst: Inst, global: Inst][] = [];
   let nextNumber = 1;
 
   for (const global of module.globals) {
+    let own: Set<string> | undefined;
     forEachWithin(global, (inst) => {
       const { name } = inst;
       if (name === undefined || name === '_') return;
-      if (inst.generated || (inst !== global && (globalNames.has(name) || owners.get(name) === global))) {
-        return void (/^%?\d*$/.test(name) ? numbered.push(inst) : unsettled.push([inst, global]));
+      const isNumber = name === UNNAMED || /^%\d*$/.test(name);
+      if (inst.generated || (inst !== global && (globalNames.has(name) || own?.has(name)))) {
+        return void (isNumber ? numbered.push(inst) : unsettled.push([inst, global]));
       }
-      owners.set(name, global);
-      if (/^%\d{1,15}$/.test(name)) nextNumber = Math.max(nextNumber, Number(name.slice(1)) + 1);
+      if (inst !== global) (own ??= new Set()).add(name);
+      if (!isNumber) kept.add(name);
+      else if (name.length <= 16) nextNumber = Math.max(nextNumber, Number(name.slice(1)) + 1);
     });
   }
 
   // Each scope counts the suffixes that it has used. The globals' scope is filled first.
   const scopes = new Map<Inst | undefined, Map<string, number>>([[undefined, new Map()]]);
-  const isTaken = (name: string): boolean => owners.has(name) || scopes.get(undefined)?.has(name) === true;
+  const isTaken = (name: string): boolean => kept.has(name) || scopes.get(undefined)?.has(name) === true;
   function settle(inst: Inst, owner: Inst | undefined): void {
     const wish = inst.name ?? '';
     const scope = memo(scopes, owner, () => new Map<string, number>());

@@ -6,12 +6,15 @@ import type { Module } from './module';
 import { uniqueNames, type Namer } from './names';
 
 export interface Listing {
-  readonly lines: string[];
-  readonly origins: (Span | undefined)[];
+  /** Without a last line end. */
+  readonly text: string;
+  /** One for each line. */
+  readonly origins: readonly (Span | undefined)[];
 }
 
 export class Printer {
-  private readonly listing: Listing = { lines: [], origins: [] };
+  private lines: string[] = [];
+  private origins: (Span | undefined)[] = [];
   private readonly spellings = new Map<Inst, string>();
 
   constructor(private readonly nameOf: Namer) {}
@@ -19,20 +22,23 @@ export class Printer {
   /** Globals with a body or decorations stand apart; one-liners stay together. */
   globals(globals: readonly Inst[]): Listing {
     let apart = false;
-    for (const [at, global] of globals.entries()) {
+    // Joining each global's lines at once lets their many pieces die young.
+    const texts = globals.map((global, at) => {
       const tall = global.children.length > 0 || global.decorations.length > 0;
+      this.lines = [];
       if (at > 0 && (tall || apart)) this.line('', '', undefined);
       this.statement(global, '');
       apart = tall;
-    }
-    return this.listing;
+      return this.lines.join('\n');
+    });
+    return { text: texts.join('\n'), origins: this.origins };
   }
 
   /** The text of one global alone. */
   linesOf(global: Inst): string[] {
+    [this.lines, this.origins] = [[], []];
     this.statement(global, '');
-    this.listing.origins.length = 0;
-    return this.listing.lines.splice(0);
+    return this.lines;
   }
 
   private statement(inst: Inst, indent: string): void {
@@ -56,7 +62,7 @@ export class Printer {
     this.line(indent, `block ${this.nameOf(block)}${count > 0 ? '(' : ':'}`, block);
     children.forEach((child, at) => {
       this.statement(child, at < count ? indent + INDENT + INDENT : indent + INDENT);
-      if (at < count) this.listing.lines[this.listing.lines.length - 1] += at < count - 1 ? ',' : '):';
+      if (at < count) this.lines[this.lines.length - 1] += at < count - 1 ? ',' : '):';
     });
   }
 
@@ -97,9 +103,8 @@ export class Printer {
   }
 
   private line(indent: string, text: string, inst: Inst | undefined): void {
-    // Unlike `+`, `join` makes one flat string, and lets its dozen pieces die young.
-    this.listing.lines.push([indent, text].join(''));
-    this.listing.origins.push(inst?.origin);
+    this.lines.push(indent + text);
+    this.origins.push(inst?.origin);
   }
 }
 

@@ -26,8 +26,8 @@ export function removeUnreachableBlocks(module: Module, code: Inst): void {
 /** Returns a holder of what the block had. */
 function emptied(module: Module, block: Inst): Inst {
   const holder = module.create('block', 'block');
-  holder.children = block.children;
-  block.children = [];
+  holder.setChildren(block.children);
+  block.setChildren([]);
   new Builder(module, block, block.origin).effect('unreachable');
   return holder;
 }
@@ -36,7 +36,7 @@ function dropDecorationsThatMention(inst: Inst): void {
   for (const { user } of inst.uses) {
     const owner = user.parent;
     if (!owner?.decorations.includes(user)) continue;
-    owner.decorations = owner.decorations.filter((decoration) => decoration !== user);
+    owner.setDecorations(owner.decorations.filter((decoration) => decoration !== user));
     user.remove();
   }
 }

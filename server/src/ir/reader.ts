@@ -1,63 +1,107 @@
-/** Builds the mutable IR of a snapshot. Only folded values are interned: no `let` moves, merges or goes. */
-import type { Item, SnapshotTree } from '../syntax/snapshot-tree';
+/**
+ * Builds the mutable IR of a snapshot. Only folded values are interned: no `let` moves, merges or goes.
+ * It is done with each item before it asks for the next, so their syntax trees need never exist together.
+ */
+import { groupBy } from '../collections';
+import type { Item } from '../syntax/snapshot-tree';
 import { focusSpan, isNamed, type Statement, type Term } from '../syntax/tree';
-import type { Inst } from './inst';
+import { forEachWithin, type Inst } from './inst';
 import { Module } from './module';
-import { UNDEFINED } from './value';
+import { OPCODES } from './opcodes';
+import { LITERAL } from './value';
 
-export function readModule(tree: SnapshotTree): Module {
-  const module = new Module();
-  const named = new Map<Statement, Inst>();
-  const undefinedNames = new Map<string, Inst>();
+export interface Reading {
+  readonly module: Module;
+  /** If so, `checkNames` has nothing to say, and nobody need build a tree to ask it. */
+  readonly isFlawless: boolean;
+}
 
-  function declare(item: Item, statement: Statement): Inst {
-    const inst = module.create(statement.op || 'Unrecognized', statement.form, item.locate(focusSpan(statement)));
-    inst.name = statement.name ?? (statement.form === 'plain' ? undefined : '_');
+export function readModule(items: Iterable<Item>): Reading {
+  const reader = new Reader();
+  for (const item of items) reader.add(item);
+  return reader.finish();
+}
+
+class Reader {
+  private readonly module = new Module();
+  /** By name. One that is used before its definition waits here, undefined. */
+  private readonly globals = new Map<string, Inst>();
+  /** Those of the item at hand, in the order of its bindings. */
+  private locals: Inst[] = [];
+  private isFlawless = true;
+
+  add(item: Item): void {
+    const { root, bindings } = item;
+    const earlier = isNamed(root) ? this.global(root.name) : undefined;
+    const awaited = earlier?.parent ? undefined : earlier;
+    if (earlier !== awaited || item.errors.length > 0 || bindings.duplicates.length > 0) this.isFlawless = false;
+    this.locals = new Array<Inst>(bindings.locals.length);
+    this.link(root, this.module.root.append(this.declare(item, root, awaited)));
+  }
+
+  finish(): Reading {
+    const { module } = this;
+    const undefinedNames = [...this.globals.values()].filter(({ parent }) => !parent);
+    if (undefinedNames.length > 0) module.replaceAll(onlyDefinitions(module, undefinedNames));
+    const knowsOpcodes = module.opcodes.every((op) => op === LITERAL || OPCODES.has(op));
+    return { module, isFlawless: this.isFlawless && undefinedNames.length === 0 && knowsOpcodes };
+  }
+
+  private global(name: string): Inst {
+    let inst = this.globals.get(name);
+    if (!inst) this.globals.set(name, (inst = this.module.await(name)));
+    return inst;
+  }
+
+  private declare(item: Item, statement: Statement, awaited?: Inst): Inst {
+    const { form, decorations, children } = statement;
+    const inst = this.module.create(statement.op || 'Unrecognized', form, item.locate(focusSpan(statement)), awaited);
+    inst.name = statement.name ?? (form === 'plain' ? undefined : '_');
     inst.hasBraces = statement.hasBraces;
     inst.generated = false;
-    if (isNamed(statement)) named.set(statement, inst);
-    if (statement.decorations.length > 0) {
-      inst.decorations = statement.decorations.map((decoration) => declare(item, decoration));
-      for (const decoration of inst.decorations) decoration.parent = inst;
-    }
-    if (statement.children.length > 0) inst.children = statement.children.map((child) => declare(item, child));
+    if (statement.place >= 0) this.locals[statement.place] = inst;
+    if (decorations.length > 0) inst.setDecorations(this.declareAll(item, decorations));
+    if (children.length > 0) inst.setChildren(this.declareAll(item, children));
     return inst;
   }
 
-  function link(item: Item, statement: Statement, inst: Inst): void {
-    inst.rate = statement.rate && read(item, statement.rate);
-    inst.type = statement.type && read(item, statement.type);
-    if (statement.operands.length > 0) inst.operands = statement.operands.map((term) => read(item, term));
-    const { decorations, children } = statement;
+  private declareAll(item: Item, statements: readonly Statement[]): Inst[] {
+    const insts: Inst[] = [];
+    for (let at = 0; at < statements.length; at++) insts.push(this.declare(item, statements[at] as Statement));
+    return insts;
+  }
+
+  private link({ rate, type, operands, decorations, children }: Statement, inst: Inst): void {
+    if (rate) inst.rate = this.read(rate);
+    if (type) inst.setType(this.read(type));
+    if (operands.length > 0) inst.setOperands(this.readAll(operands));
     for (let at = 0; at < decorations.length; at++)
-      link(item, decorations[at] as Statement, inst.decorations[at] as Inst);
-    for (let at = 0; at < children.length; at++) link(item, children[at] as Statement, inst.children[at] as Inst);
+      this.link(decorations[at] as Statement, inst.decorations[at] as Inst);
+    for (let at = 0; at < children.length; at++) this.link(children[at] as Statement, inst.children[at] as Inst);
   }
 
-  function read(item: Item, term: Term): Inst {
-    if (term.kind === 'literal') return module.literal(term.text, term.type && read(item, term.type));
-    if (term.kind === 'application') {
-      if (term.operands.length === 0) return module.fold(term.op);
-      return module.fold(
-        term.op,
-        term.operands.map((operand) => read(item, operand)),
-      );
-    }
-    const definition = term.local ?? tree.resolve(item, term)?.statement;
-    return (definition && named.get(definition)) ?? undefinedName(term.name);
+  private read(term: Term): Inst {
+    if (term.kind === 'reference') return term.local ? (this.locals[term.local.place] as Inst) : this.global(term.name);
+    if (term.kind === 'literal') return this.module.literal(term.text, term.type && this.read(term.type));
+    return this.module.fold(term.op, term.operands.length > 0 ? this.readAll(term.operands) : undefined);
   }
 
-  function undefinedName(name: string): Inst {
-    let inst = undefinedNames.get(name);
-    if (!inst) {
-      inst = Object.assign(module.create(UNDEFINED, 'plain'), { name, generated: false });
-      undefinedNames.set(name, inst);
-    }
-    return inst;
+  private readAll(terms: readonly Term[]): Inst[] {
+    const insts: Inst[] = [];
+    for (let at = 0; at < terms.length; at++) insts.push(this.read(terms[at] as Term));
+    return insts;
   }
+}
 
-  const globals = tree.items.map((item) => declare(item, item.root));
-  tree.items.forEach((item, at) => link(item, item.root, globals[at] as Inst));
-  module.root.children = globals;
-  return module;
+/** A name that no scope around its use defines means the only definition in the snapshot, if there is just one. */
+function onlyDefinitions(module: Module, undefinedNames: readonly Inst[]): Map<Inst, Inst> {
+  const insts: Inst[] = [];
+  forEachWithin(module.root, (inst) => insts.push(inst));
+  const byName = groupBy(insts, ({ name }) => name);
+  return new Map(
+    undefinedNames.flatMap((wanted) => {
+      const [only, another] = byName.get(wanted.name) ?? [];
+      return only && !another ? [[wanted, only]] : [];
+    }),
+  );
 }

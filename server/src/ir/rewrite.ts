@@ -25,11 +25,11 @@ export const findAll = (module: Module, ...ops: string[]): Inst[] =>
 export function rewrite(module: Module, rules: Rules): void {
   const byOp = new Map(Object.entries(rules));
   const firstNewId = module.size;
-  const parents = new Set(findAll(module, ...byOp.keys()).map((inst) => inst.parent as Inst));
+  const rule: Rule = (inst, builder) => (inst.id < firstNewId ? byOp.get(inst.op)?.(inst, builder) : undefined);
+  const parents = new Set<Inst>();
+  for (const { parent } of module.withOpcode(...byOp.keys())) if (parent) parents.add(parent);
   for (const parent of [...parents].sort((a, b) => a.id - b.id)) {
-    rewriteChildren(module, parent, (inst, builder) =>
-      inst.id < firstNewId ? byOp.get(inst.op)?.(inst, builder) : undefined,
-    );
+    if (isConcrete(module, parent)) rewriteChildren(module, parent, rule);
   }
 }
 
@@ -53,7 +53,7 @@ export function rewriteChildren(module: Module, parent: Inst, rule: Rule): void 
     if (!inst.removed) rewritten?.push(inst);
   }
   // Rules may have added globals meanwhile.
-  if (rewritten) parent.children = rewritten.concat(parent.children.slice(count));
+  if (rewritten) parent.setChildren(rewritten.concat(parent.children.slice(count)));
 }
 
 /** A new instruction takes over the name of the one it replaces, so that readers find it again. */
@@ -62,7 +62,7 @@ function replace(module: Module, inst: Inst, replacement: Inst, firstNewId: numb
   if (replacement.id >= firstNewId && replacement.form === 'plain' && replacement.name !== undefined && name) {
     replacement.name = name;
     replacement.generated = inst.generated;
-    inst.decorations = [];
+    inst.setDecorations([]);
     for (const decoration of decorations) replacement.decorate(decoration);
   }
   module.replaceUses(inst, replacement);

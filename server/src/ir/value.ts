@@ -38,13 +38,16 @@ export interface Folder<V extends Value> {
   literal(text: string, type?: V): V;
 }
 
-export const decorationOf = <V extends Value>(value: { decorations: readonly V[] }, op: string): V | undefined =>
-  value.decorations.find((decoration) => decoration.op === op);
-
-export function hasDecoration(value: Value, ...ops: string[]): boolean {
-  for (const decoration of value.decorations) if (ops.includes(decoration.op)) return true;
-  return false;
+export function decorationOf<V extends Value>(
+  { decorations }: { decorations: readonly V[] },
+  op: string,
+): V | undefined {
+  for (let at = 0; at < decorations.length; at++) if (decorations[at]?.op === op) return decorations[at];
+  return undefined;
 }
+
+export const hasDecoration = (value: Value, op: string, orElse?: string): boolean =>
+  decorationOf(value, op) !== undefined || (orElse !== undefined && hasDecoration(value, orElse));
 
 export function integerOf(value: Value | undefined): bigint | undefined {
   const text = value?.literal;

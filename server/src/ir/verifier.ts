@@ -10,12 +10,13 @@ import type { Diagnostic, Severity } from '../syntax/diagnostic';
 import { plural } from '../syntax/text';
 import { branchArguments } from './control-flow';
 import { checkCycles } from './cycles';
-import { Dominators } from './dominators';
-import { forEachLeaf, forEachMention, type Inst } from './inst';
+import type { Dominators } from './dominators';
+import type { Inst } from './inst';
 import type { Module } from './module';
-import { opcodeNamed, operandAt, signatureOf, type Opcode, type Operand } from './opcodes';
+import { isLabel, opcodeNamed, operandAt, signatureOf, type Opcode } from './opcodes';
 import { TypeChecker } from './type-check';
-import { blocksOf, isInside, paramsOf, UNDEFINED } from './value';
+import { dominatorsOf, UseChecker } from './use-check';
+import { paramsOf, UNDEFINED } from './value';
 
 export type Report = (inst: Inst, severity: Severity, code: string, message: string) => void;
 
@@ -26,22 +27,21 @@ export function verify(module: Module): Diagnostic[] {
   const report: Report = (inst, severity, code, message) =>
     found.push({ span: inst.origin ?? { start: 0, end: 0 }, severity, code, message });
   const types = new TypeChecker(module, report);
-  const positions = new Int32Array(module.size);
+  const uses = new UseChecker(module, report);
 
   // A generic's body keeps its types while the passes lower those around it, so only its instances are type-checked.
-  const visit = (inst: Inst, inGeneric: boolean): void => {
-    const opcode = opcodeNamed(inst.op);
-    if (opcode && hasItsOperands(inst, opcode, report)) {
-      if (opcode.kind === 'terminator') checkJump(inst, opcode, report);
-      if (opcode.operands) checkBlocksAsValues(inst, opcode, report);
-      if (!inGeneric) types.check(inst);
-    }
-    if (inst.form === 'container' && HOLDS_CODE.has(inst.op)) checkBlocks(inst, report);
-    if (inst.parent?.parent?.op !== 'func') forEachMention(inst, (used) => checkScope(inst, used, report));
-    if (inst.op === 'func') checkDominance(inst, positions, report);
-    for (const child of inst.children) visit(child, inGeneric || inst.op === 'generic');
+  const visit = (inst: Inst, inGeneric: boolean, dominators: Dominators | undefined): void => {
+    const { op, children } = inst;
+    const known = opcodeNamed(op);
+    const opcode = known && hasItsOperands(inst, known, report) ? known : undefined;
+    if (opcode?.kind === 'terminator') checkJump(inst, opcode, report);
+    uses.check(inst, opcode, dominators);
+    if (opcode && !inGeneric) types.check(inst);
+    if (inst.form === 'container' && HOLDS_CODE.has(op)) checkBlocks(inst, report);
+    const within = op === 'func' ? dominatorsOf(inst) : dominators;
+    for (let at = 0; at < children.length; at++) visit(children[at] as Inst, inGeneric || op === 'generic', within);
   };
-  for (const global of module.globals) visit(global, false);
+  for (const global of module.globals) visit(global, false, undefined);
   checkCycles(module, report);
   return found;
 }
@@ -59,9 +59,6 @@ function hasItsOperands(inst: Inst, opcode: Opcode, report: Report): boolean {
   return given > most;
 }
 
-const isLabel = (operand: Operand | undefined): operand is Operand =>
-  operand?.sort === 'block' || operand?.sort === 'structure';
-
 function checkJump(terminator: Inst, opcode: Opcode, report: Report): void {
   const args = branchArguments(terminator);
   terminator.operands.forEach((target, at) => {
@@ -75,17 +72,6 @@ function checkJump(terminator: Inst, opcode: Opcode, report: Report): void {
     if (wanted === given) return;
     const message = `${target.name} has ${plural(wanted, 'parameter')}, but this passes ${plural(given, 'argument')}.`;
     report(terminator, 'error', 'branch-arguments', message);
-  });
-}
-
-function checkBlocksAsValues(inst: Inst, opcode: Opcode, report: Report): void {
-  const complain = (used: Inst): void => {
-    if (used.form === 'block')
-      report(inst, 'warning', 'type-mismatch', `${used.name} is a block, which is not a value.`);
-  };
-  if (inst.type) forEachLeaf(inst.type, complain);
-  inst.operands.forEach((operand, at) => {
-    if (opcode.kind !== 'terminator' || !isLabel(operandAt(opcode, at))) forEachLeaf(operand, complain);
   });
 }
 
@@ -114,37 +100,3 @@ function checkBlocks(code: Inst, report: Report): void {
 /** slangc 2025 stops writing a dispatch function when it finds that the interface has no tables. */
 const isAbandonedDispatcher = (func: Inst, last: Inst | undefined): boolean =>
   last?.op === 'extractExistentialWitnessTable' && /^%\d+$/.test(func.name ?? '');
-
-function checkDominance(func: Inst, positions: Int32Array, report: Report): void {
-  const blocks = blocksOf(func);
-  if (!blocks[0]) return;
-  const dominators = blocks.length > 1 ? new Dominators(blocks[0]) : undefined;
-  for (const block of blocks) block.children.forEach((inst, at) => (positions[inst.id] = at));
-  let user: Inst;
-  const checkUse = (used: Inst): void => {
-    const [home, block] = [used.parent, user.parent as Inst];
-    if (user.form !== 'plain' || home?.form !== 'block' || home.parent?.op !== 'func')
-      return checkScope(user, used, report);
-    const available =
-      home === block ? Number(positions[used.id]) < Number(positions[user.id]) : dominators?.dominates(home, block);
-    if (available) return;
-    const why =
-      used === user
-        ? 'is defined by itself'
-        : home.parent === func
-          ? 'is not defined on every path to this use'
-          : 'belongs to another function';
-    report(user, 'error', 'use-before-definition', `${used.name} ${why}.`);
-  };
-  for (const block of blocks) {
-    if (dominators?.canRun(block) === false) continue;
-    for (user of block.children) forEachMention(user, checkUse);
-  }
-}
-
-/** A function's or a generic's values go with it, whoever else mentions them. */
-function checkScope(user: Inst, used: Inst, report: Report): void {
-  const owner = used.form === 'block' ? used.parent : used.parent?.parent;
-  if ((owner?.op !== 'func' && owner?.op !== 'generic') || isInside(user, owner)) return;
-  report(user, 'warning', 'use-before-definition', `${used.name} is local to ${owner.name}, and has no value here.`);
-}

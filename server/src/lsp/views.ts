@@ -96,14 +96,14 @@ export class Views {
         const source = workspace.opened(view.source);
         const { version } = source.text;
         const page = source.view?.kind === 'snapshot' ? source.view : undefined;
-        const { lines, origins } = await workspace.foreground.run('preview', {
+        const { text, origins } = await workspace.foreground.run('preview', {
           snapshot: { ...source.excerpt(view.snapshot), index: page?.snapshot ?? view.snapshot },
           configuration: workspace.configurationOf(source, view.choice),
           fileName: fileNameOf(page?.source ?? source.uri),
           targetIsAssumed: source.chosen(view.choice).assumed,
         });
         if (workspace.documents.get(source.uri) === source) this.links.set(uri, { source, version, origins });
-        return `${lines.join('\n')}\n`;
+        return `${text}\n`;
       }
       case 'step': {
         const source = workspace.opened(view.source);

@@ -93,10 +93,16 @@ export class PassContext {
       const { insts } = this.reach;
       // Code in a generic runs as its copies, which share its origin.
       const asCopy = enclosing(inst, 'generic') !== undefined;
-      if (asCopy) origins ??= new Set([...insts].map(({ origin }) => origin));
+      if (asCopy) origins ??= this.originsReached();
       this.report(inst, this.severityWhen(insts.has(inst) || (asCopy && !!origins?.has(inst.origin))), finding);
     }
     this.faults = [];
+  }
+
+  private originsReached(): Set<Span | undefined> {
+    const origins = new Set<Span | undefined>();
+    forEachWithin(this.module.root, (inst) => this.reach.insts.has(inst) && origins.add(inst.origin));
+    return origins;
   }
 
   /** Nothing more is said about `global`, or about copies of it. */

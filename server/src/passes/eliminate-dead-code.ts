@@ -7,26 +7,27 @@ import { removeUnreachableBlocks } from '../ir/prune';
 import { rootsOf } from './roots';
 
 /** Only an instruction in a block can go by itself. Parameters, fields and entries go with their owner. */
-const goesWhenUnused = (inst: Inst): boolean =>
-  inst.parent?.form === 'block' && inst.form !== 'param' && opcodeNamed(inst.op)?.pure === true;
+const goesWhenUnused = (inst: Inst): boolean => inst.form !== 'param' && opcodeNamed(inst.op)?.pure === true;
 
 export function eliminateDeadCode(module: Module): void {
   const live = new InstSet(module);
   const keep = live.add;
   rootsOf(module).forEach(keep);
-  /** Those whose children may go. */
-  const parents = [module.root];
-  for (const inst of live) {
-    if (inst.form === 'container') removeUnreachableBlocks(module, inst);
-    if (inst.form === 'block') parents.push(inst);
-    if (inst.parent && inst.parent !== module.root) keep(inst.parent);
+  /** Those that stay only if something turns out to need them. */
+  const doubtful = module.globals.slice();
+  live.close((inst) => {
+    const { form, parent, decorations } = inst;
+    if (form === 'container') removeUnreachableBlocks(module, inst);
+    if (parent && parent !== module.root) keep(parent);
     forEachMention(inst, keep);
-    inst.decorations.forEach(keep);
-    for (const child of inst.children) if (!goesWhenUnused(child)) keep(child);
-  }
-  for (const parent of parents) {
-    const dead = parent.children.filter((child) => !live.has(child));
-    for (const inst of dead) inst.remove();
-    if (dead.length > 0) parent.sweep();
-  }
+    for (let at = 0; at < decorations.length; at++) keep(decorations[at] as Inst);
+    for (let at = 0; at < inst.children.length; at++) {
+      const child = inst.children[at] as Inst;
+      if (form === 'block' && goesWhenUnused(child)) doubtful.push(child);
+      else keep(child);
+    }
+  });
+  const dead = doubtful.filter((inst) => !live.has(inst));
+  for (const inst of dead) inst.remove();
+  for (const parent of new Set(dead.map(({ parent }) => parent))) parent?.sweep();
 }

@@ -28,7 +28,7 @@ export class Reach {
       if (iface) append(this.tables, iface, global);
     }
     rootsOf(module).forEach(this.add);
-    for (const inst of this.insts) this.visit(inst);
+    this.insts.close((inst) => this.visit(inst));
   }
 
   private visit(inst: Inst): void {
@@ -45,6 +45,7 @@ export class Reach {
       case 'bitCast':
         return this.expose(inst.type);
     }
+    if (inst.children.length === 0) return;
     const [first] = inst.children;
     if (first?.form !== 'block' || inst.children.length === 1) inst.children.forEach(this.add);
     else for (const block of depthFirst(first).order.keys()) this.add(block);

@@ -46,7 +46,10 @@ const COLOUR = /\x1b\[[\d;]*[A-Za-z]/y;
 export class Lexer {
   private at: number;
   /** Recent spellings by hash. Sharing them saves memory, and makes comparisons cheap. */
-  private readonly spellings: (string | undefined)[];
+  private readonly words: string[];
+  private readonly others: string[];
+  /** Of the token being read. */
+  private hash = 0;
 
   constructor(
     private readonly text: string,
@@ -55,7 +58,8 @@ export class Lexer {
     private readonly onComment?: (start: number, end: number) => void,
   ) {
     this.at = start;
-    this.spellings = new Array<string | undefined>(end - start > 10_000 ? 4096 : 64).fill(undefined);
+    this.words = new Array<string>(end - start > 10_000 ? 4096 : 64).fill('');
+    this.others = this.words.slice();
   }
 
   seek(offset: number): void {
@@ -105,7 +109,7 @@ export class Lexer {
   private scan(): TokenKind {
     if (this.at >= this.end) return 'end';
     const start = this.at++;
-    const first = this.text.charCodeAt(start);
+    const first = (this.hash = this.text.charCodeAt(start));
     const punctuation = first < 128 ? PUNCTUATION[first] : undefined;
     if (punctuation) return punctuation;
     if (first === PERCENT) return this.scanName();
@@ -167,7 +171,7 @@ export class Lexer {
     let at = this.at;
     while (isDigit(this.text.charCodeAt(at))) at++;
     const isWhole = this.text.charCodeAt(at) === SPACE;
-    if (isWhole) this.at = at;
+    if (isWhole) this.skipWordParts();
     return isWhole;
   }
 
@@ -175,20 +179,25 @@ export class Lexer {
     const { text, end } = this;
     const start = this.at;
     let at = start;
-    while (at < end && isWordPart(text.charCodeAt(at))) at++;
+    let { hash } = this;
+    for (; at < end; at++) {
+      const character = text.charCodeAt(at);
+      if (character >= 128 || WORD_PART[character] === 0) break;
+      hash = (hash * 31 + character) & 0xffffff;
+    }
     this.at = at;
+    this.hash = hash;
     return at > start;
   }
 
   private spelling(kind: TokenKind, start: number, end: number): string {
-    const { text, spellings } = this;
+    const { text } = this;
     if (kind === 'string') return detached(text.slice(start, end));
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = (hash * 31 + text.charCodeAt(at)) | 0;
-    const slot = hash & (spellings.length - 1);
-    const known = spellings[slot];
-    if (known?.length === end - start && text.startsWith(known, start)) return known;
-    return (spellings[slot] = (kind === 'word' ? canonical : detached)(text.slice(start, end)));
+    const recent = kind === 'word' ? this.words : this.others;
+    const slot = this.hash & (recent.length - 1);
+    const known = recent[slot] as string;
+    if (known.length === end - start && text.startsWith(known, start)) return known;
+    return (recent[slot] = (kind === 'word' ? canonical : detached)(text.slice(start, end)));
   }
 }
 

@@ -20,7 +20,7 @@ export function bind(root: Statement): Bindings {
       const first = scope.get(statement.name);
       if (first) duplicates.push([statement, first]);
       else scope.set(statement.name, statement);
-      locals.push(statement);
+      statement.place = locals.push(statement) - 1;
     }
     for (const decoration of statement.decorations) declare(decoration, scope);
     if (statement.form === 'block') for (const child of statement.children) declare(child, scope);
@@ -50,7 +50,7 @@ export function bind(root: Statement): Bindings {
     if (statement.hasBraces) scopes.pop();
   }
 
-  for (const decoration of root.decorations) if (isNamed(decoration)) locals.push(decoration);
+  for (const decoration of root.decorations) if (isNamed(decoration)) decoration.place = locals.push(decoration) - 1;
   bindStatement(root);
   return { locals, free, duplicates };
 }

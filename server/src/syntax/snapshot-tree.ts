@@ -97,7 +97,7 @@ export class SnapshotTree {
 
   /** The editor defers the bodies of functions, so that its first answer need not wait for them all. */
   constructor(text: string, body: Span, defersBodies = false) {
-    if (!isTooLarge(body)) this.items = parseItems(text, body, () => false, defersBodies);
+    if (!isTooLarge(body)) this.items = [...parseItems(text, body, { defersBodies })];
     for (const item of this.items) this.globalIndex.add(item);
   }
 
@@ -148,12 +148,13 @@ export class SnapshotTree {
     const lineEnd = text.indexOf('\n', edit.newEnd);
     let kept = items.length;
     const start = first > 0 ? (items[first]?.offset ?? body.start) : body.start;
-    const fresh = parseItems(text, { start, end: body.end }, (offset) => {
+    const stopsAt = (offset: number): boolean => {
       if (lineEnd < 0 || offset <= lineEnd) return false;
       const at = countUpTo(items, (item) => item.offset, offset - growth) - 1;
       if (items[at]?.offset === offset - growth) kept = at;
       return kept === at;
-    });
+    };
+    const fresh = [...parseItems(text, { start, end: body.end }, { stopsAt })];
 
     const [stale, tail] = [new Set(items.slice(first, kept)), items.slice(kept)];
     for (const item of tail) item.offset += growth;
@@ -166,17 +167,15 @@ export class SnapshotTree {
   }
 }
 
-function parseItems(
+/** Parses each item only when it is asked for. */
+export function* parseItems(
   text: string,
   { start, end }: Span,
-  stopsAt: (offset: number) => boolean,
-  defersBodies = false,
-): Item[] {
+  { stopsAt, defersBodies = false }: { stopsAt?: (offset: number) => boolean; defersBodies?: boolean } = {},
+): Generator<Item> {
   const parser = new Parser(text, start, end);
   parser.defersBodies = defersBodies;
-  const items: Item[] = [];
-  for (let offset = parser.offset; offset !== undefined && !stopsAt(offset); offset = parser.offset) {
-    items.push(new Item(offset, parser.item()));
+  for (let offset = parser.offset; offset !== undefined && !stopsAt?.(offset); offset = parser.offset) {
+    yield new Item(offset, parser.item());
   }
-  return items;
 }

@@ -43,7 +43,8 @@ export const printable = (text: string): string =>
   );
 /* eslint-enable no-control-regex */
 
-export const oneLine = (text: string): string => printable(text).replace(/[\t\n\u2028\u2029]/g, ' ');
+export const oneLine = (text: string): string =>
+  /[^ -~]/.test(text) ? printable(text).replace(/[\t\n\u2028\u2029]/g, ' ') : text;
 
 /** V8 makes a long substring a view of its parent, which would keep a whole old document alive. */
 export const detached = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1));

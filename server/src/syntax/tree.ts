@@ -32,7 +32,8 @@ export type Term = Reference | Literal | Application;
 /** How a statement is written: `[let %v : T =] op(…)`, `KIND %v : T {…}`, `block %b:` or `param %p : T`. */
 export type Form = 'plain' | 'container' | 'block' | 'param';
 
-export const NONE: readonly never[] = [];
+/** To V8 a plain `[]` is a list of integers, and code that meets two kinds of list is compiled twice. */
+export const NONE: readonly never[] = [null as never].slice(1);
 
 export class Statement implements Span {
   readonly kind = 'statement';
@@ -48,6 +49,8 @@ export class Statement implements Span {
   /** A block's parameters come first. */
   children: readonly Statement[] = NONE;
   hasBraces = false;
+  /** Its index among the locals of its item, if it is one. Filled in by `bind`. */
+  place = -1;
   /** Where the statement proper starts and ends: after its decorations, before its body. */
   headStart = 0;
   headEnd = 0;

@@ -77,6 +77,9 @@ export function operandAt(opcode: Opcode | undefined, index: number): Operand | 
   return operands[repeatsFrom + ((index - repeatsFrom) % (operands.length - repeatsFrom))];
 }
 
+export const isLabel = (operand: Operand | undefined): operand is Operand =>
+  operand?.sort === 'block' || operand?.sort === 'structure';
+
 export const spellOperand = ({ name, count }: Operand): string => name + { one: '', optional: '?', many: '…' }[count];
 
 export const signatureOf = ({ name, operands = [] }: Opcode): string =>

@@ -38,7 +38,7 @@ export class Folding {
   evaluate(value: Inst): Inst {
     let result = this.known[value.id];
     if (result) return result;
-    if (!value.hasLeaves || value.op === 'generic' || value.form === 'block' || this.depth > 2 * LIMITS.nesting)
+    if (!value.makeup.hasLeaves || value.op === 'generic' || value.form === 'block' || this.depth > 2 * LIMITS.nesting)
       return value;
     this.known[value.id] = value;
     this.depth++;
@@ -93,13 +93,13 @@ export class Folding {
   }
 
   private evaluateNamed(inst: Inst): Inst {
-    if (inst.type) inst.type = this.asType(inst.type);
+    if (inst.type) inst.setType(this.asType(inst.type));
     // A requirement of a generic interface may name another instance of it, and so on for ever.
     if (inst.op === 'interface') return this.evaluateDecorations(inst);
     const holdsTypes = inst.op === 'field' || inst.op === 'witness_table';
-    inst.operands.forEach((operand, slot) =>
-      inst.set(slot, holdsTypes ? this.asType(operand) : this.evaluate(operand)),
-    );
+    for (let slot = 0; slot < inst.operands.length; slot++) {
+      inst.set(slot, holdsTypes ? this.asType(inst.operand(slot)) : this.evaluate(inst.operand(slot)));
+    }
     this.evaluateDecorations(inst);
 
     const result = inst.form === 'plain' ? this.reduce(inst) : undefined;

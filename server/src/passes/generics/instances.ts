@@ -57,4 +57,5 @@ export class Instances {
 }
 
 /** Half the nesting limit is left for the types that a generic builds around its arguments. */
-export const isOversized = (type: Inst): boolean => type.weight > LIMITS.typeNodes || type.height > LIMITS.nesting / 2;
+export const isOversized = ({ makeup }: Inst): boolean =>
+  makeup.weight > LIMITS.typeNodes || makeup.height > LIMITS.nesting / 2;

@@ -63,7 +63,7 @@ export class OpenCalls {
     const callee = isMethod
       ? this.lookUpMethod(builder, base, pattern, this.signature(call, args))
       : this.functionFor(pattern);
-    if (callee) call.operands = [callee, ...args];
+    if (callee) call.setOperands([callee, ...args]);
   }
 
   private signature(call: Inst, args: readonly Inst[]): Inst {
@@ -119,13 +119,15 @@ export class OpenCalls {
       // What the generic computed for the function now runs at its start.
       const own = paramsOf(entry);
       const computed = prelude.into.children.filter((inst) => inst !== func && inst.form !== 'param');
-      entry.children = [...params.values(), ...own, ...computed, ...entry.children.slice(own.length)];
+      entry.setChildren([...params.values(), ...own, ...computed, ...entry.children.slice(own.length)]);
       for (const param of params.values()) param.origin = func.origin;
-      func.type = module.fold('Func', [
-        type.operand(0),
-        ...[...params.keys()].map((hole) => hole.operand(1)),
-        ...type.operands.slice(1),
-      ]);
+      func.setType(
+        module.fold('Func', [
+          type.operand(0),
+          ...[...params.keys()].map((hole) => hole.operand(1)),
+          ...type.operands.slice(1),
+        ]),
+      );
       this.onFunction(module.root.append(func));
       return func;
     });

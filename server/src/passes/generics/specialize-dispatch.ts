@@ -16,7 +16,6 @@ import {
   isTableType,
   requirementsOf,
 } from '../../ir/types';
-import { hasDecoration } from '../../ir/value';
 import { noteAt, type PassContext } from '../context';
 import { specializeDispatchFunction } from './dispatch-functions';
 
@@ -36,8 +35,8 @@ const DESCRIPTIONS = new Set(['interface_req_entry', 'witness_table', 'thisTypeW
 
 export function specializeDispatch(module: Module, context: PassContext): void {
   recordIds(module, context);
-  for (const func of module.globals.filter((global) => hasDecoration(global, 'DispatchFuncDecoration'))) {
-    specializeDispatchFunction(module, func, context);
+  for (const func of new Set(module.decoratedWith('DispatchFuncDecoration'))) {
+    if (func.parent === module.root) specializeDispatchFunction(module, func, context);
   }
   replaceHandles(module, context);
   context.invalidate('code');
@@ -130,7 +129,7 @@ function dropUnusedEntries(module: Module, context: PassContext): void {
     keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
   for (const iface of module.globals) {
     if (!isLoweredInterface(iface) && !(iface.op === 'interface' && iface.generated)) continue;
-    iface.operands = requirementsOf(iface).filter(isWanted);
+    iface.setOperands(requirementsOf(iface).filter(isWanted));
     for (const table of context.implementations.tables.get(iface) ?? []) {
       for (const entry of entriesOf(table)) if (!isWanted(entry)) entry.remove();
       table.sweep();
