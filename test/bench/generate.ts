@@ -84,5 +84,5 @@ export const AXES = {
     ) => `${repeat(count, (at) => key(`k${at}`))}struct %S\t: Type\n{\n${repeat(count, (at) => `\tfield(%k${at}, UInt16)\n`)}}
 ${func('f', `Array(UInt, ${count / 2} : Int)`, [['s', '%S']], `${line('words', `Array(UInt, ${count / 2} : Int)`, 'bitCast(%s)')}\treturn_val(%words)\n`)}`,
   ],
-  snapshots: [1000, (count) => repeat(count, (at) => snapshot(`AFTER pass${at}`, shade(at, 'add') + family(0, 2)))],
+  snapshots: [3000, (count) => repeat(count, (at) => snapshot(`AFTER pass${at}`, shade(at, 'add') + family(0, 2)))],
 };

@@ -83,25 +83,21 @@ async function servers() {
   );
 }
 
+/** What the smallest module costs is that of starting at all, which would flatter the ratio. */
+const growth = ([least, small, large], cost) => (large[cost] - least[cost]) / (small[cost] - least[cost]);
+
 async function scaling() {
   const rows = [];
   for (const [axis, [count, generate]] of Object.entries(AXES)) {
-    const texts = [count, 10 * count].map(generate);
+    const texts = [2, count, 10 * count].map(generate);
     const paths = texts.map((text, at) => saved(`axis${at}.slir`, text));
-    const [cli, cli10, editor, editor10] = await inTurns(
+    const costs = await inTurns(
       ...paths.map((path) => () => runNode(SLIR, 'lower', path)),
       ...texts.map((text) => () => session(OURS, text, 0)),
     );
-    rows.push([
-      axis,
-      count,
-      ...[
-        cli10.time / cli.time,
-        cli10.memory / cli.memory,
-        editor10.checked / editor.checked,
-        editor10.memory / editor.memory,
-      ].map(shown),
-    ]);
+    const [cli, editor] = [costs.slice(0, 3), costs.slice(3)];
+    const ratios = [growth(cli, 'time'), growth(cli, 'memory'), growth(editor, 'checked'), growth(editor, 'memory')];
+    rows.push([axis, count, ...ratios.map(shown)]);
   }
   printTable(['Ten times the', 'From', '`slir lower`: time', 'memory', 'Open to checked: time', 'memory'], ...rows);
 }

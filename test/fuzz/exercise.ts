@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { alignTexts } from '../../server/src/analysis/changes';
 import { reportLayouts } from '../../server/src/analysis/layout-report';
 import { lower } from '../../server/src/analysis/lowering';
+import { checkExcerpt } from '../../server/src/analysis/text-checks';
 import { unifiedDiff } from '../../server/src/diff/align';
 import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../../server/src/features/call-hierarchy';
 import { completion } from '../../server/src/features/completion';
@@ -47,7 +48,9 @@ export function exercise(text, positions = 12) {
     assert.ok(span.start >= 0 && span.start <= span.end && span.end <= text.length, 'a span lies outside the text');
 
   const [snapshot, configuration] = [parse(text), configurationFor(text)];
-  const lowered = textOf(lower(snapshot, configuration).module);
+  const lowering = lower(snapshot, configuration);
+  assert.deepEqual(lowering.textDiagnostics(), checkExcerpt(snapshot), 'the reader overlooked a flaw');
+  const lowered = textOf(lowering.module);
   if (diagnostics.every(({ code }) => code.startsWith('run-'))) {
     const faults = check(lowered).filter(({ code }) => MALFORMED.includes(code));
     assert.deepEqual(

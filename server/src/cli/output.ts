@@ -2,7 +2,7 @@
 import { stat, writeFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { Refusal } from '../io/dump';
-import { printable } from '../syntax/text';
+import { aligned, printable } from '../syntax/text';
 
 export const ERRORS_REPORTED = 1;
 export const WRONG_CALL = 2;
@@ -28,13 +28,8 @@ export function failWith(status: number): void {
 }
 
 /** Columns of text, with those of `numeric` set to the right. */
-export function table(rows: readonly (readonly string[])[], numeric: readonly number[], indent = ''): string[] {
-  const widths =
-    rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0)) ?? [];
-  const pad = (cell: string, column: number): string =>
-    numeric.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
-  return rows.map((row) => (indent + row.map(pad).join('  ')).trimEnd());
-}
+export const table = (rows: readonly (readonly string[])[], numeric: readonly number[], indent = ''): string[] =>
+  aligned(rows, (column) => numeric.includes(column)).map((row) => (indent + row.join('  ')).trimEnd());
 
 export const reasonOf = (error: unknown): string =>
   error instanceof Error ? error.message.replace(/^[A-Z]+: ([^,]*),.*/s, '$1') : String(error);

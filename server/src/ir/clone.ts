@@ -25,7 +25,7 @@ export function instantiate(builder: Builder, generic: Inst, args: readonly Inst
     inst.hasBraces = original.hasBraces;
     copies.set(original, inst);
     pairs.push([original, inst]);
-    for (const decoration of original.decorations) if (isCopied(decoration)) inst.decorate(copy(decoration));
+    if (original.decorations.length > 0) inst.setDecorations(original.decorations.filter(isCopied).map(copy));
     if (original.children.length > 0) inst.setChildren(original.children.map(copy));
     return inst;
   };

@@ -4,7 +4,7 @@ import type { Span } from '../syntax/diagnostic';
 import { NONE } from '../syntax/tree';
 import { CONSTANT, Inst, type Makeup } from './inst';
 import { SCALAR_TYPES } from './types';
-import { LITERAL, UNDEFINED, type Folder } from './value';
+import { hasDecoration, LITERAL, UNDEFINED, type Folder } from './value';
 
 /** Folded values are found by their opcode, and then one operand at a time. */
 interface Branch {
@@ -39,17 +39,17 @@ export class Module implements Folder<Inst> {
     return [...this.byOpcode.keys()];
   }
 
-  /** A name that nothing defines, unless it is later given to `create`. */
-  await(name: string): Inst {
+  /** Stands for a name that nothing defines, until `create` is given it to fill in. */
+  placeholder(name: string): Inst {
     const inst = new Inst(this.count++, UNDEFINED, 'plain');
     inst.name = name;
     inst.generated = false;
     return inst;
   }
 
-  create(op: string, form: Inst['form'], origin?: Span, awaited?: Inst): Inst {
-    awaited?.define(op, form);
-    const inst = awaited ?? new Inst(this.count++, op, form);
+  create(op: string, form: Inst['form'], origin?: Span, placeholder?: Inst): Inst {
+    placeholder?.define(op, form);
+    const inst = placeholder ?? new Inst(this.count++, op, form);
     inst.origin = origin;
     append(this.byOpcode, op, inst);
     return inst;
@@ -95,7 +95,8 @@ export class Module implements Folder<Inst> {
 
   /** What has one of these decorations. */
   decoratedWith(...ops: string[]): Inst[] {
-    return this.withOpcode(...ops).flatMap((inst) => (inst.parent?.decorations.includes(inst) ? inst.parent : []));
+    const parents = new Set(this.withOpcode(...ops).flatMap(({ parent }) => parent ?? []));
+    return [...parents].filter((parent) => ops.some((op) => hasDecoration(parent, op)));
   }
 
   /** Rebuilds a folded value around new leaves. `replace` may also claim a folded part whole. */

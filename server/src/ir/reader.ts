@@ -24,7 +24,7 @@ export function readModule(items: Iterable<Item>): Reading {
 
 class Reader {
   private readonly module = new Module();
-  /** By name. One that is used before its definition waits here, undefined. */
+  /** By name. One that is used before its definition waits here as a placeholder, with no parent. */
   private readonly globals = new Map<string, Inst>();
   /** Those of the item at hand, in the order of its bindings. */
   private locals: Inst[] = [];
@@ -32,11 +32,11 @@ class Reader {
 
   add(item: Item): void {
     const { root, bindings } = item;
-    const earlier = isNamed(root) ? this.global(root.name) : undefined;
-    const awaited = earlier?.parent ? undefined : earlier;
-    if (earlier !== awaited || item.errors.length > 0 || bindings.duplicates.length > 0) this.isFlawless = false;
+    const named = isNamed(root) ? this.global(root.name) : undefined;
+    const isDuplicate = named?.parent !== undefined;
+    if (isDuplicate || item.errors.length > 0 || bindings.duplicates.length > 0) this.isFlawless = false;
     this.locals = new Array<Inst>(bindings.locals.length);
-    this.link(root, this.module.root.append(this.declare(item, root, awaited)));
+    this.link(root, this.module.root.append(this.declare(item, root, isDuplicate ? undefined : named)));
   }
 
   finish(): Reading {
@@ -49,13 +49,18 @@ class Reader {
 
   private global(name: string): Inst {
     let inst = this.globals.get(name);
-    if (!inst) this.globals.set(name, (inst = this.module.await(name)));
+    if (!inst) this.globals.set(name, (inst = this.module.placeholder(name)));
     return inst;
   }
 
-  private declare(item: Item, statement: Statement, awaited?: Inst): Inst {
+  private declare(item: Item, statement: Statement, placeholder?: Inst): Inst {
     const { form, decorations, children } = statement;
-    const inst = this.module.create(statement.op || 'Unrecognized', form, item.locate(focusSpan(statement)), awaited);
+    const inst = this.module.create(
+      statement.op || 'Unrecognized',
+      form,
+      item.locate(focusSpan(statement)),
+      placeholder,
+    );
     inst.name = statement.name ?? (form === 'plain' ? undefined : '_');
     inst.hasBraces = statement.hasBraces;
     inst.generated = false;

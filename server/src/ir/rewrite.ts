@@ -63,7 +63,7 @@ function replace(module: Module, inst: Inst, replacement: Inst, firstNewId: numb
     replacement.name = name;
     replacement.generated = inst.generated;
     inst.setDecorations([]);
-    for (const decoration of decorations) replacement.decorate(decoration);
+    replacement.setDecorations([...replacement.decorations, ...decorations]);
   }
   module.replaceUses(inst, replacement);
   inst.remove();

@@ -16,6 +16,13 @@ export function listed(words: readonly string[], conjunction = 'and'): string {
   return `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
 
+/** Pads each cell to the width of its column. */
+export function aligned(rows: readonly (readonly string[])[], isRight: (column: number) => boolean): string[][] {
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  return rows.map((row) => widths.map((width, at) => (row[at] ?? '')[isRight(at) ? 'padStart' : 'padEnd'](width)));
+}
+
 /** The candidates closest to `word`, best first, ignoring case. */
 export function nearest(word: string, candidates: Iterable<string>, maxDistance: number): string[] {
   const lower = word.toLowerCase();

@@ -1,5 +1,5 @@
 /** Markdown in which text from a file stays text: it cannot become a link, an image, a command or markup. */
-import { oneLine } from '../../syntax/text';
+import { aligned, oneLine } from '../../syntax/text';
 
 const MAX_ROWS = 40;
 
@@ -12,14 +12,15 @@ export const codeBlock = (line: string): string => `\`\`\`slir\n${oneLine(line).
 
 /** Cells are Markdown already. A heading that starts with `>` is set to the right. Columns line up as text, too. */
 export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  const shown = [headings.map((heading) => heading.replace(/^>/, '')), ...rows.slice(0, MAX_ROWS)];
-  const isRight = headings.map((heading) => heading.startsWith('>'));
-  const widths = headings.map((_, column) => Math.max(3, ...shown.map((row) => row[column]?.length ?? 0)));
-  const line = (cells: readonly string[]): string =>
-    `| ${widths.map((width, at) => (cells[at] ?? '')[isRight[at] ? 'padStart' : 'padEnd'](width)).join(' | ')} |`;
-  const rule = widths.map((width, at) => (isRight[at] ? `${'-'.repeat(width - 1)}:` : `:${'-'.repeat(width - 1)}`));
-  const more = rows.length > MAX_ROWS ? ['', `…and ${rows.length - MAX_ROWS} more.`] : [];
-  return [line(shown[0] ?? []), line(rule), ...shown.slice(1).map(line), ...more].join('\n');
+  const isRight = (column: number): boolean => headings[column]?.startsWith('>') === true;
+  const titles = headings.map((heading) => heading.replace(/^>/, ''));
+  const [head = [], least = [], ...body] = aligned(
+    [titles, titles.map(() => '---'), ...rows.slice(0, MAX_ROWS)],
+    isRight,
+  );
+  const rule = least.map(({ length }, at) => (isRight(at) ? ':'.padStart(length, '-') : ':'.padEnd(length, '-')));
+  const lines = [head, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`);
+  return [...lines, ...(rows.length > MAX_ROWS ? ['', `…and ${rows.length - MAX_ROWS} more.`] : [])].join('\n');
 }
 
 export function codeList(names: readonly string[]): string {

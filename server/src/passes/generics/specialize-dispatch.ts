@@ -35,7 +35,7 @@ const DESCRIPTIONS = new Set(['interface_req_entry', 'witness_table', 'thisTypeW
 
 export function specializeDispatch(module: Module, context: PassContext): void {
   recordIds(module, context);
-  for (const func of new Set(module.decoratedWith('DispatchFuncDecoration'))) {
+  for (const func of module.decoratedWith('DispatchFuncDecoration')) {
     if (func.parent === module.root) specializeDispatchFunction(module, func, context);
   }
   replaceHandles(module, context);
