@@ -57,6 +57,15 @@ export class Folding {
     return result;
   }
 
+  /** Whether a global can have this type: once evaluated, it mentions no local, such as a run-time table. */
+  closes(type: Inst): boolean {
+    const { site } = this;
+    this.site = undefined;
+    const closed = isClosed(this.asType(type));
+    this.site = site;
+    return closed;
+  }
+
   private asType(value: Inst): Inst {
     return this.standIns.forType(this.evaluate(value));
   }

@@ -111,7 +111,7 @@ export class OpenCalls {
       const entry =
         func?.op === 'func' && func.parent === prelude.into && func.uses.length === 0 ? func.children[0] : undefined;
       const type = bare(func?.type);
-      if (!func || !entry || type?.op !== 'Func') {
+      if (!func || !entry || type?.op !== 'Func' || !folding.closes(type)) {
         prelude.into.remove();
         return undefined;
       }
