@@ -96,7 +96,9 @@ async function scaling() {
       ...texts.map((text) => () => session(OURS, text, 0)),
     );
     const [cli, editor] = [costs.slice(0, 3), costs.slice(3)];
-    const ratios = [growth(cli, 'time'), growth(cli, 'memory'), growth(editor, 'checked'), growth(editor, 'memory')];
+    // The editor's clock starts once its server is up, so there is no start to take off.
+    const checking = editor[2].checked / editor[1].checked;
+    const ratios = [growth(cli, 'time'), growth(cli, 'memory'), checking, growth(editor, 'memory')];
     rows.push([axis, count, ...ratios.map(shown)]);
   }
   printTable(['Ten times the', 'From', '`slir lower`: time', 'memory', 'Open to checked: time', 'memory'], ...rows);

@@ -11,7 +11,7 @@ export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclos
 }
 
 export interface ParsedExcerpt extends Excerpt {
-  /** Built on first need. A lowering needs it only to explain a flaw. */
+  /** Built on first need. A lowering needs it only to explain a fault. */
   readonly tree: SnapshotTree;
   /** Those of the tree if there is one, and otherwise each parsed in its turn and not kept. */
   items(): Iterable<Item>;

@@ -24,8 +24,9 @@ export interface Configuration {
 
 export interface Lowering {
   readonly module: Module;
-  /** From the verifier and the passes. Those of the text itself are not repeated. */
+  /** From the verifier and the passes. */
   readonly diagnostics: Diagnostic[];
+  /** Syntax errors, and faults of names. */
   textDiagnostics(): Diagnostic[];
   /** Present if they were asked for, and generics were specialized. */
   readonly facts: Facts | undefined;

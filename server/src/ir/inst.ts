@@ -36,9 +36,6 @@ export const UNNAMED = '';
 type Unlocked = { -readonly [Field in keyof Inst]: Inst[Field] };
 
 export class Inst implements Value {
-  readonly id: number;
-  readonly op: string;
-  readonly form: Value['form'];
   readonly type: Inst | undefined = undefined;
   readonly operands: readonly Inst[] = NONE;
   readonly children: readonly Inst[] = NONE;
@@ -58,13 +55,13 @@ export class Inst implements Value {
   /** Only ever added to, which keeps rewiring constant-time. `uses` skips what no longer holds. */
   private lastUse: RecordedUse | undefined = undefined;
 
-  constructor(id: number, op: string, form: Value['form']) {
-    this.id = id;
-    this.op = op;
-    this.form = form;
-  }
+  constructor(
+    readonly id: number,
+    readonly op: string,
+    readonly form: Value['form'],
+  ) {}
 
-  /** For a name that was used before its definition. */
+  /** Fills in a placeholder, whose uses thereby become this instruction's. */
   define(op: string, form: Value['form']): void {
     (this as Unlocked).op = op;
     (this as Unlocked).form = form;
@@ -127,11 +124,11 @@ export class Inst implements Value {
 
   /** Ends this instruction's uses, and those of everything in it. Its parent drops it in `sweep`. */
   remove(): void {
-    forEachWithin(this, markRemoved);
+    forEachWithin(this, (inst) => (inst.removed = true));
   }
 
   sweep(): void {
-    if (this.children.some(isRemoved)) (this as Unlocked).children = this.children.filter(({ removed }) => !removed);
+    if (this.children.length > 0) (this as Unlocked).children = this.children.filter(({ removed }) => !removed);
   }
 
   private adopt(insts: readonly Inst[]): readonly Inst[] {
@@ -152,9 +149,6 @@ const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null
 
 /** A copy also has none of the spare room that `push` reserves. */
 const ownCopy = (insts: readonly Inst[]): readonly Inst[] => (insts.length > 0 ? insts.slice() : NONE);
-
-const markRemoved = (inst: Inst): void => void (inst.removed = true);
-const isRemoved = (inst: Inst): boolean => inst.removed;
 
 /** Visits `root`, its decorations and its children, at any depth. */
 export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {

@@ -56,11 +56,8 @@ export class Module implements Folder<Inst> {
   }
 
   fold(op: string, operands: readonly Inst[] = NONE): Inst {
-    let branch = this.folded.get(op) ?? memo(this.folded, op, newBranch);
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at] as Inst;
-      branch = branch.next?.get(operand) ?? memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
-    }
+    let branch = memo(this.folded, op, newBranch);
+    for (const operand of operands) branch = memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
     if (branch.inst) return branch.inst;
     const inst = (branch.inst = this.create(op, 'folded'));
     inst.setOperands(operands);
@@ -69,7 +66,7 @@ export class Module implements Folder<Inst> {
   }
 
   literal(text: string, type?: Inst): Inst {
-    const spellings = this.literals.get(type) ?? memo(this.literals, type, newSpellings);
+    const spellings = memo(this.literals, type, newSpellings);
     let inst = spellings.get(text);
     if (!inst) {
       spellings.set(text, (inst = this.create(LITERAL, 'folded')));

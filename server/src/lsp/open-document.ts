@@ -63,8 +63,8 @@ export class OpenDocument {
 
   /** Those that Problems covers, and any others that the user has changed. */
   snapshotsToCheck(): SnapshotRange[] {
-    const covered = checkedSnapshots(this.source.snapshots);
-    return this.source.snapshots.filter((snapshot) => covered.includes(snapshot) || this.edited.has(snapshot.index));
+    const covered = new Set(checkedSnapshots(this.source.snapshots));
+    return this.source.snapshots.filter((snapshot) => covered.has(snapshot) || this.edited.has(snapshot.index));
   }
 
   excerpt(index: number): Excerpt {
