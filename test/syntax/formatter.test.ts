@@ -31,6 +31,10 @@ block %z:
     assert.equal(formatted(expected), expected);
   });
 
+  it('takes half a surrogate pair for one character, and not the line end with it', () => {
+    assert.equal(formatted('}\ud83d\n'), '}\ud83d\n');
+  });
+
   it("leaves a broken item, the compiler's messages and the line ends as they are", () => {
     assert.equal(formatted('let  %a :: (\r\nlet  %b : _=key'), 'let  %a :: (\r\nlet %b : _ = key\r\n');
     assert.ok(

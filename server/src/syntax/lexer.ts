@@ -119,7 +119,7 @@ export class Lexer {
     if (isDigit(first) || first === MINUS) return this.scanPattern(NUMBER, start, 'number');
     if (first === LESS) return this.scanPattern(OPAQUE, start, 'opaque');
     if (isWordPart(first)) return this.scanWord(start);
-    if (first >= 0xd800 && first < 0xdc00 && this.at < this.end) this.at++;
+    if ((this.text.codePointAt(start) ?? 0) > 0xffff && this.at < this.end) this.at++;
     return 'unknown';
   }
 
