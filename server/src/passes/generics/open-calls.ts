@@ -8,7 +8,7 @@
 import { append, memo } from '../../collections';
 import { Builder, typeOf } from '../../ir/builder';
 import { describe, displayName, identifier } from '../../ir/describe';
-import { forEachLeaf, type Inst } from '../../ir/inst';
+import { forEachLeaf, forEachMention, type Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { bare, entriesOf, interfaceOfTable, isLoweredInterface, valueForKey } from '../../ir/types';
 import { baseOf, paramsOf } from '../../ir/value';
@@ -111,11 +111,12 @@ export class OpenCalls {
       const entry =
         func?.op === 'func' && func.parent === prelude.into && func.uses.length === 0 ? func.children[0] : undefined;
       const type = bare(func?.type);
-      if (!func || !entry || type?.op !== 'Func' || !folding.closes(type)) {
+      if (!func || !entry || type?.op !== 'Func' || ![type, ...func.operands].every((part) => folding.closes(part))) {
         prelude.into.remove();
         return undefined;
       }
 
+      dropDecorationsThatNeed(prelude.into, func);
       // What the generic computed for the function now runs at its start.
       const own = paramsOf(entry);
       const computed = prelude.into.children.filter((inst) => inst !== func && inst.form !== 'param');
@@ -132,6 +133,14 @@ export class OpenCalls {
       return func;
     });
   }
+}
+
+/** A derivative that is specialized for a run-time table, say, cannot be named from outside the function. */
+function dropDecorationsThatNeed(prelude: Inst, func: Inst): void {
+  for (const decoration of func.decorations) {
+    forEachMention(decoration, (leaf) => leaf.parent === prelude && decoration.remove());
+  }
+  func.setDecorations(func.decorations.filter(({ removed }) => !removed));
 }
 
 /** In the order of their numbers, which is that of their first appearance. */
