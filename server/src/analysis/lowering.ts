@@ -26,6 +26,8 @@ export interface Lowering {
   readonly module: Module;
   /** From the verifier and the passes. */
   readonly diagnostics: Diagnostic[];
+  /** Those that the verifier found, with which `diagnostics` starts. */
+  readonly malformed: readonly Diagnostic[];
   /** Syntax errors, and faults of names. */
   textDiagnostics(): Diagnostic[];
   /** Present if they were asked for, and generics were specialized. */
@@ -52,17 +54,18 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
   const { module, isFlawless } = readModule(snapshot.items());
   const isWhole = isFlawless && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
-  const malformed = verifies ? verify(module) : [];
+  const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutEchoes(snapshot, found));
+  const malformed = verifies ? worthSaying(verify(module)) : [];
   let facts: Facts | undefined;
   plan.beforePasses?.(module);
   const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context) => {
     if (gathersFacts && name === 'specialize-generics') facts ??= gatherFacts(module, context);
     plan.afterPass?.(name, module, context);
   });
-  const found = [...malformed, ...context.diagnostics];
   return {
     module,
-    diagnostics: isWhole ? found : withoutEchoes(snapshot, found),
+    diagnostics: [...malformed, ...worthSaying(context.diagnostics)],
+    malformed,
     textDiagnostics: () => (isWhole ? [] : checkExcerpt(snapshot)),
     facts,
     leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),

@@ -7,7 +7,7 @@ import { listed } from '../syntax/text';
 import { targetLabel, type Target } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import type { Facts } from './facts';
-import { lower, type Configuration } from './lowering';
+import { lower, type Configuration, type Lowering } from './lowering';
 import { checkRunComments } from './run-comments';
 
 export interface ProblemsRequest {
@@ -34,7 +34,7 @@ export function findProblems(
     const snapshot = parse(excerpt);
     const lowering = lower(snapshot, request.configuration, request.lowers ? {} : { passes: [] });
     if (lowering.facts) facts.set(snapshot.index, lowering.facts);
-    const found = request.lowers ? withOtherTargets(snapshot, request, lowering.diagnostics) : lowering.diagnostics;
+    const found = request.lowers ? withOtherTargets(snapshot, request, lowering) : lowering.diagnostics;
     if (request.lowers) found.push(...checkRunComments(snapshot, request.configuration, !found.some(isError)));
     if (found.length === 0) continue;
 
@@ -58,13 +58,12 @@ export function findProblems(
 function withOtherTargets(
   snapshot: ParsedExcerpt,
   { configuration, otherTargets }: ProblemsRequest,
-  own: Diagnostic[],
+  { diagnostics: own, malformed }: Lowering,
 ): Diagnostic[] {
   const targets = [
     ...new Map([configuration.target, ...otherTargets].map((target) => [JSON.stringify(target), target])).values(),
   ];
   if (targets.length === 1) return own;
-  const malformed = lower(snapshot, configuration, { passes: [] }).diagnostics;
   const findings = targets.flatMap((target, at) => {
     const found =
       at === 0

@@ -2,7 +2,7 @@
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Facts } from '../analysis/facts';
-import type { Span } from '../syntax/diagnostic';
+import { meets, type Span } from '../syntax/diagnostic';
 import type { SnapshotRange } from '../syntax/snapshot-index';
 import type { SnapshotTree } from '../syntax/snapshot-tree';
 import type { SourceFile } from '../syntax/source-file';
@@ -55,7 +55,7 @@ export class Analysis {
   }
 
   modelsIn(span: Span): SnapshotModel[] {
-    const overlapping = this.source.snapshots.filter(({ start, end }) => start <= span.end && span.start <= end);
+    const overlapping = this.source.snapshots.filter((snapshot) => meets(snapshot, span));
     return overlapping.length > 8 ? this.modelsInUse() : overlapping.map((snapshot) => this.modelOf(snapshot));
   }
 

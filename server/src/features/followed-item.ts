@@ -11,8 +11,8 @@ const FOLLOWED = new Set(['func', 'struct', 'class', 'interface', 'witness_table
 export function followedAt(analysis: Analysis, position: Position): Selector | undefined {
   const offset = analysis.offsetAt(position);
   const { tree, views } = analysis.modelAt(offset);
-  const item = tree.itemBefore(offset);
-  const around = item && offset <= item.offset + item.root.end ? views.of(item, item.root) : undefined;
+  const item = tree.itemAt(offset);
+  const around = item && views.of(item, item.root);
   const selectorOf = (global: Value | undefined): Selector | undefined => {
     if (!global || global.parent || !FOLLOWED.has(innermostResult(global).op)) return undefined;
     const [name, linkage] = [displayName(global), linkageOf(innermostResult(global))];

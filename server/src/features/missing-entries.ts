@@ -15,8 +15,8 @@ import { freshName, insertion, type Fix } from './fixes';
  */
 export function addMissingEntries(analysis: Analysis, offset: number): Fix[] {
   const model = analysis.modelAt(offset);
-  const item = model.tree.itemBefore(offset);
-  if (item?.root.op !== 'witness_table' || item.errors.length > 0 || offset > item.offset + item.root.end) return [];
+  const item = model.tree.itemAt(offset);
+  if (item?.root.op !== 'witness_table' || item.errors.length > 0) return [];
   const table = model.views.of(item, item.root);
   const [iface, concrete] = [interfaceOfTable(table), table.operands[0]];
   const missing = iface

@@ -1,7 +1,7 @@
 /** Quick fixes: each diagnostic's remedy as an edit. */
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver';
 import { roundUp, WORD } from '../layout/layout';
-import type { Diagnostic, Span } from '../syntax/diagnostic';
+import { meets, type Diagnostic, type Span } from '../syntax/diagnostic';
 import { readDirective } from '../syntax/directive';
 import { INDENT } from '../syntax/formatter';
 import { bytes } from '../syntax/text';
@@ -28,7 +28,7 @@ export function quickFixes(analysis: Analysis, range: Range, diagnostics: readon
       },
     },
   });
-  const here = diagnostics.filter(({ span }) => span.start <= wanted.end && wanted.start <= span.end);
+  const here = diagnostics.filter(({ span }) => meets(span, wanted));
   const actions = [
     ...here.flatMap((diagnostic) => fixesFor(analysis, diagnostic, diagnostics).map((fix) => action(fix, diagnostic))),
     // A gap in a table is no fault until something looks it up, but can be filled at any time.

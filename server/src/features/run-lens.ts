@@ -35,9 +35,8 @@ export function runLenses(analysis: Analysis): CodeLens[] {
 export function runTargetAt(analysis: Analysis, position: Position): RunTarget | undefined {
   const offset = analysis.offsetAt(position);
   const model = analysis.modelAt(offset);
-  const item = model.tree.itemBefore(offset);
-  const func =
-    item?.root.op === 'func' && offset <= item.offset + item.root.end ? model.views.of(item, item.root) : undefined;
+  const item = model.tree.itemAt(offset);
+  const func = item?.root.op === 'func' ? model.views.of(item, item.root) : undefined;
   if (!func?.name || !canRun(func)) return undefined;
   const params = parametersOf(func);
   return {

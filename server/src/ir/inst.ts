@@ -122,6 +122,11 @@ export class Inst implements Value {
     this.setDecorations([...this.decorations, decoration]);
   }
 
+  dropDecorations(isUnwanted: (decoration: Inst) => boolean): void {
+    for (const decoration of this.decorations) if (isUnwanted(decoration)) decoration.remove();
+    this.setDecorations(this.decorations.filter(({ removed }) => !removed));
+  }
+
   /** Ends this instruction's uses, and those of everything in it. Its parent drops it in `sweep`. */
   remove(): void {
     forEachWithin(this, (inst) => (inst.removed = true));

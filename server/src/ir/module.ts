@@ -93,7 +93,7 @@ export class Module implements Folder<Inst> {
   /** What has one of these decorations. */
   decoratedWith(...ops: string[]): Inst[] {
     const parents = new Set(this.withOpcode(...ops).flatMap(({ parent }) => parent ?? []));
-    return [...parents].filter((parent) => ops.some((op) => hasDecoration(parent, op)));
+    return [...parents].filter((parent) => hasDecoration(parent, ...ops));
   }
 
   /** Rebuilds a folded value around new leaves. `replace` may also claim a folded part whole. */

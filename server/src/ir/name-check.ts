@@ -1,6 +1,6 @@
 /** The checks that run as one types: syntax errors, undefined and duplicate names, near-miss opcodes. */
 import { LIMITS } from '../limits';
-import { shiftDiagnostic, type Diagnostic } from '../syntax/diagnostic';
+import { encloses, shiftDiagnostic, type Diagnostic } from '../syntax/diagnostic';
 import { scopeOf } from '../syntax/scopes';
 import type { Definition, Item, SnapshotTree } from '../syntax/snapshot-tree';
 import { abbreviate, didYouMean, nearest } from '../syntax/text';
@@ -70,7 +70,7 @@ function undefinedName(tree: SnapshotTree, item: Item, reference: Reference, sug
   const inScope = (): string[] => [
     ...item.bindings.locals.flatMap((local) => {
       const scope = scopeOf(local);
-      return scope && scope.start <= reference.start && reference.end <= scope.end ? (local.name ?? []) : [];
+      return scope && encloses(scope, reference) ? (local.name ?? []) : [];
     }),
     ...tree.globals.keys(),
   ];

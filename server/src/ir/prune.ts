@@ -34,9 +34,6 @@ function emptied(module: Module, block: Inst): Inst {
 
 function dropDecorationsThatMention(inst: Inst): void {
   for (const { user } of inst.uses) {
-    const owner = user.parent;
-    if (!owner?.decorations.includes(user)) continue;
-    owner.setDecorations(owner.decorations.filter((decoration) => decoration !== user));
-    user.remove();
+    if (user.parent?.decorations.includes(user)) user.parent.dropDecorations((decoration) => decoration === user);
   }
 }

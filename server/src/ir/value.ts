@@ -46,8 +46,7 @@ export function decorationOf<V extends Value>(
   return undefined;
 }
 
-export const hasDecoration = (value: Value, op: string, orElse?: string): boolean =>
-  decorationOf(value, op) !== undefined || (orElse !== undefined && hasDecoration(value, orElse));
+export const hasDecoration = (value: Value, ...ops: string[]): boolean => ops.some((op) => decorationOf(value, op));
 
 export function integerOf(value: Value | undefined): bigint | undefined {
   const text = value?.literal;

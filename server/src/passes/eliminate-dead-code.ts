@@ -7,7 +7,8 @@ import { removeUnreachableBlocks } from '../ir/prune';
 import { rootsOf } from './roots';
 
 /** Only an instruction in a block can go by itself. Parameters, fields and entries go with their owner. */
-const goesWhenUnused = (inst: Inst): boolean => inst.form !== 'param' && opcodeNamed(inst.op)?.pure === true;
+const goesWhenUnused = (inst: Inst): boolean =>
+  inst.parent?.form === 'block' && inst.form !== 'param' && opcodeNamed(inst.op)?.pure === true;
 
 export function eliminateDeadCode(module: Module): void {
   const live = new InstSet(module);
@@ -23,7 +24,7 @@ export function eliminateDeadCode(module: Module): void {
     for (let at = 0; at < decorations.length; at++) keep(decorations[at] as Inst);
     for (let at = 0; at < inst.children.length; at++) {
       const child = inst.children[at] as Inst;
-      if (form === 'block' && goesWhenUnused(child)) doubtful.push(child);
+      if (goesWhenUnused(child)) doubtful.push(child);
       else keep(child);
     }
   });

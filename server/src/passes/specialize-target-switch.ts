@@ -11,6 +11,7 @@ import {
   describeMissing,
   judgeCases,
   lowestProfileFor,
+  winnerOf,
   type SwitchCase,
   type Verdict,
 } from '../target/switch-cases';
@@ -48,7 +49,7 @@ function choose(
 ): { jump: Inst; cases: SwitchCase<Inst>[]; verdicts: Verdict[] } {
   const cases = casesOf(inst, target.release);
   const verdicts = judgeCases(cases, target);
-  const winner = cases[verdicts.findIndex(({ kind }) => kind === 'wins')];
+  const winner = winnerOf(cases, verdicts);
   const builder = new Builder(module, inst.parent as Inst, inst.origin);
   inst.remove();
   builder.into.sweep();

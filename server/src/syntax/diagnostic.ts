@@ -32,6 +32,8 @@ export const shift = (span: Span, by: number): Span => ({ start: span.start + by
 
 export const touches = (span: Span, offset: number): boolean => span.start <= offset && offset <= span.end;
 
+export const meets = (a: Span, b: Span): boolean => a.start <= b.end && b.start <= a.end;
+
 export const encloses = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 export function shiftDiagnostic(diagnostic: Diagnostic, by: number): Diagnostic {

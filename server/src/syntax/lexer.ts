@@ -182,7 +182,7 @@ export class Lexer {
     let { hash } = this;
     for (; at < end; at++) {
       const character = text.charCodeAt(at);
-      if (character >= 128 || WORD_PART[character] === 0) break;
+      if (!isWordPart(character)) break;
       hash = (hash * 31 + character) & 0xffffff;
     }
     this.at = at;

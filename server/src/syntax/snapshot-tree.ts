@@ -119,6 +119,12 @@ export class SnapshotTree {
     return this.items[countUpTo(this.items, (item) => item.offset, offset) - 1];
   }
 
+  /** The item whose text holds `offset`, or ends at it. */
+  itemAt(offset: number): Item | undefined {
+    const item = this.itemBefore(offset);
+    return item && offset <= item.offset + item.root.end ? item : undefined;
+  }
+
   itemsIn({ start, end }: Span): Item[] {
     const [first, last] = [start, end].map((offset) => countUpTo(this.items, (item) => item.offset, offset));
     return this.items.slice(Math.max(0, (first ?? 0) - 1), last);

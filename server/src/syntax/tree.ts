@@ -3,7 +3,7 @@
  * elsewhere in the file leaves the tree as it is.
  */
 import { countUpTo } from '../collections';
-import type { Diagnostic, Span } from './diagnostic';
+import { meets, type Diagnostic, type Span } from './diagnostic';
 
 export interface Reference extends Span {
   readonly kind: 'reference';
@@ -125,7 +125,7 @@ export function pathTo(root: Statement, offset: number): Node[] {
 
 /** Visits the nodes that overlap `range`, in the order of the text. */
 export function walkRange(statement: Statement, range: Span, visit: (node: Node) => void): void {
-  if (statement.end < range.start || statement.start > range.end) return;
+  if (!meets(statement, range)) return;
   if (statement.children.length === 0) return walk(statement, visit);
   visit(statement);
   for (const part of [...statement.decorations, statement.type, ...statement.operands]) if (part) walk(part, visit);

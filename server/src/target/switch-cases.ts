@@ -65,3 +65,6 @@ export function describeMissing(missing: readonly string[]): string {
   const shown = missing.length > 6 ? [...missing.slice(0, 5), `${missing.length - 5} more`] : missing;
   return listed(shown);
 }
+
+export const winnerOf = <Case>(cases: readonly Case[], verdicts: readonly Verdict[]): Case | undefined =>
+  cases[verdicts.findIndex(({ kind }) => kind === 'wins')];

@@ -4,7 +4,7 @@ import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
 import { bytes } from '../../syntax/text';
 import type { HoverContext } from './context';
-import { code, plain, table, type Paragraphs } from './markdown';
+import { code, MAX_ROWS, plain, table, type Paragraphs } from './markdown';
 import { scalarSegments, type Segment } from './segments';
 
 export function castParagraphs({ measure, model, draw }: HoverContext, cast: Value): Paragraphs {
@@ -42,7 +42,7 @@ export function castParagraphs({ measure, model, draw }: HoverContext, cast: Val
         wanted.map((part, at) => [
           `${part.offset}–${part.offset + part.size - 1}`,
           code(part.label ?? ''),
-          at < 40 ? sourcesOf(part, above, isBitCast) : '',
+          at < MAX_ROWS ? sourcesOf(part, above, isBitCast) : '',
         ]),
       ),
   ];

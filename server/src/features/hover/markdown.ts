@@ -1,7 +1,7 @@
 /** Markdown in which text from a file stays text: it cannot become a link, an image, a command or markup. */
 import { aligned, oneLine } from '../../syntax/text';
 
-const MAX_ROWS = 40;
+export const MAX_ROWS = 40;
 
 export const plain = (text: string): string =>
   oneLine(text).replace(/[\\`*[\]<>|&~$#@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi, '\\$&');

@@ -7,6 +7,7 @@ import {
   DEFAULT_CASE,
   describeMissing,
   judgeCases,
+  winnerOf,
   type SwitchCase,
   type Verdict,
 } from '../../target/switch-cases';
@@ -36,7 +37,7 @@ export function switchParagraphs(inst: Value, current: Target): Paragraphs {
 }
 
 function winnerText(cases: readonly SwitchCase[], verdicts: readonly Verdict[]): string {
-  const winner = cases[verdicts.findIndex(({ kind }) => kind === 'wins')];
+  const winner = winnerOf(cases, verdicts);
   return winner
     ? `${nameOf(winner)} wins`
     : `no case wins${verdicts.some(({ kind }) => kind === 'too-new') ? ' (E41011)' : ''}`;
@@ -54,7 +55,7 @@ function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
   const runs: { profiles: string[]; family: string; cells: string[] }[] = [];
   for (const profile of [undefined, ...profilesOf(target.name)]) {
     const verdicts = judgeCases(cases, { ...target, profile });
-    const winner = cases[verdicts.findIndex(({ kind }) => kind === 'wins')];
+    const winner = winnerOf(cases, verdicts);
     const losers = cases.flatMap((each, at) => {
       const { kind } = verdicts[at] ?? {};
       return kind === 'too-new'

@@ -116,7 +116,8 @@ export class OpenCalls {
         return undefined;
       }
 
-      dropDecorationsThatNeed(prelude.into, func);
+      // A derivative that is specialized for a run-time table, say, cannot be named from outside the function.
+      func.dropDecorations((decoration) => mentionsChildOf(prelude.into, decoration));
       // What the generic computed for the function now runs at its start.
       const own = paramsOf(entry);
       const computed = prelude.into.children.filter((inst) => inst !== func && inst.form !== 'param');
@@ -135,12 +136,10 @@ export class OpenCalls {
   }
 }
 
-/** A derivative that is specialized for a run-time table, say, cannot be named from outside the function. */
-function dropDecorationsThatNeed(prelude: Inst, func: Inst): void {
-  for (const decoration of func.decorations) {
-    forEachMention(decoration, (leaf) => leaf.parent === prelude && decoration.remove());
-  }
-  func.setDecorations(func.decorations.filter(({ removed }) => !removed));
+function mentionsChildOf(parent: Inst, inst: Inst): boolean {
+  let mentions = false;
+  forEachMention(inst, (leaf) => (mentions ||= leaf.parent === parent));
+  return mentions;
 }
 
 /** In the order of their numbers, which is that of their first appearance. */
