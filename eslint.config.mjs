@@ -4,16 +4,19 @@ import ts from 'typescript-eslint';
 
 /** A layer may import only from those before it. */
 const LAYERS = [
+  'base',
   'syntax',
   'ir',
   'target',
   'layout',
+  'analysis',
+  'verify',
   'passes',
   'interpreter',
   'diff',
-  'analysis',
+  'driver',
   'features',
-  'io',
+  'host',
   'lsp',
   'cli',
 ];
@@ -23,7 +26,7 @@ const ALSO_FORBIDDEN = { interpreter: ['passes'] };
 
 const layerRules = LAYERS.map((layer, at) => {
   const forbidden = [...LAYERS.slice(at + 1), ...(ALSO_FORBIDDEN[layer] ?? [])];
-  const isPure = at < LAYERS.indexOf('io');
+  const isPure = at < LAYERS.indexOf('host');
   const patterns = [
     forbidden.length > 0 && {
       regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
@@ -31,7 +34,7 @@ const layerRules = LAYERS.map((layer, at) => {
     },
     {
       regex: isPure ? '^(node:|vscode$|vscode-languageserver/node)' : '^vscode$',
-      message: 'Only io, lsp and cli may use Node, and only the client VS Code.',
+      message: 'Only host, lsp and cli may use Node, and only the client VS Code.',
     },
   ];
   return {
@@ -60,7 +63,7 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: 'server/src/(?!protocol$)', message: 'The client knows only the protocol.' }] },
+        { patterns: [{ regex: 'server/src/(?!protocol(/|$))', message: 'The client knows only the protocol.' }] },
       ],
     },
   },

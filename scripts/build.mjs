@@ -17,6 +17,14 @@ const common = {
   logLevel: 'warning',
 };
 
+// Each folder in client/src/pages is the script of one webview.
+const pages = Object.fromEntries(
+  readdirSync('client/src', { recursive: true }).flatMap((path) => {
+    const name = /^pages[\\/]([^\\/]+)[\\/]main\.ts$/.exec(path)?.[1];
+    return name ? [[name, `client/src/${path}`]] : [];
+  }),
+);
+
 const results = await Promise.all([
   build({ ...common, entryPoints: { slir: 'server/src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({
@@ -27,6 +35,7 @@ const results = await Promise.all([
       worker: 'server/src/lsp/worker.ts',
     },
   }),
+  build({ ...common, platform: 'browser', target: 'es2023', format: 'iife', outdir: 'dist/pages', entryPoints: pages }),
 ]);
 chmodSync('dist/slir.js', 0o755);
 

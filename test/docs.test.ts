@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import manifest from '../package.json';
-import { LIMITS } from '../server/src/limits';
+import { LIMITS } from '../server/src/base/limits';
 import { PASS_NAMES, passesThrough } from '../server/src/passes/pipeline';
-import { grouped } from '../server/src/syntax/text';
+import { grouped } from '../server/src/base/text';
 import { example, lowerAndVerify } from './support/ir';
 
 const page = (name) => readFileSync(`docs/${name}.md`, 'utf8');

@@ -27,7 +27,8 @@ export function registerRun(server: Server): void {
     const place = typeof uri === 'string' && position ? { uri, position } : server.at(activeEditor());
     const target = await server.ask('slir/runTarget', place);
     if (!target) throw new Error('Put the cursor in a function that can run.');
-    const [key, title] = [`run ${place.uri} ${target.label}`, `Run ${target.label}(${target.parameters.join(', ')})`];
+    const key = `run ${place.uri} ${target.label}`;
+    const title = `Run ${target.label}(${target.parameters.join(', ')})`;
     const args = target.parameters.length > 0 ? await askFor(key, title, NOTATION, target.parameters.join(', ')) : '';
     if (args === undefined) return;
     const buffers: [string, string][] = [];

@@ -60,7 +60,8 @@ function moduleText() {
 async function servers() {
   const text = moduleText();
   const lines = text.split('\n').length;
-  const [mlirText, path] = [mlirModule(lines), saved('module.slir', text)];
+  const mlirText = mlirModule(lines);
+  const path = saved('module.slir', text);
   const [theirs, ours, cli] = await inTurns(
     () => session(MLIR, mlirText, 7),
     () => session(OURS, text, 40),
@@ -95,7 +96,8 @@ async function scaling() {
       ...paths.map((path) => () => runNode(SLIR, 'lower', path)),
       ...texts.map((text) => () => session(OURS, text, 0)),
     );
-    const [cli, editor] = [costs.slice(0, 3), costs.slice(3)];
+    const cli = costs.slice(0, 3);
+    const editor = costs.slice(3);
     // The editor's clock starts once its server is up, so there is no start to take off.
     const checking = editor[2].checked / editor[1].checked;
     const ratios = [growth(cli, 'time'), growth(cli, 'memory'), checking, growth(editor, 'memory')];
@@ -105,7 +107,8 @@ async function scaling() {
 }
 
 async function dump() {
-  const [body, path] = [moduleText(), saved('dump.slir', '')];
+  const body = moduleText();
+  const path = saved('dump.slir', '');
   for (let size = 0, pass = 0; size < Number(values.megabytes) * 1e6; size += body.length)
     appendFileSync(path, snapshot(`AFTER pass${pass++}`, body));
   const hash = `const h = require('crypto').createHash('sha256'); require('fs').createReadStream(process.argv[1], { highWaterMark: 1 << 20 }).on('data', (d) => h.update(d)).on('end', () => h.digest())`;

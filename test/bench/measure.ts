@@ -50,7 +50,8 @@ export async function session({ command, languageId, lowers }, text, keystrokes)
   const child = spawn(command[0], command.slice(1), { stdio: ['pipe', 'pipe', 'ignore'] });
   try {
     const editor = await connect(child.stdout, child.stdin, { languageId });
-    const [uri, places] = [`file:///bench.${languageId}`, placesIn(text)];
+    const uri = `file:///bench.${languageId}`;
+    const places = placesIn(text);
     const hover = async (place) => {
       if (!(await editor.at('hover', uri, ...place))) throw new Error(`No hover at ${place}`);
     };
@@ -60,7 +61,9 @@ export async function session({ command, languageId, lowers }, text, keystrokes)
     await eventually(() => hasPublished(lowers ? 2 : 1) || Promise.reject(new Error('No diagnostics')), 120_000);
     const checked = performance.now() - opened;
 
-    const [idle, typing, busy] = [[], [], []];
+    const idle = [];
+    const typing = [];
+    const busy = [];
     for (const place of places) idle.push(await timed(() => hover(place)));
     const lines = text.split('\n');
     for (const [line, character] of places.slice(0, keystrokes)) {

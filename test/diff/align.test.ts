@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { alignTexts } from '../../server/src/analysis/changes';
+import { alignTexts } from '../../server/src/driver/diff/changes';
 import { unifiedDiff } from '../../server/src/diff/align';
 import { helper, shade } from '../support/dumps';
 

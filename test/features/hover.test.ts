@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { reportLayouts } from '../../server/src/analysis/layout-report';
+import { reportLayouts } from '../../server/src/driver/layout/report';
 import { passesThrough } from '../../server/src/passes/pipeline';
 import { snapshot } from '../support/dumps';
 import { hoverText, mark } from '../support/editor';

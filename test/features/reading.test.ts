@@ -1,16 +1,20 @@
 import assert from 'node:assert/strict';
-import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../../server/src/features/call-hierarchy';
-import { definition, typeDefinition } from '../../server/src/features/definition';
-import { foldingRanges } from '../../server/src/features/folding';
-import { followedAt } from '../../server/src/features/followed-item';
-import { implementations } from '../../server/src/features/implementations';
-import { inactiveCases } from '../../server/src/features/inactive-cases';
-import { inlayHints } from '../../server/src/features/inlay-hints';
-import { highlights, references } from '../../server/src/features/references';
-import { runLenses, runTargetAt } from '../../server/src/features/run-lens';
-import { selectionRange } from '../../server/src/features/selection';
-import { LEGEND, semanticTokens } from '../../server/src/features/semantic-tokens';
-import { outline, workspaceSymbols } from '../../server/src/features/symbols';
+import {
+  incomingCalls,
+  outgoingCalls,
+  prepareCallHierarchy,
+} from '../../server/src/features/navigation/call-hierarchy';
+import { definition, typeDefinition } from '../../server/src/features/navigation/definition';
+import { foldingRanges } from '../../server/src/features/navigation/folding';
+import { followedAt } from '../../server/src/features/navigation/followed-item';
+import { implementations } from '../../server/src/features/navigation/implementations';
+import { inactiveCases } from '../../server/src/features/annotations/inactive-cases';
+import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
+import { highlights, references } from '../../server/src/features/navigation/references';
+import { runLenses, runTargetAt } from '../../server/src/features/annotations/run-lens';
+import { selectionRange } from '../../server/src/features/navigation/selection';
+import { LEGEND, semanticTokens } from '../../server/src/features/annotations/semantic-tokens';
+import { outline, workspaceSymbols } from '../../server/src/features/navigation/symbols';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { fixture, mark } from '../support/editor';
 import { example } from '../support/ir';
@@ -18,8 +22,8 @@ import { example } from '../support/ir';
 const DISPATCH = example('dispatch');
 
 function finds(feature, text, ...places) {
-  const { analysis, position, assertRanges } = fixture(mark(text, ...places));
-  assertRanges([feature(analysis, position, true) ?? []].flat());
+  const { doc, position, assertRanges } = fixture(mark(text, ...places));
+  assertRanges([feature(doc, position, true) ?? []].flat());
 }
 
 describe('navigation', () => {
@@ -46,9 +50,9 @@ describe('navigation', () => {
   });
 
   it('highlights a definition as a write', () => {
-    const { analysis, position } = fixture('let %‸a : Int = x use(%a)');
+    const { doc, position } = fixture('let %‸a : Int = x use(%a)');
     assert.deepEqual(
-      highlights(analysis, position).map(({ kind }) => kind),
+      highlights(doc, position).map(({ kind }) => kind),
       [3, 2],
     );
   });
@@ -69,8 +73,8 @@ describe('navigation', () => {
 
   it('follows calls through dispatch and generics, both ways', () => {
     const calls = (text, place, list) => {
-      const { analysis, position } = fixture(mark(text, place));
-      return list(analysis, prepareCallHierarchy(analysis, position)[0]).map(({ from, to }) => (from ?? to).name);
+      const { doc, position } = fixture(mark(text, place));
+      return list(doc, prepareCallHierarchy(doc, position)[0]).map(({ from, to }) => (from ?? to).name);
     };
     assert.deepEqual(calls(DISPATCH, 'func %‸areaOf', outgoingCalls), ['Square_area', 'Rect_area']);
     assert.deepEqual(calls(DISPATCH, 'func %‸Rect_area', incomingCalls), ['areaOf']);
@@ -78,8 +82,8 @@ describe('navigation', () => {
   });
 
   it('follows the function at the cursor by its source and linkage names', () => {
-    const { analysis, position } = fixture(mark(STREAM, '= ‸add('));
-    assert.deepEqual(followedAt(analysis, position), { name: 'Light.shade', linkage: '_S5Light5shade' });
+    const { doc, position } = fixture(mark(STREAM, '= ‸add('));
+    assert.deepEqual(followedAt(doc, position), { name: 'Light.shade', linkage: '_S5Light5shade' });
   });
 });
 
@@ -87,34 +91,34 @@ describe('structure', () => {
   it('outlines declarations under their real names, below their snapshots', () => {
     const names = (symbols) =>
       symbols.map(({ name, children }) => (children?.length ? { [name]: names(children) } : name));
-    assert.deepEqual(names(outline(fixture(DISPATCH).analysis)).slice(0, 4), [
+    assert.deepEqual(names(outline(fixture(DISPATCH).doc)).slice(0, 4), [
       'IShape',
       'areaOf',
       { Square: ['side'] },
       { 'Square : IShape': ['area'] },
     ]);
-    assert.deepEqual(names(outline(fixture(STREAM).analysis))[0], { 'LOWER-TO-IR': ['Light.shade', 'helper'] });
+    assert.deepEqual(names(outline(fixture(STREAM).doc))[0], { 'LOWER-TO-IR': ['Light.shade', 'helper'] });
   });
 
   it('finds workspace symbols by the letters of their real names', () => {
     assert.deepEqual(
-      workspaceSymbols(fixture(shade(1, 'add') + helper(5)).analysis, 'l.sh').map(({ name }) => name),
+      workspaceSymbols(fixture(shade(1, 'add') + helper(5)).doc, 'l.sh').map(({ name }) => name),
       ['Light.shade'],
     );
   });
 
   it('folds snapshots, bodies and blocks, the outer ones first when there is a limit', () => {
-    const { analysis } = fixture(snapshot('A', helper(1)));
-    const lines = (limit) => foldingRanges(analysis, limit).map(({ startLine, endLine }) => `${startLine}-${endLine}`);
+    const { doc } = fixture(snapshot('A', helper(1)));
+    const lines = (limit) => foldingRanges(doc, limit).map(({ startLine, endLine }) => `${startLine}-${endLine}`);
     assert.deepEqual(lines(undefined), ['0-7', '2-6', '4-5']);
     assert.deepEqual(lines(1), ['0-7']);
   });
 
   it('expands a selection term by term', () => {
-    const { analysis, position } = fixture('let %a : Ptr(Vec(‸Int, 2 : Int)) = var\n');
+    const { doc, position } = fixture('let %a : Ptr(Vec(‸Int, 2 : Int)) = var\n');
     const texts = [];
-    for (let each = selectionRange(analysis, position); each; each = each.parent)
-      texts.push(analysis.document.getText(each.range));
+    for (let each = selectionRange(doc, position); each; each = each.parent)
+      texts.push(doc.document.getText(each.range));
     assert.deepEqual(texts.slice(0, 4), [
       'Int',
       'Vec(Int, 2 : Int)',
@@ -124,8 +128,8 @@ describe('structure', () => {
   });
 
   it('colours names by what they name', () => {
-    const { analysis, text } = fixture(DISPATCH);
-    const { data } = semanticTokens(analysis);
+    const { doc, text } = fixture(DISPATCH);
+    const { data } = semanticTokens(doc);
     const types = {};
     for (let at = 0, line = 0, column = 0; at < data.length; at += 5) {
       [line, column] = [line + data[at], data[at + 1] + (data[at] ? 0 : column)];
@@ -143,14 +147,14 @@ describe('structure', () => {
     };
     for (const name in expected) assert.equal(types[name], expected[name], name);
     assert.equal(
-      semanticTokens(analysis, { start: { line: 3, character: 0 }, end: { line: 3, character: 30 } }).data.length,
+      semanticTokens(doc, { start: { line: 3, character: 0 }, end: { line: 3, character: 30 } }).data.length,
       5,
     );
   });
 
   it('gives inlay hints, each kind by its own switch', () => {
-    const { analysis, whole } = fixture(`${DISPATCH}\ntargetSwitch(%area, 8 : Int, %area)`);
-    const labels = (kind) => inlayHints(analysis, whole, { [kind]: true }).map(({ label }) => label);
+    const { doc, whole } = fixture(`${DISPATCH}\ntargetSwitch(%area, 8 : Int, %area)`);
+    const labels = (kind) => inlayHints(doc, whole, { [kind]: true }).map(({ label }) => label);
     assert.deepEqual(labels('fieldOffsets'), ['offset 0', 'offset 0', 'offset 4']);
     assert.deepEqual(labels('sizes'), [
       'any-value 12 bytes, declared',
@@ -162,7 +166,7 @@ describe('structure', () => {
   });
 
   it('dims the blocks that only discarded cases lead to', () => {
-    const dimmed = (analysis) => inactiveCases(analysis, analysis.modelAt(0));
+    const dimmed = (doc) => inactiveCases(doc, doc.modelAt(0));
     finds(
       dimmed,
       `func %f : Func(Void) {
@@ -182,8 +186,8 @@ describe('structure', () => {
       func %intrinsic : Func(Void) { block %b: GenericAsm("x") }
       func %sampling : Func(Void, SamplerState) { block %b(param %s : SamplerState): unreachable }`,
     );
-    const { analysis, position } = fixture(mark(example('dead-code'), 'func %‸main'));
-    assert.deepEqual(runTargetAt(analysis, position), {
+    const { doc, position } = fixture(mark(example('dead-code'), 'func %‸main'));
+    assert.deepEqual(runTargetAt(doc, position), {
       snapshot: 1,
       function: '%main',
       label: 'main',

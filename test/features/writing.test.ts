@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { completion } from '../../server/src/features/completion';
-import { formatting } from '../../server/src/features/formatting';
-import { quickFixes } from '../../server/src/features/quick-fixes';
-import { rename } from '../../server/src/features/rename';
-import { signatureHelp } from '../../server/src/features/signature-help';
-import { SNIPPETS } from '../../server/src/features/snippets';
+import { completion } from '../../server/src/features/editing/completion';
+import { formatting } from '../../server/src/features/editing/formatting';
+import { quickFixes } from '../../server/src/features/editing/quick-fixes';
+import { rename } from '../../server/src/features/editing/rename';
+import { signatureHelp } from '../../server/src/features/editing/signature-help';
+import { SNIPPETS } from '../../server/src/features/editing/snippets';
 import { fixture, mark } from '../support/editor';
 import { check, example } from '../support/ir';
 
@@ -14,8 +14,8 @@ const DISPATCH = example('dispatch');
 const typing = (line) => DISPATCH.replace('    let %result : Float = mul(%w, %h)', `    ${line}\n$&`);
 
 function offered(marked) {
-  const { analysis, position } = fixture(marked);
-  return completion(analysis, position).items.map(({ label }) => label);
+  const { doc, position } = fixture(marked);
+  return completion(doc, position).items.map(({ label }) => label);
 }
 
 describe('completion', () => {
@@ -52,8 +52,8 @@ describe('completion', () => {
   });
 
   it('replaces the whole name, with its %', () => {
-    const { analysis, position, apply } = fixture('struct %Hit : Type; let %x : %H‸x = var');
-    assert.equal(apply([completion(analysis, position).items[0].textEdit]), 'struct %Hit : Type; let %x : %Hit = var');
+    const { doc, position, apply } = fixture('struct %Hit : Type; let %x : %H‸x = var');
+    assert.equal(apply([completion(doc, position).items[0].textEdit]), 'struct %Hit : Type; let %x : %Hit = var');
   });
 
   for (const { label, place, lines } of SNIPPETS) {
@@ -69,11 +69,11 @@ describe('completion', () => {
 
 describe('signature help', () => {
   function active(marked) {
-    const { analysis, position } = fixture(marked);
+    const { doc, position } = fixture(marked);
     const {
       signatures: [{ label, parameters }],
       activeParameter,
-    } = signatureHelp(analysis, position);
+    } = signatureHelp(doc, position);
     return [label, label.slice(...parameters[activeParameter].label)];
   }
 
@@ -92,8 +92,8 @@ describe('signature help', () => {
 
 describe('rename', () => {
   function renamed(marked, name) {
-    const { analysis, position, apply } = fixture(marked);
-    const edits = rename(analysis, position, name);
+    const { doc, position, apply } = fixture(marked);
+    const edits = rename(doc, position, name);
     return typeof edits === 'string' ? edits : apply(edits);
   }
 
@@ -112,21 +112,21 @@ describe('rename', () => {
 
 describe('formatting', () => {
   it('gives one edit, or none', () => {
-    const { analysis, apply } = fixture('let  %a\t: Int\t= add(1:Int,2:Int)');
-    assert.equal(apply(formatting(analysis)), 'let %a : Int = add(1 : Int, 2 : Int)\n');
-    assert.deepEqual(formatting(fixture(DISPATCH).analysis), []);
+    const { doc, apply } = fixture('let  %a\t: Int\t= add(1:Int,2:Int)');
+    assert.equal(apply(formatting(doc)), 'let %a : Int = add(1 : Int, 2 : Int)\n');
+    assert.deepEqual(formatting(fixture(DISPATCH).doc), []);
   });
 });
 
 describe('quick fixes', () => {
   /** Applies the fix, which must leave nothing to report. */
   function fixed(text, title) {
-    const { analysis, apply } = fixture(text);
+    const { doc, apply } = fixture(text);
     const diagnostics = check(text);
-    const actions = quickFixes(analysis, analysis.rangeOf(diagnostics.find(({ remedy }) => remedy).span), diagnostics);
+    const actions = quickFixes(doc, doc.rangeOf(diagnostics.find(({ remedy }) => remedy).span), diagnostics);
     const action = actions.find((each) => each.title === title);
     assert.ok(action, `no '${title}' among ${actions.map((each) => each.title)}`);
-    const result = apply(action.edit.changes[analysis.document.uri]);
+    const result = apply(action.edit.changes[doc.document.uri]);
     assert.deepEqual(check(result), [], result);
     return result;
   }

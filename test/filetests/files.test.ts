@@ -15,7 +15,8 @@ const FLAGS = Object.fromEntries(
 );
 
 function expectedDiagnostics(text) {
-  let [offset, marked] = [0, 0];
+  let offset = 0;
+  let marked = 0;
   return text.split('\n').flatMap((line) => {
     const [, lead, carets, severity, code, words = ''] = /^(\/\/ *)(\^+) (\w+) ([\w-]+)(?:: (.*))?$/.exec(line) ?? [];
     if (!carets) marked = offset;
@@ -32,7 +33,8 @@ describe('file tests', () => {
         options: FLAGS,
         allowPositionals: true,
       });
-      const [found, expected] = [check(text, values), expectedDiagnostics(text)];
+      const found = check(text, values);
+      const expected = expectedDiagnostics(text);
       const show = (start, end, ...rest) =>
         `line ${text.slice(0, start).split('\n').length} ${text.slice(start, end)}: ${rest.join(' ')}`;
       assert.deepEqual(

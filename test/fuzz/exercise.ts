@@ -1,30 +1,34 @@
 /** Puts one text through everything. It throws if anything throws, or breaks a promise. */
 import assert from 'node:assert/strict';
-import { alignTexts } from '../../server/src/analysis/changes';
-import { reportLayouts } from '../../server/src/analysis/layout-report';
-import { lower } from '../../server/src/analysis/lowering';
-import { checkExcerpt } from '../../server/src/analysis/text-checks';
+import { alignTexts } from '../../server/src/driver/diff/changes';
+import { reportLayouts } from '../../server/src/driver/layout/report';
+import { lower } from '../../server/src/driver/lowering';
+import { checkExcerpt } from '../../server/src/driver/check/text-checks';
 import { unifiedDiff } from '../../server/src/diff/align';
-import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../../server/src/features/call-hierarchy';
-import { completion } from '../../server/src/features/completion';
-import { definition, typeDefinition } from '../../server/src/features/definition';
-import { foldingRanges } from '../../server/src/features/folding';
-import { followedAt } from '../../server/src/features/followed-item';
+import {
+  incomingCalls,
+  outgoingCalls,
+  prepareCallHierarchy,
+} from '../../server/src/features/navigation/call-hierarchy';
+import { completion } from '../../server/src/features/editing/completion';
+import { definition, typeDefinition } from '../../server/src/features/navigation/definition';
+import { foldingRanges } from '../../server/src/features/navigation/folding';
+import { followedAt } from '../../server/src/features/navigation/followed-item';
 import { hover } from '../../server/src/features/hover';
-import { implementations } from '../../server/src/features/implementations';
-import { inactiveCases } from '../../server/src/features/inactive-cases';
-import { inlayHints } from '../../server/src/features/inlay-hints';
-import { quickFixes } from '../../server/src/features/quick-fixes';
-import { highlights, references } from '../../server/src/features/references';
-import { prepareRename, rename } from '../../server/src/features/rename';
-import { runLenses, runTargetAt } from '../../server/src/features/run-lens';
-import { selectionRange } from '../../server/src/features/selection';
-import { semanticTokens } from '../../server/src/features/semantic-tokens';
-import { signatureHelp } from '../../server/src/features/signature-help';
-import { outline, workspaceSymbols } from '../../server/src/features/symbols';
+import { implementations } from '../../server/src/features/navigation/implementations';
+import { inactiveCases } from '../../server/src/features/annotations/inactive-cases';
+import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
+import { quickFixes } from '../../server/src/features/editing/quick-fixes';
+import { highlights, references } from '../../server/src/features/navigation/references';
+import { prepareRename, rename } from '../../server/src/features/editing/rename';
+import { runLenses, runTargetAt } from '../../server/src/features/annotations/run-lens';
+import { selectionRange } from '../../server/src/features/navigation/selection';
+import { semanticTokens } from '../../server/src/features/annotations/semantic-tokens';
+import { signatureHelp } from '../../server/src/features/editing/signature-help';
+import { outline, workspaceSymbols } from '../../server/src/features/navigation/symbols';
 import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
-import { analysisOf } from '../support/editor';
+import { documentModelOf } from '../support/editor';
 import { check, configurationFor, parse, textOf } from '../support/ir';
 
 const MALFORMED = [
@@ -47,7 +51,8 @@ export function exercise(text, positions = 12) {
   for (const { span } of diagnostics)
     assert.ok(span.start >= 0 && span.start <= span.end && span.end <= text.length, 'a span lies outside the text');
 
-  const [snapshot, configuration] = [parse(text), configurationFor(text)];
+  const snapshot = parse(text);
+  const configuration = configurationFor(text);
   const lowering = lower(snapshot, configuration);
   assert.deepEqual(lowering.textDiagnostics(), checkExcerpt(snapshot), 'the reader overlooked a flaw');
   const lowered = textOf(lowering.module);
@@ -67,25 +72,25 @@ export function exercise(text, positions = 12) {
   assert.equal(formatted.replace(/\s/g, ''), text.replace(/\s/g, ''), 'formatting changed more than white space');
   assert.equal(textOf(lower(parse(formatted), configuration).module), lowered, 'formatting changed the meaning');
 
-  exerciseFeatures(analysisOf(text), diagnostics, positions);
+  exerciseFeatures(documentModelOf(text), diagnostics, positions);
 }
 
-function exerciseFeatures(analysis, diagnostics, positions) {
-  const { length } = analysis.source.text;
-  const whole = analysis.rangeOf({ start: 0, end: length });
-  for (const feature of [foldingRanges, runLenses, semanticTokens]) feature(analysis);
-  workspaceSymbols(analysis, 'a');
-  inlayHints(analysis, whole, { fieldOffsets: true, sizes: true, tableIds: true, capabilityNames: true });
-  inactiveCases(analysis, analysis.modelAt(0));
-  quickFixes(analysis, whole, diagnostics);
-  for (const { range, selectionRange } of outline(analysis).flatMap((symbol) => [symbol, ...(symbol.children ?? [])])) {
-    const [outer, inner] = [range, selectionRange].map((each) => analysis.spanOf(each));
+function exerciseFeatures(doc, diagnostics, positions) {
+  const { length } = doc.source.text;
+  const whole = doc.rangeOf({ start: 0, end: length });
+  for (const feature of [foldingRanges, runLenses, semanticTokens]) feature(doc);
+  workspaceSymbols(doc, 'a');
+  inlayHints(doc, whole, { fieldOffsets: true, sizes: true, tableIds: true, capabilityNames: true });
+  inactiveCases(doc, doc.modelAt(0));
+  quickFixes(doc, whole, diagnostics);
+  for (const { range, selectionRange } of outline(doc).flatMap((symbol) => [symbol, ...(symbol.children ?? [])])) {
+    const [outer, inner] = [range, selectionRange].map((each) => doc.spanOf(each));
     assert.ok(outer.start <= inner.start && inner.end <= outer.end, 'an editor would refuse the outline');
   }
 
   const spread = Array.from({ length: positions }, (_, at) => (at * 7919 + length * 31) % (length + 1));
   for (const offset of [...spread, ...diagnostics.slice(0, 5).flatMap(({ span }) => [span.start, span.end])]) {
-    const position = analysis.document.positionAt(offset);
+    const position = doc.document.positionAt(offset);
     for (const feature of [
       hover,
       definition,
@@ -100,11 +105,11 @@ function exerciseFeatures(analysis, diagnostics, positions) {
       runTargetAt,
       followedAt,
     ]) {
-      feature(analysis, position, true);
+      feature(doc, position, true);
     }
-    rename(analysis, position, 'renamed');
-    quickFixes(analysis, { start: position, end: position }, diagnostics);
-    for (const item of prepareCallHierarchy(analysis, position))
-      [incomingCalls, outgoingCalls].forEach((calls) => calls(analysis, item));
+    rename(doc, position, 'renamed');
+    quickFixes(doc, { start: position, end: position }, diagnostics);
+    for (const item of prepareCallHierarchy(doc, position))
+      [incomingCalls, outgoingCalls].forEach((calls) => calls(doc, item));
   }
 }

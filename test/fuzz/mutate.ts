@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { OPCODES } from '../../server/src/ir/opcodes';
 
-const DESCRIBED = [...OPCODES.values()].filter(({ summary }) => summary).map(({ name }) => name);
+const DESCRIBED = OPCODES.filter(({ summary }) => summary).map(({ name }) => name);
 const NUMBERS = ['0', '1', '2', '3', '-1', '7', '255', '4294967295', '1e99', '99999999999999999999', '2.5'];
 const SCRAPS = [
   '(',
@@ -29,7 +29,10 @@ const SCRAPS = [
   '__proto__',
 ];
 
-const [NAME, WORD, NUMBER, LINE] = [/%\w+/g, /(?<![%\w])[A-Za-z]\w*/g, /(?<![%\w])-?\d+/g, /.*\n/g];
+const NAME = /%\w+/g;
+const WORD = /(?<![%\w])[A-Za-z]\w*/g;
+const NUMBER = /(?<![%\w])-?\d+/g;
+const LINE = /.*\n/g;
 const OPERAND = /(?<=[(,] ?)(?:%\w+|-?[\d.]+ : \w+|\w+(?:\([^()]*\))?)(?=[,)])/g;
 const TYPE = /(?<=: )(?:%\w+|\w+(?:\((?:[^()]|\([^()]*\))*\))?)/g;
 

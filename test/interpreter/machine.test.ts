@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { summarize } from '../../server/src/analysis/runner';
-import { compare } from '../../server/src/analysis/running';
+import { summarize } from '../../server/src/driver/run/runner';
+import { compare } from '../../server/src/driver/run/running';
 import { configurationFor, parse, runAtEveryStage, runText } from '../support/ir';
 
 const returning = (type, body, before = '') => `${before} func %f : Func(${type}) { block %b: ${body} return_val(%x) }`;

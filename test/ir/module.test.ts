@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { Dominators } from '../../server/src/ir/dominators';
-import { printModule } from '../../server/src/ir/printer';
-import { readModule } from '../../server/src/ir/reader';
+import { Dominators } from '../../server/src/analysis/dominators';
+import { printModule } from '../../server/src/ir/text/printer';
+import { readModule } from '../../server/src/ir/text/reader';
 import { parse, textOf } from '../support/ir';
 
 const moduleOf = (text) => readModule(parse(text).items()).module;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { checkNames } from '../../server/src/ir/name-check';
-import { readModule } from '../../server/src/ir/reader';
-import { UNDEFINED } from '../../server/src/ir/value';
+import { checkNames } from '../../server/src/verify/names';
+import { readModule } from '../../server/src/ir/text/reader';
+import { Op, opcodeFor, opcodeName } from '../../server/src/ir/opcodes';
 import { example, parse, textOf } from '../support/ir';
 
 const read = (text) => readModule(parse(text).items());
@@ -12,14 +12,14 @@ describe('the reader', () => {
     const [p, S, q] = module.globals;
     assert.equal(p.type.operand(0), S);
     assert.equal(p.type, q.type);
-    assert.deepEqual([S.op, S.form], ['struct', 'container']);
-    assert.deepEqual(module.withOpcode('struct'), [S]);
+    assert.deepEqual([opcodeName(S.op), S.form], ['struct', 'container']);
+    assert.deepEqual(module.withOpcode(Op.struct), [S]);
   });
 
   it('takes the first of two globals with one name, and keeps both', () => {
     const [user, first, second] = read('use(%x) let %x : _ = a let %x : _ = b').module.globals;
     assert.equal(user.operand(0), first);
-    assert.deepEqual([first.op, second.op], ['a', 'b']);
+    assert.deepEqual([opcodeName(first.op), opcodeName(second.op)], ['a', 'b']);
   });
 
   it("takes another item's local if it is the only one of that name, wherever it stands", () => {
@@ -27,11 +27,12 @@ describe('the reader', () => {
     const user = 'let %x : Ptr(%T) = use(%T, 1 : %T)';
     for (const text of [`${generic('g')} ${user}`, `${user} ${generic('g')}`]) {
       const { module } = read(text);
-      const [[x], [param]] = [module.withOpcode('use'), module.withOpcode('param')];
+      const [x] = module.withOpcode(opcodeFor('use'));
+      const [param] = module.withOpcode(Op.param);
       for (const mention of [x.type.operand(0), x.operand(0), x.operand(1).type]) assert.equal(mention, param);
     }
     const [x] = read(`${user} ${generic('g')} ${generic('h')}`).module.globals;
-    assert.equal(x.operand(0).op, UNDEFINED);
+    assert.equal(x.operand(0).op, Op.Undefined);
   });
 
   it('reads the same from a kept tree as from passing items', () => {

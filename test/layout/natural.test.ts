@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { reportLayouts } from '../../server/src/analysis/layout-report';
+import { reportLayouts } from '../../server/src/driver/layout/report';
 import { configurationFor, parse } from '../support/ir';
 
 const PRELUDE = `let %k : _ = key struct %Six : Type { field(%k, UInt) field(%k, UInt16) } struct %Empty : Type;

@@ -28,7 +28,8 @@ describe('the server', () => {
   let editor, workspace;
 
   async function start(settings = {}, worker = resolve('dist/worker.js')) {
-    const [up, down] = [new PassThrough(), new PassThrough()];
+    const up = new PassThrough();
+    const down = new PassThrough();
     const watchDog = { shutdownReceived: false, initialize() {}, exit() {} };
     workspace = serve(
       createConnection(
@@ -224,7 +225,8 @@ describe('the server', () => {
     };
     editor.open(URI, text);
     await editor.diagnosed(URI);
-    const [warm, later] = [await heapAfter(0, 200), await heapAfter(200, 1200)];
+    const warm = await heapAfter(0, 200);
+    const later = await heapAfter(200, 1200);
     // One old text kept for each edit would be 1,000 times the text.
     assert.ok(later - warm < 20 * text.length, `${later - warm} more bytes`);
 

@@ -27,7 +27,8 @@ describe('a worker queue', () => {
   for (const [job, seconds, why] of FAULTS) {
     it(`reports a job that would ${job}, and gives the next to a new worker`, async () => {
       queue = new WorkerQueue(script, { seconds, megabytes: 32 });
-      const [failing, next] = [queue.run(job, {}), queue.run('next', {})];
+      const failing = queue.run(job, {});
+      const next = queue.run('next', {});
       await assert.rejects(failing, why);
       assert.equal(await next, 'next');
     });

@@ -28,7 +28,8 @@ describe('over random types and values', () => {
           kind: 'struct',
           fields: [type, bytesType(size - model(type).size)],
         }));
-        const [ir, bits] = [new Writer(), bitsFor(from, seed)];
+        const ir = new Writer();
+        const bits = bitsFor(from, seed);
         const cast = ir.let(ir.spell(to), `bitCast(${ir.make(from, [...bits])})`);
         assert.deepEqual(resultOf(ir.finish(ir.read(to, cast))), fromBytes(model(to), toBytes(model(from), bits)));
       }),
@@ -39,7 +40,9 @@ describe('over random types and values', () => {
     holds(
       60,
       fc.property(anyType, anySeed, fc.nat(9), (type, seed, slack) => {
-        const [ir, bits, layout] = [new Writer(), bitsFor(type, seed), model(type, true)];
+        const ir = new Writer();
+        const bits = bitsFor(type, seed);
+        const layout = model(type, true);
         const words = wordsType(Math.ceil((layout.size + slack) / 4));
         const packed = ir.let(
           `AnyValueType(${layout.size + slack} : Int)`,
@@ -57,7 +60,8 @@ describe('over random types and values', () => {
     holds(
       40,
       fc.property(anyType, anyType, anySeed, (from, to, seed) => {
-        const [ir, bits] = [new Writer(), bitsFor(from, seed)];
+        const ir = new Writer();
+        const bits = bitsFor(from, seed);
         const value = ir.let(ir.spell(to), `reinterpret(${ir.make(from, [...bits])})`);
         assert.deepEqual(
           resultOf(ir.finish(ir.read(to, value))),
@@ -71,7 +75,9 @@ describe('over random types and values', () => {
     holds(
       50,
       fc.property(anyType, anyType, anySeed, fc.boolean(), (value, error, seed, isError) => {
-        const [ir, held, side] = [new Writer(), isError ? error : value, isError ? 'Error' : 'Value'];
+        const ir = new Writer();
+        const held = isError ? error : value;
+        const side = isError ? 'Error' : 'Value';
         const bits = bitsFor(held, seed);
         const result = ir.let(
           `Result(${ir.spell(value)}, ${ir.spell(error)})`,

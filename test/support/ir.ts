@@ -1,16 +1,16 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { excerptOf, parseExcerpt } from '../../server/src/analysis/excerpt';
-import { lower } from '../../server/src/analysis/lowering';
-import { findProblems } from '../../server/src/analysis/problems';
-import { summarize } from '../../server/src/analysis/runner';
-import { compare, run } from '../../server/src/analysis/running';
-import { capped, checkIsIr, checkText } from '../../server/src/analysis/text-checks';
-import { checkNames } from '../../server/src/ir/name-check';
-import { printModule } from '../../server/src/ir/printer';
-import { readModule } from '../../server/src/ir/reader';
-import { verify } from '../../server/src/ir/verifier';
+import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
+import { lower } from '../../server/src/driver/lowering';
+import { findProblems } from '../../server/src/driver/check/problems';
+import { summarize } from '../../server/src/driver/run/runner';
+import { compare, run } from '../../server/src/driver/run/running';
+import { capped, checkIsIr, checkText } from '../../server/src/driver/check/text-checks';
+import { checkNames } from '../../server/src/verify/names';
+import { printModule } from '../../server/src/ir/text/printer';
+import { readModule } from '../../server/src/ir/text/reader';
+import { verify } from '../../server/src/verify/verifier';
 import { readDirective } from '../../server/src/syntax/directive';
 import { checkedSnapshots } from '../../server/src/syntax/snapshot-index';
 import { SourceFile } from '../../server/src/syntax/source-file';
@@ -44,7 +44,8 @@ export function problemsOf(text, options = {}, otherTargets = []) {
 
 /** All that `slir check` would report. */
 export function check(text, options = {}) {
-  const [source, foreign] = [new SourceFile(text), checkIsIr(text)];
+  const source = new SourceFile(text);
+  const foreign = checkIsIr(text);
   if (foreign.length > 0) return foreign;
   return capped([
     ...checkText(source, chosenFor(text, options), checkedSnapshots(source.snapshots)),
@@ -56,14 +57,16 @@ export const textOf = (module) => printModule(module).text;
 
 /** Lowers, and after every pass requires a module that verifies as well as before, prints, and parses again. */
 export function lowerAndVerify(text, options = {}, passes = undefined) {
-  let [faults, nameFaults] = [[], checkNames(parse(text).tree).length];
+  let faults = [];
+  let nameFaults = checkNames(parse(text).tree).length;
   const lowering = lower(parse(text), configurationFor(text, options), {
     passes,
     beforePasses: (module) => (faults = verify(module)),
     afterPass(pass, module) {
       const printed = textOf(module);
       const { tree } = parse(printed);
-      const [names, now] = [checkNames(tree), verify(module)];
+      const names = checkNames(tree);
+      const now = verify(module);
       assert.ok(names.length <= nameFaults, `after ${pass}: ${names[0]?.message}\n${printed}`);
       assert.ok(now.length <= faults.length, `after ${pass}: ${now.at(-1)?.message}\n${printed}`);
       assert.equal(textOf(readModule(tree.items).module), printed, `after ${pass}`);

@@ -4,7 +4,8 @@ import { eventually } from './eventually';
 
 export async function connect(input, output, { settings = undefined, languageId = 'slir' } = {}) {
   const connection = createMessageConnection(new StreamMessageReader(input), new StreamMessageWriter(output));
-  const [heard, versions] = [[], new Map()];
+  const heard = [];
+  const versions = new Map();
   connection.onNotification((method, params) => void heard.push({ method, ...params }));
   connection.onRequest((method, params) => (heard.push({ method, ...params }), null));
   connection.listen();

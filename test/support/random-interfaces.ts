@@ -39,7 +39,8 @@ export function familyText({ members, slack }) {
       );
 
   members.forEach(({ type, associated, seed, hasId }, at) => {
-    const [T, A] = [ir.spell(type), ir.spell(associated)];
+    const T = ir.spell(type);
+    const A = ir.spell(associated);
     const sample = (of, turn) => ir.make(of, bitsFor(of, [...seed.slice(turn), ...seed.slice(0, turn)]));
     ir.func(`%hash${at}`, 'UInt64', [['%this', T]], hashOf(type, '%this', at));
     ir.func(`%take${at}`, 'UInt64', [['%a', A]], hashOf(associated, '%a', at));
@@ -78,19 +79,15 @@ export function familyText({ members, slack }) {
     `makeArray(${members.map((_, at) => ir.let('%I', `call %new${at}()`))})`,
   );
   const value = ir.let('%I', `getElement(${all}, %kind)`);
-  const [T, table] = [
-    ir.let('Type', `extractExistentialType(${value})`),
-    ir.let('witness_table_t(%I)', `extractExistentialWitnessTable(${value})`),
-  ];
+  const T = ir.let('Type', `extractExistentialType(${value})`);
+  const table = ir.let('witness_table_t(%I)', `extractExistentialWitnessTable(${value})`);
   const A = ir.let('Type', `lookupWitness(${table}, %A)`);
   const method = (key) =>
     ir.let(REQUIREMENTS[key].replaceAll(THIS, T).replaceAll('associated_type', A), `lookupWitness(${table}, %${key})`);
   const hash = (of) => ir.let('UInt64', `call ${method('hash')}(${of})`);
-  const [self, slot, old] = [
-    ir.let(T, `extractExistentialValue(${value})`),
-    ir.let(`Ptr(${T})`, 'var'),
-    ir.let('Ptr(UInt64)', 'var'),
-  ];
+  const self = ir.let(T, `extractExistentialValue(${value})`);
+  const slot = ir.let(`Ptr(${T})`, 'var');
+  const old = ir.let('Ptr(UInt64)', 'var');
   ir.body.push(`store(${slot}, ${self})`, `call ${method('reset')}(${slot}, ${old})`);
   const give = (fails) => ir.let(`Result(${A}, ${T})`, `call ${method('give')}(${self}, ${fails})`);
   const results = [

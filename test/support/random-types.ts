@@ -50,7 +50,8 @@ export function model(type, storedOrder = false) {
     return { size: SIZES[type.name], alignment: SIZES[type.name], scalars: [{ offset: 0, name: type.name }] };
   const length = type.length ?? type.rows * type.columns;
   const members = (type.fields ?? Array(length).fill(type.element)).map((member) => model(member, storedOrder));
-  let [size, alignment] = [0, 1];
+  let size = 0;
+  let alignment = 1;
   const scalars = members.flatMap((member, at) => {
     let offset = roundUp(size, member.alignment);
     [size, alignment] = [offset + member.size, Math.max(alignment, member.alignment)];

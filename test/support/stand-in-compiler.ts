@@ -3,7 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export function standInCompiler(folder, dump, ending = '') {
-  const [path, argumentsPath] = [join(folder, 'stand-in-slangc'), join(folder, 'arguments.json')];
+  const path = join(folder, 'stand-in-slangc');
+  const argumentsPath = join(folder, 'arguments.json');
   const script = `#!${process.execPath}
 const fs = require('fs');
 fs.writeFileSync(${JSON.stringify(argumentsPath)}, JSON.stringify(process.argv.slice(2)));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { checkNames } from '../../server/src/ir/name-check';
+import { checkNames } from '../../server/src/verify/names';
 import { SnapshotTree } from '../../server/src/syntax/snapshot-tree';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { helper, snapshot, STREAM } from '../support/dumps';

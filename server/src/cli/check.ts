@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { excerptOf, parseExcerpt } from '../analysis/excerpt';
-import { findProblems } from '../analysis/problems';
-import { checkIsIr, checkText } from '../analysis/text-checks';
-import { decode } from '../io/bytes';
-import type { Diagnostic } from '../syntax/diagnostic';
+import { excerptOf, parseExcerpt } from '../driver/excerpt';
+import { findProblems } from '../driver/check/problems';
+import { checkIsIr, checkText } from '../driver/check/text-checks';
+import { decode } from '../driver/dump/bytes';
+import type { Diagnostic } from '../base/diagnostic';
 import { checkedSnapshots } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
 import { forEachFile, nameOf, pickSnapshot, targetFor, withSharedFlags, type SharedFlags } from './input';
@@ -19,7 +19,8 @@ export function addCheck(program: Command): void {
       const found: JsonDiagnostic[] = [];
       await forEachFile(files, (file, bytes) => {
         const text = decode(bytes);
-        const [reporter, diagnostics] = [new Reporter(nameOf(file), text), check(text, flags)];
+        const reporter = new Reporter(nameOf(file), text);
+        const diagnostics = check(text, flags);
         if (flags.json) found.push(...reporter.json(diagnostics));
         else reporter.print(diagnostics, say);
       });
@@ -28,7 +29,8 @@ export function addCheck(program: Command): void {
 }
 
 function check(text: string, flags: SharedFlags): Diagnostic[] {
-  const [chosen, foreign] = [targetFor(flags, text), checkIsIr(text)];
+  const chosen = targetFor(flags, text);
+  const foreign = checkIsIr(text);
   if (foreign.length > 0) return foreign;
   const source = new SourceFile(text);
   const ranges =

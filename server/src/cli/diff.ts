@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { alignTexts } from '../analysis/changes';
+import { alignTexts } from '../driver/diff/changes';
 import { unifiedDiff } from '../diff/align';
-import { Refusal } from '../io/dump';
+import { Refusal } from '../base/refusal';
 import { titleOf } from '../syntax/snapshot-index';
 import { openDump, pickSnapshot } from './input';
 import { say } from './output';

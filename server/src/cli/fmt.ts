@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
-import { checkIsIr } from '../analysis/text-checks';
-import { decode, encodeLike } from '../io/bytes';
-import { Refusal } from '../io/dump';
-import { shiftDiagnostic } from '../syntax/diagnostic';
+import { checkIsIr } from '../driver/check/text-checks';
+import { decode, encodeLike } from '../driver/dump/bytes';
+import { Refusal } from '../base/refusal';
+import { shiftDiagnostic } from '../base/diagnostic';
 import { format } from '../syntax/formatter';
 import { SourceFile } from '../syntax/source-file';
 import { forEachFile, nameOf } from './input';

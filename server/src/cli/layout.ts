@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { reportLayouts, type InterfaceReport, type LayoutReport } from '../analysis/layout-report';
-import { checkExcerpt } from '../analysis/text-checks';
+import { reportLayouts, type InterfaceReport, type LayoutReport } from '../driver/layout/report';
+import { checkExcerpt } from '../driver/check/text-checks';
 import { isUnlinked } from '../syntax/snapshot-index';
-import { bytes } from '../syntax/text';
+import { bytes } from '../base/text';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { say, sayJson, table, warn } from './output';
 

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { lower } from '../analysis/lowering';
-import { Refusal } from '../io/dump';
-import { printModule } from '../ir/printer';
+import { lower } from '../driver/lowering';
+import { Refusal } from '../base/refusal';
+import { printModule } from '../ir/text/printer';
 import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
-import { didYouMean, nearest } from '../syntax/text';
+import { didYouMean, nearest } from '../base/text';
 import { directiveFor } from '../target/target';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { emit, replaceFile, warn } from './output';

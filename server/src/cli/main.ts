@@ -1,8 +1,8 @@
 /** The `slir` command. Exit status: 0; 1 when errors were reported; 2 for a wrong call or an unreadable file. */
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { Refusal } from '../io/dump';
-import { tuneEngine } from '../io/tune-engine';
+import { Refusal } from '../base/refusal';
+import { tuneEngine } from '../host/node/tune-engine';
 import { addCheck } from './check';
 import { addDiff } from './diff';
 import { addFmt } from './fmt';

@@ -1,8 +1,8 @@
 /** Writes to the terminal and to files. Text from a file never reaches a terminal as control codes. */
 import { stat, writeFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { Refusal } from '../io/dump';
-import { aligned, printable } from '../syntax/text';
+import { Refusal } from '../base/refusal';
+import { aligned, printable } from '../base/text';
 
 export const ERRORS_REPORTED = 1;
 export const WRONG_CALL = 2;

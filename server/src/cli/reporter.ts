@@ -1,8 +1,8 @@
 /** Diagnostics as the command line shows them: with an excerpt of the source, or as JSON. */
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { capped } from '../analysis/text-checks';
-import { isError, type Diagnostic, type Severity, type Span } from '../syntax/diagnostic';
-import { oneLine, withoutColours } from '../syntax/text';
+import { capped } from '../driver/check/text-checks';
+import { isError, type Diagnostic, type Severity, type Span } from '../base/diagnostic';
+import { oneLine, withoutColours } from '../base/text';
 import { ERRORS_REPORTED, failWith } from './output';
 
 export interface JsonDiagnostic {
@@ -17,7 +17,8 @@ export interface JsonDiagnostic {
 }
 
 /** How much of a long line is shown on each side of a span's start. */
-const [BEFORE, AFTER] = [80, 120];
+const BEFORE = 80;
+const AFTER = 120;
 
 export class Reporter {
   private readonly document: TextDocument;
@@ -37,7 +38,8 @@ export class Reporter {
 
   json(diagnostics: readonly Diagnostic[]): JsonDiagnostic[] {
     return this.accept(diagnostics).map(({ span, severity, code, message }) => {
-      const [[line, column], [endLine, endColumn]] = [this.position(span.start), this.position(span.end)];
+      const [line, column] = this.position(span.start);
+      const [endLine, endColumn] = this.position(span.end);
       return { file: this.file, line, column, endLine, endColumn, severity, code, message };
     });
   }

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { parseWords, summarize, type Call, type Outcome } from '../analysis/runner';
-import { compare, run } from '../analysis/running';
-import { checkExcerpt } from '../analysis/text-checks';
-import { Refusal } from '../io/dump';
-import { isError } from '../syntax/diagnostic';
+import { parseWords, summarize, type Call, type Outcome } from '../driver/run/runner';
+import { compare, run } from '../driver/run/running';
+import { checkExcerpt } from '../driver/check/text-checks';
+import { Refusal } from '../base/refusal';
+import { isError } from '../base/diagnostic';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
 import type { Reporter } from './reporter';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { follow, measureChange } from '../analysis/changes';
-import { Refusal, type Dump } from '../io/dump';
+import { follow, measureChange } from '../driver/diff/changes';
+import { Refusal } from '../base/refusal';
+import { type Dump } from '../driver/dump/dump';
 import { openDump } from './input';
 import { say, sayJson, table } from './output';
 

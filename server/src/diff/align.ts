@@ -3,13 +3,14 @@
  * one's names and order. No two of its values get one name, so no change can hide behind the renaming.
  */
 import { structuredPatch } from 'diff';
-import { append, memo } from '../collections';
+import { append, memo } from '../base/collections';
 import { describeTable, displayName } from '../ir/describe';
 import { forEachWithin, type Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { uniqueNames, type Namer } from '../ir/names';
-import { Printer } from '../ir/printer';
-import { innermostResult, linkageOf, UNDEFINED } from '../ir/value';
+import { Op, opcodeName } from '../ir/opcodes';
+import { uniqueNames, type Namer } from '../ir/text/names';
+import { Printer } from '../ir/text/printer';
+import { innermostResult, linkageOf } from '../ir/value';
 import { matchGlobals } from './match-globals';
 import { matchLocals, MAX_EDITS } from './match-locals';
 
@@ -31,7 +32,7 @@ function select(module: Module, { name, linkage }: Selector): Inst[] {
   const linked = module.globals.filter((global) => linkageOfGlobal(global) === (linkage ?? name));
   if (linked.length > 0) return linked;
   const named = module.globals.filter(
-    (global) => global.op !== 'key' && (displayName(global) === name || global.name === name),
+    (global) => global.op !== Op.key && (displayName(global) === name || global.name === name),
   );
   return named.filter((global) => !linkage || !linkageOfGlobal(global));
 }
@@ -39,7 +40,8 @@ function select(module: Module, { name, linkage }: Selector): Inst[] {
 export function align(before: Module, after: Module, selector?: Selector): Section[] {
   const counterparts = matchGlobals(before, after);
   const [namesBefore, namesAfter] = sharedNames(before, after, counterparts);
-  const [printerBefore, printerAfter] = [new Printer(namesBefore), new Printer(namesAfter)];
+  const printerBefore = new Printer(namesBefore);
+  const printerAfter = new Printer(namesAfter);
   const successors = new Map([...counterparts].map(([now, old]) => [old, now]));
 
   // A new global goes after the one that precedes it in its own snapshot.
@@ -70,9 +72,10 @@ const hasLocals = ({ children, decorations }: Inst): boolean =>
 
 function titleOf(global: Inst): string {
   const { op } = innermostResult(global);
-  if (op === 'witness_table') return `${op} ${describeTable(innermostResult(global))}`;
-  if (/^%\d/.test(displayName(global)) || global.name === undefined) return op === 'func' ? op : UNNAMED_GLOBALS;
-  return `${op} ${displayName(global)}`;
+  if (op === Op.witness_table) return `${opcodeName(op)} ${describeTable(innermostResult(global))}`;
+  if (/^%\d/.test(displayName(global)) || global.name === undefined)
+    return op === Op.func ? opcodeName(op) : UNNAMED_GLOBALS;
+  return `${opcodeName(op)} ${displayName(global)}`;
 }
 
 const globalsOnly =
@@ -84,7 +87,7 @@ function sharedNames(before: Module, after: Module, counterparts: ReadonlyMap<In
   const marked =
     (nameOf: Namer): Namer =>
     (inst) =>
-      inst.op === UNDEFINED ? `${inst.name}_undefined` : nameOf(inst);
+      inst.op === Op.Undefined ? `${inst.name}_undefined` : nameOf(inst);
   const namesBefore = marked(uniqueNames(before));
   const taken = new Set<string>();
   forEachWithin(before.root, (inst) => taken.add(namesBefore(inst)));
@@ -104,7 +107,8 @@ function sharedNames(before: Module, after: Module, counterparts: ReadonlyMap<In
       ? namesBefore(partner)
       : memo(fresh, inst, () => freshName(ownNames(inst)));
   });
-  const [globalsBefore, globalsAfter] = [globalsOnly(before, namesBefore), globalsOnly(after, namesAfter)];
+  const globalsBefore = globalsOnly(before, namesBefore);
+  const globalsAfter = globalsOnly(after, namesAfter);
   for (const [now, old] of counterparts) {
     if (!hasLocals(now)) continue;
     for (const [local, partner] of matchLocals(old, now, globalsBefore, globalsAfter)) partners.set(local, partner);

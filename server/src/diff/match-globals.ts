@@ -2,10 +2,11 @@
  * Pairs the globals of two snapshots, whose numbered names mean nothing to each other. Linkage names go
  * first, then structure, then name hints. Each pair leads to more, through what both refer to.
  */
-import { append, groupBy, memo } from '../collections';
+import { append, groupBy, memo } from '../base/collections';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Printer } from '../ir/printer';
+import { opcodeName } from '../ir/opcodes';
+import { Printer } from '../ir/text/printer';
 import { innermostResult, linkageOf, nameHintOf } from '../ir/value';
 
 interface Node {
@@ -73,18 +74,20 @@ function refine(nodes: readonly Node[], number: Numbering): void {
 type Key = (node: Node) => string | number | undefined;
 
 const linkage: Key = ({ global }) =>
-  linkageOf(innermostResult(global)) && `${innermostResult(global).op} ${linkageOf(innermostResult(global))}`;
+  linkageOf(innermostResult(global)) &&
+  `${opcodeName(innermostResult(global).op)} ${linkageOf(innermostResult(global))}`;
 
 /** What is written by hand has no hint, and goes by its `%name`. */
 const hint: Key = ({ global }) => {
   const name = nameHintOf(innermostResult(global)) ?? (/^%\D/.test(global.name ?? '') ? global.name : undefined);
-  return name && `${global.op} ${name}`;
+  return name && `${opcodeName(global.op)} ${name}`;
 };
 
 /** From each global of `after` to its counterpart in `before`. */
 export function matchGlobals(before: Module, after: Module): Map<Inst, Inst> {
   const number = numbering();
-  const [olds, news] = [graphOf(before, number), graphOf(after, number)];
+  const olds = graphOf(before, number);
+  const news = graphOf(after, number);
   refine(olds, number);
   refine(news, number);
   const oldNodes = new Set(olds);
@@ -144,7 +147,9 @@ export function matchGlobals(before: Module, after: Module): Map<Inst, Inst> {
   stage((node) => node.shape, 'unique');
   stage(
     (node) =>
-      node.refs.some(({ partner }) => partner) ? `${node.global.op} ${node.refs.map(identity).join()}` : undefined,
+      node.refs.some(({ partner }) => partner)
+        ? `${opcodeName(node.global.op)} ${node.refs.map(identity).join()}`
+        : undefined,
     'unique',
   );
   return new Map(news.flatMap(({ global, partner }) => (partner ? [[global, partner.global] as const] : [])));

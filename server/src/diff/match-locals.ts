@@ -1,8 +1,8 @@
 /** Pairs the values inside two versions of one global, in order, by ever looser likeness. */
 import { diffArrays } from 'diff';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
-import type { Namer } from '../ir/names';
-import { Printer } from '../ir/printer';
+import type { Namer } from '../ir/text/names';
+import { Printer } from '../ir/text/printer';
 import { nameHintOf } from '../ir/value';
 import { numbering, type Numbering } from './match-globals';
 
@@ -27,8 +27,8 @@ function localsOf(global: Inst, nameOfGlobal: Namer, number: Numbering): Local[]
     forEachMention(inst, (leaf) => (inputs += ` ${valueNumbers.get(leaf)}`));
     const value = number(text + inputs);
     valueNumbers.set(inst, value);
-    const users = inst.form === 'param' ? [] : inst.uses.map(({ user, slot }) => user.op + slot).sort();
-    return { inst, likeness: [number(`${value} ${users.join()}`), value, number(text), number(inst.op)] };
+    const users = inst.form === 'param' ? [] : inst.uses.map(({ user, slot }) => `${user.op}.${slot}`).sort();
+    return { inst, likeness: [number(`${value} ${users.join()}`), value, number(text), inst.op] };
   });
 }
 
@@ -41,7 +41,10 @@ export function matchLocals(before: Inst, after: Inst, namesBefore: Namer, names
     const [a, b] = [olds, news].map((locals) => locals.flatMap(({ likeness }) => likeness[level] ?? []));
     if (!a?.length || !b?.length) return;
     const changes = diffArrays(a, b, { maxEditLength: MAX_EDITS });
-    let [oldAt, newAt, oldGap, newGap] = [0, 0, 0, 0];
+    let oldAt = 0;
+    let newAt = 0;
+    let oldGap = 0;
+    let newGap = 0;
     for (const { added, removed, count } of changes ?? []) {
       if (!added && !removed) {
         align(olds.slice(oldGap, oldAt), news.slice(newGap, newAt), level + 1);

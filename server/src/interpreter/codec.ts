@@ -1,11 +1,12 @@
 /** Values to bytes and back: little-endian, over natural layout. */
 import { describe } from '../ir/describe';
+import { Op } from '../ir/opcodes';
 import { isRunTimeType, isTableType } from '../ir/types';
 import type { Value } from '../ir/value';
 import { HANDLE_SIZE, matrixOffset, WORD, type Layout, type LayoutOf, type MatrixOrder } from '../layout/layout';
 import { partsOf } from '../layout/parts';
-import { bytes as bytesText } from '../syntax/text';
-import { memo } from '../collections';
+import { bytes as bytesText } from '../base/text';
+import { memo } from '../base/collections';
 import { aggregate, expect, stop, VOID, type Datum, type Opaque, type Scalar } from './datum';
 import { convert, fromBits, UINT } from './scalars';
 import type { Tables } from './tables';
@@ -37,9 +38,9 @@ export class Codec {
       return resized;
     }
     const own =
-      datum.kind === 'scalar' ? this.types.evaluator.fold(datum.type.name) : 'type' in datum ? datum.type : declared;
+      datum.kind === 'scalar' ? this.types.evaluator.intern(datum.type.op) : 'type' in datum ? datum.type : declared;
     const layout = this.layoutOf(
-      datum.kind === 'void' ? this.types.evaluator.fold('Void') : (own ?? this.types.evaluator.fold('Ptr')),
+      datum.kind === 'void' ? this.types.evaluator.intern(Op.Void) : (own ?? this.types.evaluator.intern(Op.Ptr)),
     );
     const bytes = this.allocate(layout.size);
     this.write(bytes, 0, datum, layout, order);
@@ -161,10 +162,10 @@ export class Codec {
 
   private record({ type }: LayoutOf<'record'>, members: Datum[]): Datum {
     const [first = VOID, second = VOID, third = VOID] = members;
-    if (type.op === 'Optional')
+    if (type.op === Op.Optional)
       return { kind: 'optional', type, value: expect(second, 'scalar').bits ? first : undefined };
-    if (type.op === 'interface') return { kind: 'interface', type, table: expect(second, 'table'), value: third };
-    if (type.op !== 'Result') return aggregate(type, members);
+    if (type.op === Op.interface) return { kind: 'interface', type, table: expect(second, 'table'), value: third };
+    if (type.op !== Op.Result) return aggregate(type, members);
     const isError = expect(first, 'scalar').bits !== 0n;
     return { kind: 'result', type, isError, value: this.conform(second, type.operands[Number(isError)] ?? type) };
   }

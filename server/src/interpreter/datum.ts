@@ -1,7 +1,7 @@
 /** The values that a run computes. Each knows its own type, so generic code needs no specializing. */
 import type { ScalarType } from '../ir/types';
 import type { Value } from '../ir/value';
-import type { Note } from '../syntax/diagnostic';
+import type { Note } from '../base/diagnostic';
 
 export interface Scalar {
   readonly kind: 'scalar';

@@ -3,12 +3,13 @@
  * layout, so the same bytes suit the function at every stage.
  */
 import { displayName } from '../ir/describe';
+import { Op } from '../ir/opcodes';
 import { bare, isPointer, isStructuredBuffer, scalarOf } from '../ir/types';
 import { decorationOf, hasDecoration, numberOf, paramsOf, stringOf, type Value } from '../ir/value';
 import { roundUp, type Layout } from '../layout/layout';
 import { aggregate, expect, stop, type Datum } from './datum';
 import type { Machine } from './machine';
-import { pointee, pointerTo } from './memory';
+import { pointee, pointerTo } from './operations/memory';
 import { fromBits } from './scalars';
 
 export interface Inputs {
@@ -44,21 +45,21 @@ const THREAD_VALUES = new Map<string, (thread: Coordinates, index: number) => re
 ]);
 
 const threadValueOf = (param: Value): ReturnType<typeof THREAD_VALUES.get> =>
-  THREAD_VALUES.get(stringOf(decorationOf(param, 'semantic')?.operands[0])?.toUpperCase() ?? '');
+  THREAD_VALUES.get(stringOf(decorationOf(param, Op.semantic)?.operands[0])?.toUpperCase() ?? '');
 
 export function parametersOf(func: Value): Parameter[] {
   return paramsOf(func.children[0]).map((declaration) => {
     const whole = bare(declaration.type);
     const type = whole && isPointer(whole) ? bare(whole.operands[0]) : whole;
-    const isThread = hasDecoration(func, 'entryPoint') && threadValueOf(declaration) !== undefined;
+    const isThread = hasDecoration(func, Op.entryPoint) && threadValueOf(declaration) !== undefined;
     const role = isThread
       ? 'thread'
       : type && isStructuredBuffer(type)
         ? 'buffer'
-        : whole?.op === 'OutParam'
+        : whole?.op === Op.OutParam
           ? 'output'
           : 'argument';
-    const isWritten = type !== whole && whole?.op !== 'BorrowInParam' && (role === 'argument' || role === 'output');
+    const isWritten = type !== whole && whole?.op !== Op.BorrowInParam && (role === 'argument' || role === 'output');
     return { name: displayName(declaration), role, type, isWritten, declaration };
   });
 }
@@ -67,7 +68,7 @@ export const isBuffer = (value: Value): boolean => value.type !== undefined && i
 
 /** The buffers that a run of `func` can be given. */
 export const buffersOf = (globals: readonly Value[], func: Value): Value[] =>
-  [...globals.filter(({ op }) => op === 'global_param'), ...paramsOf(func.children[0])].filter(isBuffer);
+  [...globals.filter(({ op }) => op === Op.global_param), ...paramsOf(func.children[0])].filter(isBuffer);
 
 export function invoke(machine: Machine, globals: readonly Value[], func: Value, inputs: Inputs): Outputs {
   const { codec, evaluator, types } = machine;
@@ -96,7 +97,7 @@ export function invoke(machine: Machine, globals: readonly Value[], func: Value,
     };
   };
 
-  const [x = 1, y = 1, z = 1] = (decorationOf(func, 'numThreads')?.operands ?? [])
+  const [x = 1, y = 1, z = 1] = (decorationOf(func, Op.numThreads)?.operands ?? [])
     .slice(0, 3)
     .map((count) => numberOf(evaluator.resolve(count)) ?? stop('the size of the group is not a constant'));
   let outputs = run([0, 0, 0], 0);

@@ -2,24 +2,24 @@
  * Runs IR at any stage of lowering. High-level operations have their own meaning here, and no pass is
  * ever called, so a run can judge the passes. It ends with a value or a `Stop`, and never guesses.
  */
-import { memo } from '../collections';
-import { branchArguments } from '../ir/control-flow';
+import { memo } from '../base/collections';
+import { branchArguments } from '../analysis/control-flow';
 import { describe, displayName } from '../ir/describe';
-import { Evaluator } from '../ir/evaluator';
-import { opcodeNamed } from '../ir/opcodes';
+import { Evaluator } from '../ir/evaluate/evaluator';
+import { byOpcode, infoOf, Op, opcodeName, opSet } from '../ir/opcodes';
 import { bare, isInteger, pointeeOf, scalarOf } from '../ir/types';
-import { enclosing, nameHintOf, paramsOf, UNDEFINED, type Value } from '../ir/value';
-import { LIMITS } from '../limits';
-import { plural } from '../syntax/text';
+import { enclosing, nameHintOf, paramsOf, type Value } from '../ir/value';
+import { LIMITS } from '../base/limits';
+import { plural } from '../base/text';
 import { casesOf, judgeCases } from '../target/switch-cases';
 import { targetLabel, type Target } from '../target/target';
-import { AGGREGATES } from './aggregates';
-import { ARITHMETIC } from './arithmetic';
+import { AGGREGATES } from './operations/aggregates';
+import { ARITHMETIC } from './operations/arithmetic';
 import { Codec } from './codec';
 import { expect, stop, Stop, VOID, type Datum } from './datum';
-import { INTERFACES, lookUp } from './interfaces';
-import { INTRINSICS, type Intrinsic } from './intrinsics';
-import { MEMORY, pointerTo } from './memory';
+import { INTERFACES, lookUp } from './operations/interfaces';
+import { INTRINSICS, type Intrinsic } from './library/intrinsics';
+import { MEMORY, pointerTo } from './operations/memory';
 import type { Operation, Step } from './operation';
 import { BOOL, convert, formatScalar, parseScalar } from './scalars';
 import { Tables, type Conventions } from './tables';
@@ -27,32 +27,30 @@ import { Types, type Budget } from './types';
 
 const nothing: Operation = () => undefined;
 
-const OPERATIONS = new Map<string, Operation>(
-  Object.entries({
-    ...ARITHMETIC,
-    ...AGGREGATES,
-    ...MEMORY,
-    ...INTERFACES,
-    call: (step: Step) => step.call(step.arg(0), step.args(1)),
-    ...Object.fromEntries(
-      'DebugLine DebugVar DebugValue DebugScope DebugNoScope DebugInlinedAt Annotation DifferentiableTypeAnnotation nop'
-        .split(' ')
-        .map((op) => [op, nothing]),
-    ),
-  }),
-);
+const OPERATIONS = byOpcode<Operation>({
+  ...ARITHMETIC,
+  ...AGGREGATES,
+  ...MEMORY,
+  ...INTERFACES,
+  call: (step: Step) => step.call(step.arg(0), step.args(1)),
+  ...Object.fromEntries(
+    'DebugLine DebugVar DebugValue DebugScope DebugNoScope DebugInlinedAt Annotation DifferentiableTypeAnnotation nop'
+      .split(' ')
+      .map((op) => [op, nothing]),
+  ),
+});
 
-const STATIC_OPCODES = new Set([
-  'func',
-  'generic',
-  'struct',
-  'class',
-  'interface',
-  'key',
-  'builtinRequirementKey',
-  'thisTypeWitness',
-  'rtti_object',
-]);
+const STATIC_OPCODES = opSet(
+  Op.func,
+  Op.generic,
+  Op.struct,
+  Op.class,
+  Op.interface,
+  Op.key,
+  Op.builtinRequirementKey,
+  Op.thisTypeWitness,
+  Op.rtti_object,
+);
 
 type Frame = Map<Value, Datum>;
 
@@ -81,14 +79,15 @@ export class Machine {
   /** Each thread has its own global variables, but for those that the group shares. */
   startThread(): void {
     for (const global of this.globals.keys()) {
-      if (global.op === 'global_var' && global.type?.operands[0]?.op !== 'GroupShared') this.globals.delete(global);
+      if (global.op === Op.global_var && global.type?.operands[0]?.op !== Op.GroupShared) this.globals.delete(global);
     }
   }
 
   call(func: Value, args: readonly Datum[]): Datum {
     const entry = func.children[0] ?? stop(`${displayName(func)} has no body here`);
     const frame: Frame = new Map();
-    let [block, at] = [entry, func];
+    let block = entry;
+    let at = func;
     this.enter();
     try {
       for (let passed = args; ;) {
@@ -103,9 +102,9 @@ export class Machine {
         }
         at = children.at(-1) ?? block;
         this.types.spend(1);
-        if (at.op === 'return_val') return this.operand(at, 0, frame);
+        if (at.op === Op.return_val) return this.operand(at, 0, frame);
         passed = (branchArguments(at) ?? []).map((arg) => this.valueOf(arg, frame));
-        block = this.successor(at, frame) ?? stop(`${at.op} has no block to go to`);
+        block = this.successor(at, frame) ?? stop(`${opcodeName(at.op)} has no block to go to`);
         if (block.form !== 'block') stop(`${describe(block)} is not a block`);
       }
     } catch (error) {
@@ -124,13 +123,13 @@ export class Machine {
   private successor(terminator: Value, frame: Frame): Value | undefined {
     const { op, operands } = terminator;
     switch (op) {
-      case 'unconditionalBranch':
-      case 'loop':
+      case Op.unconditionalBranch:
+      case Op.loop:
         return operands[0];
-      case 'ifElse':
-      case 'conditionalBranch':
+      case Op.ifElse:
+      case Op.conditionalBranch:
         return operands[expect(this.operand(terminator, 0, frame), 'scalar').bits ? 1 : 2];
-      case 'switch': {
+      case Op.switch: {
         const value = expect(this.operand(terminator, 0, frame), 'scalar');
         this.types.spend(operands.length >> 4);
         for (let at = 3; at < operands.length; at += 2) {
@@ -139,37 +138,39 @@ export class Machine {
         }
         return operands[2];
       }
-      case 'targetSwitch': {
+      case Op.targetSwitch: {
         const cases = casesOf(terminator, this.target.release);
         this.types.spend(50 * cases.length);
         const winner = cases[judgeCases(cases, this.target).findIndex(({ kind }) => kind === 'wins')];
         return winner?.block ?? stop(`the target switch has no case for ${targetLabel(this.target)}`);
       }
-      case 'unreachable':
-      case 'missingReturn':
-        return stop(`control came to ${op}`);
+      case Op.unreachable:
+      case Op.missingReturn:
+        return stop(`control came to ${opcodeName(op)}`);
     }
-    const isKnownToGoOn = opcodeNamed(op) && opcodeNamed(op)?.kind !== 'terminator';
-    return stop(isKnownToGoOn ? 'the block ends without a terminator' : `the interpreter does not know ${op}`);
+    const isKnownToGoOn = infoOf(op) && infoOf(op)?.kind !== 'terminator';
+    return stop(
+      isKnownToGoOn ? 'the block ends without a terminator' : `the interpreter does not know ${opcodeName(op)}`,
+    );
   }
 
   private execute(inst: Value, frame: Frame): Datum {
     this.types.spend(1 + (inst.operands.length >> 4));
-    if (inst.op === 'witness_table') return { kind: 'table', table: inst };
+    if (inst.op === Op.witness_table) return { kind: 'table', table: inst };
     if (STATIC_OPCODES.has(inst.op)) return { kind: 'static', value: inst };
-    if (inst.op === 'specialize')
+    if (inst.op === Op.specialize)
       return this.valueOf(
-        this.evaluator.fold(
+        this.evaluator.intern(
           inst.op,
           inst.operands.map((operand) => this.typeIn(operand, frame)),
         ),
         frame,
       );
-    if (inst.op === 'lookupWitness') {
+    if (inst.op === Op.lookupWitness) {
       const entry = lookUp(this.operand(inst, 0, frame), inst.operands[1] ?? inst);
       return 'kind' in entry ? entry : this.valueOf(entry, frame);
     }
-    const operation = OPERATIONS.get(inst.op) ?? stop(`the interpreter does not know ${inst.op}`);
+    const operation = OPERATIONS.get(inst.op) ?? stop(`the interpreter does not know ${opcodeName(inst.op)}`);
     return this.conform(operation(this.step(inst, frame)) ?? VOID, inst, frame);
   }
 
@@ -180,13 +181,13 @@ export class Machine {
       types,
       tables,
       codec,
-      type: () => this.typeIn(inst.type ?? stop(`${inst.op} has no type`), frame),
+      type: () => this.typeIn(inst.type ?? stop(`${opcodeName(inst.op)} has no type`), frame),
       operandType: (index) => inst.operands[index]?.type && this.typeIn(inst.operands[index].type, frame),
       arg: (index) => this.operand(inst, index, frame),
       args: (from = 0) => inst.operands.slice(from).map((operand) => this.valueOf(operand, frame)),
       call: (callee, args) => {
         const func = expect(callee, 'static').value;
-        if (func.op !== 'func') stop(`${describe(func)} is not a function`);
+        if (func.op !== Op.func) stop(`${describe(func)} is not a function`);
         return this.intrinsicFor(func)?.(step, step.type(), args) ?? this.call(func, args);
       },
     };
@@ -198,7 +199,7 @@ export class Machine {
     return memo(this.intrinsics, func, () => {
       const intrinsic = INTRINSICS.get(nameHintOf(func) ?? func.name?.slice(1) ?? '');
       const isTargetText = (block: Value): boolean =>
-        block.children.some(({ op }) => op === 'GenericAsm' || op === 'SPIRVAsm');
+        block.children.some(({ op }) => op === Op.GenericAsm || op === Op.SPIRVAsm);
       return intrinsic && (func.children.length === 0 || func.children.some(isTargetText)) ? intrinsic : undefined;
     });
   }
@@ -213,20 +214,20 @@ export class Machine {
   }
 
   private operand(inst: Value, index: number, frame: Frame): Datum {
-    return this.valueOf(inst.operands[index] ?? stop(`${inst.op} lacks an operand`), frame);
+    return this.valueOf(inst.operands[index] ?? stop(`${opcodeName(inst.op)} lacks an operand`), frame);
   }
 
   private valueOf(value: Value, frame: Frame): Datum {
     const known = frame.get(value) ?? this.globals.get(value);
     if (known) return known;
-    if (value.form === 'folded' && value.literal === undefined) {
+    if (value.form === 'inline' && value.literal === undefined) {
       const resolved = this.typeIn(value, frame);
-      return resolved.form === 'folded' && resolved.literal === undefined
+      return resolved.form === 'inline' && resolved.literal === undefined
         ? { kind: 'static', value: resolved }
         : this.valueOf(resolved, frame);
     }
-    if (value.op === UNDEFINED) stop(`${value.name} is not defined`);
-    if (value.form !== 'container' && enclosing(value, 'func')) stop(`${value.name} is used before it has a value`);
+    if (value.op === Op.Undefined) stop(`${value.name} is not defined`);
+    if (value.form !== 'container' && enclosing(value, Op.func)) stop(`${value.name} is used before it has a value`);
     this.enter();
     try {
       return memo(this.globals, value, () => this.computeGlobal(value));
@@ -248,23 +249,23 @@ export class Machine {
         }
       );
     }
-    if (value.op === 'global_param')
+    if (value.op === Op.global_param)
       return { kind: 'absent', why: `${displayName(value)} comes from the host, and was given no value` };
-    if (value.op === 'global_var') {
+    if (value.op === Op.global_var) {
       return pointerTo(
         value.children.length > 0 ? this.types.copy(this.call(value, [])) : this.types.zero(pointeeOf(type) ?? value),
       );
     }
     // A lookup in `thisTypeWitness` stands for a run-time type, and names no table.
-    if (value.op === 'lookupWitness' && value.operands[0]?.op === 'thisTypeWitness') return { kind: 'static', value };
+    if (value.op === Op.lookupWitness && value.operands[0]?.op === Op.thisTypeWitness) return { kind: 'static', value };
     return this.execute(value, none);
   }
 
   private typeIn(written: Value, frame: Frame): Value {
     const type = bare(written);
     if (this.isClosed(type)) return this.evaluator.resolve(type);
-    if (type.form === 'folded')
-      return this.evaluator.fold(
+    if (type.form === 'inline')
+      return this.evaluator.intern(
         type.op,
         type.operands.map((operand) => this.typeIn(operand, frame)),
       );
@@ -276,7 +277,7 @@ export class Machine {
 
   private isClosed(type: Value): boolean {
     return memo(this.closed, type, () =>
-      type.form === 'folded' ? type.operands.every((operand) => this.isClosed(operand)) : !enclosing(type, 'func'),
+      type.form === 'inline' ? type.operands.every((operand) => this.isClosed(operand)) : !enclosing(type, Op.func),
     );
   }
 }

@@ -3,10 +3,11 @@
  * `some(7)`, `ok(7)`, `error(7)`. An interface value is written as the value that it holds.
  */
 import { describe, displayName } from '../ir/describe';
+import { Op } from '../ir/opcodes';
 import { fieldsOf, isInteger, scalarOf, type ScalarType } from '../ir/types';
 import type { Value } from '../ir/value';
-import { LIMITS } from '../limits';
-import { abbreviate, listed, oneLine, plural } from '../syntax/text';
+import { LIMITS } from '../base/limits';
+import { abbreviate, listed, oneLine, plural } from '../base/text';
 import { stop, VOID, type Aggregate, type Datum } from './datum';
 import type { Machine } from './machine';
 import { formatScalar, parseScalar, toInteger } from './scalars';
@@ -53,7 +54,7 @@ export function toDatum(machine: Machine, written: Written, type: Value): Datum 
     stop(`${word ? `'${abbreviate(word, 40)}'` : 'a list'} is not a value of ${describe(type)}`);
   const inner = (index: number): Datum => {
     const side = type.operands[index] ?? wrong();
-    return side.op === 'Void' && parts?.length === 0
+    return side.op === Op.Void && parts?.length === 0
       ? VOID
       : parts?.length === 1 && parts[0]
         ? toDatum(machine, parts[0], side)
@@ -61,13 +62,13 @@ export function toDatum(machine: Machine, written: Written, type: Value): Datum 
   };
   const scalar = scalarOf(type);
   if (scalar) return (!parts && inRange(word, scalar) && parseScalar(word, scalar)) || wrong();
-  if (type.op === 'Void' && word === 'void') return VOID;
-  if (type.op === 'Optional')
+  if (type.op === Op.Void && word === 'void') return VOID;
+  if (type.op === Op.Optional)
     return { kind: 'optional', type, value: word === 'none' ? undefined : word === 'some' ? inner(0) : wrong() };
-  if (type.op === 'Result' && (word === 'ok' || word === 'error')) {
+  if (type.op === Op.Result && (word === 'ok' || word === 'error')) {
     return { kind: 'result', type, isError: word === 'error', value: inner(Number(word === 'error')) };
   }
-  if (type.op === 'interface') return interfaceValue(machine, written, type);
+  if (type.op === Op.interface) return interfaceValue(machine, written, type);
   if (!isAggregateType(type) || !parts) return wrong();
   const { length } = machine.types.membersOf(type);
   if (parts.length !== length) stop(`${describe(type)} has ${plural(length, 'member')}, not ${parts.length}`);
@@ -99,7 +100,7 @@ function interfaceValue(machine: Machine, written: Written, type: Value): Datum 
     kind: 'interface',
     type,
     table,
-    value: toDatum(machine, concrete.op === 'struct' || !only ? written : only, concrete),
+    value: toDatum(machine, concrete.op === Op.struct || !only ? written : only, concrete),
   };
 }
 
@@ -117,8 +118,9 @@ export function formatDatum(machine: Machine, datum: Datum): string {
     case 'scalar':
       return formatScalar(datum);
     case 'aggregate': {
-      const [parts, names] = [datum.elements.map(format), fieldNames(datum)];
-      if (datum.type.op !== 'struct') return `[${parts.join(', ')}]`;
+      const parts = datum.elements.map(format);
+      const names = fieldNames(datum);
+      if (datum.type.op !== Op.struct) return `[${parts.join(', ')}]`;
       return `${describe(datum.type)}{${parts.map((part, at) => `${names[at]}: ${part}`).join(', ')}}`;
     }
     case 'optional':
@@ -127,7 +129,7 @@ export function formatDatum(machine: Machine, datum: Datum): string {
       return `${datum.isError ? 'error' : 'ok'}(${datum.value.kind === 'void' ? '' : format(datum.value)})`;
     case 'interface': {
       const [type, value] = heldBy(machine, datum);
-      return type.op === 'struct' ? format(value) : `${describe(type)}(${format(value)})`;
+      return type.op === Op.struct ? format(value) : `${describe(type)}(${format(value)})`;
     }
     case 'opaque':
       return `bytes(${machine.codec.encode(datum, 'stored').join(', ')})`;
@@ -154,7 +156,7 @@ export function toJson(machine: Machine, datum: Datum): Json {
     }
     case 'aggregate': {
       const parts = datum.elements.map(json);
-      return datum.type.op === 'struct'
+      return datum.type.op === Op.struct
         ? Object.fromEntries(fieldNames(datum).map((name, at) => [name, parts[at] ?? null]))
         : parts;
     }

@@ -1,9 +1,10 @@
 /** Scalars to and from numbers, bit for bit. */
 import { getFloat16, setFloat16 } from '@petamoriken/float16';
+import { Op } from '../ir/opcodes';
 import { isInteger, SCALAR_TYPES, type ScalarType } from '../ir/types';
 import { stop, type Scalar } from './datum';
 
-export const [BOOL, UINT, HALF, FLOAT] = ['Bool', 'UInt', 'Half', 'Float'].map((name) => SCALAR_TYPES.get(name)) as [
+export const [BOOL, UINT, HALF, FLOAT] = [Op.Bool, Op.UInt, Op.Half, Op.Float].map((op) => SCALAR_TYPES.get(op)) as [
   ScalarType,
   ScalarType,
   ScalarType,
@@ -83,7 +84,8 @@ function integerToFloat(value: bigint, to: ScalarType): Scalar {
 
 /** Undefined if `text` is not a value of the type. An integer wraps, as a dump's `UInt64`s need. */
 export function parseScalar(text: string, type: ScalarType): Scalar | undefined {
-  const [negative, digits] = [text.startsWith('-'), text.replace(/^-/, '')];
+  const negative = text.startsWith('-');
+  const digits = text.replace(/^-/, '');
   if (text === 'true' || text === 'false') return type.kind === 'bool' ? fromBoolean(text === 'true') : undefined;
   if (type.kind === 'float') {
     const magnitude = digits === 'inf' ? Infinity : /^\d/.test(digits) ? Number(digits) : NaN;

@@ -1,12 +1,13 @@
 /** The IDs of witness tables and the sizes of any-values, as far as a run can observe them. */
-import { groupBy, memo } from '../collections';
+import { groupBy, memo } from '../base/collections';
 import { describe, keyOf } from '../ir/describe';
-import type { Evaluator } from '../ir/evaluator';
+import type { Evaluator } from '../ir/evaluate/evaluator';
+import { Op } from '../ir/opcodes';
 import { declaredIdOf, entriesOf, interfaceOfTable, isNoneTable, NONE_TABLE_ID, valueForKey } from '../ir/types';
 import type { Value } from '../ir/value';
-import { associatedKey, DEFAULT_ROOM, type Associated, type Inference } from '../layout/any-value-size';
-import { unknown, type Room, type Unknown } from '../layout/layout';
-import { Layouts } from '../layout/natural';
+import { associatedKey, DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
+import { unknown, type Capacity, type Unknown } from '../layout/layout';
+import { Layouts } from '../layout/layouts';
 import type { Target } from '../target/target';
 import { stop, type Table } from './datum';
 
@@ -14,7 +15,7 @@ import { stop, type Table } from './datum';
 export interface Conventions {
   /** By `keyOf` the table. */
   readonly ids: ReadonlyMap<string, number>;
-  readonly rooms: ReadonlyMap<string, Room | Unknown>;
+  readonly capacities: ReadonlyMap<string, Capacity | Unknown>;
 }
 
 /** Without conventions, every table counts as live. */
@@ -32,7 +33,7 @@ export class Tables implements Inference {
   ) {
     this.layouts = new Layouts(target, this, evaluator);
     this.byInterface = groupBy(
-      globals.filter(({ op }) => op === 'witness_table'),
+      globals.filter(({ op }) => op === Op.witness_table),
       (table) => this.interfaceOf(table),
     );
   }
@@ -57,24 +58,25 @@ export class Tables implements Inference {
     return this.evaluator.resolve(table?.operands[0] ?? stop('the interface has no implementation'));
   }
 
-  ofInterface(iface: Value): Room | Unknown {
+  ofInterface(iface: Value): Capacity | Unknown {
     return (
-      this.conventions?.rooms.get(keyOf(iface)) ?? this.largest(this.tablesOf(iface).map(({ operands }) => operands[0]))
+      this.conventions?.capacities.get(keyOf(iface)) ??
+      this.largest(this.tablesOf(iface).map(({ operands }) => operands[0]))
     );
   }
 
-  ofAssociated(associated: Associated): Room | Unknown {
-    const agreed = this.conventions?.rooms.get(associatedKey(associated));
+  ofAssociated(associated: Associated): Capacity | Unknown {
+    const agreed = this.conventions?.capacities.get(associatedKey(associated));
     if (agreed) return agreed;
     if ('type' in associated) return unknown(`${describe(associated.type)} has no one size`);
     return this.largest(this.tablesOf(associated.iface).map((table) => valueForKey(entriesOf(table), associated.key)));
   }
 
-  private largest(types: readonly (Value | undefined)[]): Room | Unknown {
+  private largest(types: readonly (Value | undefined)[]): Capacity | Unknown {
     const layouts = types.map((type) => this.layouts.of(type));
     const sizes = layouts.flatMap((layout) => (layout.kind === 'unknown' ? [] : layout.size));
-    if (sizes.length === 0) return DEFAULT_ROOM;
-    return { kind: 'room', bytes: sizes.reduce((a, b) => Math.max(a, b)), source: 'inferred' };
+    if (sizes.length === 0) return DEFAULT_CAPACITY;
+    return { kind: 'capacity', bytes: sizes.reduce((a, b) => Math.max(a, b)), source: 'inferred' };
   }
 
   private interfaceOf(table: Value): Value | undefined {

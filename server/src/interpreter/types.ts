@@ -1,11 +1,12 @@
 /** Makes values from types, and counts the work of a run. */
-import { memo } from '../collections';
+import { memo } from '../base/collections';
 import { describe } from '../ir/describe';
-import type { Evaluator } from '../ir/evaluator';
+import type { Evaluator } from '../ir/evaluate/evaluator';
+import { Op, opSet } from '../ir/opcodes';
 import { fieldsOf, isKind, isRunTimeType, isTableType, scalarOf, tupleElements } from '../ir/types';
 import { numberOf, type Value } from '../ir/value';
-import { LIMITS } from '../limits';
-import { grouped } from '../syntax/text';
+import { LIMITS } from '../base/limits';
+import { grouped } from '../base/text';
 import { aggregate, stop, VOID, type Aggregate, type Datum } from './datum';
 import { fromBits } from './scalars';
 import type { Tables } from './tables';
@@ -13,10 +14,11 @@ import type { Tables } from './tables';
 const NO_BYTES: Datum = { kind: 'opaque', content: new Uint8Array() };
 
 export const isOpaqueType = (type: Value): boolean =>
-  type.op === 'AnyValueType' || type.op === 'rtti_handle_type' || isKind(type) || isRunTimeType(type);
+  type.op === Op.AnyValueType || type.op === Op.rtti_handle_type || isKind(type) || isRunTimeType(type);
 
-export const isAggregateType = ({ op }: Value): boolean =>
-  ['struct', 'tuple_type', 'TypePack', 'Array', 'Vec', 'Mat'].includes(op);
+const AGGREGATE_TYPES = opSet(Op.struct, Op.tuple_type, Op.TypePack, Op.Array, Op.Vec, Op.Mat);
+
+export const isAggregateType = ({ op }: Value): boolean => AGGREGATE_TYPES.has(op);
 
 /** Several runs may share one, so that together they stay within the limit. */
 export interface Budget {
@@ -43,14 +45,14 @@ export class Types {
   membersOf(type: Value): readonly Value[] {
     return memo(this.members, type, () => {
       const { evaluator } = this;
-      if (type.op === 'struct') return fieldsOf(type).map((field) => evaluator.resolve(field.operands[1] as Value));
-      if (type.op === 'tuple_type' || type.op === 'TypePack') return tupleElements(type);
+      if (type.op === Op.struct) return fieldsOf(type).map((field) => evaluator.resolve(field.operands[1] as Value));
+      if (type.op === Op.tuple_type || type.op === Op.TypePack) return tupleElements(type);
       const [element, length, columns] = type.operands;
       const count = isAggregateType(type) ? numberOf(length) : undefined;
       if (!element || count === undefined || count < 0) return stop(`the elements of ${describe(type)} are not known`);
       this.spend(count);
       return Array<Value>(count).fill(
-        type.op === 'Mat' && columns ? evaluator.fold('Vec', [element, columns]) : element,
+        type.op === Op.Mat && columns ? evaluator.intern(Op.Vec, [element, columns]) : element,
       );
     });
   }
@@ -79,10 +81,10 @@ export class Types {
     if (scalar) return fromBits(scalar, 0n);
     if (isAggregateType(type)) return this.build(type, (member) => this.zero(member));
     if (isOpaqueType(type)) return NO_BYTES;
-    if (type.op === 'Void') return VOID;
-    if (type.op === 'Optional') return { kind: 'optional', type, value: undefined };
-    if (type.op === 'Result') return { kind: 'result', type, isError: false, value: NO_BYTES };
-    if (type.op === 'interface')
+    if (type.op === Op.Void) return VOID;
+    if (type.op === Op.Optional) return { kind: 'optional', type, value: undefined };
+    if (type.op === Op.Result) return { kind: 'result', type, isError: false, value: NO_BYTES };
+    if (type.op === Op.interface)
       return { kind: 'interface', type, table: this.tables.withId(type, 0), value: NO_BYTES };
     if (isTableType(type) && first) return this.tables.withId(first, 0);
     return { kind: 'absent', why: `this ${describe(type)} was never given a value` };

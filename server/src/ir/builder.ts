@@ -1,8 +1,9 @@
 /** Appends new instructions, stamping each with the source span of the one being lowered. */
-import type { Span } from '../syntax/diagnostic';
+import type { Span } from '../base/diagnostic';
 import type { Form } from '../syntax/tree';
 import { UNNAMED, type Inst } from './inst';
 import type { Module } from './module';
+import { Op, type Opcode } from './opcodes';
 import { bare } from './types';
 
 export class Builder {
@@ -22,73 +23,77 @@ export class Builder {
   }
 
   /** An instruction with a result. */
-  value(op: string, type: Inst | undefined, operands: readonly Inst[] = []): Inst {
+  value(op: Opcode, type: Inst | undefined, operands: readonly Inst[] = []): Inst {
     const inst = this.add(op, 'plain', UNNAMED, type);
     inst.setOperands(operands);
     return inst;
   }
 
   /** An instruction without one. */
-  effect(op: string, operands: readonly Inst[] = []): Inst {
+  effect(op: Opcode, operands: readonly Inst[] = []): Inst {
     const inst = this.add(op, 'plain', undefined, undefined);
     inst.setOperands(operands);
     return inst;
   }
 
-  decorate(inst: Inst, op: string, operands: readonly Inst[] = []): void {
+  decorate(inst: Inst, op: Opcode, operands: readonly Inst[] = []): void {
     const decoration = this.module.create(op, 'plain', inst.origin);
     decoration.setOperands(operands);
     inst.decorate(decoration);
   }
 
-  container(op: string, name: string, type: Inst | undefined): Inst {
+  container(op: Opcode, name: string, type: Inst | undefined): Inst {
     return this.add(op, 'container', name, type);
   }
 
   block(name = UNNAMED): Inst {
-    return this.add('block', 'block', name, undefined);
+    return this.add(Op.block, 'block', name, undefined);
   }
 
   param(type: Inst | undefined, name = UNNAMED): Inst {
-    return this.add('param', 'param', name, type);
+    return this.add(Op.param, 'param', name, type);
   }
 
   key(name: string): Inst {
-    const key = this.value('key', undefined);
+    const key = this.value(Op.key, undefined);
     key.name = name;
     return key;
   }
 
   struct(name: string, fields: readonly (readonly [key: Inst, type: Inst])[]): Inst {
-    const struct = this.container('struct', name, this.module.fold('Type'));
+    const struct = this.container(Op.struct, name, this.module.intern(Op.Type));
     const body = this.in(struct);
-    for (const field of fields) body.effect('field', field);
+    for (const field of fields) body.effect(Op.field, field);
     return struct;
   }
 
   /** A function with an entry block, and a builder for that block. */
   func(name: string, result: Inst, params: readonly Parameter[]): { func: Inst; params: Inst[]; body: Builder } {
-    const func = this.container('func', name, this.module.fold('Func', [result, ...params.map(({ type }) => type)]));
+    const func = this.container(
+      Op.func,
+      name,
+      this.module.intern(Op.Func, [result, ...params.map(({ type }) => type)]),
+    );
     const body = this.in(this.in(func).block());
     return { func, params: params.map(({ type, name }) => body.param(type, name)), body };
   }
 
   /** A call of a `Void` function has no result, and `void_constant` stands in for one. */
   call(type: Inst | undefined, callee: Inst, args: readonly Inst[]): Inst {
-    if (type && bare(type).op !== 'Void') return this.value('call', type, [callee, ...args]);
-    this.effect('call', [callee, ...args]);
+    if (type && bare(type).op !== Op.Void) return this.value(Op.call, type, [callee, ...args]);
+    this.effect(Op.call, [callee, ...args]);
     return this.module.literal('void_constant');
   }
 
   getField(type: Inst | undefined, struct: Inst, key: Inst): Inst {
-    return this.value('get_field', type, [struct, key]);
+    return this.value(Op.get_field, type, [struct, key]);
   }
 
   variable(type: Inst): Inst {
-    return this.value('var', this.module.fold('Ptr', [type]));
+    return this.value(Op.var, this.module.intern(Op.Ptr, [type]));
   }
 
-  private add(op: string, form: Form, name: string | undefined, type: Inst | undefined): Inst {
+  private add(op: Opcode, form: Form, name: string | undefined, type: Inst | undefined): Inst {
     const inst = this.module.create(op, form, this.origin);
     inst.name = name;
     inst.setType(type);
@@ -104,6 +109,6 @@ export interface Parameter {
 /** The type of an operand. `true`, `false` and `void_constant` are written without theirs. */
 export function typeOf(module: Module, value: Inst): Inst | undefined {
   if (value.type || value.literal === undefined) return value.type;
-  if (value.literal === 'true' || value.literal === 'false') return module.fold('Bool');
-  return value.literal === 'void_constant' ? module.fold('Void') : undefined;
+  if (value.literal === 'true' || value.literal === 'false') return module.intern(Op.Bool);
+  return value.literal === 'void_constant' ? module.intern(Op.Void) : undefined;
 }

@@ -1,5 +1,6 @@
 /** Names and types as people read them: `Circle.$init`, `Vec(UInt, 2)`, `Box<Float>`. */
-import { abbreviate, oneLine } from '../syntax/text';
+import { abbreviate, oneLine } from '../base/text';
+import { Op, opcodeName } from './opcodes';
 import { bare, interfaceOfTable } from './types';
 import { baseOf, innermostResult, nameHintOf, type InstanceName, type Value } from './value';
 
@@ -10,7 +11,7 @@ function spell(root: Value, leaf: (value: Value) => string | undefined, limit: n
   let text = '';
   const write = (value: Value): void => {
     const whole = leaf(value);
-    text += whole ?? value.op;
+    text += whole ?? opcodeName(value.op);
     if (whole !== undefined || value.operands.length === 0) return;
     text += '(';
     for (const [at, operand] of value.operands.entries()) {
@@ -27,17 +28,17 @@ function spell(root: Value, leaf: (value: Value) => string | undefined, limit: n
 /** The name in the shader's source, or else the `%name` without its `%`. */
 export function displayName(value: Value): string {
   const named = value.instance?.label ?? nameHintOf(value) ?? nameHintOf(innermostResult(value));
-  return named ?? abbreviate(value.name?.replace(/^%(?=\D)/, '') || value.op, MAX_LENGTH);
+  return named ?? abbreviate(value.name?.replace(/^%(?=\D)/, '') || opcodeName(value.op), MAX_LENGTH);
 }
 
 export function describe(value: Value | undefined): string {
   if (!value) return '_';
-  return spell(value, (part) => part.literal ?? (part.form === 'folded' ? undefined : leafName(part)), MAX_LENGTH);
+  return spell(value, (part) => part.literal ?? (part.form === 'inline' ? undefined : leafName(part)), MAX_LENGTH);
 }
 
 /** An associated type is known by its requirement, since the lookup itself has only a number. */
 function leafName(value: Value): string {
-  const key = value.op === 'lookupWitness' ? value.operands[1] : undefined;
+  const key = value.op === Op.lookupWitness ? value.operands[1] : undefined;
   return displayName(key ?? value);
 }
 

@@ -1,7 +1,8 @@
 /** The mutable IR. Types, constants, blocks, functions and decorations are all instructions. */
-import type { Span } from '../syntax/diagnostic';
+import type { Span } from '../base/diagnostic';
 import { NONE } from '../syntax/tree';
-import { LITERAL, type InstanceName, type Value } from './value';
+import { Op, type Opcode } from './opcodes';
+import { type InstanceName, type Value } from './value';
 
 /** The slot of a use that is the user's type. Operands count from 0. */
 export const TYPE_SLOT = -1;
@@ -16,7 +17,7 @@ interface RecordedUse extends Use {
 }
 
 /** What is known of a value from how it is written out. */
-export interface Makeup {
+export interface TermInfo {
   /** The nodes and the levels of its text. */
   readonly weight: number;
   readonly height: number;
@@ -26,8 +27,8 @@ export interface Makeup {
   readonly isFinal: boolean;
 }
 
-const NAMED: Makeup = { weight: 1, height: 1, hasLeaves: true, isFinal: false };
-export const CONSTANT: Makeup = { weight: 1, height: 1, hasLeaves: false, isFinal: true };
+const NAMED: TermInfo = { weight: 1, height: 1, hasLeaves: true, isFinal: false };
+export const CONSTANT: TermInfo = { weight: 1, height: 1, hasLeaves: false, isFinal: true };
 
 /** The name of a generated value that the printer should number. */
 export const UNNAMED = '';
@@ -51,18 +52,18 @@ export class Inst implements Value {
   hasBraces = false;
   /** Made by a pass, so its name is only a wish and nothing keeps it but a use. */
   generated = true;
-  makeup: Makeup = NAMED;
+  termInfo: TermInfo = NAMED;
   /** Only ever added to, which keeps rewiring constant-time. `uses` skips what no longer holds. */
   private lastUse: RecordedUse | undefined = undefined;
 
   constructor(
     readonly id: number,
-    readonly op: string,
+    readonly op: Opcode,
     readonly form: Value['form'],
   ) {}
 
   /** Fills in a placeholder, whose uses thereby become this instruction's. */
-  define(op: string, form: Value['form']): void {
+  define(op: Opcode, form: Value['form']): void {
     (this as Unlocked).op = op;
     (this as Unlocked).form = form;
   }
@@ -146,11 +147,11 @@ export class Inst implements Value {
   }
 
   private usedBy(user: Inst, slot: number): void {
-    if (!this.makeup.isFinal) this.lastUse = { user, slot, earlier: this.lastUse };
+    if (!this.termInfo.isFinal) this.lastUse = { user, slot, earlier: this.lastUse };
   }
 }
 
-const MISSING = Object.assign(new Inst(-1, LITERAL, 'folded'), { literal: '<null>', makeup: CONSTANT });
+const MISSING = Object.assign(new Inst(-1, Op.Literal, 'inline'), { literal: '<null>', termInfo: CONSTANT });
 
 /** A copy also has none of the spare room that `push` reserves. */
 const ownCopy = (insts: readonly Inst[]): readonly Inst[] => (insts.length > 0 ? insts.slice() : NONE);
@@ -165,8 +166,8 @@ export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {
 
 /** Visits the named values that `value` is made of: itself, unless it is folded. */
 export function forEachLeaf(value: Inst, visit: (leaf: Inst) => void): void {
-  if (value.form !== 'folded') visit(value);
-  else if (value.makeup.hasLeaves) forEachMention(value, visit);
+  if (value.form !== 'inline') visit(value);
+  else if (value.termInfo.hasLeaves) forEachMention(value, visit);
 }
 
 /** Visits the named values in an instruction's type and operands. */

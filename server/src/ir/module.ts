@@ -1,29 +1,30 @@
 /** One snapshot as mutable IR. It interns folded values, so equal types and constants are `===`. */
-import { append, memo } from '../collections';
-import type { Span } from '../syntax/diagnostic';
+import { append, memo } from '../base/collections';
+import type { Span } from '../base/diagnostic';
 import { NONE } from '../syntax/tree';
-import { CONSTANT, Inst, type Makeup } from './inst';
+import { CONSTANT, Inst, type TermInfo } from './inst';
+import { Op, opSet, type Opcode } from './opcodes';
 import { SCALAR_TYPES } from './types';
-import { hasDecoration, LITERAL, UNDEFINED, type Folder } from './value';
+import { hasDecoration, type Interner } from './value';
 
-/** Folded values are found by their opcode, and then one operand at a time. */
+/** InlineValue values are found by their opcode, and then one operand at a time. */
 interface Branch {
   inst: Inst | undefined;
   next: Map<Inst, Branch> | undefined;
 }
 
-const FINAL_TYPES = new Set([...SCALAR_TYPES.keys(), 'Void', 'Vec', 'Mat', 'Array', 'Ptr', 'Func']);
+const FINAL_TYPES = opSet(...SCALAR_TYPES.keys(), Op.Void, Op.Vec, Op.Mat, Op.Array, Op.Ptr, Op.Func);
 
 const newBranch = (): Branch => ({ inst: undefined, next: undefined });
 const newSpellings = (): Map<string, Inst> => new Map();
 
-export class Module implements Folder<Inst> {
+export class Module implements Interner<Inst> {
   private count = 0;
-  private readonly folded = new Map<string, Branch>();
+  private readonly folded = new Map<Opcode, Branch>();
   private readonly literals = new Map<Inst | undefined, Map<string, Inst>>();
-  private readonly byOpcode = new Map<string, Inst[]>();
+  private readonly byOpcode = new Map<Opcode, Inst[]>();
   /** The parent of every global. */
-  readonly root = new Inst(this.count++, 'module', 'container');
+  readonly root = new Inst(this.count++, Op.module, 'container');
 
   get globals(): readonly Inst[] {
     return this.root.children;
@@ -35,19 +36,19 @@ export class Module implements Folder<Inst> {
   }
 
   /** Each opcode that was ever used here. */
-  get opcodes(): string[] {
+  get opcodes(): Opcode[] {
     return [...this.byOpcode.keys()];
   }
 
   /** Stands for a name that nothing defines, until `create` is given it to fill in. */
   placeholder(name: string): Inst {
-    const inst = new Inst(this.count++, UNDEFINED, 'plain');
+    const inst = new Inst(this.count++, Op.Undefined, 'plain');
     inst.name = name;
     inst.generated = false;
     return inst;
   }
 
-  create(op: string, form: Inst['form'], origin?: Span, placeholder?: Inst): Inst {
+  create(op: Opcode, form: Inst['form'], origin?: Span, placeholder?: Inst): Inst {
     placeholder?.define(op, form);
     const inst = placeholder ?? new Inst(this.count++, op, form);
     inst.origin = origin;
@@ -55,13 +56,13 @@ export class Module implements Folder<Inst> {
     return inst;
   }
 
-  fold(op: string, operands: readonly Inst[] = NONE): Inst {
+  intern(op: Opcode, operands: readonly Inst[] = NONE): Inst {
     let branch = memo(this.folded, op, newBranch);
     for (const operand of operands) branch = memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
     if (branch.inst) return branch.inst;
-    const inst = (branch.inst = this.create(op, 'folded'));
+    const inst = (branch.inst = this.create(op, 'inline'));
     inst.setOperands(operands);
-    inst.makeup = makeupOf(op, operands);
+    inst.termInfo = termInfoOf(op, operands);
     return inst;
   }
 
@@ -69,16 +70,16 @@ export class Module implements Folder<Inst> {
     const spellings = memo(this.literals, type, newSpellings);
     let inst = spellings.get(text);
     if (!inst) {
-      spellings.set(text, (inst = this.create(LITERAL, 'folded')));
+      spellings.set(text, (inst = this.create(Op.Literal, 'inline')));
       inst.literal = text;
       inst.setType(type);
-      inst.makeup = type?.makeup.hasLeaves ? { ...CONSTANT, hasLeaves: true, isFinal: false } : CONSTANT;
+      inst.termInfo = type?.termInfo.hasLeaves ? { ...CONSTANT, hasLeaves: true, isFinal: false } : CONSTANT;
     }
     return inst;
   }
 
-  integer(value: number | bigint, type = 'Int'): Inst {
-    return this.literal(String(value), this.fold(type));
+  integer(value: number | bigint, type: Opcode = Op.Int): Inst {
+    return this.literal(String(value), this.intern(type));
   }
 
   string(text: string): Inst {
@@ -86,12 +87,12 @@ export class Module implements Folder<Inst> {
   }
 
   /** The instructions and folded values with each of these opcodes in turn, oldest first, so that no pass need walk to find them. */
-  withOpcode(...ops: string[]): Inst[] {
+  withOpcode(...ops: Opcode[]): Inst[] {
     return ([] as Inst[]).concat(...ops.map((op) => this.byOpcode.get(op) ?? [])).filter((inst) => !inst.removed);
   }
 
   /** What has one of these decorations. */
-  decoratedWith(...ops: string[]): Inst[] {
+  decoratedWith(...ops: Opcode[]): Inst[] {
     const parents = new Set(this.withOpcode(...ops).flatMap(({ parent }) => parent ?? []));
     return [...parents].filter((parent) => hasDecoration(parent, ...ops));
   }
@@ -99,7 +100,7 @@ export class Module implements Folder<Inst> {
   /** Rebuilds a folded value around new leaves. `replace` may also claim a folded part whole. */
   substitute(value: Inst, replace: (part: Inst) => Inst | undefined): Inst {
     const replaced = replace(value);
-    if (replaced || value.form !== 'folded') return replaced ?? value;
+    if (replaced || value.form !== 'inline') return replaced ?? value;
     if (value.literal !== undefined) {
       const type = value.type && this.substitute(value.type, replace);
       return type === value.type ? value : this.literal(value.literal, type);
@@ -109,18 +110,18 @@ export class Module implements Folder<Inst> {
       const operand = this.substitute(value.operand(at), replace);
       if (operand !== value.operands[at]) (operands ??= value.operands.slice())[at] = operand;
     }
-    return operands ? this.fold(value.op, operands) : value;
+    return operands ? this.intern(value.op, operands) : value;
   }
 
   /** Points every use of `old` at `replacement`, and re-interns the folded values built on it. */
   replaceUses(old: Inst, replacement: Inst): void {
     if (old === replacement) return;
-    let isFoldedIn = false;
+    let isUsedInline = false;
     for (const { user, slot } of old.uses) {
-      if (user.form === 'folded') isFoldedIn = true;
+      if (user.form === 'inline') isUsedInline = true;
       else user.set(slot, replacement);
     }
-    if (isFoldedIn) this.replaceAll(new Map([[old, replacement]]));
+    if (isUsedInline) this.replaceAll(new Map([[old, replacement]]));
   }
 
   /** Many replacements at once, so that a type built on several of them is rebuilt only once. */
@@ -133,18 +134,18 @@ export class Module implements Folder<Inst> {
     for (const inst of ordered) rebuilt.set(inst, this.substitute(inst, current));
     const moves = ordered.map((inst) => [inst.uses, rebuilt.get(inst) ?? inst] as const);
     for (const [uses, replacement] of moves) {
-      for (const { user, slot } of uses) if (user.form !== 'folded') user.set(slot, replacement);
+      for (const { user, slot } of uses) if (user.form !== 'inline') user.set(slot, replacement);
     }
   }
 }
 
-function makeupOf(op: string, operands: readonly Inst[]): Makeup {
+function termInfoOf(op: Opcode, operands: readonly Inst[]): TermInfo {
   const whole = { weight: 1, height: 1, hasLeaves: false, isFinal: FINAL_TYPES.has(op) };
-  for (const { makeup } of operands) {
-    whole.weight += makeup.weight;
-    whole.height = Math.max(whole.height, makeup.height + 1);
-    whole.hasLeaves ||= makeup.hasLeaves;
-    whole.isFinal &&= makeup.isFinal;
+  for (const { termInfo } of operands) {
+    whole.weight += termInfo.weight;
+    whole.height = Math.max(whole.height, termInfo.height + 1);
+    whole.hasLeaves ||= termInfo.hasLeaves;
+    whole.isFinal &&= termInfo.isFinal;
   }
   return whole;
 }
@@ -152,6 +153,6 @@ function makeupOf(op: string, operands: readonly Inst[]): Makeup {
 /** `values`, and the folded values that are built on them at any depth. */
 export function builtOn(values: Iterable<Inst>): Set<Inst> {
   const found = new Set(values);
-  for (const inst of found) for (const { user } of inst.uses) if (user.form === 'folded') found.add(user);
+  for (const inst of found) for (const { user } of inst.uses) if (user.form === 'inline') found.add(user);
   return found;
 }

@@ -1,17 +1,19 @@
 /** What kind of type a value is, and the parts of structs, interfaces and witness tables. */
+import { byOpcode, Flag, hasFlag, is, Op, opcodeName, operandsOf, type Opcode, type HandledName } from './opcodes';
 import { decorationNumber, decorationOf, hasDecoration, type Value } from './value';
 
 export interface ScalarType {
+  readonly op: Opcode;
   readonly name: string;
   /** A `storage` type can be moved and cast bit for bit, but nothing here computes with it. */
   readonly kind: 'bool' | 'signed' | 'unsigned' | 'float' | 'storage';
   readonly size: number;
 }
 
-const scalars = (kind: ScalarType['kind'], sizes: Record<string, number>): [string, ScalarType][] =>
-  Object.entries(sizes).map(([name, size]) => [name, { name, kind, size }]);
+const scalars = (kind: ScalarType['kind'], sizes: { [Name in HandledName]?: number }): [Opcode, ScalarType][] =>
+  [...byOpcode(sizes)].map(([op, size]) => [op, { op, name: opcodeName(op), kind, size }]);
 
-export const SCALAR_TYPES: ReadonlyMap<string, ScalarType> = new Map([
+export const SCALAR_TYPES: ReadonlyMap<Opcode, ScalarType> = new Map([
   ...scalars('bool', { Bool: 4 }),
   ...scalars('signed', { Int8: 1, Int16: 2, Int: 4, Int64: 8, IntPtr: 8 }),
   ...scalars('unsigned', { UInt8: 1, UInt16: 2, UInt: 4, UInt64: 8, UIntPtr: 8 }),
@@ -21,29 +23,23 @@ export const SCALAR_TYPES: ReadonlyMap<string, ScalarType> = new Map([
 
 export const isInteger = (scalar: ScalarType): boolean => scalar.kind === 'signed' || scalar.kind === 'unsigned';
 
-export const unsignedOfSize = (size: number): string => (size === 4 ? 'UInt' : `UInt${size * 8}`);
+export function unsignedOfSize(size: number): Opcode {
+  if (size === 1) return Op.UInt8;
+  if (size === 2) return Op.UInt16;
+  return size === 4 ? Op.UInt : Op.UInt64;
+}
 
-const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
-
-const POINTERS = words('Ptr RefParam BorrowInParam OutParam BorrowInOutParam PseudoPtr');
-const STRUCTURED_BUFFERS = words(`StructuredBuffer RWStructuredBuffer RasterizerOrderedStructuredBuffer
-  AppendStructuredBuffer ConsumeStructuredBuffer`);
-const UNIFORM_BUFFERS = words('ConstantBuffer ParameterBlock');
-const OTHER_RESOURCES = words(`TextureType GLSLImageType SubpassInputType GLSLInputAttachment SamplerState
-  SamplerComparisonState ByteAddressBuffer RWByteAddressBuffer RasterizerOrderedByteAddressBuffer TextureBuffer
-  RaytracingAccelerationStructure GLSLShaderStorageBuffer GLSLAtomicUint DynamicResource`);
-
-export const isPointer = (type: Value): boolean => POINTERS.has(type.op);
-export const isStructuredBuffer = (type: Value): boolean => STRUCTURED_BUFFERS.has(type.op);
-export const isUniformBuffer = (type: Value): boolean => UNIFORM_BUFFERS.has(type.op);
+export const isPointer = (type: Value): boolean => hasFlag(type.op, Flag.Pointer);
+export const isStructuredBuffer = (type: Value): boolean => hasFlag(type.op, Flag.StructuredBuffer);
+export const isUniformBuffer = (type: Value): boolean => hasFlag(type.op, Flag.UniformBuffer);
 export const isResource = (type: Value): boolean =>
-  isStructuredBuffer(type) || isUniformBuffer(type) || OTHER_RESOURCES.has(type.op);
+  hasFlag(type.op, Flag.StructuredBuffer | Flag.UniformBuffer | Flag.OpaqueResource);
 
 /** The type of a value that is itself a type. */
-export const isKind = (type: Value | undefined): boolean => type?.op === 'Type' || type?.op === 'type_t';
+export const isKind = (type: Value | undefined): boolean => type?.op === Op.Type || type?.op === Op.type_t;
 
 export const isTableType = (type: Value | undefined): boolean =>
-  type?.op === 'witness_table_t' || type?.op === 'witness_table_id_t';
+  type?.op === Op.witness_table_t || type?.op === Op.witness_table_id_t;
 
 type Composed<V> = Value & { readonly operands: readonly V[]; readonly type: V | undefined };
 
@@ -52,8 +48,8 @@ export function bare<V extends Composed<V>>(type: V): V;
 export function bare<V extends Composed<V>>(type: V | undefined): V | undefined;
 export function bare<V extends Composed<V>>(type: V | undefined): V | undefined {
   let inner = type;
-  while (inner?.form === 'folded' && (inner.op === 'Attributed' || inner.op === 'RateQualified')) {
-    const wrapped = inner.operands[inner.op === 'Attributed' ? 0 : 1];
+  while (inner?.form === 'inline' && (inner.op === Op.Attributed || inner.op === Op.RateQualified)) {
+    const wrapped = inner.operands[inner.op === Op.Attributed ? 0 : 1];
     if (!wrapped) break;
     inner = wrapped;
   }
@@ -68,19 +64,18 @@ export function pointeeOf<V extends Composed<V>>(type: V | undefined): V | undef
 /** An enum counts as its tag. */
 export function scalarOf(type: Value | undefined): ScalarType | undefined {
   const plain = bare(type);
-  return SCALAR_TYPES.get((plain?.op === 'Enum' ? bare(plain.operands[0]) : plain)?.op ?? '');
+  const tag = is(plain, Op.Enum) ? bare(operandsOf(plain).tag) : plain;
+  return tag && SCALAR_TYPES.get(tag.op);
 }
 
-const RUN_TIME_TYPES = words('this_type associated_type extractExistentialType lookupWitness');
-
 /** A type that stands for whichever one a table or an interface value supplies. */
-export const isRunTimeType = (type: Value): boolean => RUN_TIME_TYPES.has(type.op);
+export const isRunTimeType = (type: Value): boolean => hasFlag(type.op, Flag.RunTimeType);
 
-export const isComInterface = (iface: Value): boolean => hasDecoration(iface, 'COMInterface');
+export const isComInterface = (iface: Value): boolean => hasDecoration(iface, Op.COMInterface);
 
 /** An interface whose values become any-values. Builtin and COM interfaces stay as they are. */
 export const isLoweredInterface = (iface: Value | undefined): boolean =>
-  iface?.op === 'interface' && !hasDecoration(iface, 'BuiltinDecoration', 'COMInterface');
+  iface?.op === Op.interface && !hasDecoration(iface, Op.BuiltinDecoration, Op.COMInterface);
 
 /** The interface of a witness table, or of anything else that has a table's type. */
 export function interfaceOfTable<V extends Composed<V>>(table: V): V | undefined {
@@ -90,44 +85,45 @@ export function interfaceOfTable<V extends Composed<V>>(table: V): V | undefined
 
 /** The table that an unmet optional constraint gets. */
 export const isNoneTable = (table: Value): boolean =>
-  table.op === 'witness_table' && interfaceOfTable(table)?.op === 'Void';
+  table.op === Op.witness_table && interfaceOfTable(table)?.op === Op.Void;
 
 export const NONE_TABLE_ID = 0xffffffff;
 
 export const fieldsOf = <V extends Value>(struct: { children: readonly V[] }): V[] =>
-  struct.children.filter((child) => child.op === 'field' && child.operands.length >= 2);
+  struct.children.filter((child) => child.op === Op.field && child.operands.length >= 2);
 
 export const entriesOf = <V extends Value>(table: { children: readonly V[] }): V[] =>
-  table.children.filter((child) => child.op === 'witness_table_entry' && child.operands.length >= 2);
+  table.children.filter((child) => child.op === Op.witness_table_entry && child.operands.length >= 2);
 
 export const requirementsOf = <V extends Value>(iface: { operands: readonly V[] }): V[] =>
-  iface.operands.filter((entry) => entry.op === 'interface_req_entry' && entry.operands.length >= 1);
+  iface.operands.filter((entry) => entry.op === Op.interface_req_entry && entry.operands.length >= 1);
 
 export const sameKey = (a: Value | undefined, b: Value | undefined): boolean =>
-  a === b || (a?.op === 'builtinRequirementKey' && b?.op === a.op && a.operands[0]?.literal === b.operands[0]?.literal);
+  a === b ||
+  (a?.op === Op.builtinRequirementKey && b?.op === a.op && a.operands[0]?.literal === b.operands[0]?.literal);
 
 /** What a table's entry or an interface's requirement gives for `key`. */
 export const valueForKey = <V extends Composed<V>>(entries: readonly V[], key: Value | undefined): V | undefined =>
   entries.find((entry) => sameKey(entry.operands[0], key))?.operands[1];
 
 export const constraintOf = (param: Value): Value | undefined =>
-  decorationOf(param, 'TypeConstraintDecoration')?.operands[0];
+  decorationOf(param, Op.TypeConstraintDecoration)?.operands[0];
 
 /** The operands of a `makeTuple` that are elements: slangc passes a dummy for the tuple's name. */
 export const elementOperands = <V extends Value>(make: { operands: readonly V[] }): V[] =>
-  make.operands.filter((operand) => operand.type?.op !== 'TupleName');
+  make.operands.filter((operand) => operand.type?.op !== Op.TupleName);
 
 /** A tuple may carry a `TupleName` among its operands, which is no element. */
 export const tupleElements = <V extends Value>(tuple: { operands: readonly V[] }): V[] =>
-  tuple.operands.filter((operand) => operand.op !== 'TupleName');
+  tuple.operands.filter((operand) => operand.op !== Op.TupleName);
 
 export function declaredIdOf(table: Value): number | undefined {
-  const id = decorationNumber(table, 'SequentialIDDecoration');
+  const id = decorationNumber(table, Op.SequentialIDDecoration);
   return id === undefined ? undefined : id >>> 0;
 }
 
 /** The types that an array, `Optional`, `Result` or tuple holds by value. */
-export function heldTypes<V extends Value>({ op, operands }: { op: string; operands: readonly V[] }): readonly V[] {
-  if (op === 'Array' || op === 'Optional') return operands.slice(0, 1);
-  return op === 'Result' || op === 'tuple_type' ? operands : [];
+export function heldTypes<V extends Value>({ op, operands }: { op: Opcode; operands: readonly V[] }): readonly V[] {
+  if (op === Op.Array || op === Op.Optional) return operands.slice(0, 1);
+  return op === Op.Result || op === Op.tuple_type ? operands : [];
 }

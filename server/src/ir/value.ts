@@ -2,13 +2,10 @@
  * The read-only face of an instruction. The mutable IR and the editor's syntax tree both show it,
  * so layouts, names and types are worked out by one piece of code for both.
  */
-import type { Span } from '../syntax/diagnostic';
-import { abbreviate, oneLine, unquote } from '../syntax/text';
+import type { Span } from '../base/diagnostic';
+import { abbreviate, oneLine, unquote } from '../base/text';
 import type { Form } from '../syntax/tree';
-
-/** The opcodes of constants and of names that nothing defines. No text can spell them. */
-export const LITERAL = '<literal>';
-export const UNDEFINED = '<undefined>';
+import { Op, type Opcode } from './opcodes';
 
 /** What a specialization is called: `key` is the same in every model, and `label` is for people. */
 export interface InstanceName {
@@ -17,9 +14,9 @@ export interface InstanceName {
 }
 
 export interface Value {
-  readonly op: string;
+  readonly op: Opcode;
   /** A folded value is written out wherever it is used, and has no name or parent. */
-  readonly form: Form | 'folded';
+  readonly form: Form | 'inline';
   readonly name: string | undefined;
   readonly literal: string | undefined;
   readonly type: Value | undefined;
@@ -30,23 +27,25 @@ export interface Value {
   /** The source text that this came from. */
   readonly origin: Span | undefined;
   readonly instance: InstanceName | undefined;
+  /** What `operandsOf` gives for a required operand. Elsewhere, read operands by name. */
+  operand(index: number): Value | undefined;
 }
 
 /** Makes folded values, in whichever model. */
-export interface Folder<V extends Value> {
-  fold(op: string, operands?: readonly V[]): V;
+export interface Interner<V extends Value> {
+  intern(op: Opcode, operands?: readonly V[]): V;
   literal(text: string, type?: V): V;
 }
 
 export function decorationOf<V extends Value>(
   { decorations }: { decorations: readonly V[] },
-  op: string,
+  op: Opcode,
 ): V | undefined {
   for (let at = 0; at < decorations.length; at++) if (decorations[at]?.op === op) return decorations[at];
   return undefined;
 }
 
-export const hasDecoration = (value: Value, ...ops: string[]): boolean => ops.some((op) => decorationOf(value, op));
+export const hasDecoration = (value: Value, ...ops: Opcode[]): boolean => ops.some((op) => decorationOf(value, op));
 
 export function integerOf(value: Value | undefined): bigint | undefined {
   const text = value?.literal;
@@ -63,23 +62,23 @@ export function numberOf(value: Value | undefined): number | undefined {
 export const stringOf = (value: Value | undefined): string | undefined =>
   value?.literal?.startsWith('"') ? unquote(value.literal) : undefined;
 
-export const decorationNumber = (value: Value, op: string): number | undefined =>
+export const decorationNumber = (value: Value, op: Opcode): number | undefined =>
   numberOf(decorationOf(value, op)?.operands[0]);
 
 export function nameHintOf(value: Value): string | undefined {
-  const hint = stringOf(decorationOf(value, 'nameHint')?.operands[0]);
+  const hint = stringOf(decorationOf(value, Op.nameHint)?.operands[0]);
   return hint ? oneLine(abbreviate(hint, 160)) : undefined;
 }
 
 export const linkageOf = (value: Value): string | undefined =>
-  stringOf((decorationOf(value, 'export') ?? decorationOf(value, 'import'))?.operands[0]);
+  stringOf((decorationOf(value, Op.export) ?? decorationOf(value, Op.import))?.operands[0]);
 
 export function isInside(value: Value, container: Value): boolean {
   for (let outer = value.parent; outer; outer = outer.parent) if (outer === container) return true;
   return false;
 }
 
-export function enclosing<V extends Value & { readonly parent: V | undefined }>(value: V, op: string): V | undefined {
+export function enclosing<V extends Value & { readonly parent: V | undefined }>(value: V, op: Opcode): V | undefined {
   let outer = value.parent;
   while (outer && outer.op !== op) outer = outer.parent;
   return outer;
@@ -100,14 +99,14 @@ export function resultOfGeneric<V extends Value & { readonly operands: readonly 
   generic: Parent<Parent<V>>,
 ): V | undefined {
   const last = generic.children.length === 1 ? generic.children[0]?.children.at(-1) : undefined;
-  return last?.op === 'return_val' ? last.operands[0] : undefined;
+  return last?.op === Op.return_val ? last.operands[0] : undefined;
 }
 
 /** The function, struct or table inside any number of generics; anything else is returned as it is. */
 export function innermostResult(value: Value): Value {
   let inner = value;
   for (;;) {
-    const result: Value | undefined = inner.op === 'generic' ? resultOfGeneric<Value>(inner) : undefined;
+    const result: Value | undefined = inner.op === Op.generic ? resultOfGeneric<Value>(inner) : undefined;
     if (!result || !isInside(result, inner)) return inner;
     inner = result;
   }
@@ -116,6 +115,6 @@ export function innermostResult(value: Value): Value {
 /** The generic, or lookup, at the bottom of `specialize(specialize(…))`. */
 export function baseOf<V extends Value & { readonly operands: readonly V[] }>(value: V): V {
   let base = value;
-  while (base.op === 'specialize' && base.form === 'folded' && base.operands[0]) base = base.operands[0] as V;
+  while (base.op === Op.specialize && base.form === 'inline' && base.operands[0]) base = base.operands[0] as V;
   return base;
 }

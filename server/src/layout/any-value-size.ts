@@ -1,11 +1,12 @@
 /** How much room an any-value has, for each kind of type that lowers to one. */
 import { describe, keyOf } from '../ir/describe';
-import type { Evaluator } from '../ir/evaluator';
+import type { Evaluator } from '../ir/evaluate/evaluator';
+import { Op } from '../ir/opcodes';
 import { constraintOf, interfaceOfTable, isKind, isLoweredInterface, requirementsOf, valueForKey } from '../ir/types';
 import { decorationOf, numberOf, type Value } from '../ir/value';
-import { unknown, type Room, type Unknown } from './layout';
+import { unknown, type Capacity, type Unknown } from './layout';
 
-export const DEFAULT_ROOM: Room = { kind: 'room', bytes: 16, source: 'default' };
+export const DEFAULT_CAPACITY: Capacity = { kind: 'capacity', bytes: 16, source: 'default' };
 
 /** An associated type: one requirement of an interface, or every requirement with this `associated_type`. */
 export type Associated = { readonly iface: Value; readonly key: Value } | { readonly type: Value };
@@ -15,78 +16,78 @@ export const associatedKey = (associated: Associated): string =>
 
 /** What takes the whole program to know: the sizes that follow from the live tables. */
 export interface Inference {
-  ofInterface(iface: Value): Room | Unknown;
-  ofAssociated(associated: Associated): Room | Unknown;
+  ofInterface(iface: Value): Capacity | Unknown;
+  ofAssociated(associated: Associated): Capacity | Unknown;
 }
 
-export class Rooms {
+export class Capacities {
   constructor(
     private readonly evaluator: Evaluator,
     private readonly inference: Inference,
   ) {}
 
   /** `type` is resolved, and is an any-value, a generic parameter or a run-time type. */
-  of(type: Value): Room | Unknown {
+  of(type: Value): Capacity | Unknown {
     const [first, second] = type.operands;
     switch (type.op) {
-      case 'AnyValueType':
+      case Op.AnyValueType:
         return this.declared(first) ?? unknown('the size of the any-value is not a constant');
-      case 'param':
+      case Op.param:
         return this.ofParameter(type);
-      case 'this_type':
+      case Op.this_type:
         return this.ofInterface(first);
-      case 'extractExistentialType':
+      case Op.extractExistentialType:
         return this.ofInterface(first?.type);
-      case 'associated_type':
+      case Op.associated_type:
         return this.leastDeclared(type) ?? this.inference.ofAssociated({ type });
       default:
         return this.ofRequirement(first && interfaceOfTable(first), second);
     }
   }
 
-  ofInterface(written: Value | undefined): Room | Unknown {
+  ofInterface(written: Value | undefined): Capacity | Unknown {
     const iface = this.resolveInterface(written);
     if (!iface || !isLoweredInterface(iface)) return notErased(iface);
     return this.declaredBy(iface) ?? this.inference.ofInterface(iface);
   }
 
-  ofRequirement(written: Value | undefined, key: Value | undefined): Room | Unknown {
+  ofRequirement(written: Value | undefined, key: Value | undefined): Capacity | Unknown {
     const iface = this.resolveInterface(written);
     if (!iface || !key || !isLoweredInterface(iface)) return notErased(iface);
     const requirement = valueForKey(requirementsOf(iface), key);
     return (requirement && this.leastDeclared(requirement)) ?? this.inference.ofAssociated({ iface, key });
   }
 
-  declaredBy(iface: Value): Room | undefined {
-    return this.declared(decorationOf(iface, 'AnyValueSize')?.operands[0]);
+  declaredBy(iface: Value): Capacity | undefined {
+    return this.declared(decorationOf(iface, Op.AnyValueSize)?.operands[0]);
   }
 
-  private ofParameter(param: Value): Room | Unknown {
+  private ofParameter(param: Value): Capacity | Unknown {
     if (!isKind(param.type)) return unknown(`${describe(param)} is not known until its generic is specialized`);
     const constraint = constraintOf(param);
-    return constraint ? this.ofInterface(constraint) : DEFAULT_ROOM;
+    return constraint ? this.ofInterface(constraint) : DEFAULT_CAPACITY;
   }
 
-  private leastDeclared(associatedType: Value): Room | undefined {
-    const constraints = associatedType.op === 'associated_type' ? associatedType.operands : [];
-    const rooms = constraints.flatMap((constraint) => this.declaredBy(this.evaluator.resolve(constraint)) ?? []);
-    return rooms.sort((a, b) => a.bytes - b.bytes)[0];
+  private leastDeclared(associatedType: Value): Capacity | undefined {
+    const constraints = associatedType.op === Op.associated_type ? associatedType.operands : [];
+    const capacities = constraints.flatMap((constraint) => this.declaredBy(this.evaluator.resolve(constraint)) ?? []);
+    return capacities.sort((a, b) => a.bytes - b.bytes)[0];
   }
 
-  private declared(size: Value | undefined): Room | undefined {
+  private declared(size: Value | undefined): Capacity | undefined {
     const bytes = numberOf(size && this.evaluator.resolve(size));
-    return bytes !== undefined && bytes >= 0 ? { kind: 'room', bytes, source: 'declared' } : undefined;
+    return bytes !== undefined && bytes >= 0 ? { kind: 'capacity', bytes, source: 'declared' } : undefined;
   }
 
   private resolveInterface(written: Value | undefined): Value | undefined {
     const type = written && this.evaluator.resolve(written);
-    return type?.op === 'BoundInterface' ? type.operands[0] : type;
+    return type?.op === Op.BoundInterface ? type.operands[0] : type;
   }
 }
 
 const notErased = (constraint: Value | undefined): Unknown =>
   unknown(
-    constraint?.op === 'interface'
+    constraint?.op === Op.interface
       ? `it is whichever type implements ${describe(constraint)}, which is not lowered to an any-value`
       : 'it is not known until its generic is specialized',
   );

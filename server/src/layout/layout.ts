@@ -25,8 +25,8 @@ export interface Field {
 }
 
 /** How many bytes an any-value can hold, and who decided so. */
-export interface Room {
-  readonly kind: 'room';
+export interface Capacity {
+  readonly kind: 'capacity';
   readonly bytes: number;
   readonly source: 'declared' | 'inferred' | 'default';
 }
@@ -35,7 +35,7 @@ export type Shape =
   | { readonly kind: 'scalar'; readonly scalar: ScalarType }
   /** A `handle` is a type or a table as a value. `empty` covers `Void` and pseudo-pointers. */
   | { readonly kind: 'empty' | 'pointer' | 'resource' | 'handle' }
-  | { readonly kind: 'anyValue'; readonly room: Room }
+  | { readonly kind: 'anyValue'; readonly capacity: Capacity }
   /** A struct, tuple, `Optional`, `Result` or interface value. */
   | { readonly kind: 'record'; readonly fields: readonly Field[] }
   /** An array or a vector. */

@@ -1,9 +1,10 @@
 /** What lower-generics makes of a type. Hover shows the same answers that the pass uses. */
-import { memo } from '../collections';
+import { memo } from '../base/collections';
+import { Op } from '../ir/opcodes';
 import { isComInterface, isKind, isLoweredInterface, isRunTimeType } from '../ir/types';
-import type { Folder, Value } from '../ir/value';
-import type { Room, Unknown } from './layout';
-import type { Layouts } from './natural';
+import type { Interner, Value } from '../ir/value';
+import type { Capacity, Unknown } from './layout';
+import type { Layouts } from './layouts';
 import { partsOf, unpackableKind } from './parts';
 
 type Typed<V> = Value & { readonly operands: readonly V[] };
@@ -13,7 +14,7 @@ export class TypeLowering<V extends Typed<V>> {
 
   constructor(
     private readonly layouts: Layouts,
-    private readonly folder: Folder<V>,
+    private readonly interner: Interner<V>,
   ) {}
 
   /** Lowers a type and the types that it is built from. What has no lowering stays. */
@@ -23,48 +24,52 @@ export class TypeLowering<V extends Typed<V>> {
 
   private compute(type: V): V {
     const whole = this.lowerWhole(type);
-    if (whole || type.form !== 'folded' || keepsItsOperands(type)) return whole ?? type;
+    if (whole || type.form !== 'inline' || keepsItsOperands(type)) return whole ?? type;
     const operands = (type.operands as readonly V[]).map((operand) => this.lower(operand));
-    return operands.every((operand, at) => operand === type.operands[at]) ? type : this.folder.fold(type.op, operands);
+    return operands.every((operand, at) => operand === type.operands[at])
+      ? type
+      : this.interner.intern(type.op, operands);
   }
 
-  anyValue(room: Room | Unknown): V | undefined {
-    if (room.kind === 'unknown') return undefined;
-    return this.folder.fold('AnyValueType', [this.folder.literal(String(room.bytes), this.folder.fold('Int'))]);
+  anyValue(capacity: Capacity | Unknown): V | undefined {
+    if (capacity.kind === 'unknown') return undefined;
+    return this.interner.intern(Op.AnyValueType, [
+      this.interner.literal(String(capacity.bytes), this.interner.intern(Op.Int)),
+    ]);
   }
 
   private lowerWhole(type: V): V | undefined {
     const [first, second] = type.operands as readonly V[];
-    if (isKind(type)) return this.folder.fold('rtti_handle_type');
-    if (type.op === 'interface') return this.interfaceValue(type, undefined);
-    if (type.op === 'BoundInterface' && first) return this.interfaceValue(first, second);
-    if (type.op === 'this_type' && first && isComInterface(first)) return first;
+    if (isKind(type)) return this.interner.intern(Op.rtti_handle_type);
+    if (type.op === Op.interface) return this.interfaceValue(type, undefined);
+    if (type.op === Op.BoundInterface && first) return this.interfaceValue(first, second);
+    if (type.op === Op.this_type && first && isComInterface(first)) return first;
     const standsForAType =
-      type.form === 'folded' ? isRunTimeType(type) : isKind(type.type) && (isRunTimeType(type) || type.op === 'param');
-    return standsForAType ? this.anyValue(this.layouts.rooms.of(this.layouts.evaluator.resolve(type))) : undefined;
+      type.form === 'inline' ? isRunTimeType(type) : isKind(type.type) && (isRunTimeType(type) || type.op === Op.param);
+    return standsForAType ? this.anyValue(this.layouts.capacities.of(this.layouts.evaluator.resolve(type))) : undefined;
   }
 
   private interfaceValue(iface: V, bound: V | undefined): V | undefined {
-    const room = this.layouts.rooms.ofInterface(iface);
-    const payload = isLoweredInterface(iface) ? this.anyValue(room) : undefined;
-    if (!payload || room.kind === 'unknown') return undefined;
-    const header = [this.folder.fold('rtti_handle_type'), this.folder.fold('witness_table_id_t', [iface])];
-    const outOfLine = bound && !this.fits(bound, room) ? [this.folder.fold('PseudoPtr', [bound])] : [];
-    return this.folder.fold('tuple_type', [...header, ...outOfLine, payload]);
+    const capacity = this.layouts.capacities.ofInterface(iface);
+    const payload = isLoweredInterface(iface) ? this.anyValue(capacity) : undefined;
+    if (!payload || capacity.kind === 'unknown') return undefined;
+    const header = [this.interner.intern(Op.rtti_handle_type), this.interner.intern(Op.witness_table_id_t, [iface])];
+    const outOfLine = bound && !this.fits(bound, capacity) ? [this.interner.intern(Op.PseudoPtr, [bound])] : [];
+    return this.interner.intern(Op.tuple_type, [...header, ...outOfLine, payload]);
   }
 
-  private fits(type: V, room: Room): boolean {
+  private fits(type: V, capacity: Capacity): boolean {
     const { evaluator, target } = this.layouts;
     const layout = this.layouts.of(type);
-    if (layout.kind === 'unknown' || layout.size > room.bytes) return false;
+    if (layout.kind === 'unknown' || layout.size > capacity.bytes) return false;
     return !partsOf(type, evaluator).some((part) => unpackableKind(part.type, target));
   }
 }
 
 /** In these an interface is named, and no value of it is held. */
 const keepsItsOperands = ({ op }: Value): boolean =>
-  op === 'witness_table_t' ||
-  op === 'witness_table_id_t' ||
-  op === 'this_type' ||
-  op === 'associated_type' ||
-  op === 'specialize';
+  op === Op.witness_table_t ||
+  op === Op.witness_table_id_t ||
+  op === Op.this_type ||
+  op === Op.associated_type ||
+  op === Op.specialize;

@@ -1,5 +1,6 @@
 /** Searches what a type holds by value. It works on types that have no layout, too. */
-import type { Evaluator } from '../ir/evaluator';
+import type { Evaluator } from '../ir/evaluate/evaluator';
+import { Op } from '../ir/opcodes';
 import { fieldsOf, heldTypes, isResource } from '../ir/types';
 import type { Value } from '../ir/value';
 import { canPackResources, type Target } from '../target/target';
@@ -20,7 +21,7 @@ export function partsOf(type: Value, evaluator: Evaluator): Part[] {
   };
   add(type, undefined, undefined);
   for (const part of parts.values()) {
-    if (part.type.op === 'struct') for (const field of fieldsOf(part.type)) add(field.operands[1], field, part);
+    if (part.type.op === Op.struct) for (const field of fieldsOf(part.type)) add(field.operands[1], field, part);
     else for (const element of heldTypes(part.type)) add(element, undefined, part);
   }
   return [...parts.values()];
@@ -35,7 +36,7 @@ export function fieldPath(part: Part): Value[] {
 
 /** What kind of thing `type` is, if an any-value cannot hold it on this target. */
 export function unpackableKind(type: Value, target: Target): string | undefined {
-  if (type.op === 'UnsizedArray') return 'an unsized array';
-  if (type.op === 'Atomic') return 'an atomic';
+  if (type.op === Op.UnsizedArray) return 'an unsized array';
+  if (type.op === Op.Atomic) return 'an atomic';
   return isResource(type) && !canPackResources(target) ? 'a resource' : undefined;
 }

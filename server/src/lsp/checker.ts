@@ -2,13 +2,13 @@
  * Schedules checks and publishes their diagnostics. Whatever changes a document or its target cancels
  * the check under way, and a cancelled check publishes nothing, so no diagnostic is ever stale.
  */
-import { excerptOf } from '../analysis/excerpt';
-import { capped, checkIsIr, checkText } from '../analysis/text-checks';
-import { memo } from '../collections';
-import { toProtocol } from '../features/diagnostics';
-import { inactiveCases } from '../features/inactive-cases';
-import { prepareToCheck } from '../ir/name-check';
-import type { Diagnostic } from '../syntax/diagnostic';
+import { excerptOf } from '../driver/excerpt';
+import { capped, checkIsIr, checkText } from '../driver/check/text-checks';
+import { memo } from '../base/collections';
+import { toProtocol } from '../features/annotations/diagnostics';
+import { inactiveCases } from '../features/annotations/inactive-cases';
+import { prepareToCheck } from '../verify/names';
+import type { Diagnostic } from '../base/diagnostic';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge } from '../syntax/snapshot-tree';
 import { chooseTarget } from '../target/target';
@@ -17,7 +17,8 @@ import { Cancelled } from './worker-queue';
 import type { Workspace } from './workspace';
 
 /** How long typing must pause before the text is checked, and before the worker is. */
-const [TEXT_DELAY_MS, WORKER_DELAY_MS] = [100, 400];
+const TEXT_DELAY_MS = 100;
+const WORKER_DELAY_MS = 400;
 
 const SLICE_MS = 5;
 
@@ -139,14 +140,14 @@ export class Checker {
   }
 
   private publish(document: OpenDocument): void {
-    const { analysis, source, uri, text } = document;
+    const { doc, source, uri, text } = document;
     const foreign = checkIsIr(source.text);
     const snapshots = foreign.length > 0 ? [] : document.snapshotsToCheck();
     document.published =
       foreign.length > 0 ? foreign : capped([...checkText(source, document.chosen(), snapshots), ...document.problems]);
     const diagnostics = [
-      ...document.published.map((diagnostic) => toProtocol(analysis, diagnostic)),
-      ...snapshots.flatMap((snapshot) => inactiveCases(analysis, analysis.modelOf(snapshot))),
+      ...document.published.map((diagnostic) => toProtocol(doc, diagnostic)),
+      ...snapshots.flatMap((snapshot) => inactiveCases(doc, doc.modelOf(snapshot))),
     ];
     void this.workspace.connection.sendDiagnostics({ uri, version: text.version, diagnostics });
   }

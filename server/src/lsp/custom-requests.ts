@@ -1,6 +1,6 @@
 /** The requests of `protocol.ts`, with their types, their cancellation and their refusals. */
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
-import { Refusal } from '../io/dump';
+import { Refusal } from '../base/refusal';
 import type { ParamsOf, Requests, ResultOf } from '../protocol';
 import { Cancelled } from './worker-queue';
 

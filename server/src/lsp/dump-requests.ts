@@ -1,9 +1,10 @@
 /** The requests that explore a whole dump. */
 import { WorkDoneProgress } from 'vscode-languageserver';
-import { follow } from '../analysis/changes';
+import { follow } from '../driver/diff/changes';
 import type { Selector } from '../diff/align';
-import { followedAt } from '../features/followed-item';
-import { Refusal, type Dump } from '../io/dump';
+import { followedAt } from '../features/navigation/followed-item';
+import { Refusal } from '../base/refusal';
+import { type Dump } from '../driver/dump/dump';
 import type { DiffViews } from '../protocol';
 import { answer } from './custom-requests';
 import type { Dumps } from './dumps';
@@ -77,8 +78,8 @@ export function provideDumpRequests(workspace: Workspace, dumps: Dumps): void {
   });
 
   answer(connection, 'slir/follow', async ({ uri, position }, signal) => {
-    const { analysis, view } = workspace.opened(uri);
-    const selector = followedAt(analysis, position);
+    const { doc, view } = workspace.opened(uri);
+    const selector = followedAt(doc, position);
     if (!selector) return null;
     const source = view?.kind === 'snapshot' || view?.kind === 'diff' ? view.source : uri;
     const dump = await dumps.of(source);

@@ -1,8 +1,9 @@
 /** The dumps whose snapshots can be listed: open documents, and files on disk of any size. */
 import { stat } from 'node:fs/promises';
 import { URI } from 'vscode-uri';
-import { bytesOnDisk } from '../io/bytes';
-import { dumpInEditor, dumpInFile, Refusal, type Dump } from '../io/dump';
+import { bytesOnDisk } from '../driver/dump/bytes';
+import { Refusal } from '../base/refusal';
+import { dumpInEditor, dumpInFile, type Dump } from '../driver/dump/dump';
 import { whyNotIr } from '../syntax/stream-text';
 import type { OpenDocument } from './open-document';
 import { fileNameOf } from './view-uri';

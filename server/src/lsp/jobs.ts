@@ -1,12 +1,12 @@
 /** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
-import { alignTexts, measureChange } from '../analysis/changes';
-import { parseExcerpt, type Excerpt } from '../analysis/excerpt';
-import type { Facts } from '../analysis/facts';
-import { lower, type Configuration } from '../analysis/lowering';
-import { renderPreview, stagesOf } from '../analysis/preview';
-import { findProblems, type ProblemsRequest } from '../analysis/problems';
-import type { Call } from '../analysis/runner';
-import { compare, type Comparison } from '../analysis/running';
+import { alignTexts, measureChange } from '../driver/diff/changes';
+import { parseExcerpt, type Excerpt } from '../driver/excerpt';
+import type { Facts } from '../driver/facts';
+import { lower, type Configuration } from '../driver/lowering';
+import { renderPreview, stagesOf } from '../driver/preview';
+import { findProblems, type ProblemsRequest } from '../driver/check/problems';
+import type { Call } from '../driver/run/runner';
+import { compare, type Comparison } from '../driver/run/running';
 import { sideOf, type ChangeSize, type Selector } from '../diff/align';
 import { passesThrough } from '../passes/pipeline';
 

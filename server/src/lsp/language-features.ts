@@ -11,23 +11,23 @@ import {
   type ServerCapabilities,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
-import type { Analysis } from '../features/analysis';
-import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../features/call-hierarchy';
-import { completion } from '../features/completion';
-import { definition, typeDefinition } from '../features/definition';
-import { foldingRanges } from '../features/folding';
-import { formatting } from '../features/formatting';
+import type { DocumentModel } from '../features/model/document-model';
+import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../features/navigation/call-hierarchy';
+import { completion } from '../features/editing/completion';
+import { definition, typeDefinition } from '../features/navigation/definition';
+import { foldingRanges } from '../features/navigation/folding';
+import { formatting } from '../features/editing/formatting';
 import { hover } from '../features/hover';
-import { implementations } from '../features/implementations';
-import { inlayHints } from '../features/inlay-hints';
-import { quickFixes } from '../features/quick-fixes';
-import { highlights, references } from '../features/references';
-import { prepareRename, rename } from '../features/rename';
-import { runLenses } from '../features/run-lens';
-import { selectionRange } from '../features/selection';
-import { LEGEND, semanticTokens } from '../features/semantic-tokens';
-import { signatureHelp } from '../features/signature-help';
-import { outline, workspaceSymbols } from '../features/symbols';
+import { implementations } from '../features/navigation/implementations';
+import { inlayHints } from '../features/annotations/inlay-hints';
+import { quickFixes } from '../features/editing/quick-fixes';
+import { highlights, references } from '../features/navigation/references';
+import { prepareRename, rename } from '../features/editing/rename';
+import { runLenses } from '../features/annotations/run-lens';
+import { selectionRange } from '../features/navigation/selection';
+import { LEGEND, semanticTokens } from '../features/annotations/semantic-tokens';
+import { signatureHelp } from '../features/editing/signature-help';
+import { outline, workspaceSymbols } from '../features/navigation/symbols';
 import { VIEW_SCHEME } from '../protocol';
 import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import type { Checker } from './checker';
@@ -61,7 +61,8 @@ export const CAPABILITIES: ServerCapabilities = {
 };
 
 /** A hover waits for a lowering only of a snapshot so small that it will be done in a moment. */
-const [QUICK_TO_LOWER, PATIENCE_MS] = [200_000, 2000];
+const QUICK_TO_LOWER = 200_000;
+const PATIENCE_MS = 2000;
 
 const MAX_WORKSPACE_SYMBOLS = 2000;
 
@@ -72,103 +73,103 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
   /** The connection answers a handler's exception with an error, and goes on. */
   const inDocument =
     <Params extends { textDocument: TextDocumentIdentifier }, Result>(
-      answer: (analysis: Analysis, params: Params, document: OpenDocument) => Result,
+      answer: (doc: DocumentModel, params: Params, document: OpenDocument) => Result,
     ) =>
     (params: Params): Result | null => {
       const document = documents.get(params.textDocument.uri);
-      return document ? answer(document.analysis, params, document) : null;
+      return document ? answer(document.doc, params, document) : null;
     };
   const inEditable: typeof inDocument = (answer) => (params) =>
     documents.get(params.textDocument.uri)?.view ? null : inDocument(answer)(params);
 
   connection.onHover(
-    inDocument(async (analysis, { position }, document) => {
-      const [snapshot, { version }] = [analysis.source.snapshotAt(analysis.offsetAt(position)), document.text];
+    inDocument(async (doc, { position }, document) => {
+      const snapshot = doc.source.snapshotAt(doc.offsetAt(position));
+      const { version } = document.text;
       const asked = document.timesAskedForFacts;
-      const answer = hover(analysis, position, workspace.showsPictures);
+      const answer = hover(doc, position, workspace.showsPictures);
       const facts = document.timesAskedForFacts > asked ? checker.factsUnderWay(document, snapshot) : undefined;
       if (!facts || snapshot.end - snapshot.start > QUICK_TO_LOWER) return answer;
       await Promise.race([facts, delay(PATIENCE_MS, undefined, { ref: false })]);
-      return document.text.version === version ? hover(analysis, position, workspace.showsPictures) : answer;
+      return document.text.version === version ? hover(doc, position, workspace.showsPictures) : answer;
     }),
   );
-  connection.onDefinition(inDocument((analysis, { position }) => definition(analysis, position)));
+  connection.onDefinition(inDocument((doc, { position }) => definition(doc, position)));
   // What a lowered line was made from is its declaration, so that any editor can jump back.
   connection.onDeclaration(
-    inDocument((analysis, { position }, { uri, view }) =>
-      view?.kind === 'lowered' ? views.originOf(uri, position) : definition(analysis, position),
+    inDocument((doc, { position }, { uri, view }) =>
+      view?.kind === 'lowered' ? views.originOf(uri, position) : definition(doc, position),
     ),
   );
-  connection.onTypeDefinition(inDocument((analysis, { position }) => typeDefinition(analysis, position)));
-  connection.onImplementation(inDocument((analysis, { position }) => implementations(analysis, position)));
+  connection.onTypeDefinition(inDocument((doc, { position }) => typeDefinition(doc, position)));
+  connection.onImplementation(inDocument((doc, { position }) => implementations(doc, position)));
   connection.onReferences(
-    inDocument((analysis, { position, context }) => references(analysis, position, context.includeDeclaration)),
+    inDocument((doc, { position, context }) => references(doc, position, context.includeDeclaration)),
   );
-  connection.onDocumentHighlight(inDocument((analysis, { position }) => highlights(analysis, position)));
-  languages.callHierarchy.onPrepare(inDocument((analysis, { position }) => prepareCallHierarchy(analysis, position)));
+  connection.onDocumentHighlight(inDocument((doc, { position }) => highlights(doc, position)));
+  languages.callHierarchy.onPrepare(inDocument((doc, { position }) => prepareCallHierarchy(doc, position)));
   languages.callHierarchy.onIncomingCalls(({ item }) =>
-    inDocument((analysis) => incomingCalls(analysis, item))({ textDocument: item }),
+    inDocument((doc) => incomingCalls(doc, item))({ textDocument: item }),
   );
   languages.callHierarchy.onOutgoingCalls(({ item }) =>
-    inDocument((analysis) => outgoingCalls(analysis, item))({ textDocument: item }),
+    inDocument((doc) => outgoingCalls(doc, item))({ textDocument: item }),
   );
   connection.onDocumentSymbol(inDocument(outline));
   connection.onWorkspaceSymbol(({ query }) =>
     [...documents.values()]
       .filter(({ isChecked }) => isChecked)
-      .flatMap(({ analysis }) => workspaceSymbols(analysis, query))
+      .flatMap(({ doc }) => workspaceSymbols(doc, query))
       .slice(0, MAX_WORKSPACE_SYMBOLS),
   );
   connection.onFoldingRanges(
-    inDocument((analysis) => foldingRanges(analysis, workspace.client.textDocument?.foldingRange?.rangeLimit)),
+    inDocument((doc) => foldingRanges(doc, workspace.client.textDocument?.foldingRange?.rangeLimit)),
   );
   connection.onSelectionRanges(
-    inDocument((analysis, { positions }) => positions.map((position) => selectionRange(analysis, position))),
+    inDocument((doc, { positions }) => positions.map((position) => selectionRange(doc, position))),
   );
   connection.onRequest(
     SemanticTokensRequest.type,
-    inDocument((analysis) => semanticTokens(analysis) ?? null),
+    inDocument((doc) => semanticTokens(doc) ?? null),
   );
   connection.onRequest(
     SemanticTokensRangeRequest.type,
-    inDocument((analysis, { range }) => semanticTokens(analysis, range) ?? null),
+    inDocument((doc, { range }) => semanticTokens(doc, range) ?? null),
   );
-  languages.inlayHint.on(
-    inDocument((analysis, { range }) => inlayHints(analysis, range, workspace.settings.inlayHints)),
-  );
+  languages.inlayHint.on(inDocument((doc, { range }) => inlayHints(doc, range, workspace.settings.inlayHints)));
   connection.onCodeLens(
-    inDocument((analysis, _, document) => [
+    inDocument((doc, _, document) => [
       ...linkedSnapshotLens(workspace, document),
-      ...(document.view && 'side' in document.view ? [] : runLenses(analysis)),
+      ...(document.view && 'side' in document.view ? [] : runLenses(doc)),
     ]),
   );
 
   connection.onCompletion(
-    inEditable((analysis, { position }) => {
-      const list = completion(analysis, position);
+    inEditable((doc, { position }) => {
+      const list = completion(doc, position);
       const takesSnippets = workspace.client.textDocument?.completion?.completionItem?.snippetSupport;
       return takesSnippets ? list : { ...list, items: list.items.filter(({ insertTextFormat }) => !insertTextFormat) };
     }),
   );
-  connection.onSignatureHelp(inDocument((analysis, { position }) => signatureHelp(analysis, position)));
-  connection.onPrepareRename(inEditable((analysis, { position }) => prepareRename(analysis, position)));
+  connection.onSignatureHelp(inDocument((doc, { position }) => signatureHelp(doc, position)));
+  connection.onPrepareRename(inEditable((doc, { position }) => prepareRename(doc, position)));
   connection.onRenameRequest(
-    inEditable((analysis, { position, newName }, { uri }) => {
-      const edits = rename(analysis, position, newName);
+    inEditable((doc, { position, newName }, { uri }) => {
+      const edits = rename(doc, position, newName);
       return typeof edits === 'string'
         ? new ResponseError<void>(LSPErrorCodes.RequestFailed, edits)
         : { changes: { [uri]: edits } };
     }),
   );
   connection.onDocumentFormatting(inEditable(formatting));
-  connection.onCodeAction(inEditable((analysis, { range }, { published }) => quickFixes(analysis, range, published)));
+  connection.onCodeAction(inEditable((doc, { range }, { published }) => quickFixes(doc, range, published)));
 }
 
 /** The preview of an unlinked snapshot offers that of the linked program. */
-function linkedSnapshotLens({ documents }: Workspace, { view, analysis }: OpenDocument): CodeLens[] {
+function linkedSnapshotLens({ documents }: Workspace, { view, doc }: OpenDocument): CodeLens[] {
   if (view?.kind !== 'lowered') return [];
   const snapshots = documents.get(view.source)?.source.snapshots ?? [];
-  const [shown, linked] = [snapshots[view.snapshot - 1], snapshots.find(isLinked)];
+  const shown = snapshots[view.snapshot - 1];
+  const linked = snapshots.find(isLinked);
   if (!shown || !linked || !isUnlinked(shown)) return [];
   const pick = view.choice?.target ? view.choice : undefined;
   const command = {
@@ -176,5 +177,5 @@ function linkedSnapshotLens({ documents }: Workspace, { view, analysis }: OpenDo
     command: 'slir.preview',
     arguments: [view.source, { snapshot: linked.index, pick }],
   };
-  return [{ range: analysis.rangeOf({ start: 0, end: 0 }), command }];
+  return [{ range: doc.rangeOf({ start: 0, end: 0 }), command }];
 }

@@ -1,9 +1,9 @@
 /** The requests about targets, previews and runs. */
 import type { Position } from 'vscode-languageserver';
-import { SWITCHES_ALREADY_CHOSEN } from '../analysis/preview';
-import { parseWords, summarize } from '../analysis/runner';
-import { runTargetAt } from '../features/run-lens';
-import { Refusal } from '../io/dump';
+import { SWITCHES_ALREADY_CHOSEN } from '../driver/preview';
+import { parseWords, summarize } from '../driver/run/runner';
+import { runTargetAt } from '../features/annotations/run-lens';
+import { Refusal } from '../base/refusal';
 import type { Status, TargetPick } from '../protocol';
 import { isLinked, type SnapshotRange } from '../syntax/snapshot-index';
 import { TARGET_NAMES } from '../target/capabilities';
@@ -114,11 +114,7 @@ export function provideLoweringRequests(workspace: Workspace, checker: Checker, 
     });
   });
 
-  answer(
-    connection,
-    'slir/runTarget',
-    ({ uri, position }) => runTargetAt(workspace.opened(uri).analysis, position) ?? null,
-  );
+  answer(connection, 'slir/runTarget', ({ uri, position }) => runTargetAt(workspace.opened(uri).doc, position) ?? null);
 
   answer(connection, 'slir/run', async (params, signal) => {
     const document = workspace.opened(params.uri);
@@ -140,7 +136,7 @@ export function provideLoweringRequests(workspace: Workspace, checker: Checker, 
     const frames = [before, after].flatMap((outcome) => (outcome && outcome.kind !== 'returned' ? outcome.frames : []));
     const stack = frames.map(({ span, message }) => ({
       function: message,
-      location: document.analysis.locationOf(span),
+      location: document.doc.locationOf(span),
     }));
     return { before: summarize(before), after: after && summarize(after), changedBy, stack };
   });

@@ -1,10 +1,10 @@
 /** One document that the editor has open: its text, its model, and what the last lowering said of it. */
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
-import { excerptOf, type Excerpt } from '../analysis/excerpt';
-import type { Facts } from '../analysis/facts';
-import { Analysis, type KnownFacts } from '../features/analysis';
-import { Refusal } from '../io/dump';
-import type { Diagnostic } from '../syntax/diagnostic';
+import { excerptOf, type Excerpt } from '../driver/excerpt';
+import type { Facts } from '../driver/facts';
+import { DocumentModel, type KnownFacts } from '../features/model/document-model';
+import { Refusal } from '../base/refusal';
+import type { Diagnostic } from '../base/diagnostic';
 import { readDirective } from '../syntax/directive';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
@@ -21,7 +21,7 @@ export interface DocumentHost {
 export class OpenDocument {
   readonly text: TextDocument;
   readonly source: SourceFile;
-  readonly analysis: Analysis;
+  readonly doc: DocumentModel;
   readonly view: View | undefined;
   /** From a command. It beats the directive, until the directive is edited. */
   pick: TargetChoice = {};
@@ -46,7 +46,7 @@ export class OpenDocument {
     this.source = new SourceFile(text);
     this.view = viewOf(uri);
     this.declared = choiceOfDirective(readDirective(text));
-    this.analysis = new Analysis(this.text, this.source, {
+    this.doc = new DocumentModel(this.text, this.source, {
       target: () => this.chosen().target,
       factsOf: (snapshot) => this.factsOf(snapshot),
     });
@@ -81,7 +81,8 @@ export class OpenDocument {
         'range' in change
           ? [change.range.start, change.range.end].map((end) => this.text.offsetAt(end))
           : [0, before.length];
-      const [start, oldEnd] = [Math.min(...ends), Math.max(...ends)];
+      const start = Math.min(...ends);
+      const oldEnd = Math.max(...ends);
       TextDocument.update(this.text, [change], version);
       this.source.edit(this.text.getText(), { start, oldEnd, newEnd: start + change.text.length });
       if (oldEnd - start < before.length) this.edited.add(this.source.snapshotAt(start).index);

@@ -22,7 +22,8 @@ import { Workspace } from './workspace';
 export function serve(connection: Connection, workerScript: string): Workspace {
   const workspace = new Workspace(connection, workerScript);
   const { documents } = workspace;
-  const [checker, dumps] = [new Checker(workspace), new Dumps(workspace)];
+  const checker = new Checker(workspace);
+  const dumps = new Dumps(workspace);
   const views = new Views(workspace, dumps);
   const host: DocumentHost = {
     // A part of a dump is for the target that the whole dump is for.

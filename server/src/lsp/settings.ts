@@ -1,6 +1,6 @@
 /** The `slir` section of the editor's settings. Whatever is missing or of the wrong type takes its default. */
-import type { HintKinds } from '../features/inlay-hints';
-import { DISPATCH_STYLES, type DispatchStyle } from '../passes/context';
+import type { HintKinds } from '../features/annotations/inlay-hints';
+import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
 import { chooseTarget, type TargetChoice } from '../target/target';
 
 const LOWER_WHEN = ['onSave', 'onType', 'never'] as const;

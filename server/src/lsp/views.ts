@@ -1,8 +1,8 @@
 /** Makes the read-only documents: previews, single snapshots, and the sides of diffs. */
 import type { Location, Position, Range } from 'vscode-languageserver';
-import { Refusal } from '../io/dump';
-import type { Span } from '../syntax/diagnostic';
-import { oneLine } from '../syntax/text';
+import { Refusal } from '../base/refusal';
+import type { Span } from '../base/diagnostic';
+import { oneLine } from '../base/text';
 import { directiveFor } from '../target/target';
 import type { Dumps } from './dumps';
 import type { Sides } from './jobs';
@@ -59,12 +59,12 @@ export class Views {
   originOf(uri: string, { line }: Position): Location | undefined {
     const links = this.currentLinks(uri);
     const origin = links?.origins[line];
-    return origin && links.source.analysis.locationOf(origin);
+    return origin && links.source.doc.locationOf(origin);
   }
 
   /** In each open preview of `source`, the lines that the lines of `range` became. */
   loweredRanges(source: OpenDocument, { start, end }: Range): { uri: string; ranges: Range[] }[] {
-    const wanted = source.analysis.spanOf({
+    const wanted = source.doc.spanOf({
       start: { line: start.line, character: 0 },
       end: { line: end.line + 1, character: 0 },
     });

@@ -1,7 +1,7 @@
 /** Runs jobs one at a time in a worker thread. One that dies, hangs or runs out of memory is replaced. */
 import { Worker } from 'node:worker_threads';
-import { Refusal } from '../io/dump';
-import { LIMITS } from '../limits';
+import { Refusal } from '../base/refusal';
+import { LIMITS } from '../base/limits';
 import type { JobName, JobRequest, JobResult } from './jobs';
 
 export class Cancelled extends Error {}

@@ -1,7 +1,7 @@
 /** The server's state: the connection, the settings, the open documents and the workers. */
 import type { ClientCapabilities, Connection } from 'vscode-languageserver';
-import type { Configuration } from '../analysis/lowering';
-import { Refusal } from '../io/dump';
+import type { Configuration } from '../driver/lowering';
+import { Refusal } from '../base/refusal';
 import type { TargetChoice } from '../target/target';
 import type { OpenDocument } from './open-document';
 import { readSettings, type Settings } from './settings';

@@ -2,13 +2,13 @@
 import { forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
-import { opcodeNamed } from '../ir/opcodes';
-import { removeUnreachableBlocks } from '../ir/prune';
-import { rootsOf } from './roots';
+import { Flag, hasFlag } from '../ir/opcodes';
+import { removeUnreachableBlocks } from './support/prune';
+import { rootsOf } from '../analysis/roots';
 
 /** Only an instruction in a block can go by itself. Parameters, fields and entries go with their owner. */
 const goesWhenUnused = (inst: Inst): boolean =>
-  inst.parent?.form === 'block' && inst.form !== 'param' && opcodeNamed(inst.op)?.pure === true;
+  inst.parent?.form === 'block' && inst.form !== 'param' && hasFlag(inst.op, Flag.Pure);
 
 export function eliminateDeadCode(module: Module): void {
   const live = new InstSet(module);

@@ -2,22 +2,24 @@
 import { typeOf } from '../ir/builder';
 import { describe } from '../ir/describe';
 import type { Module } from '../ir/module';
-import { rewrite } from '../ir/rewrite';
+import { rewrite } from '../ir/transform/rewrite';
 import { bare, isResource } from '../ir/types';
 import type { Layout } from '../layout/layout';
-import { TOO_DEEP } from '../layout/natural';
-import { bytes } from '../syntax/text';
-import { noteAt, type Finding, type PassContext } from './context';
-import { isPlainData, repack } from './repack';
+import { TOO_DEEP } from '../layout/layouts';
+import { bytes } from '../base/text';
+import { noteAt, type Finding, type PassContext } from './support/context';
+import { isPlainData, repack } from './support/repack';
 
 export function lowerBitCast(module: Module, context: PassContext): void {
   const layouts = context.layouts();
   rewrite(module, {
     bitCast(cast, builder) {
       const value = cast.operand(0);
-      const [fromType, toType] = [bare(typeOf(module, value)), bare(cast.type)];
+      const fromType = bare(typeOf(module, value));
+      const toType = bare(cast.type);
       if (!fromType || !toType || isResource(fromType) || isResource(toType)) return undefined;
-      const [from, to] = [layouts.of(fromType), layouts.of(toType)];
+      const from = layouts.of(fromType);
+      const to = layouts.of(toType);
       if (from === TOO_DEEP || to === TOO_DEEP)
         return context.fault(cast, { code: 'limit', message: `This cannot be lowered: ${TOO_DEEP.reason}.` });
       if (from.kind === 'unknown') return context.leave(cast, `a bit cast from a type of unknown size: ${from.reason}`);

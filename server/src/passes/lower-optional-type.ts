@@ -1,16 +1,18 @@
 /** `Optional(T)` becomes `{value, hasValue}`. An empty one holds a default value. */
 import { describe, identifier } from '../ir/describe';
 import type { Module } from '../ir/module';
-import { rewrite, type Rule } from '../ir/rewrite';
-import { readField, StructReplacer, typeOfField } from './struct-replacer';
+import { Op } from '../ir/opcodes';
+import { rewrite, type Rule } from '../ir/transform/rewrite';
+import { readField, StructReplacer, typeOfField } from './support/struct-replacer';
 
-const [VALUE, HAS_VALUE] = [0, 1];
+const VALUE = 0;
+const HAS_VALUE = 1;
 
 export function lowerOptionalType(module: Module): void {
-  const optionals: StructReplacer = new StructReplacer(module, 'Optional', (type, top) =>
+  const optionals: StructReplacer = new StructReplacer(module, Op.Optional, (type, top) =>
     top.struct(identifier(describe(type)), [
       [optionals.key('value', top), type.operand(0)],
-      [optionals.key('hasValue', top), module.fold('Bool')],
+      [optionals.key('hasValue', top), module.intern(Op.Bool)],
     ]),
   );
   if (!optionals.isNeeded) return;
@@ -20,8 +22,8 @@ export function lowerOptionalType(module: Module): void {
     (inst, builder) => {
       const struct = optionals.structFor(inst.type, inst);
       if (!struct) return undefined;
-      const value = hasValue ? inst.operand(0) : builder.value('defaultConstruct', typeOfField(struct, VALUE));
-      return builder.value('makeStruct', inst.type, [value, module.literal(String(hasValue))]);
+      const value = hasValue ? inst.operand(0) : builder.value(Op.defaultConstruct, typeOfField(struct, VALUE));
+      return builder.value(Op.makeStruct, inst.type, [value, module.literal(String(hasValue))]);
     };
   const read =
     (field: number): Rule =>

@@ -3,15 +3,17 @@ import type { Builder } from '../ir/builder';
 import { describe, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { rewrite, type Rule } from '../ir/rewrite';
+import { Op } from '../ir/opcodes';
+import { rewrite, type Rule } from '../ir/transform/rewrite';
 import { bare } from '../ir/types';
-import type { PassContext } from './context';
-import { readField, StructReplacer, typeOfField } from './struct-replacer';
+import type { PassContext } from './support/context';
+import { readField, StructReplacer, typeOfField } from './support/struct-replacer';
 
-const [TAG, PAYLOAD] = [0, 1];
+const TAG = 0;
+const PAYLOAD = 1;
 
 export function lowerResultType(module: Module, context: PassContext): void {
-  const results: StructReplacer = new StructReplacer(module, 'Result', (type, top, user) => {
+  const results: StructReplacer = new StructReplacer(module, Op.Result, (type, top, user) => {
     const layout = layouts.of(type);
     if (layout.kind === 'unknown') {
       const message = `${describe(type)} cannot be lowered, because the size of its payload is unknown: ${layout.reason}.`;
@@ -22,10 +24,10 @@ export function lowerResultType(module: Module, context: PassContext): void {
     }
     const size = layout.kind === 'record' ? layout.fields[PAYLOAD]?.layout.size : 0;
     const struct = top.struct(identifier(describe(type)), [
-      [results.key('tag', top), module.fold('Bool')],
-      [results.key('anyValue', top), module.fold('AnyValueType', [module.integer(size ?? 0)])],
+      [results.key('tag', top), module.intern(Op.Bool)],
+      [results.key('anyValue', top), module.intern(Op.AnyValueType, [module.integer(size ?? 0)])],
     ]);
-    top.decorate(struct, 'payloadTypes', [type.operand(0), type.operand(1)]);
+    top.decorate(struct, Op.payloadTypes, [type.operand(0), type.operand(1)]);
     return struct;
   });
   if (!results.isNeeded) return;
@@ -37,7 +39,7 @@ export function lowerResultType(module: Module, context: PassContext): void {
       const struct = results.structFor(inst.type, inst);
       if (!struct || !inst.type) return undefined;
       const payload = pack(builder, bare(inst.type), typeOfField(struct, PAYLOAD), inst.operand(0), isError);
-      return builder.value('makeStruct', inst.type, [module.literal(String(isError)), payload]);
+      return builder.value(Op.makeStruct, inst.type, [module.literal(String(isError)), payload]);
     };
   const read =
     (field: number): Rule =>
@@ -46,7 +48,7 @@ export function lowerResultType(module: Module, context: PassContext): void {
       if (!struct) return undefined;
       if (isVoid(inst.type)) return module.literal('void_constant');
       const value = readField(builder, struct, inst.operand(0), field);
-      return field === TAG ? value : builder.value('unpackAnyValue', inst.type, [value]);
+      return field === TAG ? value : builder.value(Op.unpackAnyValue, inst.type, [value]);
     };
 
   rewrite(module, {
@@ -59,12 +61,12 @@ export function lowerResultType(module: Module, context: PassContext): void {
   results.replaceTypes();
 }
 
-const isVoid = (type: Inst | undefined): boolean => !type || bare(type).op === 'Void';
+const isVoid = (type: Inst | undefined): boolean => !type || bare(type).op === Op.Void;
 
 /** A `Void` success has nothing to pack, so it packs a default error. */
 function pack(builder: Builder, result: Inst, anyValue: Inst, value: Inst, isError: boolean): Inst {
   const error = result.operand(1);
-  if (!isVoid(result.operand(Number(isError)))) return builder.value('packAnyValue', anyValue, [value]);
-  if (isVoid(error)) return builder.value('defaultConstruct', anyValue);
-  return builder.value('packAnyValue', anyValue, [builder.value('defaultConstruct', error)]);
+  if (!isVoid(result.operand(Number(isError)))) return builder.value(Op.packAnyValue, anyValue, [value]);
+  if (isVoid(error)) return builder.value(Op.defaultConstruct, anyValue);
+  return builder.value(Op.packAnyValue, anyValue, [builder.value(Op.defaultConstruct, error)]);
 }

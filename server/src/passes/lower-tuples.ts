@@ -3,22 +3,23 @@ import type { Builder } from '../ir/builder';
 import { describe, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { rewrite, type Rule } from '../ir/rewrite';
+import { Op, opSet } from '../ir/opcodes';
+import { rewrite, type Rule } from '../ir/transform/rewrite';
 import { bare, elementOperands, fieldsOf, pointeeOf, tupleElements } from '../ir/types';
 import { numberOf, stringOf } from '../ir/value';
-import { keyOfField, readField, StructReplacer, typeOfField } from './struct-replacer';
+import { keyOfField, readField, StructReplacer, typeOfField } from './support/struct-replacer';
 
 const INTERFACE_FIELDS = ['rtti', 'witnessID', 'anyValue'];
 
 /** How many elements these stand for is not known until a pack is expanded. */
-const PACKS = new Set(['TypePack', 'Expand', 'ExpandTypeOrVal']);
+const PACKS = opSet(Op.TypePack, Op.Expand, Op.ExpandTypeOrVal);
 
 export function lowerTuples(module: Module): void {
-  const tuples: StructReplacer = new StructReplacer(module, 'tuple_type', (type, top) => {
+  const tuples: StructReplacer = new StructReplacer(module, Op.tuple_type, (type, top) => {
     const elements = tupleElements(type);
     if (elements.some(({ op }) => PACKS.has(op))) return undefined;
-    const name = stringOf(type.operands.find(({ op }) => op === 'TupleName')?.operands[0]);
-    const isInterface = name !== undefined && elements.length === 3 && elements[2]?.op === 'AnyValueType';
+    const name = stringOf(type.operands.find(({ op }) => op === Op.TupleName)?.operands[0]);
+    const isInterface = name !== undefined && elements.length === 3 && elements[2]?.op === Op.AnyValueType;
     return top.struct(
       name === undefined
         ? identifier('Tuple', ...elements.slice(0, 8).map(describe))
@@ -49,31 +50,31 @@ export function lowerTuples(module: Module): void {
   };
   const read = indexing(1, (inst, builder, struct, indices) => {
     const values = indices.map((index) => readField(builder, struct, inst.operand(0), index));
-    return values.length === 1 ? values[0] : builder.value('makeStruct', inst.type, values);
+    return values.length === 1 ? values[0] : builder.value(Op.makeStruct, inst.type, values);
   });
 
   rewrite(module, {
     makeTuple: (inst, builder) =>
-      tuples.structFor(inst.type, inst) && builder.value('makeStruct', inst.type, elementOperands(inst)),
+      tuples.structFor(inst.type, inst) && builder.value(Op.makeStruct, inst.type, elementOperands(inst)),
     getTupleElement: read,
     getElement: read,
     swizzle: read,
     getElementPtr: indexing(1, (inst, builder, struct, [index = 0]) =>
-      builder.value('get_field_addr', inst.type, [inst.operand(0), keyOfField(struct, index)]),
+      builder.value(Op.get_field_addr, inst.type, [inst.operand(0), keyOfField(struct, index)]),
     ),
     swizzleSet: indexing(2, (inst, builder, struct, indices) => {
       const sources = sourcesOf(inst, builder, indices.length);
       const fields = struct.children.map(
         (_, at) => sources[indices.indexOf(at)] ?? readField(builder, struct, inst.operand(0), at),
       );
-      return builder.value('makeStruct', inst.type, fields);
+      return builder.value(Op.makeStruct, inst.type, fields);
     }),
     swizzledStore: indexing(2, (inst, builder, struct, indices) => {
       const sources = sourcesOf(inst, builder, indices.length);
       const stores = indices.map((index, at) => {
-        const pointer = module.fold('Ptr', [typeOfField(struct, index)]);
-        const address = builder.value('get_field_addr', pointer, [inst.operand(0), keyOfField(struct, index)]);
-        return builder.effect('store', [address, sources[at] ?? inst.operand(1)]);
+        const pointer = module.intern(Op.Ptr, [typeOfField(struct, index)]);
+        const address = builder.value(Op.get_field_addr, pointer, [inst.operand(0), keyOfField(struct, index)]);
+        return builder.effect(Op.store, [address, sources[at] ?? inst.operand(1)]);
       });
       return stores.at(-1);
     }),

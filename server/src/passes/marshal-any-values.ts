@@ -1,19 +1,20 @@
 /** An any-value becomes a struct of words. Packing, unpacking and `reinterpret` become functions. */
-import { memo } from '../collections';
+import { memo } from '../base/collections';
 import { Builder, typeOf } from '../ir/builder';
 import { describe, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { isClosed } from '../ir/retype';
-import { rewrite, type Rule } from '../ir/rewrite';
+import { Op } from '../ir/opcodes';
+import { isClosed } from '../ir/transform/retype';
+import { rewrite, type Rule } from '../ir/transform/rewrite';
 import { bare } from '../ir/types';
 import { numberOf } from '../ir/value';
 import { WORD } from '../layout/layout';
-import { bytes } from '../syntax/text';
+import { bytes } from '../base/text';
 import { canPackResources } from '../target/target';
-import type { PassContext } from './context';
-import { isPlainData, repack, type Shaped } from './repack';
-import { StructReplacer } from './struct-replacer';
+import type { PassContext } from './support/context';
+import { isPlainData, repack, type Shaped } from './support/repack';
+import { StructReplacer } from './support/struct-replacer';
 
 export function marshalAnyValues(module: Module, context: PassContext): void {
   const anyValues = replaceAnyValueTypes(module, context);
@@ -36,25 +37,28 @@ export function marshalAnyValues(module: Module, context: PassContext): void {
 
   function declare(inst: Inst, from: Shaped, to: Shaped): Inst | undefined {
     if (!context.mayExpand(inst, Math.max(from.layout.elements, to.layout.elements))) return undefined;
-    const [isPacked, willBePacked] = [anyValues.has(from.type), anyValues.has(to.type)];
+    const isPacked = anyValues.has(from.type);
+    const willBePacked = anyValues.has(to.type);
     const verb = isPacked === willBePacked ? 'reinterpret' : isPacked ? 'unpack' : 'pack';
     const name = identifier(verb, describe(from.type), 'to', describe(to.type));
     const { func, params, body } = Builder.atTop(module, inst.origin).func(name, to.type, [
       { type: from.type, name: '%source' },
     ]);
-    body.effect('return_val', [repack(body, params[0] as Inst, from, to, 'stored')]);
+    body.effect(Op.return_val, [repack(body, params[0] as Inst, from, to, 'stored')]);
     return func;
   }
 
   const convert: Rule = (inst, builder) => {
     const value = inst.operand(0);
-    const [fromType, toType] = [bare(typeOf(module, value)), bare(inst.type)];
+    const fromType = bare(typeOf(module, value));
+    const toType = bare(inst.type);
     if (!fromType || !toType) return undefined;
     if (fromType === toType) return value;
-    const [from, to] = [shape(fromType), shape(toType)];
+    const from = shape(fromType);
+    const to = shape(toType);
     if (typeof from === 'string') return context.leave(inst, from);
     if (typeof to === 'string') return context.leave(inst, to);
-    if (inst.op === 'packAnyValue' && from.layout.size > to.layout.size) {
+    if (inst.op === Op.packAnyValue && from.layout.size > to.layout.size) {
       return context.leave(
         inst,
         `a pack of ${describe(fromType)}, whose ${bytes(from.layout.size)} do not fit in ${bytes(to.layout.size)}`,
@@ -70,14 +74,14 @@ export function marshalAnyValues(module: Module, context: PassContext): void {
 /** Returns the structs that it made. */
 function replaceAnyValueTypes(module: Module, context: PassContext): Set<Inst | undefined> {
   const byWords = new Map<number, Inst | undefined>();
-  const anyValues: StructReplacer = new StructReplacer(module, 'AnyValueType', (type, top, user) => {
+  const anyValues: StructReplacer = new StructReplacer(module, Op.AnyValueType, (type, top, user) => {
     const words = Math.ceil((numberOf(type.operands[0]) ?? NaN) / WORD);
     if (!(words >= 0)) return undefined;
     return memo(byWords, words, () => {
       if (!context.mayExpand(user, words)) return undefined;
       const fields = Array.from(
         { length: words },
-        (_, at) => [anyValues.key(`word${at}`, top), module.fold('UInt')] as const,
+        (_, at) => [anyValues.key(`word${at}`, top), module.intern(Op.UInt)] as const,
       );
       return top.struct(`%AnyValue${words * WORD}`, fields);
     });

@@ -1,10 +1,10 @@
 /** The passes, in order. */
 import type { Module } from '../ir/module';
-import { PassContext, type LoweringOptions, type Pass } from './context';
+import { PassContext, type LoweringOptions, type Pass } from './support/context';
 import { eliminateDeadCode } from './eliminate-dead-code';
-import { lowerGenerics } from './generics/lower-generics';
-import { specializeDispatch } from './generics/specialize-dispatch';
-import { specializeGenerics } from './generics/specialize-generics';
+import { lowerGenerics } from './lower-generics';
+import { specializeDispatch } from './specialize-dispatch';
+import { specializeGenerics } from './specialize-generics';
 import { inferAnyValueSize } from './infer-any-value-size';
 import { lowerBitCast } from './lower-bit-cast';
 import { lowerOptionalType } from './lower-optional-type';

@@ -3,9 +3,10 @@ import { Builder } from '../ir/builder';
 import { describe } from '../ir/describe';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { removeUnreachableBlocks } from '../ir/prune';
+import { Op } from '../ir/opcodes';
+import { removeUnreachableBlocks } from './support/prune';
 import { numberOf } from '../ir/value';
-import { listed } from '../syntax/text';
+import { listed } from '../base/text';
 import {
   casesOf,
   describeMissing,
@@ -16,13 +17,13 @@ import {
   type Verdict,
 } from '../target/switch-cases';
 import { targetLabel, unknownCapability, type Target } from '../target/target';
-import { noteAt, type Finding, type PassContext } from './context';
-import { rootsOf } from './roots';
+import { noteAt, type Finding, type PassContext } from './support/context';
+import { rootsOf } from '../analysis/roots';
 
 export function specializeTargetSwitch(module: Module, context: PassContext): void {
   const { target } = context.options;
   const switches = module
-    .withOpcode('targetSwitch')
+    .withOpcode(Op.targetSwitch)
     .filter((inst) => inst.parent?.form === 'block' && inst.parent.children.at(-1) === inst);
   if (switches.length === 0) return;
 
@@ -53,7 +54,7 @@ function choose(
   const builder = new Builder(module, inst.parent as Inst, inst.origin);
   inst.remove();
   builder.into.sweep();
-  const jump = winner ? builder.effect('unconditionalBranch', [winner.block]) : builder.effect('missingReturn');
+  const jump = winner ? builder.effect(Op.unconditionalBranch, [winner.block]) : builder.effect(Op.missingReturn);
   return { jump, cases, verdicts };
 }
 
@@ -86,7 +87,7 @@ function reportOutcome(
         : `Slang ${target.release} has no capability ${describe(label)}. Is the dump from another release?`;
     context.report(jump, 'warning', { code: 'unknown-capability', message });
   }
-  if (jump.op !== 'missingReturn') return;
+  if (jump.op !== Op.missingReturn) return;
   if (verdicts.some(({ kind }) => kind === 'too-new')) return context.fault(jump, tooNew(cases, verdicts, target));
   const message = `This target switch has no case for ${target.name}, so the function ends here without a value.`;
   context.report(jump, 'warning', { code: 'no-target-case', message, remedy: { kind: 'cover-target' } });

@@ -1,5 +1,5 @@
 /** The `// slir: key=value …` comments among a file's first lines. */
-import type { Span } from './diagnostic';
+import type { Span } from '../base/diagnostic';
 
 export interface DirectiveEntry {
   readonly key: string;

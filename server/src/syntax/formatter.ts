@@ -2,7 +2,7 @@
  * Lays out a file afresh. Only the white space between tokens changes, so comments and meaning
  * survive by construction. An item with a syntax error, and text outside snapshots, stay as they are.
  */
-import type { Span } from './diagnostic';
+import type { Span } from '../base/diagnostic';
 import { Lexer, Token } from './lexer';
 import type { Item } from './snapshot-tree';
 import type { SourceFile } from './source-file';
@@ -18,7 +18,8 @@ interface LineStart {
 
 export function format(source: SourceFile): string {
   const lineEnd = /\r?\n/.exec(source.text)?.[0] ?? '\n';
-  let [output, at] = ['', 0];
+  let output = '';
+  let at = 0;
   for (const snapshot of source.snapshots) {
     const { items } = source.treeOf(snapshot);
     if (items.length === 0) continue;
@@ -55,7 +56,10 @@ function formatItems(text: string, body: Span, items: readonly Item[], lineEnd: 
   const comments: Span[] = [];
   const lexer = new Lexer(text, body.start, body.end, (start, end) => comments.push({ start, end }));
   const token = new Token();
-  let [end, previous, braces, depth] = [body.start, '', 0, 0];
+  let end = body.start;
+  let previous = '';
+  let braces = 0;
+  let depth = 0;
 
   const lineBreaksBefore = (offset: number): number => text.slice(end, offset).split('\n', 3).length - 1;
   const startLine = (offset: number, indent: number, blank: boolean): void => {

@@ -1,5 +1,5 @@
 /** Text to tokens. Line ends mean nothing to the grammar; tokens note them only for error recovery. */
-import { detached } from './text';
+import { detached } from '../base/text';
 
 export type TokenKind =
   | 'word'
@@ -25,10 +25,22 @@ export class Token {
 }
 
 const code = (character: string): number => character.charCodeAt(0);
-const [TAB, LINE_FEED, RETURN, ESCAPE, SPACE] = [9, 10, 13, 27, 32];
-const [QUOTE, HASH, PERCENT, MINUS, SLASH] = [code('"'), code('#'), code('%'), code('-'), code('/')];
-const [COLON, LESS, BACKSLASH, BACKTICK] = [code(':'), code('<'), code('\\'), code('`')];
-const [NO_BREAK_SPACE, BYTE_ORDER_MARK] = [0xa0, 0xfeff];
+const TAB = 9;
+const LINE_FEED = 10;
+const RETURN = 13;
+const ESCAPE = 27;
+const SPACE = 32;
+const QUOTE = code('"');
+const HASH = code('#');
+const PERCENT = code('%');
+const MINUS = code('-');
+const SLASH = code('/');
+const COLON = code(':');
+const LESS = code('<');
+const BACKSLASH = code('\\');
+const BACKTICK = code('`');
+const NO_BREAK_SPACE = 0xa0;
+const BYTE_ORDER_MARK = 0xfeff;
 
 const PUNCTUATION = Array.from({ length: 128 }, (_, at) => {
   const character = String.fromCharCode(at);

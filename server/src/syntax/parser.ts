@@ -2,7 +2,7 @@
  * Statements, one top-level item at a time. Parsing always yields a tree: a broken statement keeps
  * what was read of it, gets one error, and the parser goes on at the next line.
  */
-import type { Diagnostic, Span } from './diagnostic';
+import type { Diagnostic, Span } from '../base/diagnostic';
 import { TermParser } from './term-parser';
 import { NONE, Statement, type ParsedItem } from './tree';
 
@@ -93,7 +93,7 @@ export class Parser extends TermParser {
   }
 
   private keyword(statement: Statement): void {
-    statement.op = this.token.text;
+    statement.mnemonic = this.token.text;
     statement.opStart = this.here;
     this.advance();
   }
@@ -101,7 +101,7 @@ export class Parser extends TermParser {
   private operation(statement: Statement, what: string): void {
     if (this.failed || !this.at('word') || this.atDefinition()) return this.expected(what);
     this.keyword(statement);
-    statement.operands = this.operandsOf(statement.op);
+    statement.operands = this.operandsOf(statement.mnemonic);
   }
 
   private name(statement: Statement): void {
@@ -135,7 +135,7 @@ export class Parser extends TermParser {
   private deferBody(func: Statement): boolean {
     const { text, base, token } = this;
     const start = (PLAIN_BODY.lastIndex = token.start);
-    if (!this.defersBodies || func.parent || func.op !== 'func' || !PLAIN_BODY.test(text)) return false;
+    if (!this.defersBodies || func.parent || func.mnemonic !== 'func' || !PLAIN_BODY.test(text)) return false;
     const end = PLAIN_BODY.lastIndex;
     if (end > this.end) return false;
     this.seek(end);
@@ -159,7 +159,9 @@ export class Parser extends TermParser {
     this.advance();
     container.hasBraces = true;
     const children: Statement[] = (container.children = []);
-    let [parent, siblings, afterIndented] = [container, children, false];
+    let parent = container;
+    let siblings = children;
+    let afterIndented = false;
     while (!this.at('}') && !this.at('end') && !(afterIndented && this.leavesBody(container, siblings))) {
       const { indented } = this.token;
       const statement = this.decorated(parent);
@@ -183,7 +185,7 @@ export class Parser extends TermParser {
   private leavesBody(container: Statement, siblings: readonly Statement[]): boolean {
     const { token } = this;
     if (!token.startsLine || token.indented) return false;
-    if (container.op === 'generic' && siblings.at(-1)?.op !== 'return_val') return false;
+    if (container.mnemonic === 'generic' && siblings.at(-1)?.mnemonic !== 'return_val') return false;
     return token.kind === '[' ? this.next.text === 'export' : DECLARATIONS.has(token.text);
   }
 
@@ -200,7 +202,7 @@ export class Parser extends TermParser {
         if (this.atWord('param')) this.head(param);
         else this.expected("'param'");
         param.end = this.previousEnd;
-        if (param.op) children.push(param);
+        if (param.mnemonic) children.push(param);
         more = this.accept(',');
       }
       this.expect(')', "',' or ')'");

@@ -1,6 +1,6 @@
 /** Finds the snapshots of a dump by its `###` lines, without parsing any of them. */
-import type { Span } from './diagnostic';
-import { abbreviate, detached, oneLine, withoutColours } from './text';
+import type { Span } from '../base/diagnostic';
+import { abbreviate, detached, oneLine, withoutColours } from '../base/text';
 
 export const UNLINKED_LABEL = 'LOWER-TO-IR';
 

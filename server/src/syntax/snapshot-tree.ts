@@ -1,7 +1,7 @@
 /** One parsed snapshot: its items and the index of its names. An edit reparses only the items it touches. */
-import { countUpTo } from '../collections';
-import { LIMITS } from '../limits';
-import { shift, type Diagnostic, type Span } from './diagnostic';
+import { countUpTo } from '../base/collections';
+import { LIMITS } from '../base/limits';
+import { shift, type Diagnostic, type Span } from '../base/diagnostic';
 import { Parser } from './parser';
 import { bind, type Bindings } from './scopes';
 import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';
@@ -162,7 +162,8 @@ export class SnapshotTree {
     };
     const fresh = [...parseItems(text, { start, end: body.end }, { stopsAt })];
 
-    const [stale, tail] = [new Set(items.slice(first, kept)), items.slice(kept)];
+    const stale = new Set(items.slice(first, kept));
+    const tail = items.slice(kept);
     for (const item of tail) item.offset += growth;
     for (const index of [this.globalIndex, this.localIndex]) {
       index?.remove(stale);

@@ -1,6 +1,6 @@
 /** A `.slir` file: its snapshots, each parsed when first needed and dropped when unused. */
-import { countUpTo } from '../collections';
-import type { Span } from './diagnostic';
+import { countUpTo } from '../base/collections';
+import type { Span } from '../base/diagnostic';
 import { findMarkers, snapshotRanges, type SnapshotRange } from './snapshot-index';
 import { isTooLarge, SnapshotTree, type Edit } from './snapshot-tree';
 
@@ -57,7 +57,8 @@ export class SourceFile {
     this.text = text;
     this.snapshots = rangesOf(text);
     for (const [index, tree] of this.trees) {
-      const [old, now] = [before[index - 1]?.body, this.snapshots[index - 1]?.body];
+      const old = before[index - 1]?.body;
+      const now = this.snapshots[index - 1]?.body;
       if (!old || !now || !carryOver(tree, text, old, now, edit)) this.trees.delete(index);
     }
   }

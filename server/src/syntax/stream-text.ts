@@ -1,6 +1,6 @@
 /** The text of a dump that is not IR: the compiler's own messages, and files that are no dump at all. */
-import type { Span } from './diagnostic';
-import { abbreviate, detached, oneLine, withoutColours } from './text';
+import type { Span } from '../base/diagnostic';
+import { abbreviate, detached, oneLine, withoutColours } from '../base/text';
 
 export interface CompilerMessage {
   readonly span: Span;

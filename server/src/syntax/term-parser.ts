@@ -1,8 +1,8 @@
 /** The lower half of the parser: the token cursor, and the terms that stand as types and operands. */
-import { LIMITS } from '../limits';
-import type { Diagnostic } from './diagnostic';
+import { LIMITS } from '../base/limits';
+import type { Diagnostic } from '../base/diagnostic';
 import { Lexer, Token, type TokenKind } from './lexer';
-import { abbreviate, oneLine } from './text';
+import { abbreviate, oneLine } from '../base/text';
 import { NONE, type Term } from './tree';
 
 export class TermParser {
@@ -110,7 +110,7 @@ export class TermParser {
     if (text === 'true' || text === 'false' || text === 'void_constant') return this.literal();
     this.advance();
     const operands = this.operandsOf(text);
-    return { kind: 'application', start, end: this.previousEnd, op: text, operands };
+    return { kind: 'application', start, end: this.previousEnd, mnemonic: text, operands };
   }
 
   /** What follows the opcode `op`. A call's callee becomes its first operand. */
@@ -161,6 +161,6 @@ function splitLastList(callee: Term): [Term, ...Term[]] | undefined {
     const [type, ...args] = splitLastList(callee.type) ?? [];
     return type && [{ ...callee, end: type.end, type }, ...args];
   }
-  if (callee.kind !== 'application' || callee.end === callee.start + callee.op.length) return undefined;
-  return [{ ...callee, end: callee.start + callee.op.length, operands: NONE }, ...callee.operands];
+  if (callee.kind !== 'application' || callee.end === callee.start + callee.mnemonic.length) return undefined;
+  return [{ ...callee, end: callee.start + callee.mnemonic.length, operands: NONE }, ...callee.operands];
 }

@@ -2,8 +2,8 @@
  * The syntax tree of one top-level item. Spans count from the item's first character, so an edit
  * elsewhere in the file leaves the tree as it is.
  */
-import { countUpTo } from '../collections';
-import { meets, type Diagnostic, type Span } from './diagnostic';
+import { countUpTo } from '../base/collections';
+import { meets, type Diagnostic, type Span } from '../base/diagnostic';
 
 export interface Reference extends Span {
   readonly kind: 'reference';
@@ -23,7 +23,8 @@ export interface Literal extends Span {
 /** An instruction folded into its use: a type, a `specialize`, an inline `call`. */
 export interface Application extends Span {
   readonly kind: 'application';
-  readonly op: string;
+  /** The opcode, as spelled. */
+  readonly mnemonic: string;
   readonly operands: readonly Term[];
 }
 
@@ -38,8 +39,8 @@ export const NONE: readonly never[] = [null as never].slice(1);
 export class Statement implements Span {
   readonly kind = 'statement';
   form: Form = 'plain';
-  /** Empty when the text broke off before it. */
-  op = '';
+  /** The opcode, as spelled. Empty when the text broke off before it. */
+  mnemonic = '';
   /** `%name`, `_`, or nothing for an instruction without a result. */
   name: string | undefined = undefined;
   rate: Term | undefined = undefined;
@@ -83,7 +84,7 @@ export const nameSpan = ({ nameStart, name = '' }: Statement): Span => ({
 
 export function opSpan(node: Statement | Application): Span {
   const start = node.kind === 'statement' ? node.opStart : node.start;
-  return { start, end: start + node.op.length };
+  return { start, end: start + node.mnemonic.length };
 }
 
 /** What a diagnostic underlines: the operation of an instruction, or the name of a declaration. */

@@ -1,6 +1,7 @@
 /** Which case of a target switch a target takes, and why each other one loses. */
+import { opcodeName } from '../ir/opcodes';
 import { numberOf, type Value } from '../ir/value';
-import { listed } from '../syntax/text';
+import { listed } from '../base/text';
 import { capabilityNumber, capabilityWithNumber, meaningOf, type Atoms, type Release } from './capabilities';
 import { atomsProvidedBy, profilesOf, type Target } from './target';
 
@@ -19,9 +20,11 @@ export type Verdict =
 
 export function capabilityOf(label: Value, release: Release): string | undefined {
   const number = numberOf(label);
-  if (number === 0 || label.op === DEFAULT_CASE) return DEFAULT_CASE;
+  // A capability that is written by name reads as an unknown opcode.
+  const word = opcodeName(label.op);
+  if (number === 0 || word === DEFAULT_CASE) return DEFAULT_CASE;
   if (number !== undefined) return capabilityWithNumber(number, release);
-  return label.form === 'folded' && capabilityNumber(label.op, release) !== undefined ? label.op : undefined;
+  return label.form === 'inline' && capabilityNumber(word, release) !== undefined ? word : undefined;
 }
 
 export function casesOf<V extends Value>({ operands }: { operands: readonly V[] }, release: Release): SwitchCase<V>[] {

@@ -1,7 +1,7 @@
 /** What to lower for, and how a command, a file's directive and the settings combine to choose it. */
-import type { Diagnostic } from '../syntax/diagnostic';
+import type { Diagnostic } from '../base/diagnostic';
 import type { Directive } from '../syntax/directive';
-import { abbreviate, didYouMean, listed, nearest, oneLine } from '../syntax/text';
+import { abbreviate, didYouMean, listed, nearest, oneLine } from '../base/text';
 import {
   capabilityNames,
   capabilityNumber,

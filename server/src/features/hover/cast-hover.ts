@@ -1,8 +1,9 @@
 /** A bit cast or `reinterpret`: both sizes, and which bytes of the source make each part of the result. */
 import { describe } from '../../ir/describe';
+import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
-import { bytes } from '../../syntax/text';
+import { bytes } from '../../base/text';
 import type { HoverContext } from './context';
 import { code, MAX_ROWS, plain, table, type Paragraphs } from './markdown';
 import { scalarSegments, type Segment } from './segments';
@@ -10,8 +11,9 @@ import { scalarSegments, type Segment } from './segments';
 export function castParagraphs({ measure, model, draw }: HoverContext, cast: Value): Paragraphs {
   const [source] = cast.operands;
   const isBool = source?.literal === 'true' || source?.literal === 'false';
-  const sourceType = isBool ? model.evaluator.fold('Bool') : source?.type;
-  const [from, to] = [measure.layouts.of(sourceType), measure.layouts.of(cast.type)];
+  const sourceType = isBool ? model.evaluator.intern(Op.Bool) : source?.type;
+  const from = measure.layouts.of(sourceType);
+  const to = measure.layouts.of(cast.type);
   const side = (type: Value | undefined, layout: Layout | Unknown): string =>
     `${code(describe(type))}, ${layout.kind === 'unknown' ? `size unknown (${plain(layout.reason)})` : `**${bytes(layout.size)}**`}`;
   const sizes = `From ${side(sourceType, from)}, to ${side(cast.type, to)} · natural layout`;
@@ -19,7 +21,7 @@ export function castParagraphs({ measure, model, draw }: HoverContext, cast: Val
   if (from.kind === 'resource' || to.kind === 'resource')
     return [sizes, 'A cast to or from a resource is left unchecked.'];
 
-  const isBitCast = cast.op === 'bitCast';
+  const isBitCast = cast.op === Op.bitCast;
   const [above, below] = [from, to].map((layout) => scalarSegments(layout, isBitCast ? 'rows' : 'stored')) as [
     Segment[],
     Segment[],

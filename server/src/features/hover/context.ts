@@ -1,11 +1,11 @@
-import type { Analysis } from '../analysis';
-import type { Measure } from '../measure';
-import type { SnapshotModel } from '../snapshot-model';
+import type { DocumentModel } from '../model/document-model';
+import type { Measure } from '../model/measure';
+import type { SnapshotModel } from '../model/snapshot-model';
 import type { picture } from './picture';
 
 /** What the parts of a hover share. */
 export interface HoverContext {
-  readonly analysis: Analysis;
+  readonly doc: DocumentModel;
   readonly model: SnapshotModel;
   readonly measure: Measure;
   /** Draws nothing for a client that shows no images. */

@@ -1,17 +1,17 @@
 /** Hover: picks what to say about the token under the cursor. */
 import type { Hover, Position } from 'vscode-languageserver';
-import { successorsOf } from '../../ir/control-flow';
+import { successorsOf } from '../../analysis/control-flow';
 import { describe, displayName } from '../../ir/describe';
-import { opcodeNamed, operandAt, signatureOf } from '../../ir/opcodes';
-import type { SyntaxView } from '../../ir/syntax-view';
+import { infoNamed, infoOf, Op, opcodeFor, opcodeName, operandAt, signatureOf } from '../../ir/opcodes';
+import type { SyntaxView } from '../../ir/text/syntax-view';
 import { isTableType } from '../../ir/types';
-import { blocksOf, innermostResult, paramsOf, UNDEFINED, type Value } from '../../ir/value';
-import { abbreviate, bytes } from '../../syntax/text';
-import type { Analysis } from '../analysis';
-import { cursorAt, type Cursor } from '../cursor';
-import { decodeOperand } from '../magic-numbers';
-import { Measure } from '../measure';
-import { isTypeRole, roleOf } from '../roles';
+import { blocksOf, innermostResult, paramsOf, type Value } from '../../ir/value';
+import { abbreviate, bytes } from '../../base/text';
+import type { DocumentModel } from '../model/document-model';
+import { cursorAt, type Cursor } from '../model/cursor';
+import { decodeOperand } from '../model/magic-numbers';
+import { Measure } from '../model/measure';
+import { isTypeRole, roleOf } from '../model/roles';
 import { castParagraphs } from './cast-hover';
 import type { HoverContext } from './context';
 import { lookupParagraphs, tableParagraphs } from './interface-hover';
@@ -25,27 +25,29 @@ const CAVEATS = {
   provisional: '*Inferred sizes and IDs are provisional: this snapshot is not linked yet.*',
 };
 
-export function hover(analysis: Analysis, position: Position, showsPictures: boolean): Hover | undefined {
-  const cursor = cursorAt(analysis, position);
-  if (!cursor || cursor.value.op === UNDEFINED) return undefined;
-  const measure = new Measure(analysis, cursor.model);
-  const context = { analysis, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
+export function hover(doc: DocumentModel, position: Position, showsPictures: boolean): Hover | undefined {
+  const cursor = cursorAt(doc, position);
+  if (!cursor || cursor.value.op === Op.Undefined) return undefined;
+  const measure = new Measure(doc, cursor.model);
+  const context = { doc, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
   const [heading, ...body] = { name: nameParagraphs, opcode: opcodeParagraphs, literal: literalParagraphs }[cursor.on](
     context,
     cursor,
   );
   const text = [heading, ...measure.caveats.map((caveat) => CAVEATS[caveat]), ...body].filter(Boolean).join('\n\n');
   const value = showsPictures ? withColumnGaps(text) : text;
-  return value ? { contents: { kind: 'markdown', value }, range: analysis.rangeOf(cursor.span) } : undefined;
+  return value ? { contents: { kind: 'markdown', value }, range: doc.rangeOf(cursor.span) } : undefined;
 }
 
 function headingOf(value: Value): string {
   const realName = displayName(value);
   const comment = `%${realName}` === value.name || realName === value.name ? '' : `  // ${realName}`;
   const name = abbreviate(value.name ?? '', 80);
-  if (['struct', 'class', 'interface', 'key', 'block', 'generic', 'witness_table'].includes(value.op))
-    return codeBlock(`${value.op} ${name}${comment}`);
-  return codeBlock(`${value.form === 'plain' ? 'let' : value.op} ${name} : ${describe(value.type)}${comment}`);
+  if ([Op.struct, Op.class, Op.interface, Op.key, Op.block, Op.generic, Op.witness_table].some((op) => op === value.op))
+    return codeBlock(`${opcodeName(value.op)} ${name}${comment}`);
+  return codeBlock(
+    `${value.form === 'plain' ? 'let' : opcodeName(value.op)} ${name} : ${describe(value.type)}${comment}`,
+  );
 }
 
 function nameParagraphs(context: HoverContext, { value }: Cursor): Paragraphs {
@@ -55,18 +57,18 @@ function nameParagraphs(context: HoverContext, { value }: Cursor): Paragraphs {
 /** For the instructions that have more to show than their type. */
 function instructionParagraphs(context: HoverContext, inst: SyntaxView): Paragraphs | undefined {
   switch (inst.op) {
-    case 'bitCast':
-    case 'reinterpret':
+    case Op.bitCast:
+    case Op.reinterpret:
       return castParagraphs(context, inst);
-    case 'targetSwitch':
-      return switchParagraphs(inst, context.analysis.host.target());
-    case 'lookupWitness':
+    case Op.targetSwitch:
+      return switchParagraphs(inst, context.doc.host.target());
+    case Op.lookupWitness:
       return [...lookupParagraphs(context, inst), ...(roleOf(inst) === 'type' ? typeParagraphs(context, inst) : [])];
-    case 'field':
+    case Op.field:
       return fieldParagraphs(context, inst);
-    case 'block':
+    case Op.block:
       return blockParagraphs(inst);
-    case 'key':
+    case Op.key:
       return keyParagraphs(context, inst);
     default:
       return undefined;
@@ -76,45 +78,50 @@ function instructionParagraphs(context: HoverContext, inst: SyntaxView): Paragra
 function meaningParagraphs(context: HoverContext, written: Value): Paragraphs {
   const resolved = context.model.evaluator.resolve(written);
   const value = resolved.literal === undefined ? resolved : written;
-  if (value.op === 'witness_table') return tableParagraphs(context, value);
-  if (value.op === 'generic') {
+  if (value.op === Op.witness_table) return tableParagraphs(context, value);
+  if (value.op === Op.generic) {
     const params = paramsOf(value.children[0]).filter(({ type }) => !isTableType(type));
     const inner = innermostResult(value);
-    const hasSize = inner.op === 'struct' || inner.op === 'interface';
+    const hasSize = inner.op === Op.struct || inner.op === Op.interface;
     return [
       `Generic over ${codeList(params.map(displayName)) || 'nothing'}.${hasSize ? ` It has a size only once specialized: hover a ${code('specialize')} of it.` : ''}`,
     ];
   }
-  const isType = isTypeRole(roleOf(value)) || (value.form === 'folded' && value.op !== 'specialize');
+  const isType = isTypeRole(roleOf(value)) || (value.form === 'inline' && value.op !== Op.specialize);
   const type = isType ? value : value.type;
   return type ? typeParagraphs(context, type) : [];
 }
 
 function opcodeParagraphs(context: HoverContext, { value, path, model, item }: Cursor): Paragraphs {
-  const opcode = opcodeNamed(value.op);
+  const opcode = infoOf(value.op);
   const parent = path.at(-2);
-  if (parent?.kind === 'statement' && parent.op === 'targetSwitch' && value.form === 'folded') {
-    return [codeBlock(value.op), ...switchParagraphs(model.views.of(item, parent), context.analysis.host.target())];
+  if (parent?.kind === 'statement' && parent.mnemonic === 'targetSwitch' && value.form === 'inline') {
+    return [
+      codeBlock(opcodeName(value.op)),
+      ...switchParagraphs(model.views.of(item, parent), context.doc.host.target()),
+    ];
   }
   if (!opcode)
     return [
-      codeBlock(abbreviate(value.op, 80)),
+      codeBlock(abbreviate(opcodeName(value.op), 80)),
       'Not a known opcode. It is kept as it is, and taken to have side effects.',
     ];
 
   const summary =
     opcode.summary ??
     `${opcode.kind === 'instruction' ? 'An' : 'A'} ${opcode.kind} of Slang that the passes leave as it is.`;
-  const release = context.analysis.host.target().release;
+  const release = context.doc.host.target().release;
   const operands = value.operands.slice(0, 12).flatMap((operand, at) => {
-    const [name, decoded] = [operandAt(opcode, at)?.name, decodeOperand(value.op, at, operand, release)];
-    const shown = operand.form === 'folded' ? describe(operand) : (operand.name ?? '');
+    const name = operandAt(opcode, at)?.name;
+    const decoded = decodeOperand(value.op, at, operand, release);
+    const shown = operand.form === 'inline' ? describe(operand) : (operand.name ?? '');
     return name ? `${name}: ${code(abbreviate(shown, 60))}${decoded ? ` (${plain(decoded.name)})` : ''}` : [];
   });
-  const isType = opcode.kind === 'type' && !/Layout$|^(?:ConstExpr|Type|type_t|Generic|CapabilitySet)$/.test(value.op);
+  const isType =
+    opcode.kind === 'type' && !/Layout$|^(?:ConstExpr|Type|type_t|Generic|CapabilitySet)$/.test(opcode.name);
   const details =
     instructionParagraphs(context, value) ??
-    (isType || value.op === 'witness_table' ? meaningParagraphs(context, value) : undefined);
+    (isType || value.op === Op.witness_table ? meaningParagraphs(context, value) : undefined);
   // A hover is short, so what is particular to this place comes before what the opcode is in general.
   return [
     codeBlock(signatureOf(opcode)),
@@ -123,12 +130,13 @@ function opcodeParagraphs(context: HoverContext, { value, path, model, item }: C
 }
 
 function literalParagraphs(context: HoverContext, { value, path }: Cursor): Paragraphs {
-  const [node, parent] = [path.at(-1), path.at(-2)];
-  const known = opcodeNamed(value.literal ?? '');
+  const node = path.at(-1);
+  const parent = path.at(-2);
+  const known = infoNamed(value.literal ?? '');
   if (known) return [codeBlock(known.name), known.summary];
   if (!parent || !('operands' in parent)) return [];
   const at = parent.operands.findIndex((operand) => operand === node);
-  const decoded = decodeOperand(parent.op, at, value, context.analysis.host.target().release);
+  const decoded = decodeOperand(opcodeFor(parent.mnemonic), at, value, context.doc.host.target().release);
   return decoded ? [`${code(decoded.name)}: the ${decoded.noun} with the number ${value.literal}.`] : [];
 }
 
@@ -148,10 +156,10 @@ function fieldParagraphs(context: HoverContext, field: SyntaxView): Paragraphs {
 }
 
 function keyParagraphs(context: HoverContext, key: SyntaxView): Paragraphs {
-  const users = context.model.usersOf(key).filter(({ op }) => op === 'field' || op === 'interface_req_entry');
+  const users = context.model.usersOf(key).filter(({ op }) => op === Op.field || op === Op.interface_req_entry);
   return users.slice(0, 5).flatMap((user) => {
     const type = code(describe(user.operands[1]));
-    return user.op === 'field'
+    return user.op === Op.field
       ? [`A field of type ${type}.`, ...fieldParagraphs(context, user)]
       : `A requirement: ${type}.`;
   });

@@ -1,15 +1,16 @@
 /** Interfaces, witness tables and lookups: the numbers that a host needs, and where a call can go. */
-import type { ImplementationFacts } from '../../analysis/facts';
-import { LOCAL_VALUES_DIFFER } from '../../analysis/preview';
+import type { ImplementationFacts } from '../../driver/facts';
+import { LOCAL_VALUES_DIFFER } from '../../driver/preview';
 import { describe, displayName, keyOf } from '../../ir/describe';
+import { Op } from '../../ir/opcodes';
 import { entriesOf, interfaceOfTable, isLoweredInterface, isNoneTable, valueForKey } from '../../ir/types';
 import type { Value } from '../../ir/value';
-import type { Layout, Room, Unknown } from '../../layout/layout';
-import { bytes } from '../../syntax/text';
+import type { Layout, Capacity, Unknown } from '../../layout/layout';
+import { bytes } from '../../base/text';
 import type { HoverContext } from './context';
 import { code, codeList, plain, table, type Paragraphs } from './markdown';
 import { fieldSegments, withPadding, type Segment } from './segments';
-import { extentLine, roomText, segmentTable } from './sizes';
+import { extentLine, capacityText, segmentTable } from './sizes';
 
 const MAX_DRAWN = 3;
 
@@ -19,20 +20,18 @@ export function interfaceParagraphs(
   layout: Layout | Unknown,
   lowering: string | undefined,
 ): Paragraphs {
-  const [room, implementations] = [
-    context.measure.layouts.rooms.ofInterface(iface),
-    context.measure.implementationsOf(iface),
-  ];
-  if (layout.kind === 'unknown' || room.kind === 'unknown')
+  const capacity = context.measure.layouts.capacities.ofInterface(iface);
+  const implementations = context.measure.implementationsOf(iface);
+  if (layout.kind === 'unknown' || capacity.kind === 'unknown')
     return [extentLine(layout), listImplementations(implementations, undefined)];
   const fields = layout.kind === 'record' ? layout.fields : [];
   const places = fields
     .map(({ name, offset, layout }) => `${code(name)} at ${offset} (${bytes(layout.size)})`)
     .join(', ');
   return [
-    `Any-value: ${roomText(room)}. Whole value: ${extentLine(layout)}`,
-    'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, room),
-    listImplementations(implementations, room),
+    `Any-value: ${capacityText(capacity)}. Whole value: ${extentLine(layout)}`,
+    'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, capacity),
+    listImplementations(implementations, capacity),
     lowering,
     context.draw([{ segments: fieldSegments(layout) }]),
     `${places}. The ID is the first word of ${code('witnessID')}. ${LOCAL_VALUES_DIFFER}`,
@@ -41,7 +40,7 @@ export function interfaceParagraphs(
 
 function listImplementations(
   implementations: readonly ImplementationFacts[] | Unknown,
-  room: Room | undefined,
+  capacity: Capacity | undefined,
 ): string {
   if ('kind' in implementations) return `Implementations unknown: ${plain(implementations.reason)}.`;
   if (implementations.length === 0) return 'No type implements it here.';
@@ -49,15 +48,15 @@ function listImplementations(
     String(each.id ?? '*not live*'),
     code(each.typeLabel),
     String(each.size ?? '?'),
-    fitText(each, room),
+    fitText(each, capacity),
   ]);
   return table(['>ID', 'Implementation', '>Size', 'Fits'], rows);
 }
 
-function fitText({ fits, obstacle, size = 0 }: ImplementationFacts, room: Room | undefined): string {
+function fitText({ fits, obstacle, size = 0 }: ImplementationFacts, capacity: Capacity | undefined): string {
   if (fits) return 'yes';
-  if (obstacle || !room) return obstacle ? `**no**: ${plain(obstacle)}` : '?';
-  return size > room.bytes ? `**no**: ${bytes(size - room.bytes)} over` : '**no**';
+  if (obstacle || !capacity) return obstacle ? `**no**: ${plain(obstacle)}` : '?';
+  return size > capacity.bytes ? `**no**: ${bytes(size - capacity.bytes)} over` : '**no**';
 }
 
 /** Those that overflow come first, since there may be room for only a few. */
@@ -65,7 +64,7 @@ function drawImplementations(
   context: HoverContext,
   iface: Value,
   implementations: readonly ImplementationFacts[],
-  room: Room,
+  capacity: Capacity,
 ): string | undefined {
   const { evaluator, tree, views } = context.model;
   const drawn = implementations.toSorted((a, b) => Number(a.fits) - Number(b.fits)).slice(0, MAX_DRAWN);
@@ -78,10 +77,10 @@ function drawImplementations(
       layout && layout.kind !== 'unknown' ? fieldSegments(layout) : [{ offset: 0, size, label: typeLabel }];
     return {
       title: `${typeLabel} in the any-value of ${describe(iface)}`,
-      segments: withPadding(segments, room.bytes),
+      segments: withPadding(segments, capacity.bytes),
     };
   });
-  return rows.length > 0 ? context.draw(rows, room.bytes) : undefined;
+  return rows.length > 0 ? context.draw(rows, capacity.bytes) : undefined;
 }
 
 export function tableParagraphs(context: HoverContext, witnessTable: Value): Paragraphs {
@@ -100,21 +99,23 @@ export function tableParagraphs(context: HoverContext, witnessTable: Value): Par
     : own.id === undefined
       ? 'It has **no ID**: no live code refers to it, so it neither sizes the interface nor joins a dispatch.'
       : `**ID ${own.id}**.`;
-  const [whole, payload] = [measure.layouts.of(iface), measure.layouts.of(witnessTable.operands[0])];
+  const whole = measure.layouts.of(iface);
+  const payload = measure.layouts.of(witnessTable.operands[0]);
   if (whole.kind !== 'record' || payload.kind === 'unknown')
     return [`${lead} ${idLine}`, extentLine(payload.kind === 'unknown' ? payload : whole)];
 
-  const [header, anyValue] = [fieldSegments(whole).slice(0, -1), whole.fields.at(-1)];
+  const header = fieldSegments(whole).slice(0, -1);
+  const anyValue = whole.fields.at(-1);
   const held = fieldSegments(payload).map((segment): Segment => ({
     ...segment,
     offset: segment.offset + (anyValue?.offset ?? 0),
   }));
   const segments = withPadding([...header, ...held], whole.size);
-  const room = anyValue?.layout.kind === 'anyValue' ? anyValue.layout.room : undefined;
+  const capacity = anyValue?.layout.kind === 'anyValue' ? anyValue.layout.capacity : undefined;
   return [
     `${lead} ${idLine}`,
     `Whole value: ${extentLine(whole)}`,
-    own && !own.fits && `Fits: ${fitText(own, room)}.`,
+    own && !own.fits && `Fits: ${fitText(own, capacity)}.`,
     context.draw([{ segments }], whole.size),
     segmentTable(segments),
     `The ID is the first word of ${code('witnessID')}. ${LOCAL_VALUES_DIFFER}`,
@@ -125,7 +126,7 @@ export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value
   const [written, key] = lookup.operands;
   const source = written && model.evaluator.resolve(written);
   if (!source || !key) return [];
-  if (source.op === 'witness_table') {
+  if (source.op === Op.witness_table) {
     const entry = valueForKey(entriesOf(source), key);
     return [
       entry

@@ -1,5 +1,5 @@
 /** Markdown in which text from a file stays text: it cannot become a link, an image, a command or markup. */
-import { aligned, oneLine } from '../../syntax/text';
+import { aligned, oneLine } from '../../base/text';
 
 export const MAX_ROWS = 40;
 

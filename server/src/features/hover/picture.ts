@@ -2,7 +2,7 @@
  * Bytes drawn in rows, as an SVG image in Markdown. An image cannot see the editor's theme, so boxes
  * bring their own background, and all else is a grey or a red that shows on both black and white.
  */
-import { abbreviate, oneLine } from '../../syntax/text';
+import { abbreviate, oneLine } from '../../base/text';
 import type { Segment } from './segments';
 
 export interface Row {
@@ -10,11 +10,18 @@ export interface Row {
   readonly segments: readonly Segment[];
 }
 
-const [WIDTH, BOX, TITLE, RULER, MARGIN, CHARACTER] = [440, 24, 15, 15, 2, 6.7];
+const WIDTH = 440;
+const BOX = 24;
+const TITLE = 15;
+const RULER = 15;
+const MARGIN = 2;
+const CHARACTER = 6.7;
 const MAX_BYTE_WIDTH = 30;
 const MAX_SEGMENTS = 64;
 const FILLS = ['#a9cff5', '#b5e2b0', '#f5d9a0', '#d8c4f0', '#a8e0dc'];
-const [INK, GREY, RED] = ['#1b1b1b', '#858585', '#e5484d'];
+const INK = '#1b1b1b';
+const GREY = '#858585';
+const RED = '#e5484d';
 
 const escaped = (text: string): string =>
   oneLine(text).replace(/[^ -~]|[<>&"']/gu, (character) => {
@@ -46,7 +53,8 @@ export function picture(rows: readonly Row[], limit?: number): string | undefine
 
   const parts: string[] = [];
   const ticks = new Set([0, size, ...(limit === undefined ? [] : [limit])]);
-  let [y, width] = [MARGIN, x(size)];
+  let y = MARGIN;
+  let width = x(size);
   for (const { title, segments } of rows) {
     if (title) {
       parts.push(text(MARGIN, y + 11, GREY, 'start', abbreviate(title, 60)));

@@ -1,5 +1,6 @@
 /** A layout as a row of labelled byte ranges. */
 import { describe } from '../../ir/describe';
+import { Op } from '../../ir/opcodes';
 import { matrixOffset, type Layout, type MatrixOrder } from '../../layout/layout';
 
 export interface Segment {
@@ -49,14 +50,15 @@ export function scalarSegments(layout: Layout, order: MatrixOrder): Segment[] {
       return part.fields.flatMap((field) => leaves(field.layout, offset + field.offset, member(field.name)));
     if (part.kind === 'sequence') {
       const nameOf = (at: number): string =>
-        part.type.op === 'Vec' && part.count <= 4 ? member('xyzw'.charAt(at)) : `${path}[${at}]`;
+        part.type.op === Op.Vec && part.count <= 4 ? member('xyzw'.charAt(at)) : `${path}[${at}]`;
       return Array.from({ length: part.count }, (_, at) =>
         leaves(part.element, offset + at * part.stride, nameOf(at)),
       ).flat();
     }
     if (part.kind !== 'matrix') return part.size > 0 ? [whole(part, offset, path)] : [];
     return Array.from({ length: part.rows * part.columns }, (_, at) => {
-      const [row, column] = [Math.floor(at / part.columns), at % part.columns];
+      const row = Math.floor(at / part.columns);
+      const column = at % part.columns;
       return whole(part.element, offset + matrixOffset(part, row, column, order), `${path}[${row}][${column}]`);
     });
   };

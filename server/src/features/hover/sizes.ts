@@ -1,6 +1,6 @@
 /** How hovers word sizes and offsets. */
-import type { Layout, Room, Unknown } from '../../layout/layout';
-import { bytes } from '../../syntax/text';
+import type { Layout, Capacity, Unknown } from '../../layout/layout';
+import { bytes } from '../../base/text';
 import { code, plain, table } from './markdown';
 import type { Segment } from './segments';
 
@@ -19,5 +19,5 @@ export const segmentTable = (segments: readonly Segment[]): string =>
     ]),
   );
 
-export const roomText = ({ bytes: size, source }: Room): string =>
+export const capacityText = ({ bytes: size, source }: Capacity): string =>
   `**${bytes(size)}** (${source === 'default' ? 'the default' : source})`;

@@ -65,7 +65,8 @@ function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
           : [];
     });
     const cells = [winner ? nameOf(winner) : losers.length > 0 ? '**E41011**' : '*none*', losers.join(', ')];
-    const [last, family] = [runs.at(-1), profile?.split('_')[0] ?? ''];
+    const last = runs.at(-1);
+    const family = profile?.split('_')[0] ?? '';
     if (profile && last?.family === family && last.cells.join() === cells.join()) last.profiles.push(profile);
     else runs.push({ profiles: [profile ?? 'default'], family, cells });
   }

@@ -1,21 +1,22 @@
 /** What a type lowers to, and where its bytes lie. */
 import { describe } from '../../ir/describe';
+import { Op, opcodeName } from '../../ir/opcodes';
 import { isLoweredInterface, isPointer, isStructuredBuffer, isUniformBuffer } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
 import { TypeLowering } from '../../layout/lowered-type';
 import { partsOf } from '../../layout/parts';
-import { bytes } from '../../syntax/text';
+import { bytes } from '../../base/text';
 import type { HoverContext } from './context';
 import { interfaceParagraphs } from './interface-hover';
 import { code, type Paragraphs } from './markdown';
 import { fieldSegments } from './segments';
-import { extentLine, roomText, segmentTable } from './sizes';
+import { extentLine, capacityText, segmentTable } from './sizes';
 
 export function typeParagraphs(context: HoverContext, written: Value): Paragraphs {
   const type = context.model.evaluator.resolve(written);
   const [element] = type.operands;
-  if (type.op === 'Func') return [loweringLine(context, type)];
+  if (type.op === Op.Func) return [loweringLine(context, type)];
   const holdsElement = element && (isPointer(type) || isStructuredBuffer(type) || isUniformBuffer(type));
   if (!holdsElement) return valueParagraphs(context, type);
   const own = context.measure.layouts.of(type);
@@ -29,10 +30,10 @@ export function typeParagraphs(context: HoverContext, written: Value): Paragraph
 
 function valueParagraphs(context: HoverContext, type: Value, buffer = uniformBufferHolding(context, type)): Paragraphs {
   const layout = context.measure.layouts.of(type);
-  const iface = type.op === 'BoundInterface' ? type.operands[0] : type;
+  const iface = type.op === Op.BoundInterface ? type.operands[0] : type;
   const warning =
     buffer &&
-    `This type is inside a ${code(buffer.op)}. The buffer's own offsets follow the target's rules, and differ from these.`;
+    `This type is inside a ${code(opcodeName(buffer.op))}. The buffer's own offsets follow the target's rules, and differ from these.`;
   if (iface && isLoweredInterface(iface))
     return [...interfaceParagraphs(context, iface, layout, loweringLine(context, type)), warning];
   return [
@@ -45,9 +46,9 @@ function valueParagraphs(context: HoverContext, type: Value, buffer = uniformBuf
 
 function loweringLine({ measure, model }: HoverContext, type: Value, layout?: Layout | Unknown): string | undefined {
   const lowering = new TypeLowering<Value>(measure.layouts, model.evaluator);
-  if (layout?.kind === 'record' && type.op !== 'struct') {
+  if (layout?.kind === 'record' && type.op !== Op.struct) {
     const typeOf = (field: Layout): Value =>
-      (field.kind === 'anyValue' && lowering.anyValue(field.room)) || lowering.lower(field.type);
+      (field.kind === 'anyValue' && lowering.anyValue(field.capacity)) || lowering.lower(field.type);
     const fields = layout.fields.slice(0, 8).map(({ name, layout }) => `${name}: ${describe(typeOf(layout))}`);
     return `Lowers to ${code(`struct { ${fields.join(', ')}${layout.fields.length > 8 ? ', …' : ''} }`)}`;
   }
@@ -59,7 +60,7 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
   switch (layout.kind) {
     case 'record': {
       const segments = fieldSegments(layout);
-      const payload = layout.type.op === 'Result' ? resultParagraph(context, layout.type) : undefined;
+      const payload = layout.type.op === Op.Result ? resultParagraph(context, layout.type) : undefined;
       return segments.length > 0 ? [context.draw([{ segments }]), segmentTable(segments), payload] : [];
     }
     case 'anyValue': {
@@ -68,16 +69,16 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
         size: 4,
         label: `word${at}`,
       }));
-      const perCall = layout.type.op === 'param' && 'A specialization has the size of its own argument.';
+      const perCall = layout.type.op === Op.param && 'A specialization has the size of its own argument.';
       return [
-        `An any-value with room for ${roomText(layout.room)}.`,
+        `An any-value with room for ${capacityText(layout.capacity)}.`,
         layout.size <= 1024 && context.draw([{ segments: words }]),
         perCall,
       ];
     }
     case 'sequence':
       return [
-        layout.type.op === 'Array' &&
+        layout.type.op === Op.Array &&
           `${layout.count} elements of ${bytes(layout.element.size)}, ${bytes(layout.stride)} apart.`,
       ];
     case 'matrix':
@@ -98,9 +99,9 @@ function resultParagraph({ measure }: HoverContext, type: Value): string {
 }
 
 function uniformBufferHolding({ model }: HoverContext, type: Value): Value | undefined {
-  if (type.op !== 'struct' && type.op !== 'interface') return undefined;
+  if (type.op !== Op.struct && type.op !== Op.interface) return undefined;
   const buffers = new Set(
-    ['ConstantBuffer', 'ParameterBlock'].flatMap((op) =>
+    [Op.ConstantBuffer, Op.ParameterBlock].flatMap((op) =>
       model.withOpcode(op).map((buffer) => model.evaluator.resolve(buffer)),
     ),
   );

@@ -1,0 +1,2 @@
+/** A request that cannot be met, such as for a snapshot that does not exist. Its message is for the user. */
+export class Refusal extends Error {}

@@ -1,0 +1,93 @@
+/** Lowers one snapshot, from its tree to its diagnostics and its text. */
+import { memo } from '../base/collections';
+import type { Module } from '../ir/module';
+import { namesAsWritten } from '../ir/text/names';
+import { printModule, type Listing } from '../ir/text/printer';
+import { readModule } from '../ir/text/reader';
+import { verify } from '../verify/verifier';
+import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
+import { describeLeftovers } from '../passes/support/leftovers';
+import { PASS_NAMES, runPasses, type PassName } from '../passes/pipeline';
+import type { Diagnostic, Note } from '../base/diagnostic';
+import { isUnlinked } from '../syntax/snapshot-index';
+import { isTooLarge, type Item } from '../syntax/snapshot-tree';
+import type { Reference } from '../syntax/tree';
+import type { Target } from '../target/target';
+import { bodyOf, type ParsedExcerpt } from './excerpt';
+import { gatherFacts, type Facts } from './facts';
+import { checkExcerpt } from './check/text-checks';
+
+export interface Configuration {
+  readonly target: Target;
+  readonly dispatch: DispatchStyle;
+}
+
+export interface Lowering {
+  readonly module: Module;
+  /** From the verifier and the passes. */
+  readonly diagnostics: Diagnostic[];
+  /** Those that the verifier found, with which `diagnostics` starts. */
+  readonly malformed: readonly Diagnostic[];
+  /** Syntax errors, and faults of names. */
+  textDiagnostics(): Diagnostic[];
+  /** Present if they were asked for, and generics were specialized. */
+  readonly facts: Facts | undefined;
+  leftovers(): Note[];
+  print(): Listing;
+}
+
+export interface LoweringPlan {
+  readonly passes?: readonly PassName[];
+  readonly verifies?: boolean;
+  readonly gathersFacts?: boolean;
+  readonly beforePasses?: (module: Module) => void;
+  readonly afterPass?: (name: PassName, module: Module, context: PassContext) => void;
+}
+
+export const optionsFor = (snapshot: ParsedExcerpt, configuration: Configuration): LoweringOptions => ({
+  target: configuration.target,
+  dispatch: configuration.dispatch,
+  unlinked: isUnlinked(snapshot),
+});
+
+export function lower(snapshot: ParsedExcerpt, configuration: Configuration, plan: LoweringPlan = {}): Lowering {
+  const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
+  const { module, isFlawless } = readModule(snapshot.items());
+  const isWhole = isFlawless && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
+  const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutEchoes(snapshot, found));
+  const malformed = verifies ? worthSaying(verify(module)) : [];
+  let facts: Facts | undefined;
+  plan.beforePasses?.(module);
+  const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context) => {
+    if (gathersFacts && name === 'specialize-generics') facts ??= gatherFacts(module, context);
+    plan.afterPass?.(name, module, context);
+  });
+  return {
+    module,
+    diagnostics: [...malformed, ...worthSaying(context.diagnostics)],
+    malformed,
+    textDiagnostics: () => (isWhole ? [] : checkExcerpt(snapshot)),
+    facts,
+    leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
+    print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),
+  };
+}
+
+/** Where text is missing or broken, one message has said so, and more about it or its users would only echo that. */
+function withoutEchoes({ tree, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const damaged = new Map<Item, boolean>();
+  const leadsToDamage = (item: Item, name: Reference): boolean => {
+    const definition = tree.resolve(item, name);
+    return definition ? definition.item.errors.length > 0 : unclosed;
+  };
+  return diagnostics.filter(({ span, code }) => {
+    const item = tree.itemBefore(span.start);
+    if (code === 'internal' || !item) return true;
+    if (unclosed && code === 'E50100') return false;
+    return !memo(
+      damaged,
+      item,
+      () => item.errors.length > 0 || item.bindings.free.some((name) => leadsToDamage(item, name)),
+    );
+  });
+}

@@ -1,0 +1,79 @@
+/** The lowered IR as a document of its own, under comments that say what it is and what it is not. */
+import { printModule, type Listing } from '../ir/text/printer';
+import type { PassName } from '../passes/pipeline';
+import { isError, type Note, type Span } from '../base/diagnostic';
+import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
+import { oneLine, plural } from '../base/text';
+import { directiveFor } from '../target/target';
+import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
+import { lower, type Configuration, type Lowering } from './lowering';
+
+export const SWITCHES_ALREADY_CHOSEN =
+  'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';
+
+export const LOCAL_VALUES_DIFFER =
+  'This is the form that Slang stores in buffers. slangc 2026.16 gives a purely local interface value a 4-byte tag in place of the header, and may size it more tightly.';
+
+const MAX_LISTED = 10;
+const WIDTH = 76;
+
+export interface PreviewRequest {
+  readonly snapshot: Excerpt;
+  readonly configuration: Configuration;
+  readonly fileName: string;
+  readonly targetIsAssumed: boolean;
+}
+
+export function renderPreview(request: PreviewRequest): Listing {
+  const snapshot = parseExcerpt(request.snapshot);
+  const lowering = lower(snapshot, request.configuration);
+  const header = [directiveFor(request.configuration.target)];
+  const headerOrigins: (Span | undefined)[] = [undefined];
+  for (const { message, span } of remarksOn(request, snapshot, lowering)) {
+    for (const line of oneLine(message).match(new RegExp(`\\S.{0,${WIDTH}}(?= |$)|\\S+`, 'g')) ?? []) {
+      header.push(`// ${line}`);
+      headerOrigins.push(span);
+    }
+  }
+  const { text, origins } = lowering.print();
+  return { text: [...header, '', text].join('\n'), origins: [...headerOrigins, undefined, ...origins] };
+}
+
+function remarksOn(
+  request: PreviewRequest,
+  snapshot: ParsedExcerpt,
+  lowering: Lowering,
+): (Partial<Note> & { message: string })[] {
+  const errors = [...lowering.textDiagnostics(), ...lowering.diagnostics].filter(isError);
+  const hasInterfaceValues = [...(lowering.facts?.implementations.values() ?? [])]
+    .flat()
+    .some(({ id }) => id !== undefined);
+  const place = snapshot.label === undefined ? request.fileName : `${titleOf(snapshot)} of ${request.fileName}`;
+  const sentences = [
+    `Lowered from ${place}.`,
+    request.targetIsAssumed && 'The target is assumed: a dump does not record its own.',
+    isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
+    isUnlinked(snapshot) && 'This snapshot is not linked yet, so inferred sizes and IDs are provisional.',
+    hasInterfaceValues && LOCAL_VALUES_DIFFER.replace('This is', 'Interface values have'),
+    errors.length > 0 && `Lowering found ${plural(errors.length, 'error')}. Below is what could be lowered.`,
+  ];
+  return [
+    ...sentences.flatMap((message) => (message ? { message } : [])),
+    ...errors.slice(0, MAX_LISTED).map(({ span, code, message }) => ({ span, message: `error ${code}: ${message}` })),
+    ...lowering.leftovers().slice(0, MAX_LISTED),
+  ];
+}
+
+/** The text before the first pass, and after each one. */
+export function stagesOf(
+  snapshot: ParsedExcerpt,
+  configuration: Configuration,
+): { pass: PassName | undefined; text: string }[] {
+  const stages: ReturnType<typeof stagesOf> = [];
+  lower(snapshot, configuration, {
+    verifies: false,
+    beforePasses: (module) => stages.push({ pass: undefined, text: printModule(module).text }),
+    afterPass: (pass, module) => stages.push({ pass, text: printModule(module).text }),
+  });
+  return stages;
+}

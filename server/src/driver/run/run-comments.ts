@@ -1,0 +1,89 @@
+/** Checks each `// run: %f(1, 2.5) == 7` of a snapshot, before lowering and after it. */
+import { Stop } from '../../interpreter/datum';
+import { LIMITS } from '../../base/limits';
+import type { Diagnostic, Span } from '../../base/diagnostic';
+import { abbreviate } from '../../base/text';
+import type { ParsedExcerpt } from '../excerpt';
+import type { Configuration } from '../lowering';
+import type { Call, Outcome, Runner } from './runner';
+import { compare, type Comparison } from './running';
+
+interface RunComment {
+  readonly span: Span;
+  readonly call: Call | undefined;
+  readonly expected: string;
+}
+
+function readRunComments({ text, offset }: ParsedExcerpt): RunComment[] {
+  if (!text.includes('run:')) return [];
+  return [...text.matchAll(/^[ \t]*(\/\/[ \t]*run:(.*))/gm)].map((match) => {
+    const [whole, comment = '', content = ''] = match;
+    const end = offset + match.index + whole.length;
+    const [left = '', expected = ''] = content.split('==', 2).map((side) => side.trim());
+    const [, name, args = ''] = /^([%\w.$]+) ?\((.*)\)$/.exec(left) ?? [];
+    return {
+      span: { start: end - comment.length, end },
+      call: name && expected ? { function: name, args, buffers: [] } : undefined,
+      expected,
+    };
+  });
+}
+
+/** Code that failed to lower cannot be held to a result, so `lowered` is false after an error. */
+export function checkRunComments(
+  snapshot: ParsedExcerpt,
+  configuration: Configuration,
+  lowered: boolean,
+): Diagnostic[] {
+  const all = readRunComments(snapshot);
+  const comments = all.slice(0, LIMITS.runComments);
+  const calls = comments.flatMap(({ call }) => call ?? []);
+  const { comparisons, runner } =
+    calls.length > 0 ? compare(snapshot, configuration, calls, false) : { comparisons: [], runner: undefined };
+  const found = comments.flatMap(({ span, call, expected }): Diagnostic[] => {
+    const comparison = call && comparisons.shift();
+    const fault = call && comparison && runner ? judge(runner, call, expected, comparison, lowered) : MALFORMED;
+    return fault ? [{ span, severity: 'error', ...fault }] : [];
+  });
+  const excess = all[LIMITS.runComments];
+  const message = `A snapshot may have ${LIMITS.runComments} run comments. This one and those after it are not run.`;
+  return excess ? [...found, { span: excess.span, severity: 'error', code: 'limit', message }] : found;
+}
+
+type Fault = Pick<Diagnostic, 'code' | 'message' | 'related'>;
+
+const MALFORMED: Fault = {
+  code: 'run-comment',
+  message: "Expected a call and its result, as in '// run: %f(1, 2.5) == 7'.",
+};
+
+function judge(
+  runner: Runner,
+  call: Call,
+  written: string,
+  { before, after, changedBy }: Comparison,
+  lowered: boolean,
+): Fault | undefined {
+  if (before.kind === 'refused') return { code: 'run-comment', message: `This cannot be run: ${before.reason}.` };
+  let expected: string;
+  try {
+    expected = runner.canonicalResult(call, written);
+  } catch (error) {
+    if (!(error instanceof Stop)) throw error;
+    return { code: 'run-comment', message: `The expected result cannot be read: ${error.message}.` };
+  }
+  const check = (outcome: Outcome, when: string): Fault | undefined => {
+    if (outcome.kind !== 'returned')
+      return {
+        code: 'run-stopped',
+        message: `The run stopped ${when}: ${outcome.reason}.`,
+        related: outcome.frames.slice(0, 10),
+      };
+    const message = `Expected ${abbreviate(expected, 200)}, but got ${abbreviate(outcome.text, 200)} ${when}.`;
+    return outcome.text === expected ? undefined : { code: 'run-mismatch', message };
+  };
+  return (
+    check(before, 'before lowering') ??
+    (lowered && after ? check(after, `after lowering, from ${changedBy} on`) : undefined)
+  );
+}

@@ -1,0 +1,69 @@
+/** Runs functions before and after lowering, and finds the first pass that changes a result. */
+import { Builder } from '../../ir/builder';
+import type { Module } from '../../ir/module';
+import { Op } from '../../ir/opcodes';
+import { hasDecoration } from '../../ir/value';
+import { passesThrough, type PassName } from '../../passes/pipeline';
+import type { Diagnostic } from '../../base/diagnostic';
+import type { ParsedExcerpt } from '../excerpt';
+import { lower, type Configuration } from '../lowering';
+import { candidatesFor, Runner, type Call, type Outcome } from './runner';
+
+export interface Comparison {
+  readonly before: Outcome;
+  /** Absent if the run before lowering did not return. */
+  readonly after?: Outcome;
+  readonly changedBy?: PassName;
+}
+
+export function run(snapshot: ParsedExcerpt, configuration: Configuration, call: Call): Outcome {
+  const runner = new Runner(snapshot, configuration, undefined);
+  return runner.outcome(call, runner.source, { spent: 0 });
+}
+
+/** Runs each call before lowering and after it. One whose result changes is run after every pass, to find which. */
+export function compare(
+  snapshot: ParsedExcerpt,
+  configuration: Configuration,
+  calls: readonly Call[],
+  everyPass: boolean,
+): { comparisons: Comparison[]; diagnostics: Diagnostic[]; runner: Runner } {
+  const beforePasses = (module: Module): void => keepCallees(module, calls);
+  const { facts } = lower(snapshot, configuration, {
+    passes: passesThrough('specialize-generics'),
+    verifies: false,
+    beforePasses,
+  });
+  const tables = [...(facts?.implementations.values() ?? [])].flat();
+  const ids = new Map(tables.flatMap(({ table, id }) => (id === undefined ? [] : [[table, id] as const])));
+  const runner = new Runner(snapshot, configuration, { ids, capacities: facts?.capacities ?? new Map() });
+
+  const budget = { spent: 0 };
+  const comparisons: { -readonly [K in keyof Comparison]: Comparison[K] }[] = calls.map((call) => ({
+    before: runner.outcome(call, runner.source, budget),
+  }));
+  const runAll = (module: Module, pass: PassName | undefined): void => {
+    const shared = { spent: 0 };
+    comparisons.forEach((comparison, at) => {
+      if (comparison.before.kind !== 'returned') return;
+      comparison.after = runner.outcome(calls[at] as Call, module, shared);
+      if (!isSame(comparison.before, comparison.after)) comparison.changedBy ??= pass;
+    });
+  };
+  const passByPass = (): Diagnostic[] =>
+    lower(snapshot, configuration, { beforePasses, afterPass: (pass, module) => runAll(module, pass) }).diagnostics;
+  if (everyPass) return { comparisons, diagnostics: passByPass(), runner };
+  const { module, diagnostics } = lower(snapshot, configuration, { beforePasses });
+  runAll(module, undefined);
+  if (comparisons.some(({ before, after }) => after && !isSame(before, after))) passByPass();
+  return { comparisons, diagnostics, runner };
+}
+
+const isSame = (a: Outcome, b: Outcome): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** A function that is run from outside is as good as exported, whether or not the entry point calls it. */
+function keepCallees(module: Module, calls: readonly Call[]): void {
+  for (const func of new Set(calls.flatMap((call) => candidatesFor(module, call.function)))) {
+    if (!hasDecoration(func, Op.entryPoint)) Builder.atTop(module, func.origin).decorate(func, Op.hlslExport);
+  }
+}

@@ -1,0 +1,103 @@
+/** Quick fixes: each diagnostic's remedy as an edit. */
+import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver';
+import { Op } from '../../ir/opcodes';
+import { roundUp, WORD } from '../../layout/layout';
+import { meets, type Diagnostic, type Span } from '../../base/diagnostic';
+import { readDirective } from '../../syntax/directive';
+import { INDENT } from '../../syntax/formatter';
+import { bytes } from '../../base/text';
+import type { DocumentModel } from '../model/document-model';
+import { cursorAt, wholeSpan } from '../model/cursor';
+import { toProtocol } from '../annotations/diagnostics';
+import { freshName, insertion, type Fix } from './fixes';
+import { addMissingEntries } from './missing-entries';
+
+/** `diagnostics` are all of the document's, since one fix may have to settle several. */
+export function quickFixes(doc: DocumentModel, range: Range, diagnostics: readonly Diagnostic[]): CodeAction[] {
+  const wanted = doc.spanOf(range);
+  const lineEnd = /\r?\n/.exec(doc.source.text)?.[0] ?? '\n';
+  const action = ({ title, edits }: Fix, diagnostic?: Diagnostic): CodeAction => ({
+    title,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: diagnostic && [toProtocol(doc, diagnostic)],
+    edit: {
+      changes: {
+        [doc.document.uri]: edits.map(({ span, text }) => ({
+          range: doc.rangeOf(span),
+          newText: text.replaceAll('\n', lineEnd),
+        })),
+      },
+    },
+  });
+  const here = diagnostics.filter(({ span }) => meets(span, wanted));
+  const actions = [
+    ...here.flatMap((diagnostic) => fixesFor(doc, diagnostic, diagnostics).map((fix) => action(fix, diagnostic))),
+    // A gap in a table is no fault until something looks it up, but can be filled at any time.
+    ...addMissingEntries(doc, wanted.start).map((fix) => action(fix)),
+  ];
+  return actions.filter(({ title }, at) => actions.findIndex((other) => other.title === title) === at);
+}
+
+function fixesFor(doc: DocumentModel, { span, remedy }: Diagnostic, all: readonly Diagnostic[]): Fix[] {
+  switch (remedy?.kind) {
+    case 'replace':
+      return remedy.candidates.map((text) => ({ title: `Change to ${text}`, edits: [{ span, text }] }));
+    case 'raise-any-value-size':
+      return raiseAnyValueSize(doc, remedy.interfaceAt, all);
+    case 'cover-target':
+      return [
+        ...(remedy.profile && remedy.target ? [switchProfile(doc, remedy.target, remedy.profile)] : []),
+        ...addDefaultCase(doc, span),
+      ];
+    case 'add-entries':
+      return addMissingEntries(doc, span.start);
+    case undefined:
+      return [];
+  }
+}
+
+function raiseAnyValueSize(doc: DocumentModel, at: number, all: readonly Diagnostic[]): Fix[] {
+  const sizes = all.flatMap(({ remedy }) =>
+    remedy?.kind === 'raise-any-value-size' && remedy.interfaceAt === at ? remedy.size : [],
+  );
+  const size = roundUp(Math.max(...sizes), WORD);
+  const decoration = cursorAt(doc, doc.document.positionAt(at))?.value;
+  const span = decoration && { start: at, end: decoration.origin.end };
+  return span
+    ? [{ title: `Raise AnyValueSize to ${bytes(size)}`, edits: [{ span, text: `AnyValueSize(${size} : Int)` }] }]
+    : [];
+}
+
+function switchProfile(doc: DocumentModel, target: string, profile: string): Fix {
+  const directive = readDirective(doc.source.text);
+  const title = `Switch to the profile ${profile}`;
+  if (!directive) return { title, edits: [insertion(0, `// slir: target=${target} profile=${profile}\n`)] };
+  const edits = Object.entries({ target, profile }).map(([key, text]) => {
+    const entry = directive.entries.findLast((each) => each.key === key);
+    return entry
+      ? { span: { start: entry.keySpan.start, end: entry.valueSpan.end }, text: `${key}=${text}` }
+      : insertion(directive.span.end, ` ${key}=${text}`);
+  });
+  return { title, edits };
+}
+
+function addDefaultCase(doc: DocumentModel, { start }: Span): Fix[] {
+  const cursor = cursorAt(doc, doc.document.positionAt(start));
+  const inst = cursor?.value;
+  const func = cursor?.value.parent?.parent;
+  const result = func?.type?.node.kind === 'application' ? func.type.node.operands[0] : undefined;
+  if (!cursor || inst?.op !== Op.targetSwitch || !result) return [];
+  const block = freshName(cursor.model, '%fallback');
+  const value = freshName(cursor.model, '%zero');
+  const type = doc.source.slice(cursor.item.locate(result));
+  const body =
+    type === 'Void'
+      ? ['return_val(void_constant)']
+      : [`let ${value} : ${type} = defaultConstruct`, `return_val(${value})`];
+  const { end } = wholeSpan(inst);
+  const closingBrace = wholeSpan(func ?? inst).end - 1;
+  const added = `\nblock ${block}:\n${body.map((line) => `${INDENT}${line}\n`).join('')}`;
+  return [
+    { title: 'Add a default case', edits: [insertion(end - 1, `, default, ${block}`), insertion(closingBrace, added)] },
+  ];
+}

@@ -1,0 +1,77 @@
+/** What every feature is given: one open document, and what is known about it. */
+import type { Location, Position, Range } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Facts } from '../../driver/facts';
+import { meets, type Span } from '../../base/diagnostic';
+import type { SnapshotRange } from '../../syntax/snapshot-index';
+import type { SnapshotTree } from '../../syntax/snapshot-tree';
+import type { SourceFile } from '../../syntax/source-file';
+import type { Target } from '../../target/target';
+import { SnapshotModel } from './snapshot-model';
+
+export interface KnownFacts {
+  readonly facts: Facts;
+  /** The document has been edited since. */
+  readonly stale: boolean;
+}
+
+export interface Host {
+  target(): Target;
+  /** Asking for facts that are not there sets a lowering going. A string says why there are none. */
+  factsOf(snapshot: SnapshotRange): KnownFacts | string;
+}
+
+/** Up to this size, what covers a whole document covers every snapshot of it. */
+const SMALL_DUMP = 2 * 1024 * 1024;
+
+export class DocumentModel {
+  private readonly models = new WeakMap<SnapshotTree, SnapshotModel>();
+
+  constructor(
+    readonly document: TextDocument,
+    readonly source: SourceFile,
+    readonly host: Host,
+  ) {}
+
+  modelOf(snapshot: SnapshotRange): SnapshotModel {
+    const tree = this.source.treeOf(snapshot);
+    let model = this.models.get(tree);
+    if (model?.revision !== tree.revision)
+      this.models.set(tree, (model = new SnapshotModel(this.source, snapshot, tree)));
+    return model;
+  }
+
+  modelAt(offset: number): SnapshotModel {
+    return this.modelOf(this.source.snapshotAt(offset));
+  }
+
+  /** In a large dump, only the snapshots that the user has been in. */
+  modelsInUse(): SnapshotModel[] {
+    const { snapshots, text, parsedSnapshots } = this.source;
+    const all = snapshots.length === 1 || text.length <= SMALL_DUMP;
+    return snapshots
+      .filter(({ index }) => all || parsedSnapshots.includes(index))
+      .map((snapshot) => this.modelOf(snapshot));
+  }
+
+  modelsIn(span: Span): SnapshotModel[] {
+    const overlapping = this.source.snapshots.filter((snapshot) => meets(snapshot, span));
+    return overlapping.length > 8 ? this.modelsInUse() : overlapping.map((snapshot) => this.modelOf(snapshot));
+  }
+
+  offsetAt(position: Position): number {
+    return this.document.offsetAt(position);
+  }
+
+  spanOf({ start, end }: Range): Span {
+    return { start: this.offsetAt(start), end: this.offsetAt(end) };
+  }
+
+  rangeOf({ start, end }: Span): Range {
+    return { start: this.document.positionAt(start), end: this.document.positionAt(end) };
+  }
+
+  locationOf(span: Span): Location {
+    return { uri: this.document.uri, range: this.rangeOf(span) };
+  }
+}

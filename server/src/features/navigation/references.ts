@@ -1,0 +1,21 @@
+/** Find References, and the highlights of the name at the cursor. Both stay within its snapshot. */
+import { DocumentHighlightKind, type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
+import type { DocumentModel } from '../model/document-model';
+import { symbolAt } from '../model/cursor';
+import type { Occurrence } from '../model/snapshot-model';
+
+function occurrencesAt(doc: DocumentModel, position: Position): Occurrence[] {
+  const cursor = symbolAt(doc, position);
+  return cursor?.model.occurrencesOf(cursor.value) ?? [];
+}
+
+export const references = (doc: DocumentModel, position: Position, withDefinition: boolean): Location[] =>
+  occurrencesAt(doc, position)
+    .filter(({ isDefinition }) => withDefinition || !isDefinition)
+    .map(({ span }) => doc.locationOf(span));
+
+export const highlights = (doc: DocumentModel, position: Position): DocumentHighlight[] =>
+  occurrencesAt(doc, position).map(({ span, isDefinition }) => ({
+    range: doc.rangeOf(span),
+    kind: isDefinition ? DocumentHighlightKind.Write : DocumentHighlightKind.Read,
+  }));

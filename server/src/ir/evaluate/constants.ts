@@ -1,0 +1,74 @@
+/** Folds integer and Boolean operations on literals: enough for array lengths and constant branches. */
+import { Op, opSet, type Opcode } from '../opcodes';
+import { isInteger, scalarOf, type ScalarType } from '../types';
+import { integerOf, type Interner, type Value } from '../value';
+
+type Operation = (a: bigint, b: bigint, c: bigint) => bigint | boolean | undefined;
+
+const shift = (count: bigint, shifted: () => bigint): bigint | undefined =>
+  count >= 0n && count < 64n ? shifted() : undefined;
+
+/** Each with its operand count and its spellings; 2026 has a `constexpr` twin of most. */
+const OPERATIONS: readonly (readonly [number, readonly Opcode[], Operation])[] = [
+  [2, [Op.add, Op.constexprAdd], (a, b) => a + b],
+  [2, [Op.sub, Op.constexprSub], (a, b) => a - b],
+  [2, [Op.mul, Op.constexprMul], (a, b) => a * b],
+  [2, [Op.div, Op.constexprDiv], (a, b) => (b === 0n ? undefined : a / b)],
+  [2, [Op.irem, Op.constexprIRem], (a, b) => (b === 0n ? undefined : a % b)],
+  [2, [Op.shl, Op.constexprShl], (a, b) => shift(b, () => a << b)],
+  [2, [Op.shr, Op.constexprShr], (a, b) => shift(b, () => a >> b)],
+  [2, [Op.and, Op.logicalAnd, Op.constexprBitAnd, Op.constexprAnd], (a, b) => a & b],
+  [2, [Op.or, Op.logicalOr, Op.constexprBitOr, Op.constexprOr], (a, b) => a | b],
+  [2, [Op.xor, Op.constexprBitXor], (a, b) => a ^ b],
+  [2, [Op.cmpEQ, Op.constexprEql], (a, b) => a === b],
+  [2, [Op.cmpNE, Op.constexprNeq], (a, b) => a !== b],
+  [2, [Op.cmpLT, Op.constexprLess], (a, b) => a < b],
+  [2, [Op.cmpLE, Op.constexprLeq], (a, b) => a <= b],
+  [2, [Op.cmpGT, Op.constexprGreater], (a, b) => a > b],
+  [2, [Op.cmpGE, Op.constexprGeq], (a, b) => a >= b],
+  [1, [Op.neg, Op.constexprNeg], (a) => -a],
+  [1, [Op.bitnot, Op.constexprBitNot], (a) => ~a],
+  [1, [Op.not, Op.constexprNot], (a) => a === 0n],
+  [1, [Op.intCast, Op.CastEnumToInt, Op.CastIntToEnum, Op.EnumCast], (a) => a],
+  [1, [Op.constexprIntCast, Op.constexprCastEnumToInt, Op.constexprCastIntToEnum, Op.constexprEnumCast], (a) => a],
+  [3, [Op.select, Op.constexprSelect], (condition, a, b) => (condition === 0n ? b : a)],
+];
+
+const BY_OPCODE = new Map(
+  OPERATIONS.flatMap(([count, ops, apply]) => ops.map((op) => [op, { count, apply }] as const)),
+);
+
+const SHIFTS = opSet(Op.shl, Op.shr, Op.constexprShl, Op.constexprShr);
+
+export const isFoldable = (op: Opcode): boolean => BY_OPCODE.has(op);
+
+const wrap = (value: bigint, { kind, size }: ScalarType): bigint =>
+  kind === 'signed' ? BigInt.asIntN(size * 8, value) : BigInt.asUintN(size * 8, value);
+
+function operandValue(operand: Value): bigint | undefined {
+  const value = integerOf(operand);
+  const scalar = scalarOf(operand.type);
+  if (value === undefined || !operand.type || scalar?.kind === 'bool') return value;
+  return scalar && isInteger(scalar) ? wrap(value, scalar) : undefined;
+}
+
+export function foldConstant<V extends Value>(
+  interner: Interner<V>,
+  op: Opcode,
+  type: V | undefined,
+  operands: readonly Value[],
+): V | undefined {
+  if (operands.some(({ literal }) => literal === undefined)) return undefined;
+  const operation = BY_OPCODE.get(op);
+  const scalar = scalarOf(type);
+  if (operation?.count !== operands.length || !scalar) return undefined;
+  const values = operands.map(operandValue);
+  if (values.includes(undefined)) return undefined;
+  const [a = 0n, b = 0n, c = 0n] = values;
+  // What a shift by the whole width gives is up to the target.
+  if (SHIFTS.has(op) && b >= scalar.size * 8) return undefined;
+  const result = operation.apply(a, b, c);
+  if (result === undefined) return undefined;
+  if (scalar.kind === 'bool') return interner.literal(String(BigInt(result) !== 0n));
+  return isInteger(scalar) ? interner.literal(String(wrap(BigInt(result), scalar)), type) : undefined;
+}

@@ -1,0 +1,46 @@
+/** How one row of the opcode table is written. */
+
+export const Flag = {
+  /** It has no side effect, so it can be removed when its result is unused. All types and decorations are pure. */
+  Pure: 1 << 0,
+  /** Its children are basic blocks. */
+  HoldsCode: 1 << 1,
+  /** A pointer type, whose first operand is the pointee. */
+  Pointer: 1 << 2,
+  StructuredBuffer: 1 << 3,
+  UniformBuffer: 1 << 4,
+  /** Any other resource type: a texture, a sampler, a buffer of raw bytes. */
+  OpaqueResource: 1 << 5,
+  /** It can stand for a type that a witness table or an interface value supplies at run time. */
+  RunTimeType: 1 << 6,
+  /** It only carries debug information. */
+  Debug: 1 << 7,
+  /** It belongs to automatic differentiation. */
+  Derivative: 1 << 8,
+} as const;
+
+export interface Definition<Signature extends string = string> {
+  /**
+   * The operands, as in `'a, b: sort, c?, d...'`. `?` marks an optional one. Those marked `...` repeat,
+   * as a group, any number of times. Undefined if only the opcode's name is known.
+   */
+  readonly signature: Signature | undefined;
+  readonly summary: string | undefined;
+  readonly flags: number;
+  /** What older releases of Slang called it. */
+  readonly olderSpellings: readonly string[];
+}
+
+export const op = <Signature extends string>(
+  signature: Signature,
+  summary: string,
+  flags = 0,
+  olderSpellings: readonly string[] = [],
+): Definition<Signature> => ({ signature, summary, flags, olderSpellings });
+
+export const undescribed = (flags = 0, olderSpellings: readonly string[] = []): Definition<''> => ({
+  signature: undefined,
+  summary: undefined,
+  flags,
+  olderSpellings,
+});

@@ -1,0 +1,113 @@
+/** IR to text, with the source span that each line came from. */
+import type { Span } from '../../base/diagnostic';
+import { INDENT } from '../../syntax/formatter';
+import type { Inst } from '../inst';
+import type { Module } from '../module';
+import { Op, opcodeName } from '../opcodes';
+import { uniqueNames, type Namer } from './names';
+
+export interface Listing {
+  /** Without a last line end. */
+  readonly text: string;
+  /** One for each line. */
+  readonly origins: readonly (Span | undefined)[];
+}
+
+export class Printer {
+  private lines: string[] = [];
+  private origins: (Span | undefined)[] = [];
+  private readonly spellings = new Map<Inst, string>();
+
+  constructor(private readonly nameOf: Namer) {}
+
+  /** Globals with a body or decorations stand apart; one-liners stay together. */
+  globals(globals: readonly Inst[]): Listing {
+    let apart = false;
+    // Joining each global's lines at once lets their many pieces die young.
+    const texts = globals.map((global, at) => {
+      const tall = global.children.length > 0 || global.decorations.length > 0;
+      this.lines = [];
+      if (at > 0 && (tall || apart)) this.line('', '', undefined);
+      this.statement(global, '');
+      apart = tall;
+      return this.lines.join('\n');
+    });
+    return { text: texts.join('\n'), origins: this.origins };
+  }
+
+  /** The text of one global alone. */
+  linesOf(global: Inst): string[] {
+    [this.lines, this.origins] = [[], []];
+    this.statement(global, '');
+    return this.lines;
+  }
+
+  private statement(inst: Inst, indent: string): void {
+    for (const decoration of inst.decorations) this.line(indent, this.decoration(decoration), inst);
+    if (inst.form === 'block') return this.block(inst, indent);
+    if (inst.form !== 'container') return this.line(indent, this.head(inst), inst);
+    if (inst.children.length === 0 && !inst.hasBraces) return this.line(indent, `${this.head(inst)};`, inst);
+    this.line(indent, this.head(inst), inst);
+    this.line(indent, '{', inst);
+    inst.children.forEach((child, at) => {
+      if (child.form === 'block' && at > 0) this.line('', '', undefined);
+      this.statement(child, child.form === 'block' ? indent : indent + INDENT);
+    });
+    this.line(indent, '}', inst);
+  }
+
+  private block(block: Inst, indent: string): void {
+    const { children } = block;
+    let count = 0;
+    while (children[count]?.form === 'param') count++;
+    this.line(indent, `block ${this.nameOf(block)}${count > 0 ? '(' : ':'}`, block);
+    children.forEach((child, at) => {
+      this.statement(child, at < count ? indent + INDENT + INDENT : indent + INDENT);
+      if (at < count) this.lines[this.lines.length - 1] += at < count - 1 ? ',' : '):';
+    });
+  }
+
+  private decoration(decoration: Inst): string {
+    const inner = decoration.decorations.map((each) => `${this.decoration(each)} `).join('');
+    return `[${inner}${this.head(decoration)}]`;
+  }
+
+  head(inst: Inst): string {
+    const rate = inst.rate ? `@${this.term(inst.rate)} ` : '';
+    if (inst.name === undefined) return rate + this.operation(inst);
+    const declared = `${this.nameOf(inst)} : ${inst.type ? this.term(inst.type) : '_'}`;
+    if (inst.form === 'plain') return `${rate}let ${declared} = ${this.operation(inst)}`;
+    return `${rate}${opcodeName(inst.op)} ${declared}${inst.operands.length > 0 ? this.list(inst.operands, 0) : ''}`;
+  }
+
+  private operation(inst: Inst): string {
+    const { op, operands } = inst;
+    if (op === Op.call) return `call ${this.term(inst.operand(0))}${this.list(operands, 1)}`;
+    return operands.length > 0 ? opcodeName(op) + this.list(operands, 0) : opcodeName(op);
+  }
+
+  private list(operands: readonly Inst[], from: number): string {
+    let text = '(';
+    for (let at = from; at < operands.length; at++) text += (at > from ? ', ' : '') + this.term(operands[at] as Inst);
+    return `${text})`;
+  }
+
+  term(inst: Inst): string {
+    if (inst.form !== 'inline') return this.nameOf(inst);
+    let text = this.spellings.get(inst);
+    if (text === undefined) {
+      if (inst.literal === undefined) text = this.operation(inst);
+      else text = inst.type ? `${inst.literal} : ${this.term(inst.type)}` : inst.literal;
+      this.spellings.set(inst, text);
+    }
+    return text;
+  }
+
+  private line(indent: string, text: string, inst: Inst | undefined): void {
+    this.lines.push(indent + text);
+    this.origins.push(inst?.origin);
+  }
+}
+
+export const printModule = (module: Module, nameOf: Namer = uniqueNames(module)): Listing =>
+  new Printer(nameOf).globals(module.globals);

@@ -1,0 +1,41 @@
+/**
+ * Erases run-time types. An interface value becomes a tuple, `This` and associated types become
+ * any-values, and each use of a run-time table goes through a dispatch function.
+ */
+import type { Inst } from '../ir/inst';
+import type { Module } from '../ir/module';
+import { Op, opSet } from '../ir/opcodes';
+import { retype } from '../ir/transform/retype';
+import { rewrite } from '../ir/transform/rewrite';
+import { isKind } from '../ir/types';
+import { TypeLowering } from '../layout/lowered-type';
+import type { PassContext } from './support/context';
+import { reconcileTypes } from './support/generics/conversions';
+import { Dispatchers } from './support/generics/dispatchers';
+import { interfaceValueRules } from './support/generics/interface-values';
+import { specializeGenerics } from './specialize-generics';
+
+/** These describe interfaces and types, and hold no value that could be erased. */
+const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.rtti_object);
+
+export function lowerGenerics(module: Module, context: PassContext): void {
+  if (!context.specialized) specializeGenerics(module, context);
+  const layouts = context.layouts();
+  const types = new TypeLowering<Inst>(layouts, module);
+  const dispatchers = new Dispatchers(module, context, types);
+
+  rewrite(module, {
+    call: (inst, builder) => dispatchers.lowerCall(inst, builder),
+    lookupWitness: (inst, builder) => dispatchers.lowerLookup(inst, builder),
+  });
+  dispatchers.removeSpentLookups();
+  rewrite(module, interfaceValueRules(module, context, types, layouts));
+  retype(module, {
+    seeds: () =>
+      module.withOpcode(Op.interface, Op.this_type, Op.associated_type, Op.lookupWitness, Op.Type, Op.type_t),
+    // A value that is a type keeps its kind, but for a signature's parameter or result.
+    change: (type) => (isKind(type) ? type : types.lower(type)),
+    skips: (user) => DESCRIPTIONS.has(user.op),
+  });
+  reconcileTypes(module, context);
+}

@@ -1,0 +1,140 @@
+/** Gives tables their IDs, makes each dispatch function call its targets directly, and retires the handles. */
+import { groupBy, memo } from '../base/collections';
+import { Builder } from '../ir/builder';
+import { describe, describeTable, identifier } from '../ir/describe';
+import type { Inst } from '../ir/inst';
+import type { Module } from '../ir/module';
+import { Op, opSet } from '../ir/opcodes';
+import { retype } from '../ir/transform/retype';
+import { findAll, isConcrete, rewrite } from '../ir/transform/rewrite';
+import {
+  bare,
+  declaredIdOf,
+  entriesOf,
+  interfaceOfTable,
+  isLoweredInterface,
+  isNoneTable,
+  isTableType,
+  requirementsOf,
+} from '../ir/types';
+import { noteAt, type PassContext } from './support/context';
+import { specializeDispatchFunction } from './support/generics/dispatch-functions';
+
+/** Where a table or an RTTI object is passed around as a value. */
+const PASSES_VALUES = opSet(
+  Op.makeTuple,
+  Op.makeStruct,
+  Op.call,
+  Op.return_val,
+  Op.unconditionalBranch,
+  Op.loop,
+  Op.store,
+  Op.select,
+);
+
+const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.thisTypeWitness);
+
+export function specializeDispatch(module: Module, context: PassContext): void {
+  recordIds(module, context);
+  for (const func of module.decoratedWith(Op.DispatchFuncDecoration)) {
+    if (func.parent === module.root) specializeDispatchFunction(module, func, context);
+  }
+  replaceHandles(module, context);
+  context.invalidate('code');
+  dropUnusedEntries(module, context);
+}
+
+function recordIds(module: Module, context: PassContext): void {
+  const { implementations } = context;
+  for (const [iface, tables] of implementations.tables) {
+    if (!isLoweredInterface(iface)) continue;
+    for (const [id, [first, ...others]] of groupBy(tables, declaredIdOf)) {
+      if (id === undefined || !first) continue;
+      for (const table of others) {
+        context.report(
+          table,
+          context.severityWhen(implementations.idOf(table) !== undefined && implementations.idOf(first) !== undefined),
+          {
+            code: 'duplicate-id',
+            message: `${describeTable(table)} and ${describeTable(first)} both have the ID ${id}.`,
+            related: noteAt(first, `The other table with the ID ${id}.`),
+          },
+        );
+      }
+    }
+    for (const table of implementations.liveTablesOf(iface)) {
+      if (declaredIdOf(table) !== undefined) continue;
+      Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [
+        module.integer(implementations.idOf(table) ?? 0, Op.UInt),
+      ]);
+    }
+  }
+}
+
+/** Both handles become two words. A table's are its ID and 0. Nothing reads a type's, so they are 0. */
+function replaceHandles(module: Module, { implementations }: PassContext): void {
+  const handleType = module.intern(Op.Vec, [module.intern(Op.UInt), module.integer(2)]);
+  const isHandleType = (type: Inst | undefined): boolean =>
+    type?.op === Op.rtti_handle_type || (isTableType(type) && isLoweredInterface(type?.operands[0]));
+  const constants = new Map<Inst | undefined, Inst>();
+  const constant = (table: Inst | undefined, id: number, origin: Inst['origin']): Inst =>
+    memo(constants, table, () => {
+      const words = Builder.atTop(module, origin).value(
+        Op.makeVector,
+        handleType,
+        [id, 0].map((word) => module.integer(word, Op.UInt)),
+      );
+      words.name = table ? identifier(describeTable(table), 'id') : '%noRTTI';
+      return words;
+    });
+
+  rewrite(module, {
+    GetSequentialID(inst, builder) {
+      const table = inst.operand(0);
+      const id = implementations.idOf(table);
+      if (id !== undefined) return module.integer(id, Op.UInt);
+      const isHandle = table.op !== Op.witness_table && isHandleType(bare(table.type));
+      return isHandle ? builder.value(Op.getElement, inst.type, [table, module.integer(0)]) : undefined;
+    },
+  });
+  const passedAs = (value: Inst, handle: () => Inst): void => {
+    for (const { user, slot } of value.uses)
+      if (slot >= 0 && PASSES_VALUES.has(user.op) && isConcrete(module, user)) user.set(slot, handle());
+  };
+  for (const rtti of findAll(module, Op.rtti_object)) passedAs(rtti, () => constant(undefined, 0, rtti.origin));
+  for (const table of findAll(module, Op.witness_table)) {
+    const id =
+      isNoneTable(table) || isLoweredInterface(interfaceOfTable(table)) ? implementations.idOf(table) : undefined;
+    if (id !== undefined) passedAs(table, () => constant(table, id, table.origin));
+  }
+
+  const lower = (type: Inst): Inst =>
+    module.substitute(type, (part) => {
+      if (isHandleType(part)) return handleType;
+      if (part.op !== Op.tuple_type || part.operand(1).op !== Op.witness_table_id_t) return undefined;
+      // The tuple is about to lose its only mention of the interface.
+      const name = module.intern(Op.TupleName, [module.string(describe(part.operand(1).operands[0]))]);
+      return module.intern(part.op, [...part.operands.map(lower), name]);
+    });
+  retype(module, {
+    seeds: () => module.withOpcode(Op.rtti_handle_type, Op.witness_table_t, Op.witness_table_id_t),
+    change: lower,
+    skips: (user) => DESCRIPTIONS.has(user.op),
+  });
+}
+
+/** Another module may still look up what an unlinked one declares. */
+function dropUnusedEntries(module: Module, context: PassContext): void {
+  const keys = module.withOpcode(Op.lookupWitness).length > 0 ? context.reach.keys : new Set();
+  const isWanted = (entry: Inst): boolean =>
+    keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
+  for (const iface of module.globals) {
+    if (!isLoweredInterface(iface) && !(iface.op === Op.interface && iface.generated)) continue;
+    iface.setOperands(requirementsOf(iface).filter(isWanted));
+    for (const table of context.implementations.tables.get(iface) ?? []) {
+      for (const entry of entriesOf(table)) if (!isWanted(entry)) entry.remove();
+      table.sweep();
+      table.hasBraces = false;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+/**
+ * Instantiates each `specialize`, and folds what that makes known: lookups, sizes, type tests and
+ * branches. Afterwards every table that the program can use exists, so sizes and IDs can be settled.
+ */
+import type { Builder } from '../ir/builder';
+import { successorsOf } from '../analysis/control-flow';
+import type { Inst } from '../ir/inst';
+import type { Module } from '../ir/module';
+import { Op } from '../ir/opcodes';
+import { removeUnreachableBlocks } from './support/prune';
+import { rewriteChildren } from '../ir/transform/rewrite';
+import { integerOf } from '../ir/value';
+import type { PassContext } from './support/context';
+import { Folding } from './support/generics/folding';
+import { Instances } from './support/generics/instances';
+import { OpenCalls } from './support/generics/open-calls';
+import { TableEntries } from './support/generics/table-entries';
+
+export function specializeGenerics(module: Module, context: PassContext): void {
+  /** What is left to visit, each with the number of specializations that led to it. */
+  const pending = new Map(module.globals.map((global) => [global, 0]));
+  // A copied `let` is evaluated only if something asks for its value.
+  const instances = new Instances(
+    (inst, depth) => inst.parent === module.root && inst.form === 'container' && pending.set(inst, depth),
+  );
+  const entries = new TableEntries((entry) => pending.set(entry, pending.get(entry.parent as Inst) ?? 0));
+  const folding = new Folding(module, context.options.target, instances, (lookup) => entries.noteLookup(lookup));
+  const openCalls = new OpenCalls(module, folding, (func) => pending.set(func, instances.depth + 1));
+
+  function visit(inst: Inst, builder?: Builder): void {
+    if (inst.op === Op.generic) return;
+    folding.site = builder;
+    folding.evaluate(inst);
+    if (builder && inst.op === Op.call && inst.operand(0).op === Op.specialize) openCalls.close(inst, builder);
+    if (inst.children[0]?.form === 'block') visitCode(inst, inst.children[0]);
+    else if (inst.op === Op.witness_table && inst.generated && !builder)
+      for (const entry of inst.children) entries.offer(entry);
+    else for (const child of inst.children) visit(child);
+    if (inst.op === Op.witness_table && !builder) openCalls.addTable(inst);
+    if (instances.refusal) context.fault(inst, { code: 'limit', message: instances.refusal });
+    instances.refusal = undefined;
+  }
+
+  /** Only the blocks that can run are visited, so recursion that a constant branch ends does end. */
+  function visitCode(code: Inst, entry: Inst): void {
+    const blocks = new Set([entry]);
+    for (const block of blocks) {
+      rewriteChildren(module, block, (inst, builder) => {
+        visit(inst, builder);
+        return foldBranch(inst, builder);
+      });
+      for (const successor of successorsOf(block)) blocks.add(successor);
+    }
+    removeUnreachableBlocks(module, code);
+  }
+
+  for (const [inst, depth] of pending) {
+    instances.depth = depth;
+    if (!inst.removed) visit(inst);
+  }
+  entries.removeUnwanted();
+  for (const parent of new Set([module.root, ...module.withOpcode(Op.witness_table, Op.block)])) parent.sweep();
+  context.specialized = true;
+  context.invalidate('tables');
+}
+
+function foldBranch(branch: Inst, builder: Builder): Inst | undefined {
+  if (branch.op !== Op.ifElse && branch.op !== Op.switch) return undefined;
+  const value = integerOf(branch.operands[0]);
+  if (value === undefined) return undefined;
+  if (branch.op === Op.ifElse) return builder.effect(Op.unconditionalBranch, [branch.operand(value === 0n ? 2 : 1)]);
+  const labels = branch.operands.filter((_, at) => at >= 3 && at % 2 === 1).map(integerOf);
+  if (labels.length === 0 || labels.includes(undefined)) return undefined;
+  // It stays a switch, since its case may break out of it. With no match, the index lands on the default.
+  const taken = branch.operand(4 + 2 * labels.indexOf(value));
+  return builder.effect(Op.switch, [branch.operand(0), branch.operand(1), taken]);
+}

@@ -1,0 +1,130 @@
+/** What a pass is given besides the module: the options, shared analyses, and ways to report. */
+import { forEachWithin, type Inst } from '../../ir/inst';
+import type { Module } from '../../ir/module';
+import { Op } from '../../ir/opcodes';
+import { enclosing, type Value } from '../../ir/value';
+import { Layouts } from '../../layout/layouts';
+import { LIMITS } from '../../base/limits';
+import type { Diagnostic, Note, Severity, Span } from '../../base/diagnostic';
+import { grouped } from '../../base/text';
+import type { Target } from '../../target/target';
+import { Implementations } from '../../analysis/implementations';
+import { Reachability } from '../../analysis/reachability';
+import { hasEntryPoint } from '../../analysis/roots';
+
+export const DISPATCH_STYLES = ['switch', 'cascade'] as const;
+export type DispatchStyle = (typeof DISPATCH_STYLES)[number];
+
+export interface LoweringOptions {
+  readonly target: Target;
+  readonly dispatch: DispatchStyle;
+  /** The snapshot is one module as written, which has yet to be linked. */
+  readonly unlinked: boolean;
+}
+
+export type Pass = (module: Module, context: PassContext) => void;
+
+export type Finding = Omit<Diagnostic, 'span' | 'severity'>;
+
+export const noteAt = (value: Value | undefined, message: string): Note[] =>
+  value?.origin ? [{ span: value.origin, message }] : [];
+
+export class PassContext {
+  readonly diagnostics: Diagnostic[] = [];
+  /** What the passes could not lower, and why. */
+  readonly leftovers = new Map<Inst, string>();
+  readonly hasEntryPoint: boolean;
+  specialized = false;
+  private readonly reported = new Map<string, number>();
+  private readonly silenced = new Set<Span | undefined>();
+  private faults: [Inst, Finding][] = [];
+  private knownReach: Reachability | undefined;
+  private knownImplementations: Implementations | undefined;
+  private expandedElements = 0;
+
+  constructor(
+    private readonly module: Module,
+    readonly options: LoweringOptions,
+  ) {
+    this.hasEntryPoint = hasEntryPoint(module);
+  }
+
+  get reach(): Reachability {
+    return (this.knownReach ??= new Reachability(this.module));
+  }
+
+  get implementations(): Implementations {
+    return (this.knownImplementations ??= new Implementations(this.reach, this.options.target));
+  }
+
+  /** Layouts of the module as it is now. Ask again after changing its types. */
+  layouts(): Layouts {
+    return new Layouts(this.options.target, this.implementations);
+  }
+
+  /** The code has changed. Sizes and IDs hold, unless there may be new tables. */
+  invalidate(what: 'code' | 'tables'): void {
+    this.knownReach = undefined;
+    if (what === 'tables') this.knownImplementations = undefined;
+  }
+
+  report(at: Value, severity: Severity, finding: Finding): void {
+    const span = at.origin ?? { start: 0, end: 0 };
+    if (this.silenced.has(span)) return;
+    // Each instance of a generic repeats its faults. The gravest one speaks for them all.
+    const key = `${span.start} ${finding.message}`;
+    const index = this.reported.get(key) ?? this.diagnostics.length;
+    this.reported.set(key, index);
+    if (this.diagnostics[index]?.severity !== 'error') this.diagnostics[index] = { ...finding, span, severity };
+  }
+
+  /** An error if the entry point reaches `inst`, and otherwise a warning. `inst` must stay in the module. */
+  fault(inst: Inst, finding: Finding): void {
+    this.faults.push([inst, finding]);
+  }
+
+  /** A shader that slangc compiles must get no error, and slangc ignores what the entry point does not reach. */
+  severityWhen(reached: boolean): Severity {
+    return (this.hasEntryPoint ? reached : !this.options.unlinked) ? 'error' : 'warning';
+  }
+
+  settleFaults(): void {
+    let origins: Set<Span | undefined> | undefined;
+    for (const [inst, finding] of this.faults) {
+      const { insts } = this.reach;
+      // Code in a generic runs as its copies, which share its origin.
+      const asCopy = enclosing(inst, Op.generic) !== undefined;
+      if (asCopy) origins ??= this.originsReached();
+      this.report(inst, this.severityWhen(insts.has(inst) || (asCopy && !!origins?.has(inst.origin))), finding);
+    }
+    this.faults = [];
+  }
+
+  private originsReached(): Set<Span | undefined> {
+    const origins = new Set<Span | undefined>();
+    forEachWithin(this.module.root, (inst) => this.reach.insts.has(inst) && origins.add(inst.origin));
+    return origins;
+  }
+
+  /** Nothing more is said about `global`, or about copies of it. */
+  silence(global: Inst): void {
+    forEachWithin(global, ({ origin }) => this.silenced.add(origin));
+  }
+
+  leave(inst: Inst, why: string): undefined {
+    this.leftovers.set(inst, why);
+    return undefined;
+  }
+
+  /** Whether `inst` may become code for so many elements. If not, it is refused. */
+  mayExpand(inst: Inst, elements: number): boolean {
+    const { expandedElements: each, expandedElementsInModule: all } = LIMITS;
+    if (elements <= each && (this.expandedElements += elements) <= all) return true;
+    const message =
+      elements > each
+        ? `Lowering this would take ${grouped(elements)} elements apart. The limit is ${grouped(each)}.`
+        : `Lowering this module would take over ${grouped(all)} elements apart, which is the limit.`;
+    this.fault(inst, { code: 'limit', message });
+    return false;
+  }
+}

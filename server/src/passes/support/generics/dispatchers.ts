@@ -1,0 +1,182 @@
+/**
+ * Turns each use of a run-time table into a call of a dispatch function, which looks up one entry and
+ * calls or returns it. Each live table gets that entry: a wrapper that has the erased signature.
+ */
+import { memo } from '../../../base/collections';
+import { Builder, typeOf, type Parameter } from '../../../ir/builder';
+import { describe, displayName, identifier } from '../../../ir/describe';
+import { forEachWithin, type Inst } from '../../../ir/inst';
+import type { Module } from '../../../ir/module';
+import { Op } from '../../../ir/opcodes';
+import { isClosed } from '../../../ir/transform/retype';
+import { parameterTypes } from '../../../verify/types';
+import {
+  bare,
+  entriesOf,
+  interfaceOfTable,
+  isKind,
+  isLoweredInterface,
+  isNoneTable,
+  isPointer,
+  valueForKey,
+} from '../../../ir/types';
+import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '../../../ir/value';
+import type { TypeLowering } from '../../../layout/lowered-type';
+import { noteAt, type PassContext } from '../context';
+import { isRunTimeTable } from './stand-ins';
+
+const LOCAL_TYPES = 'dispatch whose signature has a type that exists only inside its function';
+
+export class Dispatchers {
+  private readonly functions = new Map<string, Inst>();
+  private readonly lookups: Inst[] = [];
+  private isWrittenByHand: boolean | undefined;
+  private implemented: Set<Value['origin']> | undefined;
+
+  constructor(
+    private readonly module: Module,
+    private readonly context: PassContext,
+    private readonly types: TypeLowering<Inst>,
+  ) {}
+
+  lowerCall(call: Inst, builder: Builder): Inst | undefined {
+    const lookup = call.operand(0);
+    const iface = this.interfaceDispatchedBy(lookup);
+    if (!iface) return undefined;
+    const args = call.operands.slice(1);
+    const declared = lookup.type && bare(lookup.type).op === Op.Func ? parameterTypes(bare(lookup.type)) : [];
+    const params = args.map((arg, at) => ({
+      type: this.parameterType(arg, bare(declared[at])),
+      name: at === 0 ? '%arg' : `%arg${at}`,
+    }));
+    const result = call.type ? this.types.lower(bare(call.type)) : this.module.intern(Op.Void);
+    if (!isClosed(result) || !params.every(({ type }) => isClosed(type)))
+      return this.context.leave(lookup, LOCAL_TYPES);
+    const replacement = builder.call(call.type, this.dispatcher(iface, lookup, result, params), [
+      lookup.operand(0),
+      ...args,
+    ]);
+    this.checkImplemented(iface, call);
+    return replacement;
+  }
+
+  /** A lookup of a table or a constant. That of a function is lowered with its calls, and a type needs none. */
+  lowerLookup(lookup: Inst, builder: Builder): Inst | undefined {
+    const table = lookup.operand(0);
+    if (table.op === Op.witness_table && !isNoneTable(table)) this.reportMissing(table, lookup);
+    const iface = this.interfaceDispatchedBy(lookup);
+    if (!iface || !lookup.type) return undefined;
+    const type = bare(lookup.type);
+    if (isKind(type) || type.op === Op.Func || type.op === Op.Generic || baseOf(type).op === Op.generic)
+      return void this.lookups.push(lookup);
+    const result =
+      type.op === Op.witness_table_t
+        ? this.module.intern(Op.witness_table_id_t, type.operands)
+        : this.types.lower(type);
+    if (!isClosed(result)) return this.context.leave(lookup, LOCAL_TYPES);
+    return builder.call(result, this.dispatcher(iface, lookup, result, undefined), [table]);
+  }
+
+  removeSpentLookups(): void {
+    const spent = this.lookups.filter((lookup) => !isStillUsed(lookup));
+    for (const lookup of spent) lookup.remove();
+    for (const block of new Set(spent.map(({ parent }) => parent))) block?.sweep();
+  }
+
+  private interfaceDispatchedBy(lookup: Inst): Inst | undefined {
+    const table = lookup.operand(0);
+    if (lookup.op !== Op.lookupWitness || !isRunTimeTable(table) || table.op === Op.thisTypeWitness) return undefined;
+    const iface = interfaceOfTable(table);
+    return iface && isLoweredInterface(iface) && this.types.lower(iface) !== iface ? iface : undefined;
+  }
+
+  /** The argument's own type, so that nothing is cut short, but passed the way that the requirement says. */
+  private parameterType(arg: Inst, declared: Inst | undefined): Inst {
+    const type = this.types.lower(bare(typeOf(this.module, arg) ?? declared ?? this.module.intern(Op.witness_table_t)));
+    if (!declared || !isPointer(declared) || !isPointer(type)) return type;
+    return this.module.intern(declared.op, [type.operand(0), ...declared.operands.slice(1)]);
+  }
+
+  /** Without `params`, the entry is returned and not called. */
+  private dispatcher(iface: Inst, lookup: Inst, result: Inst, params: readonly Parameter[] | undefined): Inst {
+    const { module } = this;
+    const requirement = lookup.operand(1);
+    const signature = params ? module.intern(Op.Func, [result, ...params.map(({ type }) => type)]) : result;
+    return memo(this.functions, `${iface.id} ${requirement.id} ${signature.id}`, () => {
+      const top = Builder.atTop(module, lookup.origin);
+      const isNumbered = /^%\d/.test(displayName(requirement));
+      const member = isNumbered ? describe(result.operands[0]) : displayName(requirement).replace(/^.*\./, '');
+      const name = member.startsWith(`${describe(iface)}_`) ? member : `${describe(iface)}_${member}`;
+      const key = params ? top.key(identifier(name, 'erased')) : requirement;
+      for (const table of this.context.implementations.liveTablesOf(iface)) {
+        const entry = valueForKey(entriesOf(table), requirement);
+        if (!entry) this.reportMissing(table, lookup);
+        else if (params) top.in(table).effect(Op.witness_table_entry, [key, this.wrapper(entry, result, params)]);
+      }
+
+      const table = { type: module.intern(Op.witness_table_id_t, [iface]), name: '%table' };
+      const made = top.func(identifier(params ? 'dispatch' : 'lookup', name), result, [table, ...(params ?? [])]);
+      top.decorate(made.func, Op.DispatchFuncDecoration);
+      const found = made.body.value(Op.lookupWitness, signature, [...made.params.slice(0, 1), key]);
+      made.body.effect(Op.return_val, [params ? made.body.call(result, found, made.params.slice(1)) : found]);
+      return made.func;
+    });
+  }
+
+  /** The types do not match yet. `reconcileTypes` adds the unpacking, packing and writing back. */
+  private wrapper(callee: Inst, result: Inst, params: readonly Parameter[]): Inst {
+    const made = Builder.atTop(this.module, callee.origin).func(
+      identifier(displayName(callee), 'wrapper'),
+      result,
+      params,
+    );
+    made.body.effect(Op.return_val, [made.body.call(result, callee, made.params)]);
+    return made.func;
+  }
+
+  /** slangc strips entries from its own tables, so a gap is an error only in a module with no linkage names. */
+  private reportMissing(table: Inst, lookup: Inst): void {
+    const iface = interfaceOfTable(table);
+    if (!iface || !isLoweredInterface(iface) || [table, iface].some((each) => hasDecoration(each, Op.import))) return;
+    this.isWrittenByHand ??= this.module.globals.every((global) => linkageOf(global) === undefined);
+    if (!this.isWrittenByHand && lookup.operand(0) === table) return;
+    const key = displayName(lookup.operand(1));
+    this.context.report(
+      table,
+      this.isWrittenByHand ? this.context.severityWhen(this.context.reach.insts.has(lookup)) : 'warning',
+      {
+        code: 'missing-requirement',
+        message: `The table for ${describe(table.operands[0])} has no entry for ${key}, which ${describe(iface)} requires.`,
+        related: noteAt(lookup, `${key} is looked up here.`),
+        remedy: { kind: 'add-entries' },
+      },
+    );
+  }
+
+  private checkImplemented(iface: Inst, call: Inst): void {
+    const { context } = this;
+    if (context.options.unlinked || hasDecoration(iface, Op.import) || context.implementations.tables.has(iface))
+      return;
+    if ((this.implemented ??= interfacesWithGenericTables(this.module)).has(iface.origin)) return;
+    context.report(call, context.severityWhen(context.reach.insts.has(call)), {
+      code: 'E50100',
+      message: `No type implements ${describe(iface)}, so this call has nowhere to go.`,
+      related: noteAt(iface, `${describe(iface)} is declared here.`),
+    });
+  }
+}
+
+/** A folded `specialize` stays interned after its last use, and so is no use by itself. */
+const isStillUsed = (inst: Inst): boolean => inst.uses.some(({ user }) => user.form !== 'inline' || isStillUsed(user));
+
+/** By origin, which the instances of a generic interface share. */
+function interfacesWithGenericTables(module: Module): Set<Value['origin']> {
+  const origins = new Set<Value['origin']>();
+  for (const generic of module.globals.filter(({ op }) => op === Op.generic)) {
+    forEachWithin(generic, (inst) => {
+      const iface = inst.op === Op.witness_table ? interfaceOfTable(inst) : undefined;
+      if (iface) origins.add(innermostResult(baseOf(iface)).origin);
+    });
+  }
+  return origins;
+}

@@ -1,0 +1,65 @@
+/** Says what is still high-level after the passes, and why. */
+import { displayName } from '../../ir/describe';
+import type { Inst } from '../../ir/inst';
+import type { Module } from '../../ir/module';
+import { Op, opcodeName, OPCODES, opSet } from '../../ir/opcodes';
+import { isConcrete } from '../../ir/transform/rewrite';
+import { hasDecoration, innermostResult } from '../../ir/value';
+import type { Note } from '../../base/diagnostic';
+import type { PassContext } from './context';
+
+const INTERFACE_OPERATIONS = opSet(
+  Op.makeExistential,
+  Op.makeExistentialWithRTTI,
+  Op.extractExistentialValue,
+  Op.extractExistentialType,
+  Op.extractExistentialWitnessTable,
+  Op.createExistentialObject,
+  Op.wrapExistential,
+  Op.IsType,
+);
+
+const DERIVATIVES = opSet(...OPCODES.filter(({ name }) => name.includes('Differentiate')).map(({ op }) => op));
+
+const SUSPECTS = [
+  ...INTERFACE_OPERATIONS,
+  ...DERIVATIVES,
+  Op.generic,
+  Op.Expand,
+  Op.Each,
+  Op.sizeOf,
+  Op.alignOf,
+  Op.TypeEquals,
+  Op.lookupWitness,
+  Op.call,
+];
+
+/** One note for each reason, at the first place where it applies. */
+export function describeLeftovers(module: Module, context: PassContext): Note[] {
+  const notes = new Map<string, Note>();
+  const add = (inst: Inst, why: string): void => {
+    if (inst.origin && !notes.has(why)) notes.set(why, { span: inst.origin, message: `Left in place: ${why}.` });
+  };
+  const suspects = [...context.leftovers.keys(), ...module.withOpcode(...SUSPECTS)].filter((inst) => !inst.removed);
+  for (const inst of suspects) {
+    const why = context.leftovers.get(inst) ?? whyLeft(inst);
+    if (why && isConcrete(module, inst.parent ?? inst)) add(inst, why);
+  }
+  return [...notes.values()];
+}
+
+function whyLeft(inst: Inst): string | undefined {
+  const { op } = inst;
+  if (op === Op.generic && innermostResult(inst).op === Op.func) return 'generic functions that are not specialized';
+  if (DERIVATIVES.has(op)) return 'derivatives, which only slangc can generate';
+  if (op === Op.Expand || op === Op.Each) return 'variadic packs';
+  if (op === Op.sizeOf || op === Op.alignOf || op === Op.TypeEquals)
+    return `${opcodeName(op)} of a type that is not known here`;
+  if (INTERFACE_OPERATIONS.has(op)) return 'values of builtin or COM interfaces, or of interfaces of unknown size';
+  if (op === Op.lookupWitness && inst.parent?.form === 'block')
+    return 'lookups in tables whose entries are not known here';
+  if (op !== Op.call) return undefined;
+  const callee = inst.operand(0);
+  const isElsewhere = callee.op === Op.func && callee.children.length === 0 && hasDecoration(callee, Op.import);
+  return isElsewhere ? `calls of ${displayName(callee)}, whose body is in another module` : undefined;
+}

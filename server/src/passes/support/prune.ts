@@ -1,0 +1,40 @@
+/** Removes the blocks of a function that control never reaches. */
+import { Builder } from '../../ir/builder';
+import { depthFirst } from '../../analysis/control-flow';
+import { forEachWithin, type Inst } from '../../ir/inst';
+import type { Module } from '../../ir/module';
+import { Op } from '../../ir/opcodes';
+import { blocksOf } from '../../ir/value';
+
+/** A block that is still named as structure stays, emptied down to `unreachable`. */
+export function removeUnreachableBlocks(module: Module, code: Inst): void {
+  const blocks = blocksOf(code);
+  if (!blocks[0] || blocks.length === 1) return;
+  const { order } = depthFirst(blocks[0]);
+  if (order.size === blocks.length) return;
+
+  const named = new Set([...order.keys()].flatMap((block) => block.children.at(-1)?.operands ?? []));
+  const gone: Inst[] = [];
+  for (const block of blocks) {
+    if (order.has(block) || (named.has(block) && block.children[0]?.op === Op.unreachable)) continue;
+    gone.push(named.has(block) ? emptied(module, block) : block);
+  }
+  for (const each of gone) each.remove();
+  for (const each of gone) forEachWithin(each, dropDecorationsThatMention);
+  code.sweep();
+}
+
+/** Returns a holder of what the block had. */
+function emptied(module: Module, block: Inst): Inst {
+  const holder = module.create(Op.block, 'block');
+  holder.setChildren(block.children);
+  block.setChildren([]);
+  new Builder(module, block, block.origin).effect(Op.unreachable);
+  return holder;
+}
+
+function dropDecorationsThatMention(inst: Inst): void {
+  for (const { user } of inst.uses) {
+    if (user.parent?.decorations.includes(user)) user.parent.dropDecorations((decoration) => decoration === user);
+  }
+}

@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import { bytesInMemory } from '../../server/src/driver/dump/bytes';
+import { dumpInEditor, dumpInFile } from '../../server/src/driver/dump/dump';
+import { SourceFile } from '../../server/src/syntax/source-file';
+import { snapshot, STREAM } from '../support/dumps';
+
+const TEXT = `${STREAM}${snapshot('AFTER long', `use("é${'### x:'.repeat(100)}")\n`)}a.slang(3): error 1: late\n### AFTER cut:\nlet`;
+
+const ENCODINGS = {
+  'UTF-8': Buffer.from(TEXT),
+  'UTF-8 with a byte-order mark': Buffer.from(`\ufeff${TEXT}`),
+  'UTF-16LE': Buffer.from(`\ufeff${TEXT}`, 'utf16le'),
+  'UTF-16BE': Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16(),
+};
+
+const summaries = ({ snapshots }) =>
+  snapshots.map(({ index, label, line, changed, messages }) => ({ index, label, line, changed, messages }));
+
+describe('the index of a dump on disk', () => {
+  const inEditor = dumpInEditor(new SourceFile(TEXT), (offset) => TEXT.slice(0, offset).split('\n').length - 1);
+
+  it('tells which snapshots changed, and whose messages are whose', () => {
+    assert.deepEqual(
+      inEditor.snapshots.map(
+        ({ changed, messages }) => `${Number(changed)}${messages.map(({ severity }) => severity)}`,
+      ),
+      ['1', '1', '1', '0', '1warning', '1', '1', '1error'],
+    );
+  });
+
+  for (const [name, bytes] of Object.entries(ENCODINGS)) {
+    it(`equals the editor's in ${name}, wherever the chunks end`, async () => {
+      for (const chunkSize of [100, 102, 256, 1 << 20]) {
+        const dump = await dumpInFile(bytesInMemory(bytes), { chunkSize });
+        assert.deepEqual(summaries(dump), summaries(inEditor));
+        for (const { index } of dump.snapshots) assert.equal(await dump.page(index), await inEditor.page(index));
+      }
+    });
+  }
+
+  it('can be cancelled', async () => {
+    const onProgress = () => assert.fail('cancelled');
+    await assert.rejects(dumpInFile(bytesInMemory(ENCODINGS['UTF-8']), { chunkSize: 100, onProgress }), /cancelled/);
+  });
+});

@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { renderPreview } from '../../server/src/driver/preview';
+import { chooseTarget } from '../../server/src/target/target';
+import { helper, snapshot, STREAM } from '../support/dumps';
+import { check, configurationFor, example, parse, problemsOf } from '../support/ir';
+
+const faulty = (number, entry = '[entryPoint(6 : Int, "f")]') =>
+  `${entry} [nameHint("f")] func %f : Func(UInt8) { block %${number}: let %${number + 1} : UInt8 = bitCast(1 : Int) return_val(%${number + 1}) }\n`;
+
+const places = (text) =>
+  check(text).map(({ span, severity, code }) => `${text.slice(0, span.start).split('\n').length} ${severity} ${code}`);
+
+describe('the problems of a dump', () => {
+  it('cover the unlinked snapshots and the first linked one, each fault once', () => {
+    assert.deepEqual(
+      places(
+        snapshot('LOWER-TO-IR', faulty(1)) + snapshot('AFTER a', faulty(5)) + snapshot('AFTER b', 'use(%nowhere)\n'),
+      ),
+      ['2 error E41202'],
+    );
+  });
+
+  it("prefer the linked program's error to the imported module's warning", () => {
+    assert.deepEqual(places(snapshot('LOWER-TO-IR', faulty(1, '')) + snapshot('AFTER a', faulty(5))), [
+      '5 error E41202',
+    ]);
+  });
+
+  it("put the compiler's messages on their pass", () => {
+    assert.deepEqual(
+      check(STREAM).map(({ severity, message }) => `${severity} ${message}`),
+      ['information slangc, in simplifyIR: warning[E30081]: implicit conversion not recommended (light.slang:4:9)'],
+    );
+  });
+
+  it('point out IR that lies outside every snapshot', () => {
+    assert.deepEqual(places(`${snapshot('A', '')}let %a : _ = key\n`), ['3 warning outside-snapshot']);
+  });
+
+  it('name the targets that each affects', () => {
+    const text = example('errors/E41014-holds-resource');
+    const others = ['cuda', 'glsl', 'hlsl'].map((target) => chooseTarget({ target }).target);
+    assert.deepEqual(
+      problemsOf(text, {}, others).diagnostics.map(({ message }) => message.replace(/.*\. /, '')),
+      ['Affects hlsl and glsl.'],
+    );
+  });
+});
+
+describe('a preview', () => {
+  const header = (text, targetIsAssumed = false) =>
+    renderPreview({ snapshot: parse(text), configuration: configurationFor(text), fileName: 'a.slir', targetIsAssumed })
+      .text.replaceAll('\n', ' ')
+      .replaceAll(' // ', ' ');
+
+  it('says what it is, and what is assumed, chosen or provisional', () => {
+    assert.match(
+      header(helper(1), true),
+      /^\/\/ slir: target=hlsl slang=2026.16 Lowered from a.slir. The target is assumed/,
+    );
+    assert.match(
+      header(snapshot('AFTER a', helper(1))),
+      /snapshot 1 \(AFTER a\) of a.slir.*already chosen its target switches/,
+    );
+    assert.match(header(snapshot('LOWER-TO-IR', example('dispatch'))), /provisional.*4-byte tag/);
+  });
+
+  it('says that lowering had errors, and shows what could be lowered', () => {
+    assert.match(
+      header(faulty(1, '') + example('optional')),
+      /found 1 error.*E41202.*bitCast\(1 : Int\).*struct %Optional_Float/,
+    );
+  });
+
+  it('says what was left in place', () => {
+    const text =
+      '[import("_S1g")] func %g : Func(Void); func %f : Func(Void) { block %b: let %d : Func(Void) = ForwardDifferentiate(%g) call %d() call %g() unreachable }';
+    assert.match(header(text), /Left in place: derivatives.*calls of g, whose body is in another module/);
+  });
+});
