@@ -45,14 +45,15 @@ export function verify(module: Module): Diagnostic[] {
 }
 
 function hasItsOperands(inst: Inst, opcode: OpcodeInfo, report: Report): boolean {
-  if (!opcode.operands || inst.form !== 'plain') return true;
+  if (inst.form !== 'plain') return true;
   const { least } = opcode;
-  const most = opcode.repeatsFrom === undefined ? opcode.operands.length : Infinity;
+  const isStrict = hasFlag(opcode.op, Flag.Strict);
+  const most = isStrict && opcode.repeatsFrom === undefined ? opcode.operands.length : Infinity;
   const given = inst.operands.length;
   const halfACase = (inst.op === Op.switch || inst.op === Op.targetSwitch) && (given - least) % 2 !== 0;
   if (given >= least && given <= most && !halfACase) return true;
   // A later release may add operands, which is no reason to refuse its dumps.
-  const severity = given > most ? 'warning' : 'error';
+  const severity = given > most || !isStrict ? 'warning' : 'error';
   report(inst, severity, 'operand-count', `Expected ${signatureOf(opcode)}, but it has ${plural(given, 'operand')}.`);
   return given > most;
 }

@@ -7,7 +7,7 @@ import {
   type Position,
 } from 'vscode-languageserver';
 import { describe, displayName } from '../../ir/describe';
-import { infoNamed, Op, OPCODES, operandAt, signatureOf, type OpcodeKind } from '../../ir/opcodes';
+import { Flag, hasFlag, infoNamed, Op, OPCODES, operandAt, signatureOf, type OpcodeKind } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, pointeeOf, requirementsOf } from '../../ir/types';
 import { paramsOf, type Value } from '../../ir/value';
@@ -94,15 +94,15 @@ const snippetItem = ({ label, detail, lines }: Snippet): CompletionItem => ({
   insertTextFormat: InsertTextFormat.Snippet,
 });
 
-/** The described ones are the common ones, so they come first. */
+/** The ones that the passes work on are the common ones, so they come first. */
 const opcodes = (kind: OpcodeKind): CompletionItem[] =>
   OPCODES.filter((opcode) => opcode.kind === kind)
-    .sort((a, b) => Number(!a.summary) - Number(!b.summary))
+    .sort((a, b) => Number(hasFlag(b.op, Flag.Strict)) - Number(hasFlag(a.op, Flag.Strict)))
     .map((opcode) => ({
       label: opcode.name,
       kind: kind === 'type' ? CompletionItemKind.Class : CompletionItemKind.Operator,
       detail: signatureOf(opcode),
-      documentation: opcode.summary && { kind: 'markdown', value: opcode.summary },
+      documentation: { kind: 'markdown', value: opcode.summary },
     }));
 
 const types = (context: TypingContext): CompletionItem[] => [

@@ -107,9 +107,7 @@ function opcodeParagraphs(context: HoverContext, { value, path, model, item }: C
       'Not a known opcode. It is kept as it is, and taken to have side effects.',
     ];
 
-  const summary =
-    opcode.summary ??
-    `${opcode.kind === 'instruction' ? 'An' : 'A'} ${opcode.kind} of Slang that the passes leave as it is.`;
+  const { summary } = opcode;
   const release = context.doc.host.target().release;
   const operands = value.operands.slice(0, 12).flatMap((operand, at) => {
     const name = operandAt(opcode, at)?.name;

@@ -17,15 +17,22 @@ export const Flag = {
   Debug: 1 << 7,
   /** It belongs to automatic differentiation. */
   Derivative: 1 << 8,
+  /** A buffer of raw bytes, which is an `OpaqueResource` too. */
+  ByteAddressBuffer: 1 << 9,
+  /**
+   * The passes rely on its operands, so lacking one is an error. Any other opcode gets a warning for that, and
+   * may have more operands than its signature names, since slangc appends witness tables and options to many.
+   */
+  Strict: 1 << 10,
 } as const;
 
 export interface Definition<Signature extends string = string> {
   /**
    * The operands, as in `'a, b: sort, c?, d...'`. `?` marks an optional one. Those marked `...` repeat,
-   * as a group, any number of times. Undefined if only the opcode's name is known.
+   * as a group, any number of times.
    */
-  readonly signature: Signature | undefined;
-  readonly summary: string | undefined;
+  readonly signature: Signature;
+  readonly summary: string;
   readonly flags: number;
   /** What older releases of Slang called it. */
   readonly olderSpellings: readonly string[];
@@ -37,10 +44,3 @@ export const op = <Signature extends string>(
   flags = 0,
   olderSpellings: readonly string[] = [],
 ): Definition<Signature> => ({ signature, summary, flags, olderSpellings });
-
-export const undescribed = (flags = 0, olderSpellings: readonly string[] = []): Definition<''> => ({
-  signature: undefined,
-  summary: undefined,
-  flags,
-  olderSpellings,
-});

@@ -83,7 +83,7 @@ export function match<V extends HasOperands, Name extends OpName>(
 
 /** The index of an operand, or of its first repeat, for code that sets it or inspects a use. */
 export const slotOf = <Name extends OpName>(op: Opcode<Name>, operand: OperandName<Name>): number =>
-  infoOf(op)?.operands?.findIndex(({ name }) => name === operand) ?? -1;
+  infoOf(op)?.operands.findIndex(({ name }) => name === operand) ?? -1;
 
 /** Every object has a `constructor`, so that opcode cannot be an optional key. */
 export type HandledName = Exclude<OpName, 'constructor'>;

@@ -10,22 +10,22 @@ export interface Operand {
 }
 
 export interface Signature {
-  /** Undefined for an opcode that is known by name only. */
-  readonly operands: readonly Operand[] | undefined;
+  readonly operands: readonly Operand[];
   /** How many operands are required. */
   readonly least: number;
   /** The index of the first operand that repeats. */
   readonly repeatsFrom: number | undefined;
 }
 
+const COUNTS: Readonly<Record<string, Operand['count']>> = { '?': 'optional', '...': 'many' };
+
 function parseOperand(text: string): Operand {
-  const [, name = '', mark, sort = 'value'] = /^(\w+)(\?|\.\.\.)?(?:: (\w+))?$/.exec(text) ?? [];
-  return { name, sort: sort as Sort, count: mark === undefined ? 'one' : mark === '?' ? 'optional' : 'many' };
+  const [, name = '', mark = '', sort = 'value'] = /^(\w+)(\?|\.\.\.)?(?:: (\w+))?$/.exec(text) ?? [];
+  return { name, sort: sort as Sort, count: COUNTS[mark] ?? 'one' };
 }
 
-export function parseSignature(text: string | undefined): Signature {
-  if (!text) return { operands: text === undefined ? undefined : [], least: 0, repeatsFrom: undefined };
-  const operands = text.split(', ').map(parseOperand);
+export function parseSignature(text: string): Signature {
+  const operands = text ? text.split(', ').map(parseOperand) : [];
   const least = operands.filter(({ count }) => count === 'one').length;
   const repeats = operands.findIndex(({ count }) => count === 'many');
   return { operands, least, repeatsFrom: repeats < 0 ? undefined : repeats };
@@ -43,5 +43,5 @@ export const isLabel = (operand: Operand | undefined): operand is Operand =>
 
 export const spellOperand = ({ name, count }: Operand): string => name + { one: '', optional: '?', many: '…' }[count];
 
-export const signatureOf = ({ name, operands = [] }: Signature & { name: string }): string =>
+export const signatureOf = ({ name, operands }: Signature & { name: string }): string =>
   operands.length > 0 ? `${name}(${operands.map(spellOperand).join(', ')})` : name;

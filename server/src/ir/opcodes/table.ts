@@ -1,26 +1,21 @@
 /** The opcode table: every family of opcodes, numbered in turn. An unknown opcode gets the next free number. */
-import { DECORATIONS } from './decorations';
-import { Flag, undescribed, type Definition } from './definition';
-import { INSTRUCTIONS } from './instructions';
+import { Flag, type Definition } from './definition';
+import { DEFINITIONS } from './families';
 import { parseSignature, type Signature } from './signature';
-import { TERMINATORS } from './terminators';
-import { TYPES } from './types';
 
-/** Opcodes of our own, which no text can spell. */
-const INTERNAL = {
-  /** A constant. */
-  Literal: undescribed(),
-  /** A name that nothing defines. */
-  Undefined: undescribed(),
-  /** The place of a run-time witness table, in a callee that is being specialized. */
-  TablePlaceholder: undescribed(),
-};
+export type OpcodeKind = keyof typeof DEFINITIONS;
 
-export type Definitions = typeof DECORATIONS &
-  typeof TYPES &
-  typeof INSTRUCTIONS &
-  typeof TERMINATORS &
-  typeof INTERNAL;
+/**
+ * Opcodes of our own, which no text can spell: a constant, a name that nothing defines, and the place of a
+ * run-time witness table in a callee that is being specialized.
+ */
+const INTERNAL = ['Literal', 'Undefined', 'TablePlaceholder'] as const;
+
+export type Definitions = typeof DEFINITIONS.decoration &
+  typeof DEFINITIONS.type &
+  typeof DEFINITIONS.instruction &
+  typeof DEFINITIONS.terminator &
+  Record<(typeof INTERNAL)[number], Definition<''>>;
 
 export type OpName = keyof Definitions;
 
@@ -29,36 +24,43 @@ declare const opName: unique symbol;
 /** An integer. Its type carries the name, so that `tsc` knows which operands it has. */
 export type Opcode<Name extends string = string> = number & { readonly [opName]: Name };
 
-export type OpcodeKind = 'instruction' | 'terminator' | 'type' | 'decoration';
-
 export interface OpcodeInfo extends Signature {
   readonly op: Opcode;
   readonly name: string;
   readonly kind: OpcodeKind;
   readonly flags: number;
-  readonly summary: string | undefined;
+  readonly summary: string;
   readonly olderSpellings: readonly string[];
 }
 
-const FAMILIES: readonly (readonly [OpcodeKind, Readonly<Record<string, Definition>>])[] = [
-  ['decoration', DECORATIONS],
-  ['type', TYPES],
-  ['instruction', INSTRUCTIONS],
-  ['terminator', TERMINATORS],
-];
+/** The flags that every opcode of a kind has. */
+const IMPLIED_FLAGS: Record<OpcodeKind, number> = {
+  decoration: Flag.Pure,
+  type: Flag.Pure,
+  instruction: 0,
+  terminator: Flag.Strict,
+};
+
+function numberOpcodes(): OpcodeInfo[] {
+  const opcodes: OpcodeInfo[] = [];
+  for (const kind of Object.keys(DEFINITIONS) as OpcodeKind[]) {
+    for (const [name, { signature, summary, flags, olderSpellings }] of Object.entries<Definition>(DEFINITIONS[kind])) {
+      opcodes.push({
+        op: opcodes.length as Opcode,
+        name,
+        kind,
+        flags: flags | IMPLIED_FLAGS[kind],
+        summary,
+        olderSpellings,
+        ...parseSignature(signature),
+      });
+    }
+  }
+  return opcodes;
+}
 
 /** The opcodes of Slang, by number. */
-export const OPCODES: readonly OpcodeInfo[] = FAMILIES.flatMap(([kind, family]) =>
-  Object.entries(family).map(([name, definition]) => ({ kind, name, definition })),
-).map(({ kind, name, definition: { signature, summary, flags, olderSpellings } }, number) => ({
-  op: number as Opcode,
-  name,
-  kind,
-  flags: kind === 'type' || kind === 'decoration' ? flags | Flag.Pure : flags,
-  summary,
-  olderSpellings,
-  ...parseSignature(signature),
-}));
+export const OPCODES: readonly OpcodeInfo[] = numberOpcodes();
 
 const FLAGS = Uint32Array.from(OPCODES, ({ flags }) => flags);
 const names = OPCODES.map(({ name }) => name);
@@ -77,8 +79,7 @@ function constants(): object {
   const all = {};
   // `defineProperty` keeps so large an object out of V8's slow dictionary mode.
   for (const { name, op } of OPCODES) Object.defineProperty(all, name, { value: op });
-  for (const name of Object.keys(INTERNAL))
-    Object.defineProperty(all, name, { value: opcodeFor(`<${name.toLowerCase()}>`) });
+  for (const name of INTERNAL) Object.defineProperty(all, name, { value: opcodeFor(`<${name.toLowerCase()}>`) });
   return all;
 }
 

@@ -1,5 +1,5 @@
 /** The instructions that end a block. */
-import { op } from './definition';
+import { op } from '../definition';
 
 export const TERMINATORS = {
   return_val: op('value', 'Returns from a function, or gives the result of a generic.'),

@@ -1,0 +1,60 @@
+/** Making vectors, matrices, arrays, structs, tuples and wrappers, and taking them apart. */
+import { Flag, op } from '../definition';
+
+const { Pure, Strict } = Flag;
+
+export const AGGREGATES = {
+  makeVector: op('parts...', 'A vector of these scalars and the elements of these vectors.', Pure | Strict),
+  MakeVectorFromScalar: op('value', 'A vector with the same value in every element.', Pure | Strict),
+  vectorReshape: op('vector', 'A vector cut to another length, or padded with zeros.', Pure),
+  makeMatrix: op('parts...', 'A matrix of these scalars or rows, row by row.', Pure | Strict),
+  makeMatrixFromScalar: op('value', 'A matrix with the same value in every element.', Pure | Strict),
+  matrixReshape: op('matrix', 'A matrix cut to another shape, or padded with zeros.', Pure),
+  makeArray: op('elements...', 'An array of these elements.', Pure | Strict),
+  makeArrayFromElement: op('value', 'An array with the same value in every element.', Pure | Strict),
+  GetArrayLength: op('array', 'The number of elements in an array.', Pure),
+  makeStruct: op('fields...', 'A struct, from a value for each field in order.', Pure | Strict),
+  makeTuple: op('elements...', 'A tuple of these elements.', Pure | Strict),
+  getTupleElement: op('tuple, index', 'One element of a tuple.', Pure | Strict),
+  makeTargetTuple: op('elements...', "A tuple of the target's own language.", Pure),
+  getTargetTupleElement: op('tuple, index', "One element of a tuple of the target's own language.", Pure),
+  get_field: op('struct, key: key', 'The value of one field.', Pure | Strict),
+  getElement: op('aggregate, index', 'One element of an array or vector, or one row of a matrix.', Pure | Strict),
+  updateElement: op('aggregate, value, path...', 'A copy of an aggregate with one part replaced.', Pure | Strict),
+  swizzle: op('source, indices...', 'Elements of a vector or tuple, in the order given.', Pure | Strict),
+  swizzleSet: op('base, source, indices...', 'A copy of a vector with some elements replaced.', Pure | Strict),
+  defaultConstruct: op('', 'The zero value of its type.', Pure | Strict),
+  LoadFromUninitializedMemory: op('', 'The value of a variable that nothing has written.', Pure, ['undefined']),
+  makeResultValue: op('value', 'A `Result` that holds a success.', Pure | Strict),
+  makeResultError: op('error', 'A `Result` that holds an error.', Pure | Strict),
+  isResultError: op('result', 'Whether a `Result` holds an error.', Pure | Strict),
+  getResultValue: op('result', 'The success in a `Result`.', Pure | Strict),
+  getResultError: op('result', 'The error in a `Result`.', Pure | Strict),
+  makeOptionalValue: op('value', 'An `Optional` that holds a value.', Pure | Strict),
+  makeOptionalNone: op(
+    'default?',
+    'An empty `Optional`. Slang 2025 gives it a default value as operand.',
+    Pure | Strict,
+  ),
+  optionalHasValue: op('optional', 'Whether an `Optional` holds a value.', Pure | Strict),
+  getOptionalValue: op('optional', 'The value in an `Optional`.', Pure | Strict),
+  makeConditionalValue: op('value', 'A `Conditional` that holds a value.', Pure),
+  getConditionalValue: op('conditional', 'The value in a `Conditional`.', Pure),
+  makeCoopVector: op('elements...', 'A cooperative vector of these elements.', Pure),
+  makeCoopVectorFromValuePack: op('pack', 'A cooperative vector of the values in a pack.', Pure),
+  makeCoopMatrixFromScalar: op('value', 'A cooperative matrix with the same value in every element.', Pure),
+  CoopMatMulAdd: op('a, b, c, saturates', '`a` times `b` plus `c`, on cooperative matrices.'),
+  CoopMatMapElementIFunc: op(
+    'matrix, function, captures...',
+    'Applies a function to each element of a cooperative matrix.',
+  ),
+  CoopVecMatMulAdd: op(
+    'input, inputFormat, packing, matrix, offset, matrixFormat, k, layout, transposed, stride, bias?, biasOffset?, biasFormat?',
+    'Multiplies a cooperative vector by a matrix in memory, and adds a bias.',
+  ),
+  CoopVecOuterProductAccumulate: op(
+    'matrix, offset, a, b, layout, format, stride',
+    'Adds the outer product of two cooperative vectors to a matrix in memory.',
+  ),
+  CoopVecReduceSumAccumulate: op('buffer, offset, value', 'Adds a cooperative vector to the elements in memory.'),
+};
