@@ -11,7 +11,7 @@ const CASES = [
   ['%Empty', 0, 1],
   ['%Six', 6, 4],
   ['Array(%Six, 3 : Int)', 22, 4],
-  ['Array(%Six, 0 : Int)', 0, 4],
+  ['Array(%Six, 0 : Int)', 0, 1],
   ['Array(Half, %n)', 6, 2],
   ['Mat(Half, 2 : Int, 3 : Int, 2 : Int)', 12, 2],
   ['Attributed(Enum(UInt8), %k)', 1, 1],

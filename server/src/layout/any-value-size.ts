@@ -1,7 +1,7 @@
-/** How much room an any-value has, for each kind of type that lowers to one. */
+/** How many bytes an any-value holds, for each kind of type that lowers to one. */
 import { describe, keyOf } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
-import { Op } from '../ir/opcodes';
+import { is, match, Op, operandsOf } from '../ir/opcodes';
 import { constraintOf, interfaceOfTable, isKind, isLoweredInterface, requirementsOf, valueForKey } from '../ir/types';
 import { decorationOf, numberOf, type Value } from '../ir/value';
 import { unknown, type Capacity, type Unknown } from './layout';
@@ -14,7 +14,7 @@ export type Associated = { readonly iface: Value; readonly key: Value } | { read
 export const associatedKey = (associated: Associated): string =>
   'type' in associated ? keyOf(associated.type) : `${keyOf(associated.iface)}.${keyOf(associated.key)}`;
 
-/** What takes the whole program to know: the sizes that follow from the live tables. */
+/** Sizes that follow from the live witness tables, and so need the whole program. */
 export interface Inference {
   ofInterface(iface: Value): Capacity | Unknown;
   ofAssociated(associated: Associated): Capacity | Unknown;
@@ -28,38 +28,31 @@ export class Capacities {
 
   /** `type` is resolved, and is an any-value, a generic parameter or a run-time type. */
   of(type: Value): Capacity | Unknown {
-    const [first, second] = type.operands;
-    switch (type.op) {
-      case Op.AnyValueType:
-        return this.declared(first) ?? unknown('the size of the any-value is not a constant');
-      case Op.param:
-        return this.ofParameter(type);
-      case Op.this_type:
-        return this.ofInterface(first);
-      case Op.extractExistentialType:
-        return this.ofInterface(first?.type);
-      case Op.associated_type:
-        return this.leastDeclared(type) ?? this.inference.ofAssociated({ type });
-      default:
-        return this.ofRequirement(first && interfaceOfTable(first), second);
-    }
+    if (is(type, Op.AnyValueType))
+      return this.declared(operandsOf(type).size) ?? unknown('the size of the any-value is not a constant');
+    if (is(type, Op.this_type)) return this.ofInterface(operandsOf(type).interface);
+    if (is(type, Op.extractExistentialType)) return this.ofInterface(operandsOf(type).interfaceValue?.type);
+    if (type.op === Op.param) return this.ofParameter(type);
+    if (type.op === Op.associated_type) return this.leastDeclared(type) ?? this.inference.ofAssociated({ type });
+    const { table, key } = match(type, Op.lookupWitness) ?? {};
+    return this.ofRequirement(table && interfaceOfTable(table), key);
   }
 
   ofInterface(written: Value | undefined): Capacity | Unknown {
     const iface = this.resolveInterface(written);
-    if (!iface || !isLoweredInterface(iface)) return notErased(iface);
+    if (!iface || !isLoweredInterface(iface)) return noAnyValue(iface);
     return this.declaredBy(iface) ?? this.inference.ofInterface(iface);
   }
 
   ofRequirement(written: Value | undefined, key: Value | undefined): Capacity | Unknown {
     const iface = this.resolveInterface(written);
-    if (!iface || !key || !isLoweredInterface(iface)) return notErased(iface);
+    if (!iface || !key || !isLoweredInterface(iface)) return noAnyValue(iface);
     const requirement = valueForKey(requirementsOf(iface), key);
     return (requirement && this.leastDeclared(requirement)) ?? this.inference.ofAssociated({ iface, key });
   }
 
   declaredBy(iface: Value): Capacity | undefined {
-    return this.declared(decorationOf(iface, Op.AnyValueSize)?.operands[0]);
+    return this.declared(match(decorationOf(iface, Op.AnyValueSize), Op.AnyValueSize)?.bytes);
   }
 
   private ofParameter(param: Value): Capacity | Unknown {
@@ -69,7 +62,7 @@ export class Capacities {
   }
 
   private leastDeclared(associatedType: Value): Capacity | undefined {
-    const constraints = associatedType.op === Op.associated_type ? associatedType.operands : [];
+    const constraints = match(associatedType, Op.associated_type)?.constraints ?? [];
     const capacities = constraints.flatMap((constraint) => this.declaredBy(this.evaluator.resolve(constraint)) ?? []);
     return capacities.sort((a, b) => a.bytes - b.bytes)[0];
   }
@@ -81,11 +74,11 @@ export class Capacities {
 
   private resolveInterface(written: Value | undefined): Value | undefined {
     const type = written && this.evaluator.resolve(written);
-    return type?.op === Op.BoundInterface ? type.operands[0] : type;
+    return is(type, Op.BoundInterface) ? operandsOf(type).interface : type;
   }
 }
 
-const notErased = (constraint: Value | undefined): Unknown =>
+const noAnyValue = (constraint: Value | undefined): Unknown =>
   unknown(
     constraint?.op === Op.interface
       ? `it is whichever type implements ${describe(constraint)}, which is not lowered to an any-value`

@@ -1,6 +1,9 @@
 /** Where a type's bytes lie, or why that cannot be told. */
 import type { ScalarType } from '../ir/types';
 import type { Value } from '../ir/value';
+import { roundUp, type SizeAndAlignment } from './rules/rules';
+
+export { roundUp };
 
 export interface Unknown {
   readonly kind: 'unknown';
@@ -8,10 +11,8 @@ export interface Unknown {
   readonly reason: string;
 }
 
-export interface Extent {
-  readonly size: number;
-  readonly alignment: number;
-  /** The scalars and aggregates in a value, which bounds the work of taking one apart. */
+export interface Extent extends SizeAndAlignment {
+  /** How many scalars and aggregates a value holds, which bounds the work of taking one apart. */
   readonly elements: number;
   readonly depth: number;
 }
@@ -20,11 +21,11 @@ export interface Field {
   readonly name: string;
   readonly offset: number;
   readonly layout: Layout;
-  /** The `field` instruction, if a struct declares it. */
+  /** The `field` instruction of a struct, or the parameter that is a loose uniform. */
   readonly declaration: Value | undefined;
 }
 
-/** How many bytes an any-value can hold, and who decided so. */
+/** How many bytes an any-value can hold, and where that number comes from. */
 export interface Capacity {
   readonly kind: 'capacity';
   readonly bytes: number;
@@ -38,7 +39,7 @@ export type Shape =
   | { readonly kind: 'anyValue'; readonly capacity: Capacity }
   /** A struct, tuple, `Optional`, `Result` or interface value. */
   | { readonly kind: 'record'; readonly fields: readonly Field[] }
-  /** An array or a vector. */
+  /** An array or a vector. An array with no length has a `count` of 0. */
   | { readonly kind: 'sequence'; readonly element: Layout; readonly count: number; readonly stride: number }
   | {
       readonly kind: 'matrix';
@@ -46,6 +47,8 @@ export type Shape =
       readonly rows: number;
       readonly columns: number;
       readonly columnMajor: boolean;
+      /** From one column to the next, or from one row to the next. */
+      readonly stride: number;
     };
 
 export type Layout = Shape & Extent & { readonly type: Value };
@@ -54,15 +57,18 @@ export type LayoutOf<Kind extends Shape['kind']> = Extract<Layout, { kind: Kind 
 
 export const WORD = 4;
 export const HANDLE_SIZE = 8;
+export const POINTER_SIZE = 8;
 
 export const unknown = (reason: string): Unknown => ({ kind: 'unknown', reason });
 
-export const roundUp = (size: number, alignment: number): number => Math.ceil(size / alignment) * alignment;
+/** From one value to the next, in a structured buffer or behind a pointer. */
+export const strideOf = ({ size, alignment }: SizeAndAlignment): number => roundUp(size, alignment);
 
-/** A bit cast takes every matrix row by row. An any-value stores one as its type asks. */
+/** A bit cast takes every matrix row by row, with no gaps. Everything else uses the order in which it is stored. */
 export type MatrixOrder = 'rows' | 'stored';
 
 export function matrixOffset(matrix: LayoutOf<'matrix'>, row: number, column: number, order: MatrixOrder): number {
-  const byColumns = order === 'stored' && matrix.columnMajor;
-  return matrix.element.size * (byColumns ? column * matrix.rows + row : row * matrix.columns + column);
+  const { size } = matrix.element;
+  if (order === 'rows') return (row * matrix.columns + column) * size;
+  return matrix.columnMajor ? column * matrix.stride + row * size : row * matrix.stride + column * size;
 }

@@ -1,6 +1,6 @@
 /** What lower-generics makes of a type. Hover shows the same answers that the pass uses. */
 import { memo } from '../base/collections';
-import { Op } from '../ir/opcodes';
+import { match, Op } from '../ir/opcodes';
 import { isComInterface, isKind, isLoweredInterface, isRunTimeType } from '../ir/types';
 import type { Interner, Value } from '../ir/value';
 import type { Capacity, Unknown } from './layout';
@@ -39,14 +39,14 @@ export class TypeLowering<V extends Typed<V>> {
   }
 
   private lowerWhole(type: V): V | undefined {
-    const [first, second] = type.operands as readonly V[];
     if (isKind(type)) return this.interner.intern(Op.rtti_handle_type);
     if (type.op === Op.interface) return this.interfaceValue(type, undefined);
-    if (type.op === Op.BoundInterface && first) return this.interfaceValue(first, second);
-    if (type.op === Op.this_type && first && isComInterface(first)) return first;
-    const standsForAType =
-      type.form === 'inline' ? isRunTimeType(type) : isKind(type.type) && (isRunTimeType(type) || type.op === Op.param);
-    return standsForAType ? this.anyValue(this.layouts.capacities.of(this.layouts.evaluator.resolve(type))) : undefined;
+    const bound = match<Value, 'BoundInterface'>(type, Op.BoundInterface);
+    if (bound?.interface) return this.interfaceValue(bound.interface as V, bound.concreteType as V | undefined);
+    const owner = match<Value, 'this_type'>(type, Op.this_type)?.interface;
+    if (owner && isComInterface(owner)) return owner as V;
+    if (!isKnownAtRunTime(type)) return undefined;
+    return this.anyValue(this.layouts.capacities.of(this.layouts.evaluator.resolve(type)));
   }
 
   private interfaceValue(iface: V, bound: V | undefined): V | undefined {
@@ -66,7 +66,13 @@ export class TypeLowering<V extends Typed<V>> {
   }
 }
 
-/** In these an interface is named, and no value of it is held. */
+/** A generic parameter, `This`, an associated type, or the type of an interface value. */
+function isKnownAtRunTime(type: Value): boolean {
+  if (type.form === 'inline') return isRunTimeType(type);
+  return isKind(type.type) && (isRunTimeType(type) || type.op === Op.param);
+}
+
+/** These types name an interface without holding a value of it, so their operands are not lowered. */
 const keepsItsOperands = ({ op }: Value): boolean =>
   op === Op.witness_table_t ||
   op === Op.witness_table_id_t ||

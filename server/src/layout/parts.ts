@@ -1,6 +1,6 @@
 /** Searches what a type holds by value. It works on types that have no layout, too. */
 import type { Evaluator } from '../ir/evaluate/evaluator';
-import { Op } from '../ir/opcodes';
+import { match, Op } from '../ir/opcodes';
 import { fieldsOf, heldTypes, isResource } from '../ir/types';
 import type { Value } from '../ir/value';
 import { canPackResources, type Target } from '../target/target';
@@ -21,8 +21,9 @@ export function partsOf(type: Value, evaluator: Evaluator): Part[] {
   };
   add(type, undefined, undefined);
   for (const part of parts.values()) {
-    if (part.type.op === Op.struct) for (const field of fieldsOf(part.type)) add(field.operands[1], field, part);
-    else for (const element of heldTypes(part.type)) add(element, undefined, part);
+    const fields = part.type.op === Op.struct ? fieldsOf(part.type) : [];
+    for (const field of fields) add(match(field, Op.field)?.type, field, part);
+    for (const element of heldTypes(part.type)) add(element, undefined, part);
   }
   return [...parts.values()];
 }
