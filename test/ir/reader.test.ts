@@ -40,7 +40,7 @@ describe('the reader', () => {
     assert.equal(textOf(readModule(parse(text).tree.items).module), textOf(read(text).module));
   });
 
-  it('calls a sound text flawless', () => assert.equal(read(example('dispatch')).isFlawless, true));
+  it('calls a sound text clean', () => assert.equal(read(example('dispatch')).isClean, true));
 
   for (const [code, text] of [
     ['syntax', 'let %x : Int = add(1 : Int,'],
@@ -51,9 +51,9 @@ describe('the reader', () => {
     ['near-miss', 'let %x : Floatt = var'],
     ['near-miss', '[nameHnt("x")] let %x : _ = key'],
   ]) {
-    it(`sees the flaw in ${text}`, () => {
+    it(`sees the fault in ${text}`, () => {
       assert.equal(checkNames(parse(text).tree)[0].code, code);
-      assert.equal(read(text).isFlawless, false);
+      assert.equal(read(text).isClean, false);
     });
   }
 });

@@ -3,7 +3,6 @@ import { memo } from '../base/collections';
 import type { Module } from '../ir/module';
 import { namesAsWritten } from '../ir/text/names';
 import { printModule, type Listing } from '../ir/text/printer';
-import { readModule } from '../ir/text/reader';
 import { verify } from '../verify/verifier';
 import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
 import { describeLeftovers } from '../passes/support/leftovers';
@@ -15,6 +14,7 @@ import type { Reference } from '../syntax/tree';
 import type { Target } from '../target/target';
 import { bodyOf, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
+import { readSnapshot } from './read';
 import { checkExcerpt } from './check/text-checks';
 
 export interface Configuration {
@@ -52,8 +52,8 @@ export const optionsFor = (snapshot: ParsedExcerpt, configuration: Configuration
 
 export function lower(snapshot: ParsedExcerpt, configuration: Configuration, plan: LoweringPlan = {}): Lowering {
   const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
-  const { module, isFlawless } = readModule(snapshot.items());
-  const isWhole = isFlawless && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
+  const { module, isClean } = readSnapshot(snapshot);
+  const isWhole = isClean && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
   const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutEchoes(snapshot, found));
   const malformed = verifies ? worthSaying(verify(module)) : [];
   let facts: Facts | undefined;

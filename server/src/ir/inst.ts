@@ -2,7 +2,7 @@
 import type { Span } from '../base/diagnostic';
 import { NONE } from '../syntax/tree';
 import { Op, type Opcode } from './opcodes';
-import { type InstanceName, type Value } from './value';
+import type { InstanceName, Value } from './value';
 
 /** The slot of a use that is the user's type. Operands count from 0. */
 export const TYPE_SLOT = -1;
@@ -12,18 +12,19 @@ export interface Use {
   readonly slot: number;
 }
 
-interface RecordedUse extends Use {
-  earlier: RecordedUse | undefined;
+interface UseLink extends Use {
+  earlier: UseLink | undefined;
 }
 
-/** What is known of a value from how it is written out. */
+/** Facts about a value's printed form, cached so that limits are cheap to check and walks can stop early. */
 export interface TermInfo {
-  /** The nodes and the levels of its text. */
+  /** How many nodes its printed form has. */
   readonly weight: number;
+  /** How deeply they nest. */
   readonly height: number;
-  /** Whether it is, or is made of, a named value. Most types are not, and no search need enter them. */
+  /** Whether it is, or contains, a named value. Most types do not, so walks can skip them. */
   readonly hasLeaves: boolean;
-  /** Nothing ever replaces it, so its uses, which are most of all uses, go unrecorded. */
+  /** No pass ever replaces it, so its uses are not tracked. Most uses are of such types and constants. */
   readonly isFinal: boolean;
 }
 
@@ -33,9 +34,13 @@ export const CONSTANT: TermInfo = { weight: 1, height: 1, hasLeaves: false, isFi
 /** The name of a generated value that the printer should number. */
 export const UNNAMED = '';
 
-/** An instruction as its own methods see it. Elsewhere, a change that has to be recorded goes through them. */
-type Unlocked = { -readonly [Field in keyof Inst]: Inst[Field] };
+/** Only `Inst`'s own methods may write its read-only fields, since they must keep the use lists in step. */
+type Writable = { -readonly [Field in keyof Inst]: Inst[Field] };
 
+/**
+ * Every kind of instruction has this one shape, with plain fields, so that all code which reads the IR
+ * stays monomorphic. Empty lists are shared, and the others have no spare capacity.
+ */
 export class Inst implements Value {
   readonly type: Inst | undefined = undefined;
   readonly operands: readonly Inst[] = NONE;
@@ -50,11 +55,11 @@ export class Inst implements Value {
   origin: Span | undefined = undefined;
   instance: InstanceName | undefined = undefined;
   hasBraces = false;
-  /** Made by a pass, so its name is only a wish and nothing keeps it but a use. */
+  /** Made by a pass: the printer may rename it, and it is dead unless something uses it. */
   generated = true;
   termInfo: TermInfo = NAMED;
-  /** Only ever added to, which keeps rewiring constant-time. `uses` skips what no longer holds. */
-  private lastUse: RecordedUse | undefined = undefined;
+  /** Rewiring only adds to this list, and so takes constant time. `uses` drops the stale entries. */
+  private lastUse: UseLink | undefined = undefined;
 
   constructor(
     readonly id: number,
@@ -62,35 +67,50 @@ export class Inst implements Value {
     readonly form: Value['form'],
   ) {}
 
-  /** Fills in a placeholder, whose uses thereby become this instruction's. */
-  define(op: Opcode, form: Value['form']): void {
-    (this as Unlocked).op = op;
-    (this as Unlocked).form = form;
+  /** Turns a placeholder into its definition, which so inherits the placeholder's uses. */
+  define(id: number, op: Opcode, form: Value['form']): void {
+    (this as Writable).id = id;
+    (this as Writable).op = op;
+    (this as Writable).form = form;
   }
 
   setType(type: Inst | undefined): void {
     if (type && type !== this.type) type.usedBy(this, TYPE_SLOT);
-    (this as Unlocked).type = type;
+    (this as Writable).type = type;
   }
 
   setOperands(operands: readonly Inst[]): void {
-    (this as Unlocked).operands = ownCopy(operands);
-    for (let slot = 0; slot < operands.length; slot++) operands[slot]?.usedBy(this, slot);
+    this.adoptOperands(copyOf(operands));
   }
 
   setChildren(children: readonly Inst[]): void {
-    (this as Unlocked).children = this.adopt(children);
+    this.adoptChildren(copyOf(children));
   }
 
   setDecorations(decorations: readonly Inst[]): void {
-    (this as Unlocked).decorations = this.adopt(decorations);
+    this.adoptDecorations(copyOf(decorations));
+  }
+
+  /** The `adopt` methods keep the list itself, which the caller must not use again. */
+  adoptOperands(operands: readonly Inst[]): void {
+    (this as Writable).operands = operands;
+    for (let slot = 0; slot < operands.length; slot++) (operands[slot] as Inst).usedBy(this, slot);
+  }
+
+  adoptChildren(children: readonly Inst[]): void {
+    (this as Writable).children = children;
+    for (let at = 0; at < children.length; at++) (children[at] as Inst).parent = this;
+  }
+
+  adoptDecorations(decorations: readonly Inst[]): void {
+    (this as Writable).decorations = decorations;
+    for (let at = 0; at < decorations.length; at++) (decorations[at] as Inst).parent = this;
   }
 
   /** Oldest first. */
   get uses(): readonly Use[] {
-    const uses: RecordedUse[] = [];
-    // What no longer holds is unlinked on the way.
-    let later: RecordedUse | undefined;
+    const uses: UseLink[] = [];
+    let later: UseLink | undefined;
     for (let use = this.lastUse; use; use = use.earlier) {
       if (!use.user.removed && use.user.valueAt(use.slot) === this) uses.push((later = use));
       else if (later) later.earlier = use.earlier;
@@ -113,33 +133,28 @@ export class Inst implements Value {
   }
 
   append(child: Inst): Inst {
-    if (this.children === NONE) (this as Unlocked).children = [child];
+    if (this.children === NONE) (this as Writable).children = [child];
     else (this.children as Inst[]).push(child);
     child.parent = this;
     return child;
   }
 
   decorate(decoration: Inst): void {
-    this.setDecorations([...this.decorations, decoration]);
+    this.adoptDecorations(this.decorations.concat(decoration));
   }
 
   dropDecorations(isUnwanted: (decoration: Inst) => boolean): void {
     for (const decoration of this.decorations) if (isUnwanted(decoration)) decoration.remove();
-    this.setDecorations(this.decorations.filter(({ removed }) => !removed));
+    this.setDecorations(this.decorations.filter(isPresent));
   }
 
-  /** Ends this instruction's uses, and those of everything in it. Its parent drops it in `sweep`. */
+  /** Marks this instruction and everything in it as removed, which ends their uses. `sweep` on the parent unlinks it. */
   remove(): void {
-    forEachWithin(this, (inst) => (inst.removed = true));
+    forEachWithin(this, markRemoved);
   }
 
   sweep(): void {
-    if (this.children.length > 0) (this as Unlocked).children = this.children.filter(({ removed }) => !removed);
-  }
-
-  private adopt(insts: readonly Inst[]): readonly Inst[] {
-    for (let at = 0; at < insts.length; at++) (insts[at] as Inst).parent = this;
-    return ownCopy(insts);
+    if (this.children.length > 0) (this as Writable).children = this.children.filter(isPresent);
   }
 
   private valueAt(slot: number): Inst | undefined {
@@ -153,8 +168,13 @@ export class Inst implements Value {
 
 const MISSING = Object.assign(new Inst(-1, Op.Literal, 'inline'), { literal: '<null>', termInfo: CONSTANT });
 
-/** A copy also has none of the spare room that `push` reserves. */
-const ownCopy = (insts: readonly Inst[]): readonly Inst[] => (insts.length > 0 ? insts.slice() : NONE);
+const isPresent = (inst: Inst): boolean => !inst.removed;
+
+function markRemoved(inst: Inst): void {
+  inst.removed = true;
+}
+
+const copyOf = (insts: readonly Inst[]): readonly Inst[] => (insts.length > 0 ? insts.slice() : NONE);
 
 /** Visits `root`, its decorations and its children, at any depth. */
 export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {
@@ -164,13 +184,13 @@ export function forEachWithin(root: Inst, visit: (inst: Inst) => void): void {
   for (let at = 0; at < children.length; at++) forEachWithin(children[at] as Inst, visit);
 }
 
-/** Visits the named values that `value` is made of: itself, unless it is folded. */
+/** Visits `value` if it is named, and otherwise the named values inside it. */
 export function forEachLeaf(value: Inst, visit: (leaf: Inst) => void): void {
   if (value.form !== 'inline') visit(value);
   else if (value.termInfo.hasLeaves) forEachMention(value, visit);
 }
 
-/** Visits the named values in an instruction's type and operands. */
+/** Visits the named values in an instruction's rate, type and operands. */
 export function forEachMention({ rate, type, operands }: Inst, visit: (leaf: Inst) => void): void {
   if (rate) forEachLeaf(rate, visit);
   if (type) forEachLeaf(type, visit);

@@ -1,30 +1,37 @@
-/** One snapshot as mutable IR. It interns folded values, so equal types and constants are `===`. */
-import { append, memo } from '../base/collections';
+/** One snapshot as mutable IR. It interns inline values, so equal types and constants are `===`. */
+import { memo } from '../base/collections';
 import type { Span } from '../base/diagnostic';
+import { detached } from '../base/text';
 import { NONE } from '../syntax/tree';
 import { CONSTANT, Inst, type TermInfo } from './inst';
-import { Op, opSet, type Opcode } from './opcodes';
+import { infoNamed, opcodeFor, Op, OPCODES, opSet, type Opcode } from './opcodes';
 import { SCALAR_TYPES } from './types';
 import { hasDecoration, type Interner } from './value';
 
-/** InlineValue values are found by their opcode, and then one operand at a time. */
-interface Branch {
+/** A node of the trie in which inline values are found: by opcode, and then one operand at a time. */
+interface TrieNode {
   inst: Inst | undefined;
-  next: Map<Inst, Branch> | undefined;
+  next: Map<Inst, TrieNode> | undefined;
 }
 
+/** Types that no pass replaces, provided that their operands are final too. */
 const FINAL_TYPES = opSet(...SCALAR_TYPES.keys(), Op.Void, Op.Vec, Op.Mat, Op.Array, Op.Ptr, Op.Func);
 
-const newBranch = (): Branch => ({ inst: undefined, next: undefined });
-const newSpellings = (): Map<string, Inst> => new Map();
+const newNode = (): TrieNode => ({ inst: undefined, next: undefined });
+
+/** Indexed by opcode, and long enough for the known ones. */
+const opcodeArray = <T>(): (T | undefined)[] => new Array<T | undefined>(OPCODES.length + 8).fill(undefined);
 
 export class Module implements Interner<Inst> {
   private count = 0;
-  private readonly folded = new Map<Opcode, Branch>();
+  private readonly tries = opcodeArray<TrieNode>();
   private readonly literals = new Map<Inst | undefined, Map<string, Inst>>();
-  private readonly byOpcode = new Map<Opcode, Inst[]>();
+  private readonly byOpcode = opcodeArray<Inst[]>();
   /** The parent of every global. */
   readonly root = new Inst(this.count++, Op.module, 'container');
+  /** The opcodes that the text spelled as an older release does. They are printed that way again. */
+  readonly olderSpellings = new Map<Opcode, string>();
+  knowsAllOpcodes = true;
 
   get globals(): readonly Inst[] {
     return this.root.children;
@@ -35,12 +42,18 @@ export class Module implements Interner<Inst> {
     return this.count;
   }
 
-  /** Each opcode that was ever used here. */
-  get opcodes(): Opcode[] {
-    return [...this.byOpcode.keys()];
+  /** For readers: the opcode that the text means by `spelling`. */
+  opcodeFor(spelling: string): Opcode {
+    const info = infoNamed(spelling);
+    if (!info) {
+      this.knowsAllOpcodes = false;
+      return opcodeFor(detached(spelling));
+    }
+    if (info.olderSpellings.length > 0 && spelling !== info.name) this.olderSpellings.set(info.op, spelling);
+    return info.op;
   }
 
-  /** Stands for a name that nothing defines, until `create` is given it to fill in. */
+  /** Stands for a name that is not defined yet. Pass it to `create` once it is. */
   placeholder(name: string): Inst {
     const inst = new Inst(this.count++, Op.Undefined, 'plain');
     inst.name = name;
@@ -49,28 +62,33 @@ export class Module implements Interner<Inst> {
   }
 
   create(op: Opcode, form: Inst['form'], origin?: Span, placeholder?: Inst): Inst {
-    placeholder?.define(op, form);
+    // A placeholder gets a new id, so that ids follow the order of definition.
+    placeholder?.define(this.count++, op, form);
     const inst = placeholder ?? new Inst(this.count++, op, form);
     inst.origin = origin;
-    append(this.byOpcode, op, inst);
+    const others = this.byOpcode[op];
+    if (others) others.push(inst);
+    else this.byOpcode[op] = [inst];
     return inst;
   }
 
   intern(op: Opcode, operands: readonly Inst[] = NONE): Inst {
-    let branch = memo(this.folded, op, newBranch);
-    for (const operand of operands) branch = memo((branch.next ??= new Map<Inst, Branch>()), operand, newBranch);
-    if (branch.inst) return branch.inst;
-    const inst = (branch.inst = this.create(op, 'inline'));
+    let node = (this.tries[op] ??= newNode());
+    for (let at = 0; at < operands.length; at++)
+      node = memo((node.next ??= new Map<Inst, TrieNode>()), operands[at] as Inst, newNode);
+    if (node.inst) return node.inst;
+    const inst = (node.inst = this.create(op, 'inline'));
     inst.setOperands(operands);
     inst.termInfo = termInfoOf(op, operands);
     return inst;
   }
 
   literal(text: string, type?: Inst): Inst {
-    const spellings = memo(this.literals, type, newSpellings);
-    let inst = spellings.get(text);
+    let byText = this.literals.get(type);
+    if (!byText) this.literals.set(type, (byText = new Map()));
+    let inst = byText.get(text);
     if (!inst) {
-      spellings.set(text, (inst = this.create(Op.Literal, 'inline')));
+      byText.set(text, (inst = this.create(Op.Literal, 'inline')));
       inst.literal = text;
       inst.setType(type);
       inst.termInfo = type?.termInfo.hasLeaves ? { ...CONSTANT, hasLeaves: true, isFinal: false } : CONSTANT;
@@ -86,18 +104,18 @@ export class Module implements Interner<Inst> {
     return this.literal(`"${text.replace(/["\\]/g, '\\$&')}"`);
   }
 
-  /** The instructions and folded values with each of these opcodes in turn, oldest first, so that no pass need walk to find them. */
+  /** Everything with one of these opcodes, by opcode and then oldest first. It saves a pass from walking the module. */
   withOpcode(...ops: Opcode[]): Inst[] {
-    return ([] as Inst[]).concat(...ops.map((op) => this.byOpcode.get(op) ?? [])).filter((inst) => !inst.removed);
+    return ([] as Inst[]).concat(...ops.map((op) => this.byOpcode[op] ?? [])).filter((inst) => !inst.removed);
   }
 
-  /** What has one of these decorations. */
+  /** The instructions that have one of these decorations. */
   decoratedWith(...ops: Opcode[]): Inst[] {
     const parents = new Set(this.withOpcode(...ops).flatMap(({ parent }) => parent ?? []));
     return [...parents].filter((parent) => hasDecoration(parent, ...ops));
   }
 
-  /** Rebuilds a folded value around new leaves. `replace` may also claim a folded part whole. */
+  /** Rebuilds an inline value with each part for which `replace` gives a value replaced by that value. */
   substitute(value: Inst, replace: (part: Inst) => Inst | undefined): Inst {
     const replaced = replace(value);
     if (replaced || value.form !== 'inline') return replaced ?? value;
@@ -113,7 +131,7 @@ export class Module implements Interner<Inst> {
     return operands ? this.intern(value.op, operands) : value;
   }
 
-  /** Points every use of `old` at `replacement`, and re-interns the folded values built on it. */
+  /** Points every use of `old` at `replacement`, and re-interns the inline values built on it. */
   replaceUses(old: Inst, replacement: Inst): void {
     if (old === replacement) return;
     let isUsedInline = false;
@@ -150,7 +168,7 @@ function termInfoOf(op: Opcode, operands: readonly Inst[]): TermInfo {
   return whole;
 }
 
-/** `values`, and the folded values that are built on them at any depth. */
+/** `values`, and the inline values that are built on them at any depth. */
 export function builtOn(values: Iterable<Inst>): Set<Inst> {
   const found = new Set(values);
   for (const inst of found) for (const { user } of inst.uses) if (user.form === 'inline') found.add(user);

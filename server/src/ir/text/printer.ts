@@ -3,7 +3,7 @@ import type { Span } from '../../base/diagnostic';
 import { INDENT } from '../../syntax/formatter';
 import type { Inst } from '../inst';
 import type { Module } from '../module';
-import { Op, opcodeName } from '../opcodes';
+import { Op, opcodeName, type Opcode } from '../opcodes';
 import { uniqueNames, type Namer } from './names';
 
 export interface Listing {
@@ -18,7 +18,10 @@ export class Printer {
   private origins: (Span | undefined)[] = [];
   private readonly spellings = new Map<Inst, string>();
 
-  constructor(private readonly nameOf: Namer) {}
+  constructor(
+    private readonly nameOf: Namer,
+    private readonly olderSpellings?: ReadonlyMap<Opcode, string>,
+  ) {}
 
   /** Globals with a body or decorations stand apart; one-liners stay together. */
   globals(globals: readonly Inst[]): Listing {
@@ -37,7 +40,8 @@ export class Printer {
 
   /** The text of one global alone. */
   linesOf(global: Inst): string[] {
-    [this.lines, this.origins] = [[], []];
+    this.lines = [];
+    this.origins = [];
     this.statement(global, '');
     return this.lines;
   }
@@ -77,13 +81,18 @@ export class Printer {
     if (inst.name === undefined) return rate + this.operation(inst);
     const declared = `${this.nameOf(inst)} : ${inst.type ? this.term(inst.type) : '_'}`;
     if (inst.form === 'plain') return `${rate}let ${declared} = ${this.operation(inst)}`;
-    return `${rate}${opcodeName(inst.op)} ${declared}${inst.operands.length > 0 ? this.list(inst.operands, 0) : ''}`;
+    return `${rate}${this.mnemonic(inst.op)} ${declared}${inst.operands.length > 0 ? this.list(inst.operands, 0) : ''}`;
   }
 
   private operation(inst: Inst): string {
     const { op, operands } = inst;
     if (op === Op.call) return `call ${this.term(inst.operand(0))}${this.list(operands, 1)}`;
-    return operands.length > 0 ? opcodeName(op) + this.list(operands, 0) : opcodeName(op);
+    const mnemonic = this.mnemonic(op);
+    return operands.length > 0 ? mnemonic + this.list(operands, 0) : mnemonic;
+  }
+
+  private mnemonic(op: Opcode): string {
+    return this.olderSpellings?.get(op) ?? opcodeName(op);
   }
 
   private list(operands: readonly Inst[], from: number): string {
@@ -110,4 +119,4 @@ export class Printer {
 }
 
 export const printModule = (module: Module, nameOf: Namer = uniqueNames(module)): Listing =>
-  new Printer(nameOf).globals(module.globals);
+  new Printer(nameOf, module.olderSpellings).globals(module.globals);

@@ -1,18 +1,18 @@
 /**
- * Builds the mutable IR of a snapshot. Only folded values are interned: no `let` moves, merges or goes.
- * It is done with each item before it asks for the next, so their syntax trees need never exist together.
+ * Builds a snapshot's IR from its syntax trees, whatever errors they have. No `let` is moved, merged or dropped.
+ * It finishes each item before it asks for the next, so that only one tree need exist at a time.
  */
 import { groupBy } from '../../base/collections';
 import type { Item } from '../../syntax/snapshot-tree';
 import { focusSpan, isNamed, type Statement, type Term } from '../../syntax/tree';
 import { forEachWithin, type Inst } from '../inst';
 import { Module } from '../module';
-import { infoOf, Op, opcodeFor } from '../opcodes';
+import { Op } from '../opcodes';
 
 export interface Reading {
   readonly module: Module;
-  /** If so, `checkNames` has nothing to say, and nobody need build a tree to ask it. */
-  readonly isFlawless: boolean;
+  /** No syntax error, bad name or unknown opcode, so there is no need to build a syntax tree for `checkNames`. */
+  readonly isClean: boolean;
 }
 
 export function readModule(items: Iterable<Item>): Reading {
@@ -25,15 +25,15 @@ class Reader {
   private readonly module = new Module();
   /** By name. One that is used before its definition waits here as a placeholder, with no parent. */
   private readonly globals = new Map<string, Inst>();
-  /** Those of the item at hand, in the order of its bindings. */
+  /** The locals of the current item, in the order of its bindings. */
   private locals: Inst[] = [];
-  private isFlawless = true;
+  private isClean = true;
 
   add(item: Item): void {
     const { root, bindings } = item;
     const named = isNamed(root) ? this.global(root.name) : undefined;
     const isDuplicate = named?.parent !== undefined;
-    if (isDuplicate || item.errors.length > 0 || bindings.duplicates.length > 0) this.isFlawless = false;
+    if (isDuplicate || item.errors.length > 0 || bindings.duplicates.length > 0) this.isClean = false;
     this.locals = new Array<Inst>(bindings.locals.length);
     this.link(root, this.module.root.append(this.declare(item, root, isDuplicate ? undefined : named)));
   }
@@ -42,8 +42,7 @@ class Reader {
     const { module } = this;
     const undefinedNames = [...this.globals.values()].filter(({ parent }) => !parent);
     if (undefinedNames.length > 0) module.replaceAll(onlyDefinitions(module, undefinedNames));
-    const knowsOpcodes = module.opcodes.every((op) => op === Op.Literal || infoOf(op));
-    return { module, isFlawless: this.isFlawless && undefinedNames.length === 0 && knowsOpcodes };
+    return { module, isClean: this.isClean && undefinedNames.length === 0 && module.knowsAllOpcodes };
   }
 
   private global(name: string): Inst {
@@ -55,7 +54,7 @@ class Reader {
   private declare(item: Item, statement: Statement, placeholder?: Inst): Inst {
     const { form, decorations, children } = statement;
     const inst = this.module.create(
-      statement.mnemonic ? opcodeFor(statement.mnemonic) : Op.Unrecognized,
+      statement.mnemonic ? this.module.opcodeFor(statement.mnemonic) : Op.Unrecognized,
       form,
       item.locate(focusSpan(statement)),
       placeholder,
@@ -76,11 +75,11 @@ class Reader {
   }
 
   private link({ rate, type, operands, decorations, children }: Statement, inst: Inst): void {
-    if (rate) inst.rate = this.read(rate);
-    if (type) inst.setType(this.read(type));
-    if (operands.length > 0) inst.setOperands(this.readAll(operands));
     for (let at = 0; at < decorations.length; at++)
       this.link(decorations[at] as Statement, inst.decorations[at] as Inst);
+    if (rate) inst.rate = this.read(rate);
+    if (type) inst.setType(this.read(type));
+    if (operands.length > 0) inst.adoptOperands(this.readAll(operands));
     for (let at = 0; at < children.length; at++) this.link(children[at] as Statement, inst.children[at] as Inst);
   }
 
@@ -88,7 +87,7 @@ class Reader {
     if (term.kind === 'reference') return term.local ? (this.locals[term.local.place] as Inst) : this.global(term.name);
     if (term.kind === 'literal') return this.module.literal(term.text, term.type && this.read(term.type));
     return this.module.intern(
-      opcodeFor(term.mnemonic),
+      this.module.opcodeFor(term.mnemonic),
       term.operands.length > 0 ? this.readAll(term.operands) : undefined,
     );
   }
