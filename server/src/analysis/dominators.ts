@@ -1,17 +1,30 @@
 /** Dominance among a function's blocks, by the Semi-NCA algorithm. Blocks go by depth-first number. */
-import { depthFirst, successorsOf } from './control-flow';
+import { memo } from '../base/collections';
 import type { Inst } from '../ir/inst';
+import type { Analyses } from './analyses';
+import { ControlFlow, depthFirst, successorsOf, type DepthFirstTree } from './control-flow';
 
 const at = (numbers: ArrayLike<number>, index: number): number => numbers[index] as number;
 
+/** The dominator tree of each function. */
+export class Dominance {
+  private readonly trees = new Map<Inst, Dominators>();
+
+  constructor(private readonly analyses: Analyses) {}
+
+  of(code: Inst): Dominators {
+    return memo(this.trees, code, () => new Dominators(this.analyses.get(ControlFlow).of(code)));
+  }
+}
+
 export class Dominators {
   private readonly order: ReadonlyMap<Inst, number>;
-  /** Each block's subtree is the interval from `first` of `sizes` places. */
+  /** In a preorder of the dominator tree, a block's subtree starts at `first` and has `sizes` blocks. */
   private readonly first: number[] = [0];
   private readonly sizes: number[];
 
-  constructor(entry: Inst) {
-    const { order, parents } = depthFirst(entry);
+  constructor(blocks: Inst | DepthFirstTree<Inst>) {
+    const { order, parents } = 'order' in blocks ? blocks : depthFirst(blocks);
     this.order = order;
     const predecessors = parents.map((): number[] => []);
     for (const [block, from] of order) {

@@ -1,9 +1,10 @@
 /**
  * Which types implement each interface, which of them are live, and the sizes and IDs that follow.
- * It is worked out once for a lowering. The passes and the editor both take their numbers from it.
+ * These are decisions as much as findings, so every pass that follows specialization preserves them.
  */
 import { memo } from '../base/collections';
-import { describe, keyOf } from '../ir/describe';
+import { describe } from '../ir/describe';
+import { identityOf, identityOfAll, newIdentities, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
 import { Op } from '../ir/opcodes';
 import {
@@ -16,52 +17,51 @@ import {
   valueForKey,
 } from '../ir/types';
 import type { Value } from '../ir/value';
-import { associatedKey, DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
+import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../layout/layout';
 import { Layouts } from '../layout/layouts';
 import { partsOf, type Part } from '../layout/parts';
-import type { Target } from '../target/target';
-import type { Reachability } from './reachability';
+import { Reachability } from './reachability';
+import type { TargetAnalyses } from './target-analyses';
+
+/** What an any-value's size is inferred for: an interface, or an associated type. */
+export type Erased = Value | Associated;
+
+export function identityOfErased(identities: Identities, erased: Erased): Identity {
+  if ('op' in erased) return identityOf(identities, erased);
+  return identityOfAll(identities, 'type' in erased ? [erased.type] : [erased.iface, erased.key]);
+}
 
 export class Implementations implements Inference {
+  readonly identities = newIdentities();
+  /** As it was when this analysis ran. */
+  readonly reach: Reachability;
   /** Each table outside generics, live or not, by interface. */
   readonly tables: ReadonlyMap<Inst, readonly Inst[]>;
-  /** Every size inferred, by `keyOf` its interface or by `associatedKey`. */
-  readonly inferred = new Map<string, Capacity | Unknown>();
-  private readonly live = new Map<string, Inst[]>();
+  /** Every size inferred, by `identityOfErased`. */
+  readonly inferred = new Map<Identity, Capacity | Unknown>();
+  readonly subjects: [Erased, Identity][] = [];
+  private readonly live = new Map<Identity, Inst[]>();
   private readonly ids = new Map<Inst, number>();
   private readonly layouts: Layouts;
   private readonly heldInterfaces = new Map<Value, Part[]>();
   private readonly heldAtAnyDepth = new Map<Value, Set<Value>>();
 
-  /** `reach` is as it was once generics were specialized. */
-  constructor(
-    readonly reach: Reachability,
-    target: Target,
-  ) {
-    this.tables = reach.tables;
-    this.layouts = new Layouts(target, this);
+  constructor(analyses: TargetAnalyses) {
+    this.reach = analyses.get(Reachability);
+    this.tables = this.reach.tables;
+    this.layouts = new Layouts(analyses.target, this);
     for (const [iface, tables] of this.tables) {
-      const live = tables.filter((table) => reach.insts.has(table));
-      this.live.set(keyOf(iface), live);
+      const live = tables.filter((table) => this.reach.insts.has(table));
+      this.live.set(identityOf(this.identities, iface), live);
       this.assignIds(tables, live);
     }
     // Later passes rewrite the types and tables, so every size is settled now.
-    for (const iface of this.tables.keys()) {
-      if (!isLoweredInterface(iface)) continue;
-      this.layouts.capacities.ofInterface(iface);
-      for (const {
-        operands: [key, type],
-      } of requirementsOf(iface)) {
-        if (type?.op !== Op.associated_type) continue;
-        this.layouts.capacities.ofRequirement(iface, key);
-        this.layouts.of(type);
-      }
-    }
+    for (const iface of this.tables.keys()) if (isLoweredInterface(iface)) this.inferSizesOf(iface);
   }
 
   liveTablesOf(iface: Value): readonly Inst[] {
-    return this.live.get(keyOf(iface)) ?? [];
+    return this.live.get(identityOf(this.identities, iface)) ?? [];
   }
 
   /** Only a live table has one. */
@@ -70,7 +70,7 @@ export class Implementations implements Inference {
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    return this.infer(keyOf(iface), iface, () =>
+    return this.infer(iface, iface, () =>
       this.liveTablesOf(iface)
         .map((table) => table.operand(0))
         .filter((type) => !this.partLeadingTo(iface, type)),
@@ -78,17 +78,27 @@ export class Implementations implements Inference {
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {
-    const subject = 'type' in associated ? associated.type : associated.key;
-    return this.infer(associatedKey(associated), subject, () =>
-      ('type' in associated ? this.requirementsOfType(associated.type) : [associated]).flatMap(({ iface, key }) =>
+    return this.infer(associated, 'type' in associated ? associated.type : associated.key, () => {
+      const requirements = 'type' in associated ? this.requirementsOfType(associated.type) : [associated];
+      return requirements.flatMap(({ iface, key }) =>
         this.liveTablesOf(iface).flatMap((table) => valueForKey(entriesOf(table), key) ?? []),
-      ),
-    );
+      );
+    });
   }
 
-  /** The interface value in `type` that is, or must have room for, a value of `iface`. */
+  /** The interface value in `type` that is a value of `iface`, or must be able to hold one. */
   partLeadingTo(iface: Value, type: Value): Part | undefined {
     return this.interfacesIn(type).find((part) => this.interfacesUnder(part.type).has(iface));
+  }
+
+  private inferSizesOf(iface: Inst): void {
+    this.layouts.capacities.ofInterface(iface);
+    for (const entry of requirementsOf(iface)) {
+      const [key, requirement] = entry.operands;
+      if (requirement?.op !== Op.associated_type) continue;
+      this.layouts.capacities.ofRequirement(iface, key);
+      this.layouts.of(requirement);
+    }
   }
 
   private interfacesIn(type: Value): Part[] {
@@ -110,13 +120,13 @@ export class Implementations implements Inference {
     });
   }
 
-  private infer(key: string, subject: Value, candidates: () => Value[]): Capacity | Unknown {
-    const known = this.inferred.get(key);
-    if (known) return known;
-    this.inferred.set(key, unknown(`the size of ${describe(subject)} depends on itself`));
-    const capacity = this.largest(candidates());
-    this.inferred.set(key, capacity);
-    return capacity;
+  private infer(erased: Erased, named: Value, candidates: () => Value[]): Capacity | Unknown {
+    const identity = identityOfErased(this.identities, erased);
+    return memo(this.inferred, identity, () => {
+      this.subjects.push([erased, identity]);
+      this.inferred.set(identity, unknown(`the size of ${describe(named)} depends on itself`));
+      return this.largest(candidates());
+    });
   }
 
   private largest(types: readonly Value[]): Capacity | Unknown {
@@ -130,9 +140,12 @@ export class Implementations implements Inference {
   }
 
   private requirementsOfType(type: Value): { iface: Value; key: Value }[] {
+    const wanted = identityOf(this.identities, type);
+    const isWanted = (requirement: Value): boolean =>
+      requirement.op === type.op && identityOf(this.identities, this.layouts.evaluator.resolve(requirement)) === wanted;
     return [...this.tables.keys()].flatMap((iface) =>
       requirementsOf(iface)
-        .filter((entry) => entry.operand(1).op === type.op && keyOf(entry.operand(1)) === keyOf(type))
+        .filter((entry) => isWanted(entry.operand(1)))
         .map((entry) => ({ iface, key: entry.operand(0) })),
     );
   }

@@ -4,10 +4,10 @@
  */
 import { append } from '../base/collections';
 import { Op } from '../ir/opcodes';
-import { depthFirst } from './control-flow';
+import type { Analyses } from './analyses';
+import { ControlFlow } from './control-flow';
 import { forEachLeaf, forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
-import type { Module } from '../ir/module';
 import { bare, entriesOf, interfaceOfTable } from '../ir/types';
 import { hasDecoration, paramsOf } from '../ir/value';
 import { rootsOf } from './roots';
@@ -20,8 +20,11 @@ export class Reachability {
   private readonly fromOutside = new Set<Inst>();
   private readonly awaitingKey = new Map<Inst, Inst[]>();
   private readonly add: (inst: Inst) => void;
+  private readonly controlFlow: ControlFlow;
 
-  constructor(module: Module) {
+  constructor(analyses: Analyses) {
+    const { module } = analyses;
+    this.controlFlow = analyses.get(ControlFlow);
     this.insts = new InstSet(module);
     this.add = this.insts.add;
     for (const global of module.globals) {
@@ -49,7 +52,7 @@ export class Reachability {
     if (inst.children.length === 0) return;
     const [first] = inst.children;
     if (first?.form !== 'block' || inst.children.length === 1) inst.children.forEach(this.add);
-    else for (const block of depthFirst(first).order.keys()) this.add(block);
+    else for (const block of this.controlFlow.of(inst).order.keys()) this.add(block);
     if (inst.op === Op.func && hasDecoration(inst, Op.entryPoint, Op.hlslExport))
       for (const { type } of paramsOf(first)) this.expose(type);
   }

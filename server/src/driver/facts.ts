@@ -1,72 +1,138 @@
-/** What only a lowering knows, as plain data. Names in it are those of `keyOf`. */
+/**
+ * What only a lowering knows, as plain data that can leave a worker. The functions here look a value up in it,
+ * whichever model of the snapshot the value comes from. It must be resolved.
+ */
+import { identityOfErased, Implementations, type Erased } from '../analysis/implementations';
 import { describe, displayName, keyOf } from '../ir/describe';
+import { identityOf, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
-import { entriesOf, isLoweredInterface } from '../ir/types';
+import { is, Op } from '../ir/opcodes';
+import { declaredIdOf, entriesOf, isLoweredInterface } from '../ir/types';
+import type { Value } from '../ir/value';
+import { associatedKey } from '../layout/any-value-size';
 import type { Capacity, Unknown } from '../layout/layout';
 import type { Layouts } from '../layout/layouts';
 import { partsOf, unpackableKind } from '../layout/parts';
 import type { PassContext } from '../passes/support/context';
 
+export type IdSource = 'pinned' | 'recorded' | 'predicted';
+
 export interface ImplementationFacts {
+  /** Of the table. */
+  readonly identity: Identity;
   readonly table: string;
   readonly type: string;
+  readonly entries: ReadonlyMap<string, string>;
   readonly typeLabel: string;
   /** Only a live table has one. */
   readonly id: number | undefined;
+  readonly idSource: IdSource | undefined;
   readonly size: number | undefined;
   /** Why a value of the interface cannot hold it, other than its size. */
   readonly obstacle: string | undefined;
   readonly fits: boolean;
-  /** What each key leads to, by display name. */
-  readonly entries: ReadonlyMap<string, string>;
+  /** By key, the display name of what meets that requirement. */
+  readonly entryLabels: ReadonlyMap<Identity, string>;
 }
 
 export interface Facts {
   readonly capacities: ReadonlyMap<string, Capacity | Unknown>;
   readonly implementations: ReadonlyMap<string, readonly ImplementationFacts[]>;
+  readonly identities: Identities;
+  readonly inferredSizes: ReadonlyMap<Identity, Capacity | Unknown>;
+  readonly byInterface: ReadonlyMap<Identity, readonly ImplementationFacts[]>;
+  readonly byTable: ReadonlyMap<Identity, ImplementationFacts>;
 }
+
+/** The numbers that a lowering chose, so that runs before it and after it can be compared. */
+export interface Conventions {
+  idOf(table: Value): number | undefined;
+  capacityOf(erased: Erased): Capacity | Unknown | undefined;
+}
+
+export const implementationsIn = (facts: Facts, iface: Value): readonly ImplementationFacts[] | undefined =>
+  facts.byInterface.get(identityOf(facts.identities, iface));
+
+export const implementationIn = (facts: Facts, table: Value): ImplementationFacts | undefined =>
+  facts.byTable.get(identityOf(facts.identities, table));
+
+export const entryIn = (facts: Facts, implementation: ImplementationFacts, key: Value): string | undefined =>
+  implementation.entryLabels.get(identityOf(facts.identities, key));
+
+export const capacityIn = (facts: Facts, erased: Erased): Capacity | Unknown | undefined =>
+  facts.inferredSizes.get(identityOfErased(facts.identities, erased));
+
+export const conventionsOf = (facts: Facts): Conventions => ({
+  idOf: (table) => implementationIn(facts, table)?.id,
+  capacityOf: (erased) => capacityIn(facts, erased),
+});
 
 /** To be called once generics are specialized, and before any type is lowered. */
 export function gatherFacts(module: Module, context: PassContext): Facts {
+  const analysis = context.analysis(Implementations);
+  const { identities } = analysis;
   const layouts = context.layouts();
+  const byInterface = new Map<Identity, ImplementationFacts[]>();
   const implementations = new Map<string, ImplementationFacts[]>();
   for (const iface of module.globals.filter(isLoweredInterface)) {
-    const tables = context.implementations.tables.get(iface) ?? [];
-    const known = tables.filter((table) => !table.generated || context.implementations.idOf(table) !== undefined);
-    implementations.set(
-      keyOf(iface),
-      known.map((table) => factsOfTable(table, iface, context, layouts)),
-    );
+    const tables = analysis.tables.get(iface) ?? [];
+    const listed = tables.filter((table) => !table.generated || analysis.idOf(table) !== undefined);
+    const facts = listed.map((table) => factsOfTable(table, iface, analysis, layouts));
+    byInterface.set(identityOf(identities, iface), facts);
+    implementations.set(keyOf(iface), facts);
   }
-  return { capacities: new Map(context.implementations.inferred), implementations };
-}
-
-function factsOfTable(table: Inst, iface: Inst, context: PassContext, layouts: Layouts): ImplementationFacts {
-  const type = table.operand(0);
-  const layout = layouts.of(type);
-  const capacity = layouts.capacities.ofInterface(iface);
-  const held = context.implementations.partLeadingTo(iface, type)
-    ? 'its own interface'
-    : partsOf(type, layouts.evaluator)
-        .map((part) => unpackableKind(part.type, layouts.target))
-        .find(Boolean);
-  const obstacle = held ? `it holds ${held}` : layout.kind === 'unknown' ? layout.reason : undefined;
-  const size = layout.kind === 'unknown' ? undefined : layout.size;
   return {
-    table: keyOf(table),
-    type: keyOf(type),
-    typeLabel: describe(type),
-    id: context.implementations.idOf(table),
-    size,
-    obstacle,
-    fits: !obstacle && size !== undefined && capacity.kind === 'capacity' && size <= capacity.bytes,
-    entries: new Map(entriesOf(table).map((entry) => [keyOf(entry.operand(0)), labelOf(entry.operand(1))])),
+    identities,
+    inferredSizes: new Map(analysis.inferred),
+    byInterface,
+    byTable: new Map([...byInterface.values()].flat().map((facts) => [facts.identity, facts])),
+    implementations,
+    capacities: new Map(
+      analysis.subjects.map(([erased, identity]) => [
+        'op' in erased ? keyOf(erased) : associatedKey(erased),
+        analysis.inferred.get(identity) as Capacity,
+      ]),
+    ),
   };
 }
 
-const labelOf = (value: Inst): string =>
-  value.op === Op.func || value.op === Op.generic
-    ? displayName(value)
-    : describe(value.op === Op.witness_table ? value.operands[0] : value);
+function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layouts: Layouts): ImplementationFacts {
+  const type = table.operand(0);
+  const layout = layouts.of(type);
+  const capacity = layouts.capacities.ofInterface(iface);
+  const obstacle = obstacleOf(type, iface, analysis, layouts);
+  const size = layout.kind === 'unknown' ? undefined : layout.size;
+  const id = analysis.idOf(table);
+  const idSource = declaredIdOf(table) === undefined ? 'predicted' : 'pinned';
+  return {
+    identity: identityOf(analysis.identities, table),
+    table: keyOf(table),
+    type: keyOf(type),
+    entries: new Map(entriesOf(table).map((entry) => [keyOf(entry.operand(0)), labelOf(entry.operand(1))])),
+    typeLabel: describe(type),
+    id,
+    idSource: id === undefined ? undefined : idSource,
+    size,
+    obstacle,
+    fits: !obstacle && size !== undefined && capacity.kind === 'capacity' && size <= capacity.bytes,
+    entryLabels: new Map(
+      entriesOf(table).map((entry) => [identityOf(analysis.identities, entry.operand(0)), labelOf(entry.operand(1))]),
+    ),
+  };
+}
+
+function obstacleOf(type: Inst, iface: Inst, analysis: Implementations, layouts: Layouts): string | undefined {
+  if (analysis.partLeadingTo(iface, type)) return 'it holds its own interface';
+  for (const part of partsOf(type, layouts.evaluator)) {
+    const kind = unpackableKind(part.type, layouts.target);
+    if (kind) return `it holds ${kind}`;
+  }
+  const layout = layouts.of(type);
+  return layout.kind === 'unknown' ? layout.reason : undefined;
+}
+
+function labelOf(value: Inst): string {
+  if (is(value, Op.func, Op.generic)) return displayName(value);
+  return describe(value.op === Op.witness_table ? value.operands[0] : value);
+}

@@ -2,7 +2,9 @@
 import { abbreviate, oneLine } from '../base/text';
 import { Op, opcodeName } from './opcodes';
 import { bare, interfaceOfTable } from './types';
-import { baseOf, innermostResult, nameHintOf, type InstanceName, type Value } from './value';
+import { baseOf, innermostResult, nameHintOf, type Value } from './value';
+import { instanceOf } from './evaluate/instance';
+import { memo } from '../base/collections';
 
 const MAX_LENGTH = 200;
 
@@ -46,18 +48,25 @@ export const describeTable = (table: Value): string =>
   `${describe(table.operands[0])} : ${describe(interfaceOfTable(table))}`;
 
 /** Identifies a type or table of one snapshot, in the editor's model and the lowering's alike. */
-export const keyOf = (value: Value): string =>
-  spell(value, (part) => part.literal ?? part.instance?.key ?? part.name, 5 * MAX_LENGTH);
+export function keyOf(value: Value): string {
+  return spell(value, (part) => part.literal ?? instanceKey(part) ?? part.name, 5 * MAX_LENGTH);
+}
+
+const instanceKeys = new WeakMap<object, string>();
+
+function instanceKey(value: Value): string | undefined {
+  const instance = instanceOf(value);
+  if (instance?.label === undefined) return undefined;
+  const spelled = (): string => `specialize(${[instance.generic, ...instance.args].map(keyOf).join(', ')})`;
+  return memo(instanceKeys, instance, () => abbreviate(spelled(), 5 * MAX_LENGTH));
+}
 
 const isTable = (value: Value): boolean => interfaceOfTable(innermostResult(baseOf(value))) !== undefined;
 
 /** `args` are the generic's arguments, themselves already specialized. */
-export function instanceName(generic: Value, args: readonly Value[]): InstanceName {
+export function instanceLabel(generic: Value, args: readonly Value[]): string {
   const shown = args.filter((arg) => !isTable(arg)).map(describe);
-  return {
-    key: abbreviate(`specialize(${[generic, ...args].map(keyOf).join(', ')})`, 5 * MAX_LENGTH),
-    label: abbreviate(`${displayName(generic)}<${shown.join(', ')}>`, MAX_LENGTH),
-  };
+  return abbreviate(`${displayName(generic)}<${shown.join(', ')}>`, MAX_LENGTH);
 }
 
 /** A `%name` made of these words. */

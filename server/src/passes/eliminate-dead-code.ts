@@ -5,12 +5,20 @@ import type { Module } from '../ir/module';
 import { Flag, hasFlag } from '../ir/opcodes';
 import { removeUnreachableBlocks } from './support/prune';
 import { rootsOf } from '../analysis/roots';
+import type { Pass } from './support/pass';
+import { Implementations } from '../analysis/implementations';
 
 /** Only an instruction in a block can go by itself. Parameters, fields and entries go with their owner. */
 const goesWhenUnused = (inst: Inst): boolean =>
   inst.parent?.form === 'block' && inst.form !== 'param' && hasFlag(inst.op, Flag.Pure);
 
-export function eliminateDeadCode(module: Module): void {
+export const eliminateDeadCode: Pass<'eliminate-dead-code'> = {
+  name: 'eliminate-dead-code',
+  preserves: [Implementations],
+  run,
+};
+
+function run(module: Module): void {
   const live = new InstSet(module);
   const keep = live.add;
   rootsOf(module).forEach(keep);

@@ -7,8 +7,17 @@ import { isLoweredInterface } from '../ir/types';
 import { checkImplementations } from './support/check-implementations';
 import type { PassContext } from './support/context';
 import { foldTypeQuery } from './support/generics/type-queries';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
-export function inferAnyValueSize(module: Module, context: PassContext): void {
+export const inferAnyValueSize: Pass<'infer-any-value-size'> = {
+  name: 'infer-any-value-size',
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   const layouts = context.layouts();
   checkImplementations(module, context, layouts);
   for (const iface of module.globals.filter(isLoweredInterface)) {

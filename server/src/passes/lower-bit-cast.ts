@@ -9,8 +9,17 @@ import { TOO_DEEP } from '../layout/layouts';
 import { bytes } from '../base/text';
 import { noteAt, type Finding, type PassContext } from './support/context';
 import { isPlainData, repack } from './support/repack';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
-export function lowerBitCast(module: Module, context: PassContext): void {
+export const lowerBitCast: Pass<'lower-bit-cast'> = {
+  name: 'lower-bit-cast',
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   const layouts = context.layouts();
   rewrite(module, {
     bitCast(cast, builder) {

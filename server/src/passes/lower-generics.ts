@@ -14,12 +14,21 @@ import { reconcileTypes } from './support/generics/conversions';
 import { Dispatchers } from './support/generics/dispatchers';
 import { interfaceValueRules } from './support/generics/interface-values';
 import { specializeGenerics } from './specialize-generics';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
 /** These describe interfaces and types, and hold no value that could be erased. */
 const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.rtti_object);
 
-export function lowerGenerics(module: Module, context: PassContext): void {
-  if (!context.specialized) specializeGenerics(module, context);
+export const lowerGenerics: Pass<'lower-generics'> = {
+  name: 'lower-generics',
+  needs: [specializeGenerics],
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   const layouts = context.layouts();
   const types = new TypeLowering<Inst>(layouts, module);
   const dispatchers = new Dispatchers(module, context, types);

@@ -4,11 +4,20 @@ import type { Module } from '../ir/module';
 import { Op } from '../ir/opcodes';
 import { rewrite, type Rule } from '../ir/transform/rewrite';
 import { readField, StructReplacer, typeOfField } from './support/struct-replacer';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
 const VALUE = 0;
 const HAS_VALUE = 1;
 
-export function lowerOptionalType(module: Module): void {
+export const lowerOptionalType: Pass<'lower-optional-type'> = {
+  name: 'lower-optional-type',
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module): void {
   const optionals: StructReplacer = new StructReplacer(module, Op.Optional, (type, top) =>
     top.struct(identifier(describe(type)), [
       [optionals.key('value', top), type.operand(0)],

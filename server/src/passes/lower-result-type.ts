@@ -8,11 +8,20 @@ import { rewrite, type Rule } from '../ir/transform/rewrite';
 import { bare } from '../ir/types';
 import type { PassContext } from './support/context';
 import { readField, StructReplacer, typeOfField } from './support/struct-replacer';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
 const TAG = 0;
 const PAYLOAD = 1;
 
-export function lowerResultType(module: Module, context: PassContext): void {
+export const lowerResultType: Pass<'lower-result-type'> = {
+  name: 'lower-result-type',
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   const results: StructReplacer = new StructReplacer(module, Op.Result, (type, top, user) => {
     const layout = layouts.of(type);
     if (layout.kind === 'unknown') {

@@ -8,13 +8,22 @@ import { rewrite, type Rule } from '../ir/transform/rewrite';
 import { bare, elementOperands, fieldsOf, pointeeOf, tupleElements } from '../ir/types';
 import { numberOf, stringOf } from '../ir/value';
 import { keyOfField, readField, StructReplacer, typeOfField } from './support/struct-replacer';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
 const INTERFACE_FIELDS = ['rtti', 'witnessID', 'anyValue'];
 
 /** How many elements these stand for is not known until a pack is expanded. */
 const PACKS = opSet(Op.TypePack, Op.Expand, Op.ExpandTypeOrVal);
 
-export function lowerTuples(module: Module): void {
+export const lowerTuples: Pass<'lower-tuples'> = {
+  name: 'lower-tuples',
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module): void {
   const tuples: StructReplacer = new StructReplacer(module, Op.tuple_type, (type, top) => {
     const elements = tupleElements(type);
     if (elements.some(({ op }) => PACKS.has(op))) return undefined;

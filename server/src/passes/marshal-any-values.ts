@@ -15,8 +15,17 @@ import { canPackResources } from '../target/target';
 import type { PassContext } from './support/context';
 import { isPlainData, repack, type Shaped } from './support/repack';
 import { StructReplacer } from './support/struct-replacer';
+import type { Pass } from './support/pass';
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 
-export function marshalAnyValues(module: Module, context: PassContext): void {
+export const marshalAnyValues: Pass<'marshal-any-values'> = {
+  name: 'marshal-any-values',
+  preserves: [ControlFlow, Implementations],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   const anyValues = replaceAnyValueTypes(module, context);
   const layouts = context.layouts();
   const { target } = context.options;

@@ -19,6 +19,9 @@ import {
 } from '../ir/types';
 import { noteAt, type PassContext } from './support/context';
 import { specializeDispatchFunction } from './support/generics/dispatch-functions';
+import type { Pass } from './support/pass';
+import { Implementations } from '../analysis/implementations';
+import { Reachability } from '../analysis/reachability';
 
 /** Where a table or an RTTI object is passed around as a value. */
 const PASSES_VALUES = opSet(
@@ -34,13 +37,19 @@ const PASSES_VALUES = opSet(
 
 const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.thisTypeWitness);
 
-export function specializeDispatch(module: Module, context: PassContext): void {
+export const specializeDispatch: Pass<'specialize-dispatch'> = {
+  name: 'specialize-dispatch',
+  preserves: [Implementations],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   recordIds(module, context);
   for (const func of module.decoratedWith(Op.DispatchFuncDecoration)) {
     if (func.parent === module.root) specializeDispatchFunction(module, func, context);
   }
   replaceHandles(module, context);
-  context.invalidate('code');
+  context.analyses.invalidate([Implementations]);
   dropUnusedEntries(module, context);
 }
 
@@ -125,7 +134,7 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
 
 /** Another module may still look up what an unlinked one declares. */
 function dropUnusedEntries(module: Module, context: PassContext): void {
-  const keys = module.withOpcode(Op.lookupWitness).length > 0 ? context.reach.keys : new Set();
+  const keys = module.withOpcode(Op.lookupWitness).length > 0 ? context.analysis(Reachability).keys : new Set();
   const isWanted = (entry: Inst): boolean =>
     keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
   for (const iface of module.globals) {

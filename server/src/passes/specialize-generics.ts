@@ -15,8 +15,16 @@ import { Folding } from './support/generics/folding';
 import { Instances } from './support/generics/instances';
 import { OpenCalls } from './support/generics/open-calls';
 import { TableEntries } from './support/generics/table-entries';
+import type { Pass } from './support/pass';
 
-export function specializeGenerics(module: Module, context: PassContext): void {
+export const specializeGenerics: Pass<'specialize-generics'> = {
+  name: 'specialize-generics',
+  specializes: true,
+  preserves: [],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   /** What is left to visit, each with the number of specializations that led to it. */
   const pending = new Map(module.globals.map((global) => [global, 0]));
   // A copied `let` is evaluated only if something asks for its value.
@@ -60,8 +68,6 @@ export function specializeGenerics(module: Module, context: PassContext): void {
   }
   entries.removeUnwanted();
   for (const parent of new Set([module.root, ...module.withOpcode(Op.witness_table, Op.block)])) parent.sweep();
-  context.specialized = true;
-  context.invalidate('tables');
 }
 
 function foldBranch(branch: Inst, builder: Builder): Inst | undefined {

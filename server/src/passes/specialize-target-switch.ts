@@ -19,8 +19,15 @@ import {
 import { targetLabel, unknownCapability, type Target } from '../target/target';
 import { noteAt, type Finding, type PassContext } from './support/context';
 import { rootsOf } from '../analysis/roots';
+import type { Pass } from './support/pass';
 
-export function specializeTargetSwitch(module: Module, context: PassContext): void {
+export const specializeTargetSwitch: Pass<'specialize-target-switch'> = {
+  name: 'specialize-target-switch',
+  preserves: [],
+  run,
+};
+
+function run(module: Module, context: PassContext): void {
   const { target } = context.options;
   const switches = module
     .withOpcode(Op.targetSwitch)
@@ -40,7 +47,6 @@ export function specializeTargetSwitch(module: Module, context: PassContext): vo
   for (const global of usedBefore) if (!usedAfter.has(global)) context.silence(global);
 
   for (const { jump, cases, verdicts } of outcomes) if (!jump.removed) reportOutcome(jump, cases, verdicts, context);
-  context.invalidate('tables');
 }
 
 function choose(

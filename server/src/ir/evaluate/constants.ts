@@ -45,11 +45,29 @@ export const isFoldable = (op: Opcode): boolean => BY_OPCODE.has(op);
 const wrap = (value: bigint, { kind, size }: ScalarType): bigint =>
   kind === 'signed' ? BigInt.asIntN(size * 8, value) : BigInt.asUintN(size * 8, value);
 
-function operandValue(operand: Value): bigint | undefined {
-  const value = integerOf(operand);
-  const scalar = scalarOf(operand.type);
-  if (value === undefined || !operand.type || scalar?.kind === 'bool') return value;
+/** The integer or Boolean that `text` means as a `type`. A dump prints a large unsigned value as a negative one. */
+function valueAs(text: string | undefined, type: Value | undefined): bigint | undefined {
+  const value = integerOf({ literal: text } as Value);
+  const scalar = scalarOf(type);
+  if (value === undefined || !type) return value;
+  if (scalar?.kind === 'bool') return value === 0n ? 0n : 1n;
   return scalar && isInteger(scalar) ? wrap(value, scalar) : undefined;
+}
+
+/** The value of an integer or Boolean literal, in the range of its type: `-1 : UInt8` is 255. */
+export const constantOf = (value: Value | undefined): bigint | undefined => valueAs(value?.literal, value?.type);
+
+/** Whether a case's label equals the constant that a `switch` tests, in that constant's type. Undefined if unknown. */
+export function matchesLabel(tested: Value, label: Value): boolean | undefined {
+  const value = constantOf(tested);
+  const labelValue = valueAs(constantOf(label)?.toString(), tested.type ?? label.type);
+  return value === undefined || labelValue === undefined ? undefined : value === labelValue;
+}
+
+/** One spelling for each value of an integer type. Any other literal keeps its own. */
+export function canonicalText(text: string, type: Value | undefined): string {
+  const scalar = scalarOf(type);
+  return (scalar && isInteger(scalar) && valueAs(text, type)?.toString()) || text;
 }
 
 export function foldConstant<V extends Value>(
@@ -62,7 +80,7 @@ export function foldConstant<V extends Value>(
   const operation = BY_OPCODE.get(op);
   const scalar = scalarOf(type);
   if (operation?.count !== operands.length || !scalar) return undefined;
-  const values = operands.map(operandValue);
+  const values = operands.map(constantOf);
   if (values.includes(undefined)) return undefined;
   const [a = 0n, b = 0n, c = 0n] = values;
   // What a shift by the whole width gives is up to the target.

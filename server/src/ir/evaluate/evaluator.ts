@@ -2,14 +2,16 @@
  * Works out what is known at compile time, without changing anything: specializations, lookups in
  * known tables, and constants. Equal results are `===`, whichever model the values came from.
  */
+import { memo } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
 import { NONE } from '../../syntax/tree';
-import { Op, type Opcode } from '../opcodes';
-import { foldConstant, isFoldable } from './constants';
-import { instanceName } from '../describe';
-import { InstanceView, Substitution } from './instance-view';
+import { instanceLabel } from '../describe';
+import { is, Op, operandsOf, type Opcode } from '../opcodes';
 import { bare, entriesOf, valueForKey } from '../types';
 import { resultOfGeneric, type Interner, type Value } from '../value';
+import { canonicalText, foldConstant, isFoldable } from './constants';
+import { instanceOf, setInstance } from './instance';
+import { InstanceView, Substitution } from './instance-view';
 
 class InlineValue implements Value {
   readonly form = 'inline';
@@ -36,75 +38,97 @@ export class Evaluator implements Interner<Value> {
   private readonly ids = new Map<Value, number>();
   private readonly interned = new Map<string, Value>();
   private readonly resolved = new Map<Value, Value>();
+  private readonly resolvedArguments = new Map<Value, Value>();
   private depth = 0;
   private specializations = 0;
 
-  /** What cannot be worked out, within the limits, is returned as it is. */
+  /** Drops attributes and rates. What cannot be worked out, within the limits, is returned as it is. */
   resolve(value: Value): Value {
-    if (value.form === 'container') return value;
-    let result = this.resolved.get(value);
-    if (result) return result;
+    return value.form === 'container' ? value : (this.resolved.get(value) ?? this.resolveAnew(value, false));
+  }
+
+  /** For a generic's argument, whose attributes count: `G<Float>` and `G<no_diff Float>` are two instances. */
+  resolveArgument(value: Value): Value {
+    return value.form === 'container' ? value : (this.resolvedArguments.get(value) ?? this.resolveAnew(value, true));
+  }
+
+  /** `operands` must be resolved: those of a `specialize` as arguments. */
+  intern(op: Opcode, operands: readonly Value[] = NONE): Value {
+    const value = this.internExactly(op, operands);
+    return op === Op.specialize || op === Op.lookupWitness ? this.resolve(value) : value;
+  }
+
+  /** An integer has one spelling here: `-1 : UInt8` and `0xff : UInt8` are `255 : UInt8`. */
+  literal(written: string, type?: Value): Value {
+    const text = canonicalText(written, type);
+    const key = `:${type && this.idOf(type)} ${text}`;
+    return memo(this.interned, key, () => new InlineValue(Op.Literal, NONE, text, type));
+  }
+
+  private internExactly(op: Opcode, operands: readonly Value[]): Value {
+    const key = `${op} ${operands.map((operand) => this.idOf(operand)).join()}`;
+    return memo(this.interned, key, () => {
+      const value = new InlineValue(op, operands, undefined, undefined);
+      // A generic that mentions its own specialization finds this.
+      this.interned.set(key, value);
+      return this.reduce(value) ?? value;
+    });
+  }
+
+  private resolveAnew(value: Value, keepsAttributes: boolean): Value {
     if (this.depth >= 2 * LIMITS.nesting) return value;
+    const cache = keepsAttributes ? this.resolvedArguments : this.resolved;
     // A value that is defined by itself finds this, and so stays unknown.
-    this.resolved.set(value, value);
+    cache.set(value, value);
     this.depth++;
-    result = this.evaluate(bare(value));
+    const result = keepsAttributes ? this.evaluate(value, true) : this.withoutAttributes(bare(value));
     this.depth--;
-    this.resolved.set(value, result);
+    cache.set(value, result);
     return result;
   }
 
-  /** `operands` must be resolved. */
-  intern(op: Opcode, operands: readonly Value[] = NONE): Value {
-    const key = `${op} ${operands.map((operand) => this.idOf(operand)).join()}`;
-    let value = this.interned.get(key);
-    if (!value) {
-      value = this.remember(key, new InlineValue(op, operands, undefined, undefined));
-      value = this.remember(key, this.reduce(op, operands) ?? value);
-    }
-    return value;
+  /** A generic or a table may give a type with attributes. */
+  private withoutAttributes(value: Value): Value {
+    const result = this.evaluate(value, false);
+    return result.form === 'inline' ? this.resolve(result) : result;
   }
 
-  literal(text: string, type?: Value): Value {
-    const key = `:${type && this.idOf(type)} ${text}`;
-    return this.interned.get(key) ?? this.remember(key, new InlineValue(Op.Literal, NONE, text, type));
-  }
-
-  private evaluate(value: Value): Value {
+  private evaluate(value: Value, keepsAttributes: boolean): Value {
     const { op, literal } = value;
     const type = (): Value | undefined => value.type && this.resolve(value.type);
-    const operands = (): Value[] => value.operands.map((operand) => this.resolve(operand));
+    const areArguments = keepsAttributes || op === Op.specialize;
+    const operands = (): Value[] =>
+      value.operands.map((operand) => (areArguments ? this.resolveArgument(operand) : this.resolve(operand)));
     if (literal !== undefined) return this.literal(literal, type());
-    if (value.form === 'inline' || op === Op.specialize) return this.intern(op, operands());
-    if (op === Op.lookupWitness || op === Op.globalConstant) return this.reduce(op, operands()) ?? value;
+    if (value.form === 'inline' || op === Op.specialize) return this.internExactly(op, operands());
+    if (op === Op.lookupWitness || op === Op.globalConstant)
+      return this.reduce(new InlineValue(op, operands(), undefined, undefined)) ?? value;
     return (isFoldable(op) && foldConstant<Value>(this, op, type(), operands())) || value;
   }
 
-  private reduce(op: Opcode, [subject, ...rest]: readonly Value[]): Value | undefined {
-    if (op === Op.globalConstant) return subject;
-    if (op === Op.specialize && subject?.op === Op.generic) return this.specialize(subject, rest);
-    if (op !== Op.lookupWitness || subject?.op !== Op.witness_table) return undefined;
-    const entry = valueForKey(entriesOf(subject), rest[0]);
-    return entry && this.resolve(entry);
+  /** The operands of `value` must be resolved. */
+  private reduce(value: Value): Value | undefined {
+    if (is(value, Op.globalConstant)) return operandsOf(value).value;
+    if (is(value, Op.specialize)) {
+      const { generic, arguments: args } = operandsOf(value);
+      return generic?.op === Op.generic ? this.specialize(generic, args) : undefined;
+    }
+    if (!is(value, Op.lookupWitness)) return undefined;
+    const { table, key } = operandsOf(value);
+    const entry = table?.op === Op.witness_table ? valueForKey(entriesOf(table), key) : undefined;
+    return entry && this.resolveArgument(entry);
   }
 
   private specialize(generic: Value, args: readonly Value[]): Value | undefined {
     const result = resultOfGeneric<Value>(generic);
     if (!result || ++this.specializations > LIMITS.specializations) return undefined;
     const instance = new Substitution(generic, args).apply(result);
-    if (instance instanceof InstanceView && !args.includes(instance)) instance.instance ??= instanceName(generic, args);
-    return this.resolve(instance);
-  }
-
-  private remember(key: string, value: Value): Value {
-    this.interned.set(key, value);
-    this.resolved.set(value, value);
-    return value;
+    if (instance instanceof InstanceView && !args.includes(instance) && instanceOf(instance)?.label === undefined)
+      setInstance(instance, { generic, args, label: instanceLabel(generic, args) });
+    return this.resolveArgument(instance);
   }
 
   private idOf(value: Value): number {
-    let id = this.ids.get(value);
-    if (id === undefined) this.ids.set(value, (id = this.ids.size));
-    return id;
+    return memo(this.ids, value, () => this.ids.size);
   }
 }

@@ -1,14 +1,15 @@
 /** The inside of a generic, seen with its parameters replaced by arguments. Nothing is copied. */
 import type { Span } from '../../base/diagnostic';
 import { Op, type Opcode } from '../opcodes';
-import { isInside, paramsOf, type InstanceName, type Value } from '../value';
+import { isInside, paramsOf, type Value } from '../value';
+import { setInstance } from './instance';
 
 export class Substitution {
   private readonly seen = new Map<Value, Value>();
 
   constructor(
     private readonly generic: Value,
-    args: readonly Value[],
+    private readonly args: readonly Value[],
   ) {
     paramsOf(generic.children[0]).forEach((param, at) => this.seen.set(param, args[at] ?? param));
   }
@@ -16,10 +17,17 @@ export class Substitution {
   apply(value: Value): Value {
     let result = this.seen.get(value);
     if (!result) {
-      result = this.affects(value) ? new InstanceView(value, this) : value;
+      result = this.affects(value) ? this.view(value) : value;
       this.seen.set(value, result);
     }
     return result;
+  }
+
+  private view(value: Value): InstanceView {
+    const { generic, args } = this;
+    const view = new InstanceView(value, this);
+    if (value.parent?.parent === generic) setInstance(view, { generic, args, label: undefined });
+    return view;
   }
 
   /** A key names the same field or requirement in every instance. */
@@ -30,7 +38,7 @@ export class Substitution {
 }
 
 export class InstanceView implements Value {
-  instance: InstanceName | undefined = undefined;
+  instance: Value['instance'] = undefined;
   readonly op: Opcode;
   readonly form: Value['form'];
   readonly name: string | undefined;
@@ -42,7 +50,10 @@ export class InstanceView implements Value {
     private readonly base: Value,
     private readonly substitution: Substitution,
   ) {
-    ({ op: this.op, form: this.form, name: this.name, literal: this.literal } = base);
+    this.op = base.op;
+    this.form = base.form;
+    this.name = base.name;
+    this.literal = base.literal;
   }
 
   get type(): Value | undefined {

@@ -11,6 +11,8 @@ import type { Target } from '../../target/target';
 import { Implementations } from '../../analysis/implementations';
 import { Reachability } from '../../analysis/reachability';
 import { hasEntryPoint } from '../../analysis/roots';
+import type { Analysis } from '../../analysis/analyses';
+import { TargetAnalyses } from '../../analysis/target-analyses';
 
 export const DISPATCH_STYLES = ['switch', 'cascade'] as const;
 export type DispatchStyle = (typeof DISPATCH_STYLES)[number];
@@ -22,8 +24,6 @@ export interface LoweringOptions {
   readonly unlinked: boolean;
 }
 
-export type Pass = (module: Module, context: PassContext) => void;
-
 export type Finding = Omit<Diagnostic, 'span' | 'severity'>;
 
 export const noteAt = (value: Value | undefined, message: string): Note[] =>
@@ -34,12 +34,10 @@ export class PassContext {
   /** What the passes could not lower, and why. */
   readonly leftovers = new Map<Inst, string>();
   readonly hasEntryPoint: boolean;
-  specialized = false;
+  readonly analyses: TargetAnalyses;
   private readonly reported = new Map<string, number>();
   private readonly silenced = new Set<Span | undefined>();
   private faults: [Inst, Finding][] = [];
-  private knownReach: Reachability | undefined;
-  private knownImplementations: Implementations | undefined;
   private expandedElements = 0;
 
   constructor(
@@ -47,25 +45,20 @@ export class PassContext {
     readonly options: LoweringOptions,
   ) {
     this.hasEntryPoint = hasEntryPoint(module);
+    this.analyses = new TargetAnalyses(module, options.target);
   }
 
-  get reach(): Reachability {
-    return (this.knownReach ??= new Reachability(this.module));
+  analysis<Result extends object>(analysis: Analysis<Result, TargetAnalyses>): Result {
+    return this.analyses.get(analysis);
   }
 
   get implementations(): Implementations {
-    return (this.knownImplementations ??= new Implementations(this.reach, this.options.target));
+    return this.analysis(Implementations);
   }
 
   /** Layouts of the module as it is now. Ask again after changing its types. */
   layouts(): Layouts {
-    return new Layouts(this.options.target, this.implementations);
-  }
-
-  /** The code has changed. Sizes and IDs hold, unless there may be new tables. */
-  invalidate(what: 'code' | 'tables'): void {
-    this.knownReach = undefined;
-    if (what === 'tables') this.knownImplementations = undefined;
+    return new Layouts(this.options.target, this.analysis(Implementations));
   }
 
   report(at: Value, severity: Severity, finding: Finding): void {
@@ -91,7 +84,7 @@ export class PassContext {
   settleFaults(): void {
     let origins: Set<Span | undefined> | undefined;
     for (const [inst, finding] of this.faults) {
-      const { insts } = this.reach;
+      const { insts } = this.analysis(Reachability);
       // Code in a generic runs as its copies, which share its origin.
       const asCopy = enclosing(inst, Op.generic) !== undefined;
       if (asCopy) origins ??= this.originsReached();
@@ -102,7 +95,8 @@ export class PassContext {
 
   private originsReached(): Set<Span | undefined> {
     const origins = new Set<Span | undefined>();
-    forEachWithin(this.module.root, (inst) => this.reach.insts.has(inst) && origins.add(inst.origin));
+    const { insts } = this.analysis(Reachability);
+    forEachWithin(this.module.root, (inst) => insts.has(inst) && origins.add(inst.origin));
     return origins;
   }
 

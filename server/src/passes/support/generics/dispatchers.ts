@@ -24,6 +24,7 @@ import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '.
 import type { TypeLowering } from '../../../layout/lowered-type';
 import { noteAt, type PassContext } from '../context';
 import { isRunTimeTable } from './stand-ins';
+import { Reachability } from '../../../analysis/reachability';
 
 const LOCAL_TYPES = 'dispatch whose signature has a type that exists only inside its function';
 
@@ -143,7 +144,9 @@ export class Dispatchers {
     const key = displayName(lookup.operand(1));
     this.context.report(
       table,
-      this.isWrittenByHand ? this.context.severityWhen(this.context.reach.insts.has(lookup)) : 'warning',
+      this.isWrittenByHand
+        ? this.context.severityWhen(this.context.analysis(Reachability).insts.has(lookup))
+        : 'warning',
       {
         code: 'missing-requirement',
         message: `The table for ${describe(table.operands[0])} has no entry for ${key}, which ${describe(iface)} requires.`,
@@ -158,7 +161,7 @@ export class Dispatchers {
     if (context.options.unlinked || hasDecoration(iface, Op.import) || context.implementations.tables.has(iface))
       return;
     if ((this.implemented ??= interfacesWithGenericTables(this.module)).has(iface.origin)) return;
-    context.report(call, context.severityWhen(context.reach.insts.has(call)), {
+    context.report(call, context.severityWhen(context.analysis(Reachability).insts.has(call)), {
       code: 'E50100',
       message: `No type implements ${describe(iface)}, so this call has nowhere to go.`,
       related: noteAt(iface, `${describe(iface)} is declared here.`),

@@ -2,11 +2,12 @@
 import type { Builder } from '../../../ir/builder';
 import { Op } from '../../../ir/opcodes';
 import { instantiate } from '../../../ir/transform/clone';
-import { displayName, identifier, instanceName } from '../../../ir/describe';
+import { displayName, identifier, instanceLabel } from '../../../ir/describe';
 import type { Inst } from '../../../ir/inst';
 import { paramsOf, resultOfGeneric } from '../../../ir/value';
 import { LIMITS } from '../../../base/limits';
 import { grouped } from '../../../base/text';
+import { setInstance } from '../../../ir/evaluate/instance';
 
 export class Instances {
   /** How many specializations led to the code at hand. */
@@ -38,9 +39,12 @@ export class Instances {
     const { value, added } = instantiate(builder, generic, args, wanted);
     this.count++;
     this.instructions += builder.module.size - firstId;
+    const member = { generic, args, label: undefined };
+    for (const inst of added) setInstance(inst, member);
     if (!pick && added.includes(value)) {
-      value.instance = instanceName(generic, args);
-      value.name = identifier(value.instance.label);
+      const label = instanceLabel(generic, args);
+      setInstance(value, { generic, args, label });
+      value.name = identifier(label);
     }
     for (const inst of added) this.onAdded(inst, this.depth + 1);
     return value;
