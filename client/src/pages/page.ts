@@ -1,0 +1,153 @@
+/** The extension's side of a webview page: its panel, its security policy, and loading what it shows. */
+import {
+  CancellationTokenSource,
+  Range,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type CancellationToken,
+  type Webview,
+  type WebviewPanel,
+} from 'vscode';
+import type { Location } from 'vscode-languageclient';
+import { inert, type Server } from '../server';
+import type { FromPage, ToPage } from './messages';
+
+export interface PageDefinition<State, Content, Action> {
+  /** The folder of its script. Its view type is `slir.NAME`. */
+  readonly name: string;
+  title(state: State): string;
+  /** An error's message is shown in place of the page. */
+  load(state: State, token: CancellationToken): Promise<Content>;
+  act(action: Action, state: State): unknown;
+}
+
+/** While the user types, a page waits this long for the next keystroke. */
+const REFRESH_DELAY_MS = 250;
+
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** There is one panel for each kind of page. `State` must be JSON. */
+export class Page<State, Content, Action> {
+  private open: { readonly panel: WebviewPanel; state: State } | undefined;
+  private loading: CancellationTokenSource | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private readonly viewType: string;
+
+  constructor(
+    private readonly server: Server,
+    private readonly definition: PageDefinition<State, Content, Action>,
+  ) {
+    this.viewType = `slir.${definition.name}`;
+    server.own(
+      window.registerWebviewPanelSerializer(this.viewType, {
+        deserializeWebviewPanel: async (panel, state: State | undefined) => {
+          if (state && !this.open) this.adopt(panel, state);
+          else panel.dispose();
+        },
+      }),
+    );
+  }
+
+  /** Undefined while the page is closed. */
+  get state(): State | undefined {
+    return this.open?.state;
+  }
+
+  /** Opens the page beside the active editor, or brings it to the front. */
+  show(state: State, preserveFocus = false): void {
+    if (this.open) {
+      this.open.panel.reveal(undefined, preserveFocus);
+      return this.update(state);
+    }
+    const place = { viewColumn: ViewColumn.Beside, preserveFocus };
+    const title = this.definition.title(state);
+    this.adopt(window.createWebviewPanel(this.viewType, title, place, { enableFindWidget: true }), state);
+  }
+
+  /** Changes what an open page shows. */
+  update(state: State): void {
+    if (!this.open) return;
+    this.open.state = state;
+    this.open.panel.title = this.definition.title(state);
+    void this.load();
+  }
+
+  /** Loads the page again soon, since its source has changed. */
+  refresh(): void {
+    this.stopLoading();
+    this.timer = setTimeout(() => void this.load(), REFRESH_DELAY_MS);
+  }
+
+  /** Selects `location` in an editor, without covering the page. */
+  async reveal({ uri, range: { start, end } }: Location): Promise<void> {
+    const document = await workspace.openTextDocument(Uri.parse(uri));
+    const showing = window.visibleTextEditors.find((editor) => editor.document === document);
+    const elsewhere = this.open?.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
+    const selection = new Range(start.line, start.character, end.line, end.character);
+    await window.showTextDocument(document, { viewColumn: showing?.viewColumn ?? elsewhere, selection });
+  }
+
+  private adopt(panel: WebviewPanel, state: State): void {
+    const folder = Uri.joinPath(this.server.context.extensionUri, 'dist', 'pages');
+    this.open = { panel, state };
+    panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
+    panel.webview.html = html(panel.webview, folder, this.definition.name);
+    panel.webview.onDidReceiveMessage((message: FromPage<Action>) => this.receive(message));
+    panel.onDidDispose(() => {
+      this.stopLoading();
+      this.open = undefined;
+    });
+  }
+
+  /** A hidden page is destroyed, and says that it is ready each time that it comes back. */
+  private async receive(message: FromPage<Action>): Promise<void> {
+    if (message.kind === 'ready') return this.load();
+    try {
+      if (this.open) await this.definition.act(message.action, this.open.state);
+    } catch (error) {
+      void window.showErrorMessage(inert(`Slang IR: ${messageOf(error)}`));
+    }
+  }
+
+  private async load(): Promise<void> {
+    this.stopLoading();
+    if (!this.open?.panel.visible) return;
+    const { panel, state } = this.open;
+    this.loading = new CancellationTokenSource();
+    const { token } = this.loading;
+    let message: ToPage<State, Content>;
+    try {
+      message = { state, kind: 'content', content: await this.definition.load(state, token) };
+    } catch (error) {
+      message = { state, kind: 'failure', message: messageOf(error) };
+    }
+    if (!token.isCancellationRequested) await panel.webview.postMessage(message);
+  }
+
+  private stopLoading(): void {
+    clearTimeout(this.timer);
+    this.loading?.cancel();
+  }
+}
+
+/** It holds nothing from the user's file. The page may run only its own script, and fetch only its own styles. */
+function html(webview: Webview, folder: Uri, name: string): string {
+  const address = (file: string): string => webview.asWebviewUri(Uri.joinPath(folder, file)).toString();
+  const nonce = crypto.randomUUID();
+  const policy = `default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <link rel="stylesheet" href="${address(`${name}.css`)}">
+  </head>
+  <body>
+    <main><p role="status">Loading…</p></main>
+    <script nonce="${nonce}" src="${address(`${name}.js`)}"></script>
+  </body>
+</html>`;
+}
