@@ -12,7 +12,7 @@ export interface Note {
   readonly message: string;
 }
 
-/** What would mend a fault, stated by whoever found it. The editor turns it into an edit. */
+/** How to fix a fault. The editor turns it into a quick fix. */
 export type Remedy =
   | { readonly kind: 'replace'; readonly candidates: readonly string[] }
   | { readonly kind: 'raise-any-value-size'; readonly interfaceAt: number; readonly size: number }

@@ -10,7 +10,7 @@ export const LIMITS = {
   specializationDepth: 64,
   specializations: 20_000,
   specializedInstructions: 1_000_000,
-  /** Nodes in one folded type. Types share parts, so a short text can describe a huge one. */
+  /** Nodes in one inline type. Types share parts, so a short text can describe a huge one. */
   typeNodes: 5_000,
   interpreterSteps: 5_000_000,
   callDepth: 256,

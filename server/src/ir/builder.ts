@@ -29,7 +29,7 @@ export class Builder {
     return inst;
   }
 
-  /** An instruction without one. */
+  /** An instruction with no result. */
   effect(op: Opcode, operands: readonly Inst[] = []): Inst {
     const inst = this.add(op, 'plain', undefined, undefined);
     inst.setOperands(operands);
@@ -78,7 +78,7 @@ export class Builder {
     return { func, params: params.map(({ type, name }) => body.param(type, name)), body };
   }
 
-  /** A call of a `Void` function has no result, and `void_constant` stands in for one. */
+  /** A call of a `Void` function has no result, so `void_constant` is returned for it. */
   call(type: Inst | undefined, callee: Inst, args: readonly Inst[]): Inst {
     if (type && bare(type).op !== Op.Void) return this.value(Op.call, type, [callee, ...args]);
     this.effect(Op.call, [callee, ...args]);
@@ -106,7 +106,7 @@ export interface Parameter {
   readonly name?: string;
 }
 
-/** The type of an operand. `true`, `false` and `void_constant` are written without theirs. */
+/** The type of an operand. `true`, `false` and `void_constant` are written without a type. */
 export function typeOf(module: Module, value: Inst): Inst | undefined {
   if (value.type || value.literal === undefined) return value.type;
   if (value.literal === 'true' || value.literal === 'false') return module.intern(Op.Bool);

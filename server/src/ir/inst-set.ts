@@ -1,4 +1,4 @@
-/** A set of one module's instructions, by id, which grows until it is closed under some rule. */
+/** A set of one module's instructions, indexed by id, with a worklist for computing a closure. */
 import type { Inst } from './inst';
 import type { Module } from './module';
 
@@ -25,7 +25,7 @@ export class InstSet {
     this.unvisited.push(inst);
   };
 
-  /** Visits each member once, those that `visit` adds included. The newest goes first, while it is in the cache. */
+  /** Visits each member once, including those that `visit` adds. Newest first, which is kinder to the cache. */
   close(visit: (member: Inst) => void): void {
     for (let inst = this.unvisited.pop(); inst; inst = this.unvisited.pop()) visit(inst);
   }

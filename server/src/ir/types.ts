@@ -1,5 +1,18 @@
 /** What kind of type a value is, and the parts of structs, interfaces and witness tables. */
-import { byOpcode, Flag, hasFlag, is, Op, opcodeName, operandsOf, type Opcode, type HandledName } from './opcodes';
+import {
+  byOpcode,
+  Flag,
+  hasFlag,
+  is,
+  Op,
+  opcodeName,
+  operandsOf,
+  slotOf,
+  type Opcode,
+  type HandledName,
+  type OpName,
+  type WithOp,
+} from './opcodes';
 import { decorationNumber, decorationOf, hasDecoration, type Value } from './value';
 
 export interface ScalarType {
@@ -41,6 +54,16 @@ export const isKind = (type: Value | undefined): boolean => type?.op === Op.Type
 export const isTableType = (type: Value | undefined): boolean =>
   type?.op === Op.witness_table_t || type?.op === Op.witness_table_id_t;
 
+const ATTRIBUTED_TYPE = slotOf(Op.Attributed, 'type');
+const RATED_TYPE = slotOf(Op.RateQualified, 'type');
+/** The same for every kind of pointer. */
+const POINTEE = slotOf(Op.Ptr, 'value');
+/** The same for a table and for its ID. */
+const TABLE_INTERFACE = slotOf(Op.witness_table_t, 'interface');
+/** The same for a table's entry and for an interface's requirement. */
+const ENTRY_KEY = slotOf(Op.witness_table_entry, 'key');
+const ENTRY_VALUE = slotOf(Op.witness_table_entry, 'value');
+
 type Composed<V> = Value & { readonly operands: readonly V[]; readonly type: V | undefined };
 
 /** Without attributes and rates, which change neither layout nor meaning. */
@@ -49,7 +72,7 @@ export function bare<V extends Composed<V>>(type: V | undefined): V | undefined;
 export function bare<V extends Composed<V>>(type: V | undefined): V | undefined {
   let inner = type;
   while (inner?.form === 'inline' && (inner.op === Op.Attributed || inner.op === Op.RateQualified)) {
-    const wrapped = inner.operands[inner.op === Op.Attributed ? 0 : 1];
+    const wrapped = inner.operands[inner.op === Op.Attributed ? ATTRIBUTED_TYPE : RATED_TYPE];
     if (!wrapped) break;
     inner = wrapped;
   }
@@ -58,7 +81,7 @@ export function bare<V extends Composed<V>>(type: V | undefined): V | undefined 
 
 export function pointeeOf<V extends Composed<V>>(type: V | undefined): V | undefined {
   const pointer = bare(type);
-  return pointer && isPointer(pointer) ? pointer.operands[0] : undefined;
+  return pointer && isPointer(pointer) ? pointer.operands[POINTEE] : undefined;
 }
 
 /** An enum counts as its tag. */
@@ -68,7 +91,7 @@ export function scalarOf(type: Value | undefined): ScalarType | undefined {
   return tag && SCALAR_TYPES.get(tag.op);
 }
 
-/** A type that stands for whichever one a table or an interface value supplies. */
+/** A type that is known only at run time, from a witness table or an interface value. */
 export const isRunTimeType = (type: Value): boolean => hasFlag(type.op, Flag.RunTimeType);
 
 export const isComInterface = (iface: Value): boolean => hasDecoration(iface, Op.COMInterface);
@@ -80,7 +103,7 @@ export const isLoweredInterface = (iface: Value | undefined): boolean =>
 /** The interface of a witness table, or of anything else that has a table's type. */
 export function interfaceOfTable<V extends Composed<V>>(table: V): V | undefined {
   const type = bare(table.type);
-  return isTableType(type) ? type?.operands[0] : undefined;
+  return isTableType(type) ? type?.operands[TABLE_INTERFACE] : undefined;
 }
 
 /** The table that an unmet optional constraint gets. */
@@ -89,25 +112,41 @@ export const isNoneTable = (table: Value): boolean =>
 
 export const NONE_TABLE_ID = 0xffffffff;
 
-export const fieldsOf = <V extends Value>(struct: { children: readonly V[] }): V[] =>
-  struct.children.filter((child) => child.op === Op.field && child.operands.length >= 2);
+/** The members of `values` that have the opcode `op` and at least `count` operands. Malformed ones are left out. */
+const wellFormed = <V extends Value, Name extends OpName>(
+  values: readonly V[],
+  op: Opcode<Name>,
+  count: number,
+): WithOp<V, Name>[] =>
+  values.filter((value): value is WithOp<V, Name> => value.op === op && value.operands.length >= count);
 
-export const entriesOf = <V extends Value>(table: { children: readonly V[] }): V[] =>
-  table.children.filter((child) => child.op === Op.witness_table_entry && child.operands.length >= 2);
+export const fieldsOf = <V extends Value>(struct: { children: readonly V[] }): WithOp<V, 'field'>[] =>
+  wellFormed(struct.children, Op.field, 2);
 
-export const requirementsOf = <V extends Value>(iface: { operands: readonly V[] }): V[] =>
-  iface.operands.filter((entry) => entry.op === Op.interface_req_entry && entry.operands.length >= 1);
+export const entriesOf = <V extends Value>(table: { children: readonly V[] }): WithOp<V, 'witness_table_entry'>[] =>
+  wellFormed(table.children, Op.witness_table_entry, 2);
 
-export const sameKey = (a: Value | undefined, b: Value | undefined): boolean =>
-  a === b ||
-  (a?.op === Op.builtinRequirementKey && b?.op === a.op && a.operands[0]?.literal === b.operands[0]?.literal);
+export const requirementsOf = <V extends Value>(iface: {
+  operands: readonly V[];
+}): WithOp<V, 'interface_req_entry'>[] => wellFormed(iface.operands, Op.interface_req_entry, 1);
+
+/** Two builtin requirement keys are the same if their numbers are. */
+export function sameKey(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  if (!is(a, Op.builtinRequirementKey) || !is(b, Op.builtinRequirementKey)) return false;
+  return operandsOf(a).number?.literal === operandsOf(b).number?.literal;
+}
 
 /** What a table's entry or an interface's requirement gives for `key`. */
-export const valueForKey = <V extends Composed<V>>(entries: readonly V[], key: Value | undefined): V | undefined =>
-  entries.find((entry) => sameKey(entry.operands[0], key))?.operands[1];
+export const valueForKey = <V extends Value>(
+  entries: readonly { readonly operands: readonly V[] }[],
+  key: Value | undefined,
+): V | undefined => entries.find((entry) => sameKey(entry.operands[ENTRY_KEY], key))?.operands[ENTRY_VALUE];
 
-export const constraintOf = (param: Value): Value | undefined =>
-  decorationOf(param, Op.TypeConstraintDecoration)?.operands[0];
+export function constraintOf(param: Value): Value | undefined {
+  const decoration = decorationOf(param, Op.TypeConstraintDecoration);
+  return decoration && operandsOf(decoration).constraint;
+}
 
 /** The operands of a `makeTuple` that are elements: slangc passes a dummy for the tuple's name. */
 export const elementOperands = <V extends Value>(make: { operands: readonly V[] }): V[] =>

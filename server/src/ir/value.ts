@@ -1,11 +1,11 @@
 /**
- * The read-only face of an instruction. The mutable IR and the editor's syntax tree both show it,
- * so layouts, names and types are worked out by one piece of code for both.
+ * The read-only interface of an instruction. The mutable IR and the editor's view of its syntax tree both
+ * implement it, so one piece of code computes layouts, names and types for both.
  */
 import type { Span } from '../base/diagnostic';
 import { abbreviate, oneLine, unquote } from '../base/text';
 import type { Form } from '../syntax/tree';
-import { Op, type Opcode } from './opcodes';
+import { is, Op, operandsOf, slotOf, type Opcode } from './opcodes';
 
 /** What a specialization is called: `key` is the same in every model, and `label` is for people. */
 export interface InstanceName {
@@ -15,7 +15,7 @@ export interface InstanceName {
 
 export interface Value {
   readonly op: Opcode;
-  /** A folded value is written out wherever it is used, and has no name or parent. */
+  /** An inline value, such as a type or a constant, is printed in full at each use. It has no name or parent. */
   readonly form: Form | 'inline';
   readonly name: string | undefined;
   readonly literal: string | undefined;
@@ -31,22 +31,29 @@ export interface Value {
   operand(index: number): Value | undefined;
 }
 
-/** Makes folded values, in whichever model. */
+/** Makes inline values. Equal ones are `===`. */
 export interface Interner<V extends Value> {
   intern(op: Opcode, operands?: readonly V[]): V;
   literal(text: string, type?: V): V;
 }
 
-export function decorationOf<V extends Value>(
+export function decorationOf<V extends Value, Name extends string>(
   { decorations }: { decorations: readonly V[] },
-  op: Opcode,
-): V | undefined {
-  for (let at = 0; at < decorations.length; at++) if (decorations[at]?.op === op) return decorations[at];
+  op: Opcode<Name>,
+): (V & { readonly op: Opcode<Name> }) | undefined {
+  for (let at = 0; at < decorations.length; at++) {
+    const decoration = decorations[at] as V;
+    if (decoration.op === op) return decoration as V & { readonly op: Opcode<Name> };
+  }
   return undefined;
 }
 
-export const hasDecoration = (value: Value, ...ops: Opcode[]): boolean => ops.some((op) => decorationOf(value, op));
+export function hasDecoration({ decorations }: Value, ...ops: Opcode[]): boolean {
+  for (let at = 0; at < decorations.length; at++) if (ops.includes((decorations[at] as Value).op)) return true;
+  return false;
+}
 
+/** The integer as it is spelled, not yet wrapped to its type. A `Bool` counts as 0 or 1. */
 export function integerOf(value: Value | undefined): bigint | undefined {
   const text = value?.literal;
   if (text === 'true' || text === 'false') return text === 'true' ? 1n : 0n;
@@ -62,27 +69,36 @@ export function numberOf(value: Value | undefined): number | undefined {
 export const stringOf = (value: Value | undefined): string | undefined =>
   value?.literal?.startsWith('"') ? unquote(value.literal) : undefined;
 
+/** For a decoration whose only operand is a number. */
 export const decorationNumber = (value: Value, op: Opcode): number | undefined =>
-  numberOf(decorationOf(value, op)?.operands[0]);
+  numberOf(decorationOf(value, op)?.operand(0));
 
 export function nameHintOf(value: Value): string | undefined {
-  const hint = stringOf(decorationOf(value, Op.nameHint)?.operands[0]);
+  const decoration = decorationOf(value, Op.nameHint);
+  const hint = decoration && stringOf(operandsOf(decoration).name);
   return hint ? oneLine(abbreviate(hint, 160)) : undefined;
 }
 
-export const linkageOf = (value: Value): string | undefined =>
-  stringOf((decorationOf(value, Op.export) ?? decorationOf(value, Op.import))?.operands[0]);
+/** The mangled name by which the linker knows `value`. */
+export function linkageOf(value: Value): string | undefined {
+  const linkage = decorationOf(value, Op.export) ?? decorationOf(value, Op.import);
+  return linkage && stringOf(operandsOf(linkage).linkageName);
+}
 
 export function isInside(value: Value, container: Value): boolean {
   for (let outer = value.parent; outer; outer = outer.parent) if (outer === container) return true;
   return false;
 }
 
+/** The nearest ancestor with the opcode `op`. */
 export function enclosing<V extends Value & { readonly parent: V | undefined }>(value: V, op: Opcode): V | undefined {
   let outer = value.parent;
   while (outer && outer.op !== op) outer = outer.parent;
   return outer;
 }
+
+const RETURNED = slotOf(Op.return_val, 'value');
+const SPECIALIZED = slotOf(Op.specialize, 'generic');
 
 type Parent<V> = { readonly children: readonly V[] };
 
@@ -90,16 +106,19 @@ export const blocksOf = <V extends Value>(code: Parent<V>): V[] =>
   code.children.filter((child) => child.form === 'block');
 
 export function paramsOf<V extends Value>(block: Parent<V> | undefined): V[] {
-  const end = block?.children.findIndex((child) => child.form !== 'param');
-  return block?.children.slice(0, end === -1 ? undefined : end) ?? [];
+  if (!block) return [];
+  const { children } = block;
+  let count = 0;
+  while (count < children.length && (children[count] as V).form === 'param') count++;
+  return children.slice(0, count);
 }
 
-/** What a generic yields. One with control flow of its own yields nothing that can be told in advance. */
+/** What a generic returns. Undefined if it has several blocks, since the result then depends on its arguments. */
 export function resultOfGeneric<V extends Value & { readonly operands: readonly V[] }>(
   generic: Parent<Parent<V>>,
 ): V | undefined {
   const last = generic.children.length === 1 ? generic.children[0]?.children.at(-1) : undefined;
-  return last?.op === Op.return_val ? last.operands[0] : undefined;
+  return is(last, Op.return_val) ? last.operands[RETURNED] : undefined;
 }
 
 /** The function, struct or table inside any number of generics; anything else is returned as it is. */
@@ -115,6 +134,7 @@ export function innermostResult(value: Value): Value {
 /** The generic, or lookup, at the bottom of `specialize(specialize(…))`. */
 export function baseOf<V extends Value & { readonly operands: readonly V[] }>(value: V): V {
   let base = value;
-  while (base.op === Op.specialize && base.form === 'inline' && base.operands[0]) base = base.operands[0] as V;
+  while (base.op === Op.specialize && base.form === 'inline' && base.operands[SPECIALIZED])
+    base = base.operands[SPECIALIZED] as V;
   return base;
 }
