@@ -1,55 +1,112 @@
 /** Chooses the `%name` that the printer gives each instruction. Names from the source stay where they can. */
-import { memo } from '../../base/collections';
-import { forEachWithin, UNNAMED, type Inst } from '../inst';
+import { forEachWithin, type Inst } from '../inst';
 import type { Module } from '../module';
 
 export type Namer = (inst: Inst) => string;
 
 export const namesAsWritten: Namer = (inst) => inst.name ?? '_';
 
+/** A longer number would lose digits as a `number`, and no counter gets that far. */
+const MAX_NUMBERED_LENGTH = 16;
+
+/** `%12`, or the empty name of a generated value. */
+function isNumbered(name: string): boolean {
+  for (let at = 1; at < name.length; at++) {
+    const character = name.charCodeAt(at);
+    if (character < 48 || character > 57) return false;
+  }
+  return true;
+}
+
 /**
- * Names may repeat from one global to the next, but not within one, and no local may hide a global:
- * after a pass, its function may refer to that global.
+ * Names may repeat from one global to the next, but not within one. No local may hide a global,
+ * since a pass may have made its function refer to that global.
  */
 export function uniqueNames(module: Module): Namer {
-  const renamed = new Array<string | undefined>(module.size).fill(undefined);
+  const { kept, toNumber, toRename, firstFreeNumber } = sortNames(module);
+  const numbers = new Float64Array(module.size);
+  toNumber.forEach((inst, at) => (numbers[inst.id] = firstFreeNumber + at));
+
+  // Globals go first, so that no local takes a name that a global wants.
+  const renamed = new Map<Inst, string>();
+  const globalScope = new NameScope((name) => kept.has(name));
+  for (const { inst, global } of toRename) if (inst === global) renamed.set(inst, globalScope.claim(inst.name ?? ''));
+  const isTakenOutside = (name: string): boolean => globalScope.isTaken(name);
+  let scope = globalScope;
+  let owner: Inst | undefined;
+  for (const { inst, global } of toRename) {
+    if (inst === global) continue;
+    if (global !== owner) scope = new NameScope(isTakenOutside);
+    owner = global;
+    renamed.set(inst, scope.claim(inst.name ?? ''));
+  }
+
+  return (inst) => {
+    const number = numbers[inst.id];
+    return number ? `%${number}` : (renamed.get(inst) ?? inst.name ?? '_');
+  };
+}
+
+interface SortedNames {
+  /** The source's names that stay. Numbers are left out, since no new name can clash with one. */
+  readonly kept: ReadonlySet<string>;
+  readonly toNumber: readonly Inst[];
+  /** In the order of the text. Each is generated, or clashes with another name. */
+  readonly toRename: readonly { readonly inst: Inst; readonly global: Inst }[];
+  readonly firstFreeNumber: number;
+}
+
+function sortNames(module: Module): SortedNames {
+  const kept = new Set<string>();
+  const toNumber: Inst[] = [];
+  const toRename: { inst: Inst; global: Inst }[] = [];
+  let firstFreeNumber = 1;
+
   const globalNames = new Set<string | undefined>();
   for (const { generated, name } of module.globals) if (!generated) globalNames.add(name);
-  /** The names of the source that stay, but for numbers, which no wish can clash with. */
-  const kept = new Set<string>();
-  const numbered: Inst[] = [];
-  const unsettled: [inst: Inst, global: Inst][] = [];
-  let nextNumber = 1;
+  /** For each local name, the last global that had it. */
+  const lastOwner = new Map<string, Inst>();
+  let global = module.root;
 
-  for (const global of module.globals) {
-    let own: Set<string> | undefined;
-    forEachWithin(global, (inst) => {
-      const { name } = inst;
-      if (name === undefined || name === '_') return;
-      const isNumber = name === UNNAMED || /^%\d*$/.test(name);
-      if (inst.generated || (inst !== global && (globalNames.has(name) || own?.has(name)))) {
-        return void (isNumber ? numbered.push(inst) : unsettled.push([inst, global]));
-      }
-      if (inst !== global) (own ??= new Set()).add(name);
-      if (!isNumber) kept.add(name);
-      else if (name.length <= 16) nextNumber = Math.max(nextNumber, Number(name.slice(1)) + 1);
-    });
+  function clashes(inst: Inst, name: string): boolean {
+    if (inst === global) return false;
+    if (globalNames.has(name) || lastOwner.get(name) === global) return true;
+    lastOwner.set(name, global);
+    return false;
   }
 
-  // Each scope counts the suffixes that it has used. The globals' scope is filled first.
-  const scopes = new Map<Inst | undefined, Map<string, number>>([[undefined, new Map()]]);
-  const isTaken = (name: string): boolean => kept.has(name) || scopes.get(undefined)?.has(name) === true;
-  function settle(inst: Inst, owner: Inst | undefined): void {
-    const wish = inst.name ?? '';
-    const scope = memo(scopes, owner, () => new Map<string, number>());
-    let name = wish;
-    let suffix = scope.get(wish) ?? 0;
-    while (isTaken(name) || scope.has(name)) name = `${wish}_${++suffix}`;
-    scope.set(name, 0).set(wish, suffix);
-    renamed[inst.id] = name;
+  function sort(inst: Inst): void {
+    const { name } = inst;
+    if (name === undefined || name === '_') return;
+    const needsName = inst.generated || clashes(inst, name);
+    if (!isNumbered(name)) {
+      if (needsName) toRename.push({ inst, global });
+      else kept.add(name);
+    } else if (needsName) toNumber.push(inst);
+    else if (name.length <= MAX_NUMBERED_LENGTH) firstFreeNumber = Math.max(firstFreeNumber, Number(name.slice(1)) + 1);
   }
-  for (const inst of numbered) renamed[inst.id] = `%${nextNumber++}`;
-  for (const [inst, global] of unsettled) if (inst === global) settle(inst, undefined);
-  for (const [inst, global] of unsettled) if (inst !== global) settle(inst, global);
-  return (inst) => renamed[inst.id] ?? inst.name ?? '_';
+
+  for (global of module.globals) forEachWithin(global, sort);
+  return { kept, toNumber, toRename, firstFreeNumber };
+}
+
+/** Deals out names that are free both here and in the scopes around. */
+class NameScope {
+  /** Each name taken here, with the last suffix that was tried for it. */
+  private readonly suffixes = new Map<string, number>();
+
+  constructor(private readonly isTakenOutside: (name: string) => boolean) {}
+
+  isTaken(name: string): boolean {
+    return this.suffixes.has(name) || this.isTakenOutside(name);
+  }
+
+  /** `wanted` if it is free, and otherwise `wanted_1`, `wanted_2` and so on. */
+  claim(wanted: string): string {
+    let name = wanted;
+    let suffix = this.suffixes.get(wanted) ?? 0;
+    while (this.isTaken(name)) name = `${wanted}_${++suffix}`;
+    this.suffixes.set(name, 0).set(wanted, suffix);
+    return name;
+  }
 }

@@ -23,14 +23,14 @@ export class Printer {
     private readonly olderSpellings?: ReadonlyMap<Opcode, string>,
   ) {}
 
-  /** Globals with a body or decorations stand apart; one-liners stay together. */
+  /** A blank line sets off each global that has a body or decorations. */
   globals(globals: readonly Inst[]): Listing {
     let apart = false;
-    // Joining each global's lines at once lets their many pieces die young.
+    // Joining each global's lines at once keeps their many small pieces short-lived.
     const texts = globals.map((global, at) => {
       const tall = global.children.length > 0 || global.decorations.length > 0;
       this.lines = [];
-      if (at > 0 && (tall || apart)) this.line('', '', undefined);
+      if (at > 0 && (tall || apart)) this.line('', undefined);
       this.statement(global, '');
       apart = tall;
       return this.lines.join('\n');
@@ -46,33 +46,37 @@ export class Printer {
     return this.lines;
   }
 
-  private statement(inst: Inst, indent: string): void {
-    for (const decoration of inst.decorations) this.line(indent, this.decoration(decoration), inst);
+  private statement(inst: Inst, indent: string, suffix = ''): void {
+    const { decorations, children } = inst;
+    for (let at = 0; at < decorations.length; at++) this.line(indent + this.decoration(decorations[at] as Inst), inst);
     if (inst.form === 'block') return this.block(inst, indent);
-    if (inst.form !== 'container') return this.line(indent, this.head(inst), inst);
-    if (inst.children.length === 0 && !inst.hasBraces) return this.line(indent, `${this.head(inst)};`, inst);
-    this.line(indent, this.head(inst), inst);
-    this.line(indent, '{', inst);
-    inst.children.forEach((child, at) => {
-      if (child.form === 'block' && at > 0) this.line('', '', undefined);
-      this.statement(child, child.form === 'block' ? indent : indent + INDENT);
-    });
-    this.line(indent, '}', inst);
+    if (inst.form !== 'container') return this.line(indent + this.head(inst) + suffix, inst);
+    if (children.length === 0 && !inst.hasBraces) return this.line(`${indent}${this.head(inst)};`, inst);
+    this.line(indent + this.head(inst), inst);
+    this.line(`${indent}{`, inst);
+    const inner = indent + INDENT;
+    for (let at = 0; at < children.length; at++) {
+      const child = children[at] as Inst;
+      if (child.form === 'block' && at > 0) this.line('', undefined);
+      this.statement(child, child.form === 'block' ? indent : inner);
+    }
+    this.line(`${indent}}`, inst);
   }
 
   private block(block: Inst, indent: string): void {
     const { children } = block;
-    let count = 0;
-    while (children[count]?.form === 'param') count++;
-    this.line(indent, `block ${this.nameOf(block)}${count > 0 ? '(' : ':'}`, block);
-    children.forEach((child, at) => {
-      this.statement(child, at < count ? indent + INDENT + INDENT : indent + INDENT);
-      if (at < count) this.lines[this.lines.length - 1] += at < count - 1 ? ',' : '):';
-    });
+    let params = 0;
+    while (params < children.length && (children[params] as Inst).form === 'param') params++;
+    this.line(`${indent}block ${this.nameOf(block)}${params > 0 ? '(' : ':'}`, block);
+    const inner = indent + INDENT;
+    for (let at = 0; at < params; at++)
+      this.statement(children[at] as Inst, inner + INDENT, at < params - 1 ? ',' : '):');
+    for (let at = params; at < children.length; at++) this.statement(children[at] as Inst, inner);
   }
 
   private decoration(decoration: Inst): string {
-    const inner = decoration.decorations.map((each) => `${this.decoration(each)} `).join('');
+    let inner = '';
+    for (const each of decoration.decorations) inner += `${this.decoration(each)} `;
     return `[${inner}${this.head(decoration)}]`;
   }
 
@@ -112,8 +116,8 @@ export class Printer {
     return text;
   }
 
-  private line(indent: string, text: string, inst: Inst | undefined): void {
-    this.lines.push(indent + text);
+  private line(text: string, inst: Inst | undefined): void {
+    this.lines.push(text);
     this.origins.push(inst?.origin);
   }
 }
