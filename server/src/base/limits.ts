@@ -3,6 +3,9 @@ export const LIMITS = {
   /** Parentheses, brackets and braces open at once; also types held inside types. */
   nesting: 200,
   snapshotCharacters: 64 * 1024 * 1024,
+  snapshots: 500_000,
+  /** In one snapshot. The text after the last is not read. */
+  syntaxErrors: 10_000,
   /** Scalars and aggregates that one bit cast, pack or unpack takes apart. */
   expandedElements: 65_536,
   /** The same, over a whole module. */
