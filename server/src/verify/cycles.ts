@@ -1,42 +1,48 @@
 /** Finds the globals that are defined by themselves, and the structs that hold themselves by value. */
 import { describe } from '../ir/describe';
 import { forEachMention, type Inst } from '../ir/inst';
-import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
+import { Op, operandsOf } from '../ir/opcodes';
 import { bare, fieldsOf, heldTypes } from '../ir/types';
-import type { Report } from './verifier';
+import type { Checker } from './checker';
 
 /** Calls `follow` with each node that `node` leads to, and the instruction that makes the link. */
 type Edges = (node: Inst, follow: (next: Inst, link: Inst) => void) => void;
 
-export function checkCycles(module: Module, report: Report): void {
-  // An interface may mention itself through its requirements. No other `let` may.
-  const isLet = (inst: Inst): boolean =>
-    inst.form === 'plain' && inst.parent === module.root && inst.op !== Op.interface;
-  findBackEdges(
-    module.globals.filter(isLet),
-    (inst, follow) => forEachMention(inst, (used) => isLet(used) && follow(used, used)),
-    (inst) => report(inst, 'error', 'use-before-definition', `${inst.name} is defined by itself.`),
-  );
+export function checkCycles(checker: Checker): void {
+  checkDefinitions(checker);
+  checkStructs(checker);
+}
 
-  const structsIn = (type: Inst): Inst[] =>
-    type.op === Op.struct
-      ? [type]
-      : type.form === 'inline'
-        ? heldTypes(type).flatMap((held) => structsIn(bare(held)))
-        : [];
-  findBackEdges(
-    module.globals.filter(({ op }) => op === Op.struct),
-    (struct, follow) =>
-      fieldsOf(struct).forEach((field) => structsIn(bare(field.operand(1))).forEach((held) => follow(held, field))),
-    (field) =>
-      report(
-        field,
-        'error',
-        'recursive-type',
-        `${describe(field.parent)} contains itself by value, so it has no size.`,
-      ),
+function checkDefinitions(checker: Checker): void {
+  const { root, globals } = checker.module;
+  // An interface may mention itself through its requirements. No other `let` may.
+  const isLet = (inst: Inst): boolean => inst.form === 'plain' && inst.parent === root && inst.op !== Op.interface;
+  const mentions: Edges = (inst, follow) =>
+    forEachMention(inst, (used) => {
+      if (isLet(used)) follow(used, used);
+    });
+  findBackEdges(globals.filter(isLet), mentions, (inst) =>
+    checker.report(inst, 'error', 'use-before-definition', `${inst.name} is defined by itself.`),
   );
+}
+
+function checkStructs(checker: Checker): void {
+  const structs = checker.module.globals.filter(({ op }) => op === Op.struct);
+  const heldStructs: Edges = (struct, follow) => {
+    for (const field of fieldsOf(struct)) {
+      for (const held of structsIn(operandsOf(field).type)) follow(held, field);
+    }
+  };
+  findBackEdges(structs, heldStructs, (field) => {
+    const message = `${describe(field.parent)} contains itself by value, so it has no size.`;
+    checker.report(field, 'error', 'recursive-type', message);
+  });
+}
+
+function structsIn(written: Inst): Inst[] {
+  const type = bare(written);
+  if (type.op === Op.struct) return [type];
+  return type.form === 'inline' ? heldTypes(type).flatMap(structsIn) : [];
 }
 
 /** A depth-first search with a stack of its own, since a chain may be as long as the file. */

@@ -1,4 +1,4 @@
-/** The checks that run as one types: syntax errors, undefined and duplicate names, near-miss opcodes. */
+/** The checks that run on every keystroke: syntax errors, undefined and duplicate names, near-miss opcodes. */
 import { LIMITS } from '../base/limits';
 import { encloses, shiftDiagnostic, type Diagnostic } from '../base/diagnostic';
 import { infoNamed, OPCODES } from '../ir/opcodes';
@@ -30,7 +30,7 @@ export const prepareToCheck = (item: Item): void => void ownFaults(item);
 
 const ownFaultsByItem = new WeakMap<Item, readonly Diagnostic[]>();
 
-/** What is wrong with an item whatever the rest of the file says, relative to the item. */
+/** The faults that do not depend on other items. Their spans count from the item's start. */
 function ownFaults(item: Item): readonly Diagnostic[] {
   const known = ownFaultsByItem.get(item);
   if (known) return known;
@@ -56,15 +56,14 @@ function ownFaults(item: Item): readonly Diagnostic[] {
   return faults;
 }
 
-/** `result` is an operand of SPIR-V assembly, and no slip for the type. */
-const similarOpcodes = (op: string): string[] =>
-  op.length < 3 || op === 'result'
-    ? []
-    : nearest(
-        op,
-        OPCODES.map(({ name }) => name),
-        op.length > 8 ? 2 : op.length > 3 ? 1 : 0,
-      );
+const OPCODE_NAMES = OPCODES.map(({ name }) => name);
+
+function similarOpcodes(mnemonic: string): string[] {
+  // `result` is an operand of SPIR-V assembly, and no typo for the type `Result`.
+  if (mnemonic.length < 3 || mnemonic === 'result') return [];
+  if (mnemonic.length === 3) return nearest(mnemonic, OPCODE_NAMES, 0);
+  return nearest(mnemonic, OPCODE_NAMES, mnemonic.length > 8 ? 2 : 1);
+}
 
 function undefinedName(tree: SnapshotTree, item: Item, reference: Reference, suggest: boolean): Diagnostic {
   const name = abbreviate(reference.name, 80);

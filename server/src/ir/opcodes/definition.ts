@@ -24,6 +24,8 @@ export const Flag = {
    * may have more operands than its signature names, since slangc appends witness tables and options to many.
    */
   Strict: 1 << 10,
+  /** Its result depends on the types of its operands, and not on their values. */
+  TypeQuery: 1 << 11,
 } as const;
 
 export interface Definition<Signature extends string = string> {

@@ -1,7 +1,7 @@
 /** Making vectors, matrices, arrays, structs, tuples and wrappers, and taking them apart. */
 import { Flag, op } from '../definition';
 
-const { Pure, Strict } = Flag;
+const { Pure, Strict, TypeQuery } = Flag;
 
 export const AGGREGATES = {
   makeVector: op('parts...', 'A vector of these scalars and the elements of these vectors.', Pure | Strict),
@@ -12,7 +12,7 @@ export const AGGREGATES = {
   matrixReshape: op('matrix', 'A matrix cut to another shape, or padded with zeros.', Pure),
   makeArray: op('elements...', 'An array of these elements.', Pure | Strict),
   makeArrayFromElement: op('value', 'An array with the same value in every element.', Pure | Strict),
-  GetArrayLength: op('array', 'The number of elements in an array.', Pure),
+  GetArrayLength: op('array', 'The number of elements in an array.', Pure | TypeQuery),
   makeStruct: op('fields...', 'A struct, from a value for each field in order.', Pure | Strict),
   makeTuple: op('elements...', 'A tuple of these elements.', Pure | Strict),
   getTupleElement: op('tuple, index', 'One element of a tuple.', Pure | Strict),

@@ -1,7 +1,7 @@
 /** Conversions between types, and questions about types. */
 import { Flag, op } from '../definition';
 
-const { Pure, Strict } = Flag;
+const { Pure, Strict, TypeQuery } = Flag;
 
 export const CONVERSIONS = {
   intCast: op(
@@ -62,17 +62,25 @@ export const CONVERSIONS = {
   makeString: op('native', 'A `String` with the text of a `NativeString`.'),
   getNativeStr: op('string', 'A `NativeString` that borrows the text of a `String`.'),
   getStringHash: op('string', 'The hash of a string literal.'),
-  sizeOf: op('type: type, rules?', "A type's size in bytes.", Pure | Strict),
-  alignOf: op('type: type, rules?', "A type's alignment in bytes.", Pure | Strict),
-  getNaturalStride: op('type', 'The distance between array elements of a type, in natural layout.'),
-  getNaturalAlignment: op('type', "A type's alignment in natural layout."),
-  TypeEquals: op('a: type, b: type', 'Whether two types are the same.', Pure | Strict),
-  IsBool: op('value', 'Whether the type of a value, or of its elements, is `Bool`.', Pure),
-  IsInt: op('value', 'Whether the type of a value, or of its elements, is an integer type.', Pure),
-  IsSignedInt: op('value', 'Whether the type of a value, or of its elements, is a signed integer type.', Pure),
-  IsUnsignedInt: op('value', 'Whether the type of a value, or of its elements, is an unsigned integer type.', Pure),
-  IsFloat: op('value', 'Whether the type of a value, or of its elements, is a floating-point type.', Pure),
-  IsHalf: op('value', 'Whether the type of a value, or of its elements, is `Half`.', Pure),
-  IsCoopFloat: op('value', '`IsFloat`, which also counts the 8-bit floats and bfloat16.', Pure),
-  IsVector: op('value', 'Whether the type of a value is a vector.', Pure),
+  sizeOf: op('type: type, rules?', "A type's size in bytes.", Pure | Strict | TypeQuery),
+  alignOf: op('type: type, rules?', "A type's alignment in bytes.", Pure | Strict | TypeQuery),
+  getNaturalStride: op('type', 'The distance between array elements of a type, in natural layout.', TypeQuery),
+  getNaturalAlignment: op('type', "A type's alignment in natural layout.", TypeQuery),
+  TypeEquals: op('a: type, b: type', 'Whether two types are the same.', Pure | Strict | TypeQuery),
+  IsBool: op('value', 'Whether the type of a value, or of its elements, is `Bool`.', Pure | TypeQuery),
+  IsInt: op('value', 'Whether the type of a value, or of its elements, is an integer type.', Pure | TypeQuery),
+  IsSignedInt: op(
+    'value',
+    'Whether the type of a value, or of its elements, is a signed integer type.',
+    Pure | TypeQuery,
+  ),
+  IsUnsignedInt: op(
+    'value',
+    'Whether the type of a value, or of its elements, is an unsigned integer type.',
+    Pure | TypeQuery,
+  ),
+  IsFloat: op('value', 'Whether the type of a value, or of its elements, is a floating-point type.', Pure | TypeQuery),
+  IsHalf: op('value', 'Whether the type of a value, or of its elements, is `Half`.', Pure | TypeQuery),
+  IsCoopFloat: op('value', '`IsFloat`, which also counts the 8-bit floats and bfloat16.', Pure | TypeQuery),
+  IsVector: op('value', 'Whether the type of a value is a vector.', Pure | TypeQuery),
 };

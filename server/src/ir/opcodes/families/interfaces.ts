@@ -1,7 +1,7 @@
 /** Interface values, and the sets, tags and tagged unions that slangc's type-flow analysis turns them into. */
 import { Flag, op } from '../definition';
 
-const { Pure, RunTimeType, Strict } = Flag;
+const { Pure, RunTimeType, Strict, TypeQuery } = Flag;
 
 export const INTERFACES = {
   lookupWitness: op('table, key: key', 'What a witness table gives for one requirement.', Pure | RunTimeType | Strict),
@@ -38,7 +38,7 @@ export const INTERFACES = {
   IsType: op(
     'value, valueTable, type: type, typeTable',
     'The `is` test: whether the two tables are the same.',
-    Pure | Strict,
+    Pure | Strict | TypeQuery,
   ),
   FuncTypeOf: op('function', 'The type of a function.', Pure | Strict),
   SpecializeExistentialsInFunc: op(

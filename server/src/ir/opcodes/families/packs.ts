@@ -1,14 +1,14 @@
 /** Packs: the lists of types, values or witnesses that a variadic generic takes. */
 import { Flag, op } from '../definition';
 
-const { HoldsCode, Pure } = Flag;
+const { HoldsCode, Pure, TypeQuery } = Flag;
 
 export const PACKS = {
   makeValuePack: op('elements...', 'A pack of these values.', Pure),
   MakeWitnessPack: op('tables...', 'A pack of witness tables, one for each type of a type pack.', Pure),
   Expand: op('captures...', 'A pack. Its blocks run once for each index, and yield that element.', Pure | HoldsCode),
   Each: op('pack, index?', 'The current element of a pack, inside an expansion.', Pure),
-  countOf: op('subject', 'The number of elements in a pack or tuple.', Pure),
+  countOf: op('subject', 'The number of elements in a pack or tuple.', Pure | TypeQuery),
   PackBranch: op('pack, ifEmpty, ifNotEmpty', 'One of two values or types, by whether a pack is empty.', Pure),
   NonEmptyPackWitness: op('pack', 'A witness that a pack has at least one element.', Pure),
   ExtractFirstFromPack: op('pack, witness?', 'The first element of a pack.', Pure),
