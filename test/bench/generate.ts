@@ -1,5 +1,6 @@
 /** Modules of a given size: ordinary ones for both servers, and ones that grow along one axis. */
 import { shade, snapshot } from '../support/dumps';
+import { withUniqueNames } from '../support/ir';
 
 export const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join('');
 
@@ -38,7 +39,10 @@ let  %I${id}\t: Type\t= interface(%needs${id})\n${repeat(count, implementation)}
 
 const linesIn = (text) => text.split('\n').length - 1;
 
-export const slirModule = (lines) => repeat(Math.round(lines / linesIn(family(0, 3))), (id) => family(id, 3));
+export function slirModule(lines) {
+  const count = Math.round(lines / linesIn(withUniqueNames(family(0, 3))));
+  return withUniqueNames(repeat(count, (id) => family(id, 3)));
+}
 
 export function mlirModule(lines) {
   const step = (at) => `  %v${at + 1} = arith.${at % 2 ? 'addi' : 'muli'} %v${at}, %x : i32\n`;
@@ -86,3 +90,77 @@ ${func('f', `Array(UInt, ${count / 2} : Int)`, [['s', '%S']], `${line('words', `
   ],
   snapshots: [3000, (count) => repeat(count, (at) => snapshot(`AFTER pass${at}`, shade(at, 'add') + family(0, 2)))],
 };
+
+/** A compute shader whose entry point calls `count` functions. `pass` changes its text, and not its result. */
+function shader(count, pass) {
+  const step = (at) =>
+    func(
+      `step${at}`,
+      'UInt',
+      [[`x${at}`, 'UInt']],
+      `${line(`y${at}`, 'UInt', `mul(%x${at}, ${2 * at + 3} : UInt)`)}\treturn_val(%y${at})\n`,
+    );
+  const calls = repeat(count, (at) => line(`v${at + 1}`, 'UInt', `call %step${at}(%v${at})`));
+  return `[nameHint("words")]
+let  %words\t: RWStructuredBuffer(UInt, DefaultLayout)\t= global_param
+${repeat(count, step)}[entryPoint(6 : Int, "main", "bench")]
+[numThreads(1 : Int, 1 : Int, 1 : Int)]
+[nameHint("main")]
+func %main\t: Func(Void)
+{
+block %entry:
+${line('unused', 'UInt', `add(${pass} : UInt, 1 : UInt)`)}${line('word', 'Ptr(UInt)', 'rwstructuredBufferGetElementPtr(%words, 0 : Int)')}\
+${line('v0', 'UInt', 'load(%word)')}${calls}\tstore(%word, %v${count})
+\treturn_val(void_constant)
+}
+`;
+}
+
+/** A whole compilation, in which every pass changes the text. */
+export const stream = (snapshots, functions) =>
+  repeat(snapshots - 1, (at) => snapshot(`AFTER pass${at}`, shader(functions, at))) +
+  snapshot('AFTER checkUnsupportedInst', shader(functions, snapshots));
+
+/** A constant buffer of `count` fields, of which every other one is padded under most rules. */
+const constantBuffer = (count) => `${repeat(count, (at) => key(`k${at}`))}struct %S\t: Type
+{
+${repeat(count, (at) => `\tfield(%k${at}, ${at % 2 ? 'Vec(Float, 3 : Int)' : 'Float'})\n`)}}
+[nameHint("constants")]
+let  %constants\t: ConstantBuffer(%S, DefaultLayout)\t= global_param
+`;
+
+const bisect = (path) => ['bisect', path];
+const diffWithItself = (path) => ['diff', path, path];
+
+export const JOBS = [
+  { job: '`slir bisect`', axis: 'snapshots', count: 100, generate: (count) => stream(count, 50), args: bisect },
+  { job: '`slir bisect`', axis: 'functions', count: 500, generate: (count) => stream(8, count), args: bisect },
+  {
+    job: '`slir diff A B`',
+    axis: 'snapshots',
+    count: 100,
+    generate: (count) => stream(count, 50),
+    args: diffWithItself,
+  },
+  {
+    job: '`slir diff A B`',
+    axis: 'functions',
+    count: 500,
+    generate: (count) => stream(8, count),
+    args: diffWithItself,
+  },
+  {
+    job: '`slir cfg`',
+    axis: 'blocks',
+    count: 4000,
+    generate: AXES.blocks[1],
+    args: (path) => ['cfg', path, '--function', 'f'],
+  },
+  {
+    job: '`slir layout`',
+    axis: 'fields of a buffer',
+    count: 3000,
+    generate: constantBuffer,
+    args: (path) => ['layout', path, '--json'],
+  },
+];

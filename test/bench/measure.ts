@@ -1,18 +1,19 @@
 /** Times servers and processes from the outside. Memory is the peak resident size, which needs Linux. */
-import { spawn, spawnSync } from 'node:child_process';
+import { fork, spawn, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { scratchFolder } from '../support/cli';
-import { eventually } from '../support/eventually';
+import { IPCMessageReader, IPCMessageWriter } from 'vscode-languageserver/node';
+import { scratchFolder, SLIR } from '../support/cli';
 import { connect } from '../support/lsp';
+import { median } from './report';
 
-export const folder = scratchFolder();
+const folder = scratchFolder();
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-export const medians = (samples) =>
-  Object.fromEntries(Object.keys(samples[0]).map((key) => [key, median(samples.map((sample) => sample[key]))]));
+export function saved(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
 
 async function timed(action) {
   const start = performance.now();
@@ -26,14 +27,48 @@ writeFileSync(
   `process.on('exit', () => require('fs').writeSync(3, /VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]));`,
 );
 
-export function runNode(...args) {
+export function runNode(args, statuses = [0]) {
   const start = performance.now();
   const { status, output } = spawnSync(process.execPath, ['-r', PROBE, ...args], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
-  if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}: ${output[2]}`);
+  if (!statuses.includes(status)) throw new Error(`${args.join(' ')} ended with ${status}: ${output[2]}`);
   return { time: performance.now() - start, memory: Number(output[3]) / 1024 };
 }
+
+export const runSlir = (...args) => runNode([SLIR, ...args]);
+
+/** Only a lowering finds this function's fault, so the diagnostics that include it are complete. */
+const LATE_FAULT = `[keepAlive]
+func %lateFault : Func(UInt64, UInt)
+{
+block %lateFault_entry(param %lateFault_narrow : UInt):
+	let %lateFault_wide : UInt64 = bitCast(%lateFault_narrow)
+	return_val(%lateFault_wide)
+}
+`;
+
+export const OURS = {
+  languageId: 'slir',
+  /** As the extension starts it. */
+  start() {
+    const child = fork(resolve('dist/server.js'), ['--node-ipc'], { execArgv: [], stdio: 'ignore' });
+    return { child, input: new IPCMessageReader(child), output: new IPCMessageWriter(child) };
+  },
+  prepare: (text) => text.replace(/^###$|$(?![^])/m, (end) => LATE_FAULT + end),
+  isComplete: ({ diagnostics }) => diagnostics.some(({ code }) => code === 'E41202'),
+};
+
+export const MLIR = {
+  languageId: 'mlir',
+  start() {
+    const command = process.env.MLIR_LSP_SERVER ?? 'mlir-lsp-server-19';
+    const child = spawn(command, ['--log=error'], { stdio: ['pipe', 'pipe', 'ignore'] });
+    return { child, input: child.stdout, output: child.stdin };
+  },
+  prepare: (text) => text,
+  isComplete: () => true,
+};
 
 /** 100 definitions of values, spread over the text. */
 function placesIn(text) {
@@ -45,20 +80,25 @@ function placesIn(text) {
   return Array.from({ length: 100 }, (_, at) => all[Math.floor(((at * 37) % 100) * (all.length / 100))]);
 }
 
-/** Opens `text` in a new server. One that `lowers` publishes twice on opening or saving, last when its worker is done. */
-export async function session({ command, languageId, lowers }, text, keystrokes) {
-  const child = spawn(command[0], command.slice(1), { stdio: ['pipe', 'pipe', 'ignore'] });
+/** Opens a module in a new server, then hovers, types and saves. */
+export async function session(server, module, keystrokes) {
+  const { languageId } = server;
+  const text = server.prepare(module);
+  const { child, input, output } = server.start();
   try {
-    const editor = await connect(child.stdout, child.stdin, { languageId });
+    const editor = await connect(input, output, { languageId });
     const uri = `file:///bench.${languageId}`;
     const places = placesIn(text);
     const hover = async (place) => {
       if (!(await editor.at('hover', uri, ...place))) throw new Error(`No hover at ${place}`);
     };
-    const hasPublished = (count) => editor.published(uri).length >= count;
+    const completeSince = (count) => editor.published(uri).slice(count).some(server.isComplete);
     const opened = performance.now();
     const open = await timed(() => (editor.open(uri, text), hover(places[0])));
-    await eventually(() => hasPublished(lowers ? 2 : 1) || Promise.reject(new Error('No diagnostics')), 120_000);
+    while (!completeSince(0)) {
+      if (performance.now() - opened > 120_000) throw new Error('No diagnostics');
+      await delay(5);
+    }
     const checked = performance.now() - opened;
 
     const idle = [];
@@ -76,10 +116,10 @@ export async function session({ command, languageId, lowers }, text, keystrokes)
           : { text: lines.join('\n') };
       typing.push(await timed(() => (editor.change(uri, change), hover([line, character]))));
     }
-    if (lowers && keystrokes > 0) {
-      const done = editor.published(uri).length + 2;
+    if (server === OURS && keystrokes > 0) {
+      const before = editor.published(uri).length;
       editor.save(uri);
-      for (let at = 0; !hasPublished(done); at++)
+      for (let at = 0; !completeSince(before); at++)
         busy.push(await delay(5).then(() => timed(() => hover(places[at % 100]))));
     }
     const memory = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024;

@@ -8,7 +8,7 @@ import { printModule } from '../../server/src/ir/text/printer';
 import { readModule } from '../../server/src/ir/text/reader';
 import { checkNames } from '../../server/src/verify/names';
 import { mutantsOf } from '../fuzz/mutate';
-import { parse, slirFilesIn } from '../support/ir';
+import { parse, slirFilesIn, withUniqueNames } from '../support/ir';
 
 /** The text, the origins, and for each named value the places that use it. */
 function contentsOf(module) {
@@ -31,12 +31,6 @@ function agreesWithParser(text) {
   );
   assert.deepEqual(contentsOf(module), contentsOf(readModule(snapshot.items()).module));
   return true;
-}
-
-/** Gives each definition a name of its own, as slangc does. */
-function withUniqueNames(text) {
-  const { module } = readModule(parse(text).items());
-  return printModule(module, (inst) => (inst.name === '_' ? '_' : `%${inst.id}`)).text;
 }
 
 describe('the fast reader', () => {

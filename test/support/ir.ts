@@ -55,6 +55,12 @@ export function check(text, options = {}) {
 
 export const textOf = (module) => printModule(module).text;
 
+/** Gives each definition a name of its own, as slangc does. */
+export function withUniqueNames(text) {
+  const { module } = readModule(parse(text).items());
+  return `${printModule(module, (inst) => (inst.name === '_' ? '_' : `%${inst.id}`)).text}\n`;
+}
+
 /** Lowers, and after every pass requires a module that verifies as well as before, prints, and parses again. */
 export function lowerAndVerify(text, options = {}, passes = undefined) {
   let faults = [];

@@ -1,0 +1,44 @@
+/** What ten times the input costs. */
+import { AXES, JOBS } from './generate';
+import { OURS, runSlir, saved, session } from './measure';
+import { inTurns, printTable, shown } from './report';
+
+const sizesFrom = (count) => [2, count, 10 * count];
+
+/** The smallest input costs what starting at all costs. That is taken off, since it would flatter the ratio. */
+const growth = ([least, small, large], cost) => (large[cost] - least[cost]) / (small[cost] - least[cost]);
+
+async function lowering(runs) {
+  const rows = [];
+  for (const [axis, [count, generate]] of Object.entries(AXES)) {
+    const texts = sizesFrom(count).map(generate);
+    const paths = texts.map((text, at) => saved(`axis${at}.slir`, text));
+    const costs = await inTurns(runs, [
+      ...paths.map((path) => () => runSlir('lower', path)),
+      ...texts.map((text) => () => session(OURS, text, 0)),
+    ]);
+    const cli = costs.slice(0, 3);
+    const editor = costs.slice(3);
+    const ratios = [growth(cli, 'time'), growth(cli, 'memory'), growth(editor, 'checked'), growth(editor, 'memory')];
+    rows.push([axis, count, ...ratios.map(shown)]);
+  }
+  printTable(['Ten times the', 'From', '`slir lower`: time', 'memory', 'Open to checked: time', 'memory'], rows);
+}
+
+async function otherJobs(runs) {
+  const rows = [];
+  for (const { job, axis, count, generate, args } of JOBS) {
+    const paths = sizesFrom(count).map((size, at) => saved(`job${at}.slir`, generate(size)));
+    const costs = await inTurns(
+      runs,
+      paths.map((path) => () => runSlir(...args(path))),
+    );
+    rows.push([job, axis, count, shown(growth(costs, 'time')), shown(growth(costs, 'memory'))]);
+  }
+  printTable(['Job', 'Ten times the', 'From', 'Time', 'Memory'], rows);
+}
+
+export async function scaling({ runs }) {
+  await lowering(runs);
+  await otherJobs(runs);
+}
