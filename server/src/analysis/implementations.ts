@@ -6,15 +6,15 @@ import { memo } from '../base/collections';
 import { describe } from '../ir/describe';
 import { identityOf, identityOfAll, newIdentities, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
-import { Op } from '../ir/opcodes';
+import { Op, operandsOf } from '../ir/opcodes';
 import {
   declaredIdOf,
-  entriesOf,
+  concreteTypeOf,
+  entryFor,
   isLoweredInterface,
   isNoneTable,
   NONE_TABLE_ID,
   requirementsOf,
-  valueForKey,
 } from '../ir/types';
 import type { Value } from '../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
@@ -72,7 +72,7 @@ export class Implementations implements Inference {
   ofInterface(iface: Value): Capacity | Unknown {
     return this.infer(iface, iface, () =>
       this.liveTablesOf(iface)
-        .map((table) => table.operand(0))
+        .map((table) => concreteTypeOf(table))
         .filter((type) => !this.partLeadingTo(iface, type)),
     );
   }
@@ -81,7 +81,7 @@ export class Implementations implements Inference {
     return this.infer(associated, 'type' in associated ? associated.type : associated.key, () => {
       const requirements = 'type' in associated ? this.requirementsOfType(associated.type) : [associated];
       return requirements.flatMap(({ iface, key }) =>
-        this.liveTablesOf(iface).flatMap((table) => valueForKey(entriesOf(table), key) ?? []),
+        this.liveTablesOf(iface).flatMap((table) => entryFor<Inst>(table, key) ?? []),
       );
     });
   }
@@ -94,7 +94,7 @@ export class Implementations implements Inference {
   private inferSizesOf(iface: Inst): void {
     this.layouts.capacities.ofInterface(iface);
     for (const entry of requirementsOf(iface)) {
-      const [key, requirement] = entry.operands;
+      const { key, requirement } = operandsOf(entry);
       if (requirement?.op !== Op.associated_type) continue;
       this.layouts.capacities.ofRequirement(iface, key);
       this.layouts.of(requirement);
@@ -114,7 +114,7 @@ export class Implementations implements Inference {
       for (const iface of found) {
         if (this.layouts.capacities.declaredBy(iface)) continue;
         for (const table of this.liveTablesOf(iface))
-          for (const { type } of this.interfacesIn(table.operand(0))) found.add(type);
+          for (const { type } of this.interfacesIn(concreteTypeOf(table))) found.add(type);
       }
       return found;
     });
@@ -141,12 +141,13 @@ export class Implementations implements Inference {
 
   private requirementsOfType(type: Value): { iface: Value; key: Value }[] {
     const wanted = identityOf(this.identities, type);
-    const isWanted = (requirement: Value): boolean =>
-      requirement.op === type.op && identityOf(this.identities, this.layouts.evaluator.resolve(requirement)) === wanted;
+    const isWanted = (requirement: Value | undefined): boolean =>
+      requirement?.op === type.op &&
+      identityOf(this.identities, this.layouts.evaluator.resolve(requirement)) === wanted;
     return [...this.tables.keys()].flatMap((iface) =>
       requirementsOf(iface)
-        .filter((entry) => isWanted(entry.operand(1)))
-        .map((entry) => ({ iface, key: entry.operand(0) })),
+        .filter((entry) => isWanted(operandsOf(entry).requirement))
+        .map((entry) => ({ iface, key: operandsOf(entry).key })),
     );
   }
 

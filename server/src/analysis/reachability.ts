@@ -3,21 +3,26 @@
  * function runs only if something looks its key up.
  */
 import { append } from '../base/collections';
-import { Op } from '../ir/opcodes';
+import { is, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
 import type { Analyses } from './analyses';
 import { ControlFlow } from './control-flow';
 import { forEachLeaf, forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
-import { bare, entriesOf, interfaceOfTable } from '../ir/types';
+import { bare, entriesOf, fieldsOf, interfaceOfTable } from '../ir/types';
 import { hasDecoration, paramsOf } from '../ir/value';
 import { rootsOf } from './roots';
 
+/** Their results may hold any bytes, and so any implementation of an interface. */
+const FROM_BYTES = opSet(Op.createExistentialObject, Op.global_param, Op.reinterpret, Op.bitCast);
+
 export class Reachability {
   readonly insts: InstSet;
+  /** The keys that reachable code looks up. */
   readonly keys = new Set<Inst>();
   /** The tables outside generics, by interface, in module order. */
   readonly tables = new Map<Inst, Inst[]>();
-  private readonly fromOutside = new Set<Inst>();
+  /** The interfaces and structs whose values may come from the host, or from raw bytes. */
+  readonly fromOutside = new Set<Inst>();
   private readonly awaitingKey = new Map<Inst, Inst[]>();
   private readonly add: (inst: Inst) => void;
   private readonly controlFlow: ControlFlow;
@@ -38,29 +43,23 @@ export class Reachability {
   private visit(inst: Inst): void {
     if (inst.op === Op.interface) return;
     forEachMention(inst, this.add);
-    switch (inst.op) {
-      case Op.witness_table:
-        return entriesOf(inst).forEach((entry) => this.visitEntry(entry));
-      case Op.lookupWitness:
-        return this.lookUp(inst.operand(1));
-      case Op.createExistentialObject:
-      case Op.global_param:
-      case Op.reinterpret:
-      case Op.bitCast:
-        return this.expose(inst.type);
-    }
-    if (inst.children.length === 0) return;
-    const [first] = inst.children;
-    if (first?.form !== 'block' || inst.children.length === 1) inst.children.forEach(this.add);
-    else for (const block of this.controlFlow.of(inst).order.keys()) this.add(block);
-    if (inst.op === Op.func && hasDecoration(inst, Op.entryPoint, Op.hlslExport))
-      for (const { type } of paramsOf(first)) this.expose(type);
+    if (inst.op === Op.witness_table) for (const entry of entriesOf(inst)) this.visitEntry(entry);
+    else if (is(inst, Op.lookupWitness)) this.lookUp(operandsOf(inst).key);
+    else if (FROM_BYTES.has(inst.op)) this.expose(inst.type);
+    else if (inst.children.length > 0) this.visitChildren(inst);
   }
 
-  private visitEntry(entry: Inst): void {
-    const key = entry.operand(0);
-    const { op } = entry.operand(1);
-    if ((op !== Op.func && op !== Op.generic) || this.keys.has(key)) this.add(entry);
+  private visitChildren(parent: Inst): void {
+    const [entry] = parent.children;
+    if (entry?.form !== 'block' || parent.children.length === 1) parent.children.forEach(this.add);
+    else for (const block of this.controlFlow.of(parent).order.keys()) this.add(block);
+    if (parent.op === Op.func && hasDecoration(parent, Op.entryPoint, Op.hlslExport))
+      for (const { type } of paramsOf(entry)) this.expose(type);
+  }
+
+  private visitEntry(entry: WithOp<Inst, 'witness_table_entry'>): void {
+    const { key, value } = operandsOf(entry);
+    if (!is(value, Op.func, Op.generic) || this.keys.has(key)) this.add(entry);
     else append(this.awaitingKey, key, entry);
   }
 
@@ -79,7 +78,7 @@ export class Reachability {
         if (this.fromOutside.has(leaf)) return;
         this.fromOutside.add(leaf);
         this.tables.get(leaf)?.forEach(this.add);
-        if (leaf.op === Op.struct) for (const field of leaf.children) pending.push(field.operand(1));
+        if (leaf.op === Op.struct) for (const field of fieldsOf(leaf)) pending.push(operandsOf(field).type);
       });
     }
   }

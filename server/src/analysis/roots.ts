@@ -14,7 +14,7 @@ const DECLARATIONS = opSet(
   Op.global_param,
 );
 
-/** Tells the globals that have one of these decorations, or are generics that yield something which has. */
+/** Tests whether a global, or what it yields if it is a generic, has one of these decorations. */
 function markedBy(module: Module, ...marks: Opcode[]): (global: Inst) => boolean {
   const marked = new Set<Value>(module.decoratedWith(...marks));
   return (global) => marked.has(global) || (global.op === Op.generic && marked.has(innermostResult(global)));

@@ -7,8 +7,8 @@ import { describe, displayName, keyOf } from '../ir/describe';
 import { identityOf, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { is, Op } from '../ir/opcodes';
-import { declaredIdOf, entriesOf, isLoweredInterface } from '../ir/types';
+import { is, Op, operandsOf } from '../ir/opcodes';
+import { concreteTypeOf, declaredIdOf, entriesOf, isLoweredInterface } from '../ir/types';
 import type { Value } from '../ir/value';
 import { associatedKey } from '../layout/any-value-size';
 import type { Capacity, Unknown } from '../layout/layout';
@@ -98,7 +98,7 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
 }
 
 function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layouts: Layouts): ImplementationFacts {
-  const type = table.operand(0);
+  const type = concreteTypeOf(table);
   const layout = layouts.of(type);
   const capacity = layouts.capacities.ofInterface(iface);
   const obstacle = obstacleOf(type, iface, analysis, layouts);
@@ -109,7 +109,7 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
     identity: identityOf(analysis.identities, table),
     table: keyOf(table),
     type: keyOf(type),
-    entries: new Map(entriesOf(table).map((entry) => [keyOf(entry.operand(0)), labelOf(entry.operand(1))])),
+    entries: new Map(entriesOf(table).map((entry) => [keyOf(operandsOf(entry).key), labelOf(operandsOf(entry).value)])),
     typeLabel: describe(type),
     id,
     idSource: id === undefined ? undefined : idSource,
@@ -117,7 +117,10 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
     obstacle,
     fits: !obstacle && size !== undefined && capacity.kind === 'capacity' && size <= capacity.bytes,
     entryLabels: new Map(
-      entriesOf(table).map((entry) => [identityOf(analysis.identities, entry.operand(0)), labelOf(entry.operand(1))]),
+      entriesOf(table).map((entry) => [
+        identityOf(analysis.identities, operandsOf(entry).key),
+        labelOf(operandsOf(entry).value),
+      ]),
     ),
   };
 }
@@ -134,5 +137,5 @@ function obstacleOf(type: Inst, iface: Inst, analysis: Implementations, layouts:
 
 function labelOf(value: Inst): string {
   if (is(value, Op.func, Op.generic)) return displayName(value);
-  return describe(value.op === Op.witness_table ? value.operands[0] : value);
+  return describe(value.op === Op.witness_table ? concreteTypeOf(value) : value);
 }

@@ -54,12 +54,12 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
   const { module, isClean } = readSnapshot(snapshot);
   const isWhole = isClean && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
-  const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutEchoes(snapshot, found));
+  const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutFollowOns(snapshot, found));
   const malformed = verifies ? worthSaying(verify(module)) : [];
   let facts: Facts | undefined;
   plan.beforePasses?.(module);
-  const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context) => {
-    if (gathersFacts && name === 'specialize-generics') facts ??= gatherFacts(module, context);
+  const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context, pass) => {
+    if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context);
     plan.afterPass?.(name, module, context);
   });
   return {
@@ -73,8 +73,8 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   };
 }
 
-/** Where text is missing or broken, one message has said so, and more about it or its users would only echo that. */
-function withoutEchoes({ tree, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+/** Missing or broken text has had its message. Further errors in it, or in its users, would only be consequences. */
+function withoutFollowOns({ tree, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const damaged = new Map<Item, boolean>();
   const leadsToDamage = (item: Item, name: Reference): boolean => {
     const definition = tree.resolve(item, name);

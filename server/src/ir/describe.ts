@@ -1,14 +1,13 @@
 /** Names and types as people read them: `Circle.$init`, `Vec(UInt, 2)`, `Box<Float>`. */
 import { abbreviate, oneLine } from '../base/text';
-import { Op, opcodeName } from './opcodes';
-import { bare, interfaceOfTable } from './types';
+import { match, Op, opcodeName } from './opcodes';
+import { bare, concreteTypeOf, interfaceOfTable } from './types';
 import { baseOf, innermostResult, nameHintOf, type Value } from './value';
-import { instanceOf } from './evaluate/instance';
 import { memo } from '../base/collections';
 
 const MAX_LENGTH = 200;
 
-/** Spells a folded value out, giving up at a length, since a type's text can dwarf its graph. */
+/** Spells an inline value out, up to a length: types share their parts, so the whole text may be huge. */
 function spell(root: Value, leaf: (value: Value) => string | undefined, limit: number): string {
   let text = '';
   const write = (value: Value): void => {
@@ -40,12 +39,12 @@ export function describe(value: Value | undefined): string {
 
 /** An associated type is known by its requirement, since the lookup itself has only a number. */
 function leafName(value: Value): string {
-  const key = value.op === Op.lookupWitness ? value.operands[1] : undefined;
+  const key = match(value, Op.lookupWitness)?.key;
   return displayName(key ?? value);
 }
 
 export const describeTable = (table: Value): string =>
-  `${describe(table.operands[0])} : ${describe(interfaceOfTable(table))}`;
+  `${describe(concreteTypeOf(table))} : ${describe(interfaceOfTable(table))}`;
 
 /** Identifies a type or table of one snapshot, in the editor's model and the lowering's alike. */
 export function keyOf(value: Value): string {
@@ -55,7 +54,7 @@ export function keyOf(value: Value): string {
 const instanceKeys = new WeakMap<object, string>();
 
 function instanceKey(value: Value): string | undefined {
-  const instance = instanceOf(value);
+  const { instance } = value;
   if (instance?.label === undefined) return undefined;
   const spelled = (): string => `specialize(${[instance.generic, ...instance.args].map(keyOf).join(', ')})`;
   return memo(instanceKeys, instance, () => abbreviate(spelled(), 5 * MAX_LENGTH));

@@ -5,7 +5,6 @@
  */
 import { memo } from '../base/collections';
 import { is, Op, opcodeName } from './opcodes';
-import { instanceOf } from './evaluate/instance';
 import type { Value } from './value';
 
 declare const isIdentity: unique symbol;
@@ -38,7 +37,7 @@ function compute(identities: Identities, value: Value): Identity {
   if (value.literal !== undefined) return intern(identities, `literal ${value.literal}`, type);
   if (value.form === 'inline') return intern(identities, opcodeName(value.op), value.operands);
 
-  const instance = instanceOf(value);
+  const { instance } = value;
   if (instance) {
     // What a generic yields is the same value as the `specialize` that asks for it.
     const label = instance.label === undefined ? `member ${value.name}` : opcodeName(Op.specialize);

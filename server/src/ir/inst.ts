@@ -2,7 +2,7 @@
 import type { Span } from '../base/diagnostic';
 import { NONE } from '../syntax/tree';
 import { Op, type Opcode } from './opcodes';
-import type { InstanceName, Value } from './value';
+import type { Instance, Value } from './value';
 
 /** The slot of a use that is the user's type. Operands count from 0. */
 export const TYPE_SLOT = -1;
@@ -53,7 +53,7 @@ export class Inst implements Value {
   literal: string | undefined = undefined;
   rate: Inst | undefined = undefined;
   origin: Span | undefined = undefined;
-  instance: InstanceName | undefined = undefined;
+  instance: Instance | undefined = undefined;
   hasBraces = false;
   /** Made by a pass: the printer may rename it, and it is dead unless something uses it. */
   generated = true;

@@ -102,9 +102,11 @@ export const isLoweredInterface = (iface: Value | undefined): boolean =>
 
 /** The interface of a witness table, or of anything else that has a table's type. */
 export function interfaceOfTable<V extends Composed<V>>(table: V): V | undefined {
-  const type = bare(table.type);
-  return isTableType(type) ? type?.operands[TABLE_INTERFACE] : undefined;
+  return interfaceOfTableType(bare(table.type));
 }
+
+export const interfaceOfTableType = <V extends Composed<V>>(type: V | undefined): V | undefined =>
+  isTableType(type) ? type?.operands[TABLE_INTERFACE] : undefined;
 
 /** The table that an unmet optional constraint gets. */
 export const isNoneTable = (table: Value): boolean =>
@@ -166,3 +168,30 @@ export function heldTypes<V extends Value>({ op, operands }: { op: Opcode; opera
   if (op === Op.Array || op === Op.Optional) return operands.slice(0, 1);
   return op === Op.Result || op === Op.tuple_type ? operands : [];
 }
+
+type WithOperands<V> = { operand(index: number): V };
+
+const CONCRETE_TYPE = slotOf(Op.witness_table, 'concreteType');
+const FIRST_PARAMETER = slotOf(Op.Func, 'parameters');
+const ELEMENT = slotOf(Op.Array, 'element');
+
+/** The type that a witness table is for. */
+export const concreteTypeOf = <V>(table: WithOperands<V>): V => table.operand(CONCRETE_TYPE);
+
+/** Of an array, vector, matrix or buffer type. */
+export const elementTypeOf = <V>(type: WithOperands<V>): V => type.operand(ELEMENT);
+
+/** What a witness table gives for `key`. */
+export function entryFor<V extends Value>(
+  table: { readonly children: readonly (Value & { readonly operands: readonly V[] })[] },
+  key: Value | undefined,
+): V | undefined {
+  for (const { op, operands } of table.children)
+    if (op === Op.witness_table_entry && operands.length > ENTRY_VALUE && sameKey(operands[ENTRY_KEY], key))
+      return operands[ENTRY_VALUE] as V;
+  return undefined;
+}
+
+/** Of a `Func` type. A throwing function lists its error type last, which is no parameter. */
+export const parameterTypes = <V extends Value>(func: { readonly operands: readonly V[] }): V[] =>
+  func.operands.slice(FIRST_PARAMETER).filter(({ op }) => op !== Op.FuncThrowType);

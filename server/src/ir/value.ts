@@ -7,10 +7,12 @@ import { abbreviate, oneLine, unquote } from '../base/text';
 import type { Form } from '../syntax/tree';
 import { is, Op, operandsOf, slotOf, type Opcode } from './opcodes';
 
-/** What a specialization is called: `key` is the same in every model, and `label` is for people. */
-export interface InstanceName {
-  readonly key: string;
-  readonly label: string;
+/** Where a value that was copied out of a generic came from. */
+export interface Instance {
+  readonly generic: Value;
+  readonly args: readonly Value[];
+  /** Such as `Box<Float>`. Only what the generic yields has one. */
+  readonly label: string | undefined;
 }
 
 export interface Value {
@@ -26,7 +28,7 @@ export interface Value {
   readonly parent: Value | undefined;
   /** The source text that this came from. */
   readonly origin: Span | undefined;
-  readonly instance: InstanceName | undefined;
+  readonly instance: Instance | undefined;
   /** What `operandsOf` gives for a required operand. Elsewhere, read operands by name. */
   operand(index: number): Value | undefined;
 }
@@ -54,7 +56,7 @@ export function hasDecoration({ decorations }: Value, ...ops: Opcode[]): boolean
 }
 
 /** The integer as it is spelled, not yet wrapped to its type. A `Bool` counts as 0 or 1. */
-export function integerOf(value: Value | undefined): bigint | undefined {
+export function integerOf(value: Pick<Value, 'literal'> | undefined): bigint | undefined {
   const text = value?.literal;
   if (text === 'true' || text === 'false') return text === 'true' ? 1n : 0n;
   if (text === undefined || !/^-?(?:\d{1,40}|0x[\da-f]{1,32})$/i.test(text)) return undefined;

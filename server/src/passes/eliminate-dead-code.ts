@@ -3,13 +3,13 @@ import { forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
 import { Flag, hasFlag } from '../ir/opcodes';
-import { removeUnreachableBlocks } from './support/prune';
+import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { rootsOf } from '../analysis/roots';
 import type { Pass } from './support/pass';
 import { Implementations } from '../analysis/implementations';
 
-/** Only an instruction in a block can go by itself. Parameters, fields and entries go with their owner. */
-const goesWhenUnused = (inst: Inst): boolean =>
+/** Only a pure instruction in a block can be removed alone. Parameters, fields and entries stay with their parent. */
+const isRemovable = (inst: Inst): boolean =>
   inst.parent?.form === 'block' && inst.form !== 'param' && hasFlag(inst.op, Flag.Pure);
 
 export const eliminateDeadCode: Pass<'eliminate-dead-code'> = {
@@ -22,8 +22,8 @@ function run(module: Module): void {
   const live = new InstSet(module);
   const keep = live.add;
   rootsOf(module).forEach(keep);
-  /** Those that stay only if something turns out to need them. */
-  const doubtful = module.globals.slice();
+  /** These are removed unless something live uses them. */
+  const candidates = module.globals.slice();
   live.close((inst) => {
     const { form, parent, decorations } = inst;
     if (form === 'container') removeUnreachableBlocks(module, inst);
@@ -32,11 +32,11 @@ function run(module: Module): void {
     for (let at = 0; at < decorations.length; at++) keep(decorations[at] as Inst);
     for (let at = 0; at < inst.children.length; at++) {
       const child = inst.children[at] as Inst;
-      if (goesWhenUnused(child)) doubtful.push(child);
+      if (isRemovable(child)) candidates.push(child);
       else keep(child);
     }
   });
-  const dead = doubtful.filter((inst) => !live.has(inst));
+  const dead = candidates.filter((inst) => !live.has(inst));
   for (const inst of dead) inst.remove();
   for (const parent of new Set(dead.map(({ parent }) => parent))) parent?.sweep();
 }

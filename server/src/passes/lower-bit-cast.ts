@@ -12,6 +12,8 @@ import { isPlainData, repack } from './support/repack';
 import type { Pass } from './support/pass';
 import { ControlFlow } from '../analysis/control-flow';
 import { Implementations } from '../analysis/implementations';
+import { operandsOf } from '../ir/opcodes';
+import { bitCastsIn, elementsToRepack, isSingle } from './support/expansion';
 
 export const lowerBitCast: Pass<'lower-bit-cast'> = {
   name: 'lower-bit-cast',
@@ -21,9 +23,10 @@ export const lowerBitCast: Pass<'lower-bit-cast'> = {
 
 function run(module: Module, context: PassContext): void {
   const layouts = context.layouts();
+  context.expansion.expect(bitCastsIn(module, layouts));
   rewrite(module, {
     bitCast(cast, builder) {
-      const value = cast.operand(0);
+      const { value } = operandsOf(cast);
       const fromType = bare(typeOf(module, value));
       const toType = bare(cast.type);
       if (!fromType || !toType || isResource(fromType) || isResource(toType)) return undefined;
@@ -39,13 +42,11 @@ function run(module: Module, context: PassContext): void {
       if (!isPlainData(fromType, true) || !isPlainData(toType, true)) {
         return context.leave(cast, 'a bit cast of a type that is not lowered');
       }
-      if (!context.mayExpand(cast, Math.max(from.elements, to.elements))) return undefined;
+      if (!context.expansion.allows(cast, elementsToRepack(from, to))) return undefined;
       return repack(builder, value, { type: fromType, layout: from }, { type: toType, layout: to }, 'rows');
     },
   });
 }
-
-const isSingle = ({ kind }: Layout): boolean => kind === 'scalar' || kind === 'pointer';
 
 function sizeMismatch(from: Layout, to: Layout): Finding {
   const sized = ({ type, size }: Layout): string => `${describe(type)} is ${bytes(size)}`;

@@ -42,7 +42,7 @@ function run(module: Module, context: PassContext): void {
   retype(module, {
     seeds: () =>
       module.withOpcode(Op.interface, Op.this_type, Op.associated_type, Op.lookupWitness, Op.Type, Op.type_t),
-    // A value that is a type keeps its kind, but for a signature's parameter or result.
+    // A value that is a type stays one. Only inside another type, such as a signature, does `Type` become a handle.
     change: (type) => (isKind(type) ? type : types.lower(type)),
     skips: (user) => DESCRIPTIONS.has(user.op),
   });

@@ -1,23 +1,23 @@
 /** An any-value becomes a struct of words. Packing, unpacking and `reinterpret` become functions. */
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 import { memo } from '../base/collections';
+import { bytes } from '../base/text';
 import { Builder, typeOf } from '../ir/builder';
 import { describe, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
+import { Op, operandsOf } from '../ir/opcodes';
 import { isClosed } from '../ir/transform/retype';
-import { rewrite, type Rule } from '../ir/transform/rewrite';
+import { rewrite } from '../ir/transform/rewrite';
 import { bare } from '../ir/types';
-import { numberOf } from '../ir/value';
 import { WORD } from '../layout/layout';
-import { bytes } from '../base/text';
 import { canPackResources } from '../target/target';
 import type { PassContext } from './support/context';
-import { isPlainData, repack, type Shaped } from './support/repack';
-import { StructReplacer } from './support/struct-replacer';
+import { elementsToRepack, repackingsIn, wordsOfAnyValue } from './support/expansion';
 import type { Pass } from './support/pass';
-import { ControlFlow } from '../analysis/control-flow';
-import { Implementations } from '../analysis/implementations';
+import { isPlainData, repack, type LaidOut } from './support/repack';
+import { StructReplacer } from './support/struct-replacer';
 
 export const marshalAnyValues: Pass<'marshal-any-values'> = {
   name: 'marshal-any-values',
@@ -26,16 +26,19 @@ export const marshalAnyValues: Pass<'marshal-any-values'> = {
 };
 
 function run(module: Module, context: PassContext): void {
-  const anyValues = replaceAnyValueTypes(module, context);
   const layouts = context.layouts();
+  context.expansion.expect(repackingsIn(module, layouts));
+  const anyValues = replaceAnyValueTypes(module, context);
+  const layoutsOfWords = context.layouts();
   const { target } = context.options;
-  const shapes = new Map<Inst, Shaped | string>();
-  const functions = new Map<string, Inst | undefined>();
+  const laidOut = new Map<Inst, LaidOut | string>();
+  /** By the type converted from, and then by the type converted to. */
+  const functions = new Map<Inst, Map<Inst, Inst | undefined>>();
 
   /** The type with its layout, or why it cannot be converted. */
-  const shape = (type: Inst): Shaped | string =>
-    memo(shapes, type, () => {
-      const layout = layouts.of(type);
+  const layOut = (type: Inst): LaidOut | string =>
+    memo(laidOut, type, () => {
+      const layout = layoutsOfWords.of(type);
       if (layout.kind === 'unknown') return `a conversion of a type of unknown size: ${layout.reason}`;
       if (isClosed(type) && isPlainData(type, canPackResources(target))) return { type, layout };
       const why = isPlainData(type, true)
@@ -44,54 +47,55 @@ function run(module: Module, context: PassContext): void {
       return `a conversion of ${describe(type)}, ${why}`;
     });
 
-  function declare(inst: Inst, from: Shaped, to: Shaped): Inst | undefined {
-    if (!context.mayExpand(inst, Math.max(from.layout.elements, to.layout.elements))) return undefined;
-    const isPacked = anyValues.has(from.type);
-    const willBePacked = anyValues.has(to.type);
-    const verb = isPacked === willBePacked ? 'reinterpret' : isPacked ? 'unpack' : 'pack';
-    const name = identifier(verb, describe(from.type), 'to', describe(to.type));
-    const { func, params, body } = Builder.atTop(module, inst.origin).func(name, to.type, [
-      { type: from.type, name: '%source' },
-    ]);
+  function verbFor(from: Inst, to: Inst): string {
+    if (anyValues.has(from) === anyValues.has(to)) return 'reinterpret';
+    return anyValues.has(from) ? 'unpack' : 'pack';
+  }
+
+  function declare(inst: Inst, from: LaidOut, to: LaidOut): Inst | undefined {
+    if (!context.expansion.allows(inst, elementsToRepack(from.layout, to.layout))) return undefined;
+    const name = identifier(verbFor(from.type, to.type), describe(from.type), 'to', describe(to.type));
+    const top = Builder.atTop(module, inst.origin);
+    const { func, params, body } = top.func(name, to.type, [{ type: from.type, name: '%source' }]);
     body.effect(Op.return_val, [repack(body, params[0] as Inst, from, to, 'stored')]);
     return func;
   }
 
-  const convert: Rule = (inst, builder) => {
-    const value = inst.operand(0);
+  function convert(inst: Inst, builder: Builder, value: Inst): Inst | undefined {
     const fromType = bare(typeOf(module, value));
     const toType = bare(inst.type);
     if (!fromType || !toType) return undefined;
     if (fromType === toType) return value;
-    const from = shape(fromType);
-    const to = shape(toType);
+    const from = layOut(fromType);
+    const to = layOut(toType);
     if (typeof from === 'string') return context.leave(inst, from);
     if (typeof to === 'string') return context.leave(inst, to);
     if (inst.op === Op.packAnyValue && from.layout.size > to.layout.size) {
-      return context.leave(
-        inst,
-        `a pack of ${describe(fromType)}, whose ${bytes(from.layout.size)} do not fit in ${bytes(to.layout.size)}`,
-      );
+      const sizes = `${bytes(from.layout.size)} do not fit in ${bytes(to.layout.size)}`;
+      return context.leave(inst, `a pack of ${describe(fromType)}, whose ${sizes}`);
     }
-    const func = memo(functions, `${fromType.id} ${toType.id}`, () => declare(inst, from, to));
+    const byTarget = memo(functions, fromType, () => new Map<Inst, Inst | undefined>());
+    const func = memo(byTarget, toType, () => declare(inst, from, to));
     return func && builder.call(inst.type, func, [value]);
-  };
+  }
 
-  rewrite(module, { packAnyValue: convert, unpackAnyValue: convert, reinterpret: convert });
+  rewrite(module, {
+    packAnyValue: (inst, builder) => convert(inst, builder, operandsOf(inst).value),
+    unpackAnyValue: (inst, builder) => convert(inst, builder, operandsOf(inst).anyValue),
+    reinterpret: (inst, builder) => convert(inst, builder, operandsOf(inst).value),
+  });
 }
 
 /** Returns the structs that it made. */
 function replaceAnyValueTypes(module: Module, context: PassContext): Set<Inst | undefined> {
   const byWords = new Map<number, Inst | undefined>();
-  const anyValues: StructReplacer = new StructReplacer(module, Op.AnyValueType, (type, top, user) => {
-    const words = Math.ceil((numberOf(type.operands[0]) ?? NaN) / WORD);
-    if (!(words >= 0)) return undefined;
+  const anyValues: StructReplacer<'AnyValueType'> = new StructReplacer(module, Op.AnyValueType, (type, top, user) => {
+    const words = wordsOfAnyValue(type);
+    if (words === undefined) return undefined;
     return memo(byWords, words, () => {
-      if (!context.mayExpand(user, words)) return undefined;
-      const fields = Array.from(
-        { length: words },
-        (_, at) => [anyValues.key(`word${at}`, top), module.intern(Op.UInt)] as const,
-      );
+      if (!context.expansion.allows(user, words)) return undefined;
+      const uint = module.intern(Op.UInt);
+      const fields = Array.from({ length: words }, (_, at) => [anyValues.key(`word${at}`, top), uint] as const);
       return top.struct(`%AnyValue${words * WORD}`, fields);
     });
   });

@@ -1,10 +1,10 @@
-/** Gives tables their IDs, makes each dispatch function call its targets directly, and retires the handles. */
+/** Gives tables their IDs, makes each dispatch function call its targets directly, and lowers the handles. */
 import { groupBy, memo } from '../base/collections';
 import { Builder } from '../ir/builder';
 import { describe, describeTable, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Op, opSet } from '../ir/opcodes';
+import { is, match, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
 import { retype } from '../ir/transform/retype';
 import { findAll, isConcrete, rewrite } from '../ir/transform/rewrite';
 import {
@@ -12,6 +12,7 @@ import {
   declaredIdOf,
   entriesOf,
   interfaceOfTable,
+  interfaceOfTableType,
   isLoweredInterface,
   isNoneTable,
   isTableType,
@@ -22,6 +23,7 @@ import { specializeDispatchFunction } from './support/generics/dispatch-function
 import type { Pass } from './support/pass';
 import { Implementations } from '../analysis/implementations';
 import { Reachability } from '../analysis/reachability';
+import { TABLE } from './support/generics/interface-values';
 
 /** Where a table or an RTTI object is passed around as a value. */
 const PASSES_VALUES = opSet(
@@ -48,13 +50,13 @@ function run(module: Module, context: PassContext): void {
   for (const func of module.decoratedWith(Op.DispatchFuncDecoration)) {
     if (func.parent === module.root) specializeDispatchFunction(module, func, context);
   }
-  replaceHandles(module, context);
+  replaceHandles(module, context.analysis(Implementations));
   context.analyses.invalidate([Implementations]);
   dropUnusedEntries(module, context);
 }
 
 function recordIds(module: Module, context: PassContext): void {
-  const { implementations } = context;
+  const implementations = context.analysis(Implementations);
   for (const [iface, tables] of implementations.tables) {
     if (!isLoweredInterface(iface)) continue;
     for (const [id, [first, ...others]] of groupBy(tables, declaredIdOf)) {
@@ -80,11 +82,11 @@ function recordIds(module: Module, context: PassContext): void {
   }
 }
 
-/** Both handles become two words. A table's are its ID and 0. Nothing reads a type's, so they are 0. */
-function replaceHandles(module: Module, { implementations }: PassContext): void {
+/** A table's handle becomes the two words `(ID, 0)`. Nothing reads an RTTI handle, so it becomes `(0, 0)`. */
+function replaceHandles(module: Module, implementations: Implementations): void {
   const handleType = module.intern(Op.Vec, [module.intern(Op.UInt), module.integer(2)]);
   const isHandleType = (type: Inst | undefined): boolean =>
-    type?.op === Op.rtti_handle_type || (isTableType(type) && isLoweredInterface(type?.operands[0]));
+    type?.op === Op.rtti_handle_type || (isTableType(type) && isLoweredInterface(interfaceOfTableType(type)));
   const constants = new Map<Inst | undefined, Inst>();
   const constant = (table: Inst | undefined, id: number, origin: Inst['origin']): Inst =>
     memo(constants, table, () => {
@@ -99,7 +101,7 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
 
   rewrite(module, {
     GetSequentialID(inst, builder) {
-      const table = inst.operand(0);
+      const { table } = operandsOf(inst);
       const id = implementations.idOf(table);
       if (id !== undefined) return module.integer(id, Op.UInt);
       const isHandle = table.op !== Op.witness_table && isHandleType(bare(table.type));
@@ -120,9 +122,10 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
   const lower = (type: Inst): Inst =>
     module.substitute(type, (part) => {
       if (isHandleType(part)) return handleType;
-      if (part.op !== Op.tuple_type || part.operand(1).op !== Op.witness_table_id_t) return undefined;
+      const table = is(part, Op.tuple_type) ? match(part.operand(TABLE), Op.witness_table_id_t) : undefined;
+      if (!table) return undefined;
       // The tuple is about to lose its only mention of the interface.
-      const name = module.intern(Op.TupleName, [module.string(describe(part.operand(1).operands[0]))]);
+      const name = module.intern(Op.TupleName, [module.string(describe(table.interface))]);
       return module.intern(part.op, [...part.operands.map(lower), name]);
     });
   retype(module, {
@@ -132,15 +135,15 @@ function replaceHandles(module: Module, { implementations }: PassContext): void 
   });
 }
 
-/** Another module may still look up what an unlinked one declares. */
+/** An unlinked module keeps the entries that it declares, since another module may look them up. */
 function dropUnusedEntries(module: Module, context: PassContext): void {
   const keys = module.withOpcode(Op.lookupWitness).length > 0 ? context.analysis(Reachability).keys : new Set();
-  const isWanted = (entry: Inst): boolean =>
-    keys.has(entry.operand(0)) || (context.options.unlinked && !entry.generated);
+  const isWanted = (entry: WithOp<Inst, 'witness_table_entry' | 'interface_req_entry'>): boolean =>
+    keys.has(operandsOf(entry).key) || (context.options.unlinked && !entry.generated);
   for (const iface of module.globals) {
-    if (!isLoweredInterface(iface) && !(iface.op === Op.interface && iface.generated)) continue;
+    if (iface.op !== Op.interface || !(iface.generated || isLoweredInterface(iface))) continue;
     iface.setOperands(requirementsOf(iface).filter(isWanted));
-    for (const table of context.implementations.tables.get(iface) ?? []) {
+    for (const table of context.analysis(Implementations).tables.get(iface) ?? []) {
       for (const entry of entriesOf(table)) if (!isWanted(entry)) entry.remove();
       table.sweep();
       table.hasBraces = false;

@@ -6,10 +6,10 @@ import type { Builder } from '../ir/builder';
 import { successorsOf } from '../analysis/control-flow';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
-import { removeUnreachableBlocks } from './support/prune';
+import { is, Op, operandsOf } from '../ir/opcodes';
+import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { rewriteChildren } from '../ir/transform/rewrite';
-import { integerOf } from '../ir/value';
+import { constantOf, matchesLabel } from '../ir/evaluate/constants';
 import type { PassContext } from './support/context';
 import { Folding } from './support/generics/folding';
 import { Instances } from './support/generics/instances';
@@ -39,7 +39,7 @@ function run(module: Module, context: PassContext): void {
     if (inst.op === Op.generic) return;
     folding.site = builder;
     folding.evaluate(inst);
-    if (builder && inst.op === Op.call && inst.operand(0).op === Op.specialize) openCalls.close(inst, builder);
+    if (builder && is(inst, Op.call) && operandsOf(inst).callee.op === Op.specialize) openCalls.close(inst, builder);
     if (inst.children[0]?.form === 'block') visitCode(inst, inst.children[0]);
     else if (inst.op === Op.witness_table && inst.generated && !builder)
       for (const entry of inst.children) entries.offer(entry);
@@ -71,13 +71,15 @@ function run(module: Module, context: PassContext): void {
 }
 
 function foldBranch(branch: Inst, builder: Builder): Inst | undefined {
-  if (branch.op !== Op.ifElse && branch.op !== Op.switch) return undefined;
-  const value = integerOf(branch.operands[0]);
-  if (value === undefined) return undefined;
-  if (branch.op === Op.ifElse) return builder.effect(Op.unconditionalBranch, [branch.operand(value === 0n ? 2 : 1)]);
-  const labels = branch.operands.filter((_, at) => at >= 3 && at % 2 === 1).map(integerOf);
-  if (labels.length === 0 || labels.includes(undefined)) return undefined;
-  // It stays a switch, since its case may break out of it. With no match, the index lands on the default.
-  const taken = branch.operand(4 + 2 * labels.indexOf(value));
-  return builder.effect(Op.switch, [branch.operand(0), branch.operand(1), taken]);
+  if (is(branch, Op.ifElse)) {
+    const { condition, then, else: otherwise } = operandsOf(branch);
+    const value = constantOf(condition);
+    return value === undefined ? undefined : builder.effect(Op.unconditionalBranch, [value === 0n ? otherwise : then]);
+  }
+  if (!is(branch, Op.switch)) return undefined;
+  const { value, break: end, default: otherwise, case: labels, target: targets } = operandsOf(branch);
+  const matches = labels.map((label) => matchesLabel(value, label));
+  if (labels.length === 0 || targets.length < labels.length || matches.includes(undefined)) return undefined;
+  // It stays a switch, since its case may break out of it.
+  return builder.effect(Op.switch, [value, end, targets[matches.indexOf(true)] ?? otherwise]);
 }

@@ -4,7 +4,7 @@ import { describe } from '../ir/describe';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { Op } from '../ir/opcodes';
-import { removeUnreachableBlocks } from './support/prune';
+import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { numberOf } from '../ir/value';
 import { listed } from '../base/text';
 import {

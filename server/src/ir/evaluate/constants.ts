@@ -47,7 +47,7 @@ const wrap = (value: bigint, { kind, size }: ScalarType): bigint =>
 
 /** The integer or Boolean that `text` means as a `type`. A dump prints a large unsigned value as a negative one. */
 function valueAs(text: string | undefined, type: Value | undefined): bigint | undefined {
-  const value = integerOf({ literal: text } as Value);
+  const value = integerOf({ literal: text });
   const scalar = scalarOf(type);
   if (value === undefined || !type) return value;
   if (scalar?.kind === 'bool') return value === 0n ? 0n : 1n;

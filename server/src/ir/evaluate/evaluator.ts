@@ -7,10 +7,9 @@ import { LIMITS } from '../../base/limits';
 import { NONE } from '../../syntax/tree';
 import { instanceLabel } from '../describe';
 import { is, Op, operandsOf, type Opcode } from '../opcodes';
-import { bare, entriesOf, valueForKey } from '../types';
+import { bare, entryFor } from '../types';
 import { resultOfGeneric, type Interner, type Value } from '../value';
 import { canonicalText, foldConstant, isFoldable } from './constants';
-import { instanceOf, setInstance } from './instance';
 import { InstanceView, Substitution } from './instance-view';
 
 class InlineValue implements Value {
@@ -115,17 +114,17 @@ export class Evaluator implements Interner<Value> {
     }
     if (!is(value, Op.lookupWitness)) return undefined;
     const { table, key } = operandsOf(value);
-    const entry = table?.op === Op.witness_table ? valueForKey(entriesOf(table), key) : undefined;
+    const entry = table?.op === Op.witness_table ? entryFor(table, key) : undefined;
     return entry && this.resolveArgument(entry);
   }
 
   private specialize(generic: Value, args: readonly Value[]): Value | undefined {
     const result = resultOfGeneric<Value>(generic);
     if (!result || ++this.specializations > LIMITS.specializations) return undefined;
-    const instance = new Substitution(generic, args).apply(result);
-    if (instance instanceof InstanceView && !args.includes(instance) && instanceOf(instance)?.label === undefined)
-      setInstance(instance, { generic, args, label: instanceLabel(generic, args) });
-    return this.resolveArgument(instance);
+    const view = new Substitution(generic, args).apply(result);
+    if (view instanceof InstanceView && !args.includes(view) && view.instance?.label === undefined)
+      view.instance = { generic, args, label: instanceLabel(generic, args) };
+    return this.resolveArgument(view);
   }
 
   private idOf(value: Value): number {

@@ -1,8 +1,7 @@
 /** The inside of a generic, seen with its parameters replaced by arguments. Nothing is copied. */
 import type { Span } from '../../base/diagnostic';
 import { Op, type Opcode } from '../opcodes';
-import { isInside, paramsOf, type Value } from '../value';
-import { setInstance } from './instance';
+import { isInside, paramsOf, type Instance, type Value } from '../value';
 
 export class Substitution {
   private readonly seen = new Map<Value, Value>();
@@ -26,7 +25,7 @@ export class Substitution {
   private view(value: Value): InstanceView {
     const { generic, args } = this;
     const view = new InstanceView(value, this);
-    if (value.parent?.parent === generic) setInstance(view, { generic, args, label: undefined });
+    if (value.parent?.parent === generic) view.instance = { generic, args, label: undefined };
     return view;
   }
 
@@ -38,7 +37,7 @@ export class Substitution {
 }
 
 export class InstanceView implements Value {
-  instance: Value['instance'] = undefined;
+  instance: Instance | undefined = undefined;
   readonly op: Opcode;
   readonly form: Value['form'];
   readonly name: string | undefined;

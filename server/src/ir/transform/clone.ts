@@ -10,7 +10,7 @@ export interface Instantiation {
   readonly added: readonly Inst[];
 }
 
-/** The linker would take two instances with one linkage name for the same thing. */
+/** Instances must not share a linkage name, or a linker would merge them. */
 const isCopied = (decoration: Inst): boolean => decoration.op !== Op.export;
 
 export function instantiate(builder: Builder, generic: Inst, args: readonly Inst[], wanted: Inst): Instantiation {
@@ -41,7 +41,7 @@ export function instantiate(builder: Builder, generic: Inst, args: readonly Inst
   return { value: mapped(wanted), added };
 }
 
-/** An inner generic's type is one more generic, which only repeats its signature and is not needed. */
+/** What `wanted` uses of `body`. The type of a nested generic is left out: it only repeats that one's signature. */
 function neededBy(wanted: Inst, body: Inst): Set<Inst> {
   const needed = new Set<Inst>();
   const need = (leaf: Inst): void => {

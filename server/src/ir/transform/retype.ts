@@ -4,7 +4,7 @@ import { builtOn, type Module } from '../module';
 import { Op, opSet } from '../opcodes';
 import { isConcrete } from './rewrite';
 
-/** Where a named type can stand as an operand. Elsewhere only folded operands are types. */
+/** Where a named type can stand as an operand. Elsewhere only inline operands are types. */
 const HAS_TYPE_OPERANDS = opSet(Op.field, Op.payloadTypes);
 
 export interface Retyping {

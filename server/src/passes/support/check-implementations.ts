@@ -3,8 +3,8 @@ import { memo } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
-import { Op, opSet, type Opcode } from '../../ir/opcodes';
-import { bare, interfaceOfTable, isLoweredInterface } from '../../ir/types';
+import { match, Op, opSet, type Opcode } from '../../ir/opcodes';
+import { bare, concreteTypeOf, interfaceOfTable, isLoweredInterface } from '../../ir/types';
 import { decorationOf, paramsOf, type Value } from '../../ir/value';
 import type { Layouts } from '../../layout/layouts';
 import { fieldPath, partsOf, unpackableKind, type Part } from '../../layout/parts';
@@ -12,11 +12,12 @@ import { LIMITS } from '../../base/limits';
 import { bytes } from '../../base/text';
 import { noteAt, type PassContext } from './context';
 import type { Reachability } from '../../analysis/reachability';
+import { Implementations } from '../../analysis/implementations';
 
 export function checkImplementations(module: Module, context: PassContext, layouts: Layouts): void {
-  const { reach } = context.implementations;
+  const { reach } = context.analysis(Implementations);
   const values = new InterfaceValues(module, reach);
-  for (const [iface, tables] of context.implementations.tables) {
+  for (const [iface, tables] of context.analysis(Implementations).tables) {
     if (!isLoweredInterface(iface)) continue;
     for (const table of tables) {
       if (table.generated && !reach.insts.has(table)) continue;
@@ -28,11 +29,11 @@ export function checkImplementations(module: Module, context: PassContext, layou
 }
 
 const pathText = (type: Value, part: Part): string =>
-  [describe(type), ...fieldPath(part).map((field) => displayName(field.operands[0] ?? field))].join('.');
+  [describe(type), ...fieldPath(part).map((field) => displayName(match(field, Op.field)?.key ?? field))].join('.');
 
 function holdsOwnInterface(context: PassContext, iface: Inst, table: Inst, values: InterfaceValues): boolean {
-  const type = table.operand(0);
-  const part = context.implementations.partLeadingTo(iface, type);
+  const type = concreteTypeOf(table);
+  const part = context.analysis(Implementations).partLeadingTo(iface, type);
   if (!part) return false;
   const through = part.type === iface ? [] : [describe(part.type), '…'];
   const cycle = [describe(iface), pathText(type, part), ...through, describe(iface)].join(' → ');
@@ -54,7 +55,7 @@ function checkContents(
   const { target, unlinked } = context.options;
   // Holding a resource is normal for a type that is only ever a generic's argument.
   if (!values.includes(table) && (context.hasEntryPoint || unlinked)) return;
-  const type = table.operand(0);
+  const type = concreteTypeOf(table);
   const part = partsOf(type, layouts.evaluator).find((each) => unpackableKind(each.type, target));
   if (!part) return;
   context.report(fieldPath(part).at(-1) ?? table, context.severityWhen(values.meetsAnotherType(table)), {
@@ -66,7 +67,7 @@ function checkContents(
 
 function checkSize(context: PassContext, layouts: Layouts, iface: Inst, table: Inst, values: InterfaceValues): void {
   const capacity = layouts.capacities.declaredBy(iface);
-  const layout = capacity && layouts.of(table.operand(0));
+  const layout = capacity && layouts.of(concreteTypeOf(table));
   if (!capacity || !layout || layout.kind === 'unknown' || layout.size <= capacity.bytes) return;
   const fields = layout.kind === 'record' ? layout.fields : [];
   const crossing = fields.find((field) => field.offset + field.layout.size > capacity.bytes);

@@ -4,15 +4,14 @@ import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import { enclosing, type Value } from '../../ir/value';
 import { Layouts } from '../../layout/layouts';
-import { LIMITS } from '../../base/limits';
 import type { Diagnostic, Note, Severity, Span } from '../../base/diagnostic';
-import { grouped } from '../../base/text';
 import type { Target } from '../../target/target';
 import { Implementations } from '../../analysis/implementations';
 import { Reachability } from '../../analysis/reachability';
 import { hasEntryPoint } from '../../analysis/roots';
 import type { Analysis } from '../../analysis/analyses';
 import { TargetAnalyses } from '../../analysis/target-analyses';
+import { ExpansionBudget } from './expansion';
 
 export const DISPATCH_STYLES = ['switch', 'cascade'] as const;
 export type DispatchStyle = (typeof DISPATCH_STYLES)[number];
@@ -34,11 +33,11 @@ export class PassContext {
   /** What the passes could not lower, and why. */
   readonly leftovers = new Map<Inst, string>();
   readonly hasEntryPoint: boolean;
+  readonly expansion = new ExpansionBudget((inst, message) => this.fault(inst, { code: 'limit', message }));
   readonly analyses: TargetAnalyses;
   private readonly reported = new Map<string, number>();
   private readonly silenced = new Set<Span | undefined>();
   private faults: [Inst, Finding][] = [];
-  private expandedElements = 0;
 
   constructor(
     private readonly module: Module,
@@ -64,7 +63,7 @@ export class PassContext {
   report(at: Value, severity: Severity, finding: Finding): void {
     const span = at.origin ?? { start: 0, end: 0 };
     if (this.silenced.has(span)) return;
-    // Each instance of a generic repeats its faults. The gravest one speaks for them all.
+    // Each instance of a generic repeats its faults. Only the most severe is kept.
     const key = `${span.start} ${finding.message}`;
     const index = this.reported.get(key) ?? this.diagnostics.length;
     this.reported.set(key, index);
@@ -108,17 +107,5 @@ export class PassContext {
   leave(inst: Inst, why: string): undefined {
     this.leftovers.set(inst, why);
     return undefined;
-  }
-
-  /** Whether `inst` may become code for so many elements. If not, it is refused. */
-  mayExpand(inst: Inst, elements: number): boolean {
-    const { expandedElements: each, expandedElementsInModule: all } = LIMITS;
-    if (elements <= each && (this.expandedElements += elements) <= all) return true;
-    const message =
-      elements > each
-        ? `Lowering this would take ${grouped(elements)} elements apart. The limit is ${grouped(each)}.`
-        : `Lowering this module would take over ${grouped(all)} elements apart, which is the limit.`;
-    this.fault(inst, { code: 'limit', message });
-    return false;
   }
 }

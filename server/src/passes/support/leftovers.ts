@@ -2,7 +2,7 @@
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
-import { Op, opcodeName, OPCODES, opSet } from '../../ir/opcodes';
+import { is, Op, opcodeName, operandsOf, OPCODES, opSet } from '../../ir/opcodes';
 import { isConcrete } from '../../ir/transform/rewrite';
 import { hasDecoration, innermostResult } from '../../ir/value';
 import type { Note } from '../../base/diagnostic';
@@ -21,7 +21,7 @@ const INTERFACE_OPERATIONS = opSet(
 
 const DERIVATIVES = opSet(...OPCODES.filter(({ name }) => name.includes('Differentiate')).map(({ op }) => op));
 
-const SUSPECTS = [
+const HIGH_LEVEL = [
   ...INTERFACE_OPERATIONS,
   ...DERIVATIVES,
   Op.generic,
@@ -40,8 +40,8 @@ export function describeLeftovers(module: Module, context: PassContext): Note[] 
   const add = (inst: Inst, why: string): void => {
     if (inst.origin && !notes.has(why)) notes.set(why, { span: inst.origin, message: `Left in place: ${why}.` });
   };
-  const suspects = [...context.leftovers.keys(), ...module.withOpcode(...SUSPECTS)].filter((inst) => !inst.removed);
-  for (const inst of suspects) {
+  const candidates = [...context.leftovers.keys(), ...module.withOpcode(...HIGH_LEVEL)].filter((inst) => !inst.removed);
+  for (const inst of candidates) {
     const why = context.leftovers.get(inst) ?? whyLeft(inst);
     if (why && isConcrete(module, inst.parent ?? inst)) add(inst, why);
   }
@@ -58,8 +58,8 @@ function whyLeft(inst: Inst): string | undefined {
   if (INTERFACE_OPERATIONS.has(op)) return 'values of builtin or COM interfaces, or of interfaces of unknown size';
   if (op === Op.lookupWitness && inst.parent?.form === 'block')
     return 'lookups in tables whose entries are not known here';
-  if (op !== Op.call) return undefined;
-  const callee = inst.operand(0);
+  if (!is(inst, Op.call)) return undefined;
+  const { callee } = operandsOf(inst);
   const isElsewhere = callee.op === Op.func && callee.children.length === 0 && hasDecoration(callee, Op.import);
   return isElsewhere ? `calls of ${displayName(callee)}, whose body is in another module` : undefined;
 }

@@ -3,14 +3,17 @@ import { Builder } from '../../../ir/builder';
 import { describe, identifier } from '../../../ir/describe';
 import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { Op } from '../../../ir/opcodes';
-import { bare, entriesOf, interfaceOfTable, valueForKey } from '../../../ir/types';
+import { is, match, Op, operandsOf } from '../../../ir/opcodes';
+import { bare, concreteTypeOf, entryFor, interfaceOfTable } from '../../../ir/types';
 import { hasDecoration, paramsOf } from '../../../ir/value';
 import type { PassContext } from '../context';
+import { Implementations } from '../../../analysis/implementations';
 
+/** One table's case in the choice. */
 interface Arm {
   readonly id: Inst;
   readonly name: string;
+  /** Emits the call, and the return. */
   finish(block: Inst): void;
 }
 
@@ -21,9 +24,10 @@ export function specializeDispatchFunction(module: Module, func: Inst, context: 
   const body = entry?.children.slice(params.length) ?? [];
   const [lookup, call] = body;
   const iface = table && interfaceOfTable(table);
-  if (!entry || !iface || func.children.length > 1 || body.length > 3 || lookup?.op !== Op.lookupWitness) return;
+  if (!entry || !iface || func.children.length > 1 || body.length > 3 || !is(lookup, Op.lookupWitness)) return;
 
-  const { implementations, options } = context;
+  const { options } = context;
+  const implementations = context.analysis(Implementations);
   const tables = implementations.liveTablesOf(iface);
   const isElsewhere = tables.some((each) => hasDecoration(each, Op.import) && each.children.length === 0);
   if (isElsewhere || (tables.length === 0 && (options.unlinked || hasDecoration(iface, Op.import)))) {
@@ -31,21 +35,16 @@ export function specializeDispatchFunction(module: Module, func: Inst, context: 
   }
 
   const builder = new Builder(module, entry, func.origin);
-  const result = bare(func.type)?.operands[0];
+  const result = match(bare(func.type), Op.Func)?.result;
   const arms = tables.flatMap((each): Arm[] => {
-    const found = valueForKey(entriesOf(each), lookup.operand(1));
+    const found = entryFor<Inst>(each, operandsOf(lookup).key);
     if (!found) return [];
     const finish = (block: Inst): void => {
       const inside = builder.in(block);
       inside.effect(Op.return_val, [call?.op === Op.call ? inside.call(result, found, args) : found]);
     };
-    return [
-      {
-        id: module.integer(implementations.idOf(each) ?? 0, Op.UInt),
-        name: identifier('is', describe(each.operands[0])),
-        finish,
-      },
-    ];
+    const id = module.integer(implementations.idOf(each) ?? 0, Op.UInt);
+    return [{ id, name: identifier('is', describe(concreteTypeOf(each))), finish }];
   });
   for (const inst of body) inst.remove();
   entry.sweep();

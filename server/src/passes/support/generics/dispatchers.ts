@@ -7,24 +7,28 @@ import { Builder, typeOf, type Parameter } from '../../../ir/builder';
 import { describe, displayName, identifier } from '../../../ir/describe';
 import { forEachWithin, type Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { Op } from '../../../ir/opcodes';
+import { is, Op, operandsOf, slotOf, type WithOp } from '../../../ir/opcodes';
 import { isClosed } from '../../../ir/transform/retype';
-import { parameterTypes } from '../../../verify/types';
 import {
   bare,
-  entriesOf,
+  concreteTypeOf,
+  entryFor,
+  interfaceOfTableType,
   interfaceOfTable,
   isKind,
   isLoweredInterface,
   isNoneTable,
-  isPointer,
-  valueForKey,
+  parameterTypes,
+  pointeeOf,
 } from '../../../ir/types';
 import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '../../../ir/value';
 import type { TypeLowering } from '../../../layout/lowered-type';
 import { noteAt, type PassContext } from '../context';
-import { isRunTimeTable } from './stand-ins';
+import { isRunTimeTable } from './run-time-types';
 import { Reachability } from '../../../analysis/reachability';
+import { Implementations } from '../../../analysis/implementations';
+
+type Lookup = WithOp<Inst, 'lookupWitness'>;
 
 const LOCAL_TYPES = 'dispatch whose signature has a type that exists only inside its function';
 
@@ -40,11 +44,11 @@ export class Dispatchers {
     private readonly types: TypeLowering<Inst>,
   ) {}
 
-  lowerCall(call: Inst, builder: Builder): Inst | undefined {
-    const lookup = call.operand(0);
+  lowerCall(call: WithOp<Inst, 'call'>, builder: Builder): Inst | undefined {
+    const { callee: lookup, arguments: args } = operandsOf(call);
+    if (!is(lookup, Op.lookupWitness)) return undefined;
     const iface = this.interfaceDispatchedBy(lookup);
     if (!iface) return undefined;
-    const args = call.operands.slice(1);
     const declared = lookup.type && bare(lookup.type).op === Op.Func ? parameterTypes(bare(lookup.type)) : [];
     const params = args.map((arg, at) => ({
       type: this.parameterType(arg, bare(declared[at])),
@@ -53,17 +57,14 @@ export class Dispatchers {
     const result = call.type ? this.types.lower(bare(call.type)) : this.module.intern(Op.Void);
     if (!isClosed(result) || !params.every(({ type }) => isClosed(type)))
       return this.context.leave(lookup, LOCAL_TYPES);
-    const replacement = builder.call(call.type, this.dispatcher(iface, lookup, result, params), [
-      lookup.operand(0),
-      ...args,
-    ]);
+    const dispatcher = this.dispatcher(iface, lookup, result, params);
     this.checkImplemented(iface, call);
-    return replacement;
+    return builder.call(call.type, dispatcher, [operandsOf(lookup).table, ...args]);
   }
 
   /** A lookup of a table or a constant. That of a function is lowered with its calls, and a type needs none. */
-  lowerLookup(lookup: Inst, builder: Builder): Inst | undefined {
-    const table = lookup.operand(0);
+  lowerLookup(lookup: Lookup, builder: Builder): Inst | undefined {
+    const { table } = operandsOf(lookup);
     if (table.op === Op.witness_table && !isNoneTable(table)) this.reportMissing(table, lookup);
     const iface = this.interfaceDispatchedBy(lookup);
     if (!iface || !lookup.type) return undefined;
@@ -84,33 +85,32 @@ export class Dispatchers {
     for (const block of new Set(spent.map(({ parent }) => parent))) block?.sweep();
   }
 
-  private interfaceDispatchedBy(lookup: Inst): Inst | undefined {
-    const table = lookup.operand(0);
-    if (lookup.op !== Op.lookupWitness || !isRunTimeTable(table) || table.op === Op.thisTypeWitness) return undefined;
+  private interfaceDispatchedBy(lookup: Lookup): Inst | undefined {
+    const { table } = operandsOf(lookup);
+    if (!isRunTimeTable(table) || table.op === Op.thisTypeWitness) return undefined;
     const iface = interfaceOfTable(table);
     return iface && isLoweredInterface(iface) && this.types.lower(iface) !== iface ? iface : undefined;
   }
 
-  /** The argument's own type, so that nothing is cut short, but passed the way that the requirement says. */
+  /** The argument's own type, so that no byte is lost. A pointer takes its kind, such as `out`, from the requirement. */
   private parameterType(arg: Inst, declared: Inst | undefined): Inst {
     const type = this.types.lower(bare(typeOf(this.module, arg) ?? declared ?? this.module.intern(Op.witness_table_t)));
-    if (!declared || !isPointer(declared) || !isPointer(type)) return type;
-    return this.module.intern(declared.op, [type.operand(0), ...declared.operands.slice(1)]);
+    const pointee = pointeeOf(type);
+    if (!declared || !pointeeOf(declared) || !pointee) return type;
+    return this.module.intern(declared.op, declared.operands.with(slotOf(Op.Ptr, 'value'), pointee));
   }
 
   /** Without `params`, the entry is returned and not called. */
-  private dispatcher(iface: Inst, lookup: Inst, result: Inst, params: readonly Parameter[] | undefined): Inst {
+  private dispatcher(iface: Inst, lookup: Lookup, result: Inst, params: readonly Parameter[] | undefined): Inst {
     const { module } = this;
-    const requirement = lookup.operand(1);
+    const requirement = operandsOf(lookup).key;
     const signature = params ? module.intern(Op.Func, [result, ...params.map(({ type }) => type)]) : result;
     return memo(this.functions, `${iface.id} ${requirement.id} ${signature.id}`, () => {
       const top = Builder.atTop(module, lookup.origin);
-      const isNumbered = /^%\d/.test(displayName(requirement));
-      const member = isNumbered ? describe(result.operands[0]) : displayName(requirement).replace(/^.*\./, '');
-      const name = member.startsWith(`${describe(iface)}_`) ? member : `${describe(iface)}_${member}`;
+      const name = requirementName(iface, requirement, result);
       const key = params ? top.key(identifier(name, 'erased')) : requirement;
-      for (const table of this.context.implementations.liveTablesOf(iface)) {
-        const entry = valueForKey(entriesOf(table), requirement);
+      for (const table of this.context.analysis(Implementations).liveTablesOf(iface)) {
+        const entry = entryFor<Inst>(table, requirement);
         if (!entry) this.reportMissing(table, lookup);
         else if (params) top.in(table).effect(Op.witness_table_entry, [key, this.wrapper(entry, result, params)]);
       }
@@ -136,12 +136,12 @@ export class Dispatchers {
   }
 
   /** slangc strips entries from its own tables, so a gap is an error only in a module with no linkage names. */
-  private reportMissing(table: Inst, lookup: Inst): void {
+  private reportMissing(table: Inst, lookup: Lookup): void {
     const iface = interfaceOfTable(table);
     if (!iface || !isLoweredInterface(iface) || [table, iface].some((each) => hasDecoration(each, Op.import))) return;
     this.isWrittenByHand ??= this.module.globals.every((global) => linkageOf(global) === undefined);
-    if (!this.isWrittenByHand && lookup.operand(0) === table) return;
-    const key = displayName(lookup.operand(1));
+    if (!this.isWrittenByHand && operandsOf(lookup).table === table) return;
+    const key = displayName(operandsOf(lookup).key);
     this.context.report(
       table,
       this.isWrittenByHand
@@ -149,7 +149,7 @@ export class Dispatchers {
         : 'warning',
       {
         code: 'missing-requirement',
-        message: `The table for ${describe(table.operands[0])} has no entry for ${key}, which ${describe(iface)} requires.`,
+        message: `The table for ${describe(concreteTypeOf(table))} has no entry for ${key}, which ${describe(iface)} requires.`,
         related: noteAt(lookup, `${key} is looked up here.`),
         remedy: { kind: 'add-entries' },
       },
@@ -158,7 +158,11 @@ export class Dispatchers {
 
   private checkImplemented(iface: Inst, call: Inst): void {
     const { context } = this;
-    if (context.options.unlinked || hasDecoration(iface, Op.import) || context.implementations.tables.has(iface))
+    if (
+      context.options.unlinked ||
+      hasDecoration(iface, Op.import) ||
+      context.analysis(Implementations).tables.has(iface)
+    )
       return;
     if ((this.implemented ??= interfacesWithGenericTables(this.module)).has(iface.origin)) return;
     context.report(call, context.severityWhen(context.analysis(Reachability).insts.has(call)), {
@@ -169,7 +173,15 @@ export class Dispatchers {
   }
 }
 
-/** A folded `specialize` stays interned after its last use, and so is no use by itself. */
+/** Such as `IShape_area`. The key of an inherited interface has only a number, so that goes by the interface. */
+function requirementName(iface: Inst, key: Inst, result: Inst): string {
+  const isNumbered = /^%\d/.test(displayName(key));
+  const member = isNumbered ? describe(interfaceOfTableType(result)) : displayName(key).replace(/^.*\./, '');
+  const prefix = `${describe(iface)}_`;
+  return member.startsWith(prefix) ? member : prefix + member;
+}
+
+/** An inline value stays interned after its last use, so it counts as a user only if it is used itself. */
 const isStillUsed = (inst: Inst): boolean => inst.uses.some(({ user }) => user.form !== 'inline' || isStillUsed(user));
 
 /** By origin, which the instances of a generic interface share. */

@@ -1,26 +1,29 @@
 /** Evaluates what is known at compile time, and replaces each instruction that folds by its value. */
 import { Builder } from '../../../ir/builder';
-import { foldConstant, isFoldable } from '../../../ir/evaluate/constants';
+import { canonicalText, foldConstant, isFoldable } from '../../../ir/evaluate/constants';
 import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { Op } from '../../../ir/opcodes';
+import { is, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
 import { isClosed } from '../../../ir/transform/retype';
-import { entriesOf, valueForKey } from '../../../ir/types';
+import { entryFor } from '../../../ir/types';
 import { baseOf, innermostResult } from '../../../ir/value';
 import { unknown, type Unknown } from '../../../layout/layout';
 import { Layouts } from '../../../layout/layouts';
 import { LIMITS } from '../../../base/limits';
 import type { Target } from '../../../target/target';
 import { isOversized, type Instances } from './instances';
-import { isRunTimeTable, StandIns } from './stand-ins';
+import { isRunTimeTable, GlobalForms } from './run-time-types';
 import { foldTypeQuery } from './type-queries';
+import { memo } from '../../../base/collections';
 
 export class Folding {
   /** Where code may be added for the local instruction being evaluated. */
   site: Builder | undefined;
-  /** By id. */
+  /** What each value evaluates to, by its id. */
   private readonly known: (Inst | undefined)[];
-  private readonly standIns: StandIns;
+  /** By its canonical form, each `specialize` as it was first spelled. */
+  private readonly spellings = new Map<Inst, Inst>();
+  private readonly globalForms: GlobalForms;
   private readonly layouts: Layouts;
   private depth = 0;
 
@@ -28,10 +31,10 @@ export class Folding {
     private readonly module: Module,
     target: Target,
     private readonly instances: Instances,
-    private readonly onOpenLookup: (lookup: Inst) => void,
+    private readonly onOpenLookup: (lookup: WithOp<Inst, 'lookupWitness'>) => void,
   ) {
     this.known = new Array<Inst | undefined>(module.size).fill(undefined);
-    this.standIns = new StandIns(module);
+    this.globalForms = new GlobalForms(module);
     const notYet = (): Unknown => unknown('which tables are live is not known yet');
     this.layouts = new Layouts(target, { ofInterface: notYet, ofAssociated: notYet });
   }
@@ -55,16 +58,17 @@ export class Folding {
   }
 
   /** Applies a `specialize` inside a function, where its arguments may be local values. */
-  unfold(builder: Builder, value: Inst, pick?: (result: Inst) => Inst | undefined): Inst | undefined {
-    const [callee, ...args] = value.operands;
-    const generic = callee?.op === Op.specialize ? this.unfold(builder, callee) : callee;
+  instantiateLocally(builder: Builder, value: Inst, pick?: (result: Inst) => Inst | undefined): Inst | undefined {
+    if (!is(value, Op.specialize)) return undefined;
+    const { generic: callee, arguments: args } = operandsOf(value);
+    const generic = callee.op === Op.specialize ? this.instantiateLocally(builder, callee) : callee;
     const result = generic && this.instances.make(builder, generic, args, pick);
     if (generic && generic !== callee && generic.parent === builder.into && generic.uses.length === 0) generic.remove();
     return result;
   }
 
   /** Whether a global can have this type: once evaluated, it mentions no local, such as a run-time table. */
-  closes(type: Inst): boolean {
+  canBeGlobal(type: Inst): boolean {
     const { site } = this;
     this.site = undefined;
     const closed = isClosed(this.asType(type));
@@ -73,30 +77,35 @@ export class Folding {
   }
 
   private asType(value: Inst): Inst {
-    return this.standIns.forType(this.evaluate(value));
+    return this.globalForms.ofType(this.evaluate(value));
   }
 
   private evaluateInline(value: Inst): Inst {
     if (value.literal !== undefined)
       return value.type ? this.module.literal(value.literal, this.asType(value.type)) : value;
     const operands = value.operands.map((operand) => this.asType(operand));
-    const folded = this.module.intern(value.op, operands);
-    if (folded !== value) return isOversized(folded) && !isOversized(value) ? value : this.evaluate(folded);
-    if (value.op === Op.lookupWitness) return this.lookUp(value) ?? value;
-    return value.op === Op.specialize ? this.specialize(value) : value;
+    const rebuilt = this.module.intern(value.op, operands);
+    if (rebuilt !== value) return isOversized(rebuilt) && !isOversized(value) ? value : this.evaluate(rebuilt);
+    if (is(value, Op.lookupWitness)) return this.lookUp(value) ?? value;
+    return is(value, Op.specialize) ? this.specialize(value) : value;
   }
 
-  private specialize(value: Inst): Inst {
+  private specialize(value: WithOp<Inst, 'specialize'>): Inst {
     if (!isClosed(value)) {
       // A type needs a run-time table only to look other types up in it. Code needs the table itself.
-      const { op } = innermostResult(baseOf(value));
-      if (baseOf(value).op !== Op.generic || op === Op.func || op === Op.witness_table) return value;
+      const base = baseOf<Inst>(value);
+      if (base.op !== Op.generic || is(innermostResult(base), Op.func, Op.witness_table)) return value;
       const closed = this.module.substitute(value, (part) =>
-        isRunTimeTable(part) ? this.standIns.forTable(part) : undefined,
+        isRunTimeTable(part) ? this.globalForms.ofTable(part) : undefined,
       );
       return isClosed(closed) ? this.evaluate(closed) : value;
     }
-    const [generic = value, ...args] = value.operands;
+    // `-1 : UInt` and `4294967295 : UInt` are one argument, and so must give one instance.
+    const canonical = this.module.substitute(value, (part) => this.canonicalLiteral(part));
+    const spelledFirst = memo(this.spellings, canonical, () => value);
+    if (spelledFirst !== value) return this.evaluate(spelledFirst);
+
+    const { generic, arguments: args } = operandsOf(value);
     const instance = this.instances.make(Builder.atTop(this.module, undefined), generic, args);
     if (!instance) return value;
     // A generic interface mentions its own specialization, and must find this.
@@ -105,6 +114,10 @@ export class Folding {
     const result = this.asType(instance);
     this.instances.depth--;
     return result;
+  }
+
+  private canonicalLiteral({ literal, type }: Inst): Inst | undefined {
+    return literal === undefined ? undefined : this.module.literal(canonicalText(literal, type), type);
   }
 
   private evaluateNamed(inst: Inst): Inst {
@@ -124,7 +137,7 @@ export class Folding {
     return result;
   }
 
-  /** Most decorations hold only literals. Those that name a derivative would specialize it for nothing. */
+  /** Only these decorations matter. Evaluating one that names a derivative would specialize it for nothing. */
   private evaluateDecorations(inst: Inst): Inst {
     for (const decoration of inst.decorations) {
       if (decoration.op === Op.AnyValueSize || decoration.op === Op.numThreads) this.evaluate(decoration);
@@ -134,20 +147,21 @@ export class Folding {
 
   private reduce(inst: Inst): Inst | undefined {
     const { module } = this;
-    if (inst.op === Op.lookupWitness) return this.lookUp(inst);
+    if (is(inst, Op.lookupWitness)) return this.lookUp(inst);
     if (inst.op === Op.specialize) return this.evaluate(module.intern(inst.op, inst.operands));
-    if (inst.op === Op.globalConstant)
-      return inst.operand(0).type && inst.operand(0).literal ? inst.operand(0) : undefined;
+    if (is(inst, Op.globalConstant)) {
+      const { value } = operandsOf(inst);
+      return value?.type && value.literal ? value : undefined;
+    }
     const constant = isFoldable(inst.op) ? foldConstant(module, inst.op, inst.type, inst.operands) : undefined;
     return constant ?? foldTypeQuery(module, inst, this.layouts);
   }
 
-  private lookUp(lookup: Inst): Inst | undefined {
-    const table = lookup.operand(0);
-    const entryOf = (of: Inst): Inst | undefined =>
-      of.op === Op.witness_table ? valueForKey(entriesOf(of), lookup.operand(1)) : undefined;
+  private lookUp(lookup: WithOp<Inst, 'lookupWitness'>): Inst | undefined {
+    const { table, key } = operandsOf(lookup);
+    const entryOf = (of: Inst): Inst | undefined => (of.op === Op.witness_table ? entryFor<Inst>(of, key) : undefined);
     const isOpen = table.op === Op.specialize && !isClosed(table);
-    const entry = isOpen ? this.site && this.unfold(this.site, table, entryOf) : entryOf(table);
+    const entry = isOpen ? this.site && this.instantiateLocally(this.site, table, entryOf) : entryOf(table);
     if (!entry) this.onOpenLookup(lookup);
     const result = entry && this.evaluate(entry);
     return result && !mentions(result, lookup) ? result : undefined;

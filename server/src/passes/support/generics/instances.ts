@@ -7,10 +7,9 @@ import type { Inst } from '../../../ir/inst';
 import { paramsOf, resultOfGeneric } from '../../../ir/value';
 import { LIMITS } from '../../../base/limits';
 import { grouped } from '../../../base/text';
-import { setInstance } from '../../../ir/evaluate/instance';
 
 export class Instances {
-  /** How many specializations led to the code at hand. */
+  /** How many specializations led to the code being visited. */
   depth = 0;
   /** Why the last one was refused, until the caller has reported it. */
   refusal: string | undefined;
@@ -40,10 +39,10 @@ export class Instances {
     this.count++;
     this.instructions += builder.module.size - firstId;
     const member = { generic, args, label: undefined };
-    for (const inst of added) setInstance(inst, member);
+    for (const inst of added) inst.instance = member;
     if (!pick && added.includes(value)) {
       const label = instanceLabel(generic, args);
-      setInstance(value, { generic, args, label });
+      value.instance = { generic, args, label };
       value.name = identifier(label);
     }
     for (const inst of added) this.onAdded(inst, this.depth + 1);

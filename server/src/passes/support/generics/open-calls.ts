@@ -1,7 +1,7 @@
 /**
- * Calls of generics whose arguments include tables that are known only at run time.
+ * Open calls: calls of generics whose arguments include tables that are known only at run time.
  *
- * Such a generic is specialized once, for the stand-ins of its types, and takes the tables as its first
+ * Such a generic is specialized once, for the global forms of its types, and takes the tables as its first
  * parameters. A generic method of a run-time table becomes an ordinary requirement, one for each list
  * of arguments, which every table of the interface then meets.
  */
@@ -10,24 +10,31 @@ import { Builder, typeOf } from '../../../ir/builder';
 import { describe, displayName, identifier } from '../../../ir/describe';
 import { forEachLeaf, forEachMention, type Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { Op } from '../../../ir/opcodes';
-import { bare, entriesOf, interfaceOfTable, isLoweredInterface, valueForKey } from '../../../ir/types';
+import { is, match, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
+import { bare, entryFor, interfaceOfTable, isLoweredInterface } from '../../../ir/types';
 import { baseOf, paramsOf } from '../../../ir/value';
 import type { Folding } from './folding';
-import { isRunTimeTable } from './stand-ins';
+import { isRunTimeTable } from './run-time-types';
 
+/** A generic may yield a specialization of another, and that of a third. This many are followed. */
+const MAX_FORWARDING = 8;
+
+/** A generic requirement, with one list of arguments. */
 interface Method {
-  readonly generic: Inst;
+  readonly genericKey: Inst;
+  /** The key of the ordinary requirement that it becomes. */
   readonly key: Inst;
-  /** The callee, with `generic` for the looked-up function. */
+  /** The callee, with `genericKey` for the looked-up function and a placeholder for each run-time table. */
   readonly pattern: Inst;
 }
 
 export class OpenCalls {
   private readonly functions = new Map<Inst, Inst | undefined>();
-  private readonly methodKeys = new Map<string, Inst>();
-  private readonly methods = new Map<Inst, Method[]>();
+  /** By interface, and then by pattern. */
+  private readonly methods = new Map<Inst, Map<Inst, Method>>();
   private readonly tables = new Map<Inst, Inst[]>();
+  /** The type of the table that each placeholder stands for. */
+  private readonly placeholderTypes = new Map<Inst, Inst>();
 
   constructor(
     private readonly module: Module,
@@ -39,99 +46,112 @@ export class OpenCalls {
     const iface = interfaceOfTable(table);
     if (!iface) return;
     append(this.tables, iface, table);
-    for (const method of this.methods.get(iface) ?? []) this.implement(table, method);
+    for (const method of this.methods.get(iface)?.values() ?? []) this.implement(table, method);
   }
 
-  /** Rewrites `call` in place, if its callee can be closed. */
-  close(call: Inst, builder: Builder): void {
-    const base = baseOf(call.operand(0));
-    const isMethod = base.op === Op.lookupWitness && isRunTimeTable(base.operand(0));
+  /** Rewrites `call` in place, if its callee can be made a global. */
+  close(call: WithOp<Inst, 'call'>, builder: Builder): void {
+    const { callee, arguments: given } = operandsOf(call);
+    const base = baseOf(callee);
+    const method = is(base, Op.lookupWitness) && isRunTimeTable(operandsOf(base).table) ? base : undefined;
     const tables: Inst[] = [];
-    const pattern = this.module.substitute(call.operand(0), (part) => {
-      if (isMethod && part === base) return base.operand(1);
+    const pattern = this.module.substitute(callee, (part) => {
+      if (part === method) return operandsOf(method).key;
       if (!isRunTimeTable(part) || !part.type) return undefined;
       if (!tables.includes(part)) tables.push(part);
-      return this.module.intern(Op.TablePlaceholder, [this.module.integer(tables.indexOf(part)), part.type]);
+      return this.placeholder(tables.indexOf(part), part.type);
     });
     let isGlobal = true;
     forEachLeaf(pattern, (leaf) => (isGlobal &&= leaf.parent === this.module.root));
-    if (!isGlobal || (!isMethod && tables.length === 0)) return;
+    if (!isGlobal || (!method && tables.length === 0)) return;
 
-    const args = [...tables, ...call.operands.slice(1)];
-    const callee = isMethod
-      ? this.lookUpMethod(builder, base, pattern, this.signature(call, args))
+    const args = [...tables, ...given];
+    const closed = method
+      ? this.lookUpMethod(builder, method, pattern, this.signature(call, args))
       : this.functionFor(pattern);
-    if (callee) call.setOperands([callee, ...args]);
+    if (closed) call.setOperands([closed, ...args]);
+  }
+
+  private placeholder(index: number, type: Inst): Inst {
+    const placeholder = this.module.intern(Op.TablePlaceholder, [this.module.integer(index), type]);
+    this.placeholderTypes.set(placeholder, type);
+    return placeholder;
   }
 
   private signature(call: Inst, args: readonly Inst[]): Inst {
-    const types = [call.type, ...args.map((arg) => typeOf(this.module, arg))];
-    return this.module.intern(
-      Op.Func,
-      types.map((type) => type ?? this.module.intern(Op.Void)),
-    );
+    const { module } = this;
+    const types = [call.type, ...args.map((arg) => typeOf(module, arg))].map((type) => type ?? module.intern(Op.Void));
+    return module.intern(Op.Func, types);
   }
 
-  private lookUpMethod(builder: Builder, lookup: Inst, pattern: Inst, signature: Inst): Inst | undefined {
-    const table = lookup.operand(0);
-    const generic = lookup.operand(1);
+  private lookUpMethod(
+    builder: Builder,
+    lookup: WithOp<Inst, 'lookupWitness'>,
+    pattern: Inst,
+    signature: Inst,
+  ): Inst | undefined {
+    const { table, key: genericKey } = operandsOf(lookup);
     const iface = interfaceOfTable(table);
     if (!iface || !isLoweredInterface(iface)) return undefined;
-    const key = memo(this.methodKeys, `${iface.id} ${pattern.id}`, () => {
-      const top = Builder.atTop(this.module, lookup.origin);
-      const shown = pattern.operands.slice(1).filter((arg) => arg.op !== Op.TablePlaceholder && !interfaceOfTable(arg));
-      const method = { generic, pattern, key: top.key(identifier(displayName(generic), ...shown.map(describe))) };
-      append(this.methods, iface, method);
+    const methods = memo(this.methods, iface, () => new Map<Inst, Method>());
+    let method = methods.get(pattern);
+    if (!method) {
+      const args = match(pattern, Op.specialize)?.arguments ?? [];
+      const shown = args.filter((arg) => arg.op !== Op.TablePlaceholder && !interfaceOfTable(arg));
+      const name = identifier(displayName(genericKey), ...shown.map(describe));
+      method = { genericKey, pattern, key: Builder.atTop(this.module, lookup.origin).key(name) };
+      methods.set(pattern, method);
       for (const each of this.tables.get(iface) ?? []) this.implement(each, method);
-      return method.key;
-    });
-    return builder.value(Op.lookupWitness, signature, [table, key]);
+    }
+    return builder.value(Op.lookupWitness, signature, [table, method.key]);
   }
 
-  private implement(table: Inst, { generic, key, pattern }: Method): void {
-    const entry = valueForKey(entriesOf(table), generic);
+  private implement(table: Inst, { genericKey, key, pattern }: Method): void {
+    const entry = entryFor<Inst>(table, genericKey);
     if (!entry) return;
     const callee = this.module.substitute(pattern, (part) =>
-      part === generic ? this.folding.evaluate(entry) : undefined,
+      part === genericKey ? this.folding.evaluate(entry) : undefined,
     );
-    const func = holesOf(callee).length > 0 ? this.functionFor(callee) : this.folding.evaluate(callee);
+    const func = placeholdersIn(callee).length > 0 ? this.functionFor(callee) : this.folding.evaluate(callee);
     if (func) new Builder(this.module, table, table.origin).effect(Op.witness_table_entry, [key, func]);
   }
 
   private functionFor(pattern: Inst): Inst | undefined {
     return memo(this.functions, pattern, () => {
-      const { module, folding } = this;
+      const { module } = this;
+      // The generic's body is copied into a block of its own, whose parameters are the tables.
       const prelude = new Builder(module, module.create(Op.block, 'block'), undefined);
-      const params = new Map(holesOf(pattern).map((hole) => [hole, prelude.param(hole.operand(1), '%table')]));
       prelude.into.parent = module.root;
-      let func: Inst | undefined = module.substitute(pattern, (part) => params.get(part));
-      // A generic may yield a specialization of another.
-      for (let steps = 0; func?.op === Op.specialize && steps < 8; steps++) func = folding.unfold(prelude, func);
-      const entry =
-        func?.op === Op.func && func.parent === prelude.into && func.uses.length === 0 ? func.children[0] : undefined;
-      const type = bare(func?.type);
-      if (!func || !entry || type?.op !== Op.Func || ![type, ...func.operands].every((part) => folding.closes(part))) {
-        prelude.into.remove();
-        return undefined;
-      }
-
-      // A derivative that is specialized for a run-time table, say, cannot be named from outside the function.
-      func.dropDecorations((decoration) => mentionsChildOf(prelude.into, decoration));
-      // What the generic computed for the function now runs at its start.
-      const own = paramsOf(entry);
-      const computed = prelude.into.children.filter((inst) => inst !== func && inst.form !== 'param');
-      entry.setChildren([...params.values(), ...own, ...computed, ...entry.children.slice(own.length)]);
-      for (const param of params.values()) param.origin = func.origin;
-      func.setType(
-        module.intern(Op.Func, [
-          type.operand(0),
-          ...[...params.keys()].map((hole) => hole.operand(1)),
-          ...type.operands.slice(1),
-        ]),
+      const tables = new Map(
+        placeholdersIn(pattern).map((each) => [each, prelude.param(this.placeholderTypes.get(each), '%table')]),
       );
-      this.onFunction(module.root.append(func));
-      return func;
+      let func: Inst | undefined = module.substitute(pattern, (part) => tables.get(part));
+      for (let steps = 0; func?.op === Op.specialize && steps < MAX_FORWARDING; steps++)
+        func = this.folding.instantiateLocally(prelude, func);
+      if (func && this.moveToModule(func, prelude.into)) return func;
+      prelude.into.remove();
+      return undefined;
     });
+  }
+
+  /** Makes `func` a global that starts with the rest of `prelude`. Returns false if it cannot be one. */
+  private moveToModule(func: Inst, prelude: Inst): boolean {
+    const [entry] = func.children;
+    if (func.op !== Op.func || !entry || func.parent !== prelude || func.uses.length > 0) return false;
+    const type = bare(func.type);
+    if (!is(type, Op.Func) || ![type, ...func.operands].every((part) => this.folding.canBeGlobal(part))) return false;
+
+    // A decoration may name a derivative that is specialized for a run-time table. No global can mention that.
+    func.dropDecorations((decoration) => mentionsChildOf(prelude, decoration));
+    const tables = paramsOf(prelude);
+    const own = paramsOf(entry);
+    const computed = prelude.children.filter((inst) => inst !== func && inst.form !== 'param');
+    entry.setChildren([...tables, ...own, ...computed, ...entry.children.slice(own.length)]);
+    for (const table of tables) table.origin = func.origin;
+    const { result, parameters } = operandsOf(type);
+    func.setType(this.module.intern(Op.Func, [result, ...tables.flatMap((table) => table.type ?? []), ...parameters]));
+    this.onFunction(this.module.root.append(func));
+    return true;
   }
 }
 
@@ -142,7 +162,7 @@ function mentionsChildOf(parent: Inst, inst: Inst): boolean {
 }
 
 /** In the order of their numbers, which is that of their first appearance. */
-function holesOf(pattern: Inst): Inst[] {
+function placeholdersIn(pattern: Inst): Inst[] {
   if (pattern.op === Op.TablePlaceholder) return [pattern];
-  return pattern.form === 'inline' ? [...new Set(pattern.operands.flatMap(holesOf))] : [];
+  return pattern.form === 'inline' ? [...new Set(pattern.operands.flatMap(placeholdersIn))] : [];
 }

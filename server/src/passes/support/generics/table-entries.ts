@@ -4,9 +4,9 @@
  */
 import { append } from '../../../base/collections';
 import type { Inst } from '../../../ir/inst';
-import { Op } from '../../../ir/opcodes';
+import { match, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
 import { interfaceOfTable, isKind, isLoweredInterface } from '../../../ir/types';
-import { isRunTimeTable } from './stand-ins';
+import { isRunTimeTable } from './run-time-types';
 
 export class TableEntries {
   private readonly wantedKeys = new Set<Inst>();
@@ -15,15 +15,16 @@ export class TableEntries {
   constructor(private readonly onWanted: (entry: Inst) => void) {}
 
   offer(entry: Inst): void {
-    if (this.wantedKeys.has(entry.operand(0))) this.onWanted(entry);
-    else append(this.waiting, entry.operand(0), entry);
+    const key = match(entry, Op.witness_table_entry)?.key;
+    if (!key || this.wantedKeys.has(key)) this.onWanted(entry);
+    else append(this.waiting, key, entry);
   }
 
-  /** `lookup` did not fold. One in an interface's own declaration never runs, and matters only for its type. */
-  noteLookup(lookup: Inst): void {
-    const table = lookup.operand(0);
-    const key = lookup.operand(1);
+  /** `lookup` did not fold, so any table of its interface may be asked for its key. */
+  noteLookup(lookup: WithOp<Inst, 'lookupWitness'>): void {
+    const { table, key } = operandsOf(lookup);
     if (!isRunTimeTable(table) || !isLoweredInterface(interfaceOfTable(table))) return;
+    // A lookup in an interface's own declaration never runs, so it matters only if it gives a type.
     if (table.op === Op.thisTypeWitness && !isKind(lookup.type)) return;
     this.wantedKeys.add(key);
     this.waiting.get(key)?.forEach(this.onWanted);

@@ -1,10 +1,12 @@
 /** Answers questions about types and tables once these are known: `sizeOf`, `is`, and the like. */
 import { typeOf } from '../../../ir/builder';
+import { constantOf } from '../../../ir/evaluate/constants';
 import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { byOpcode, is, Op, opSet } from '../../../ir/opcodes';
+import { is, match, Op, operandsOf, opTable, type WithOp } from '../../../ir/opcodes';
 import {
   bare,
+  elementTypeOf,
   isInteger,
   isKind,
   isNoneTable,
@@ -13,32 +15,58 @@ import {
   scalarOf,
   type ScalarType,
 } from '../../../ir/types';
-import { numberOf, type Value } from '../../../ir/value';
+import type { Value } from '../../../ir/value';
 import type { Layouts } from '../../../layout/layouts';
 import { partsOf } from '../../../layout/parts';
+import { sizeAndAlignment } from '../../../layout/size-of';
 
-const SCALAR_TESTS = byOpcode<(scalar: ScalarType) => boolean>({
-  IsBool: ({ kind }) => kind === 'bool',
-  IsInt: isInteger,
-  IsSignedInt: ({ kind }) => kind === 'signed',
-  IsUnsignedInt: ({ kind }) => kind === 'unsigned',
-  IsFloat: ({ kind }) => kind === 'float',
-  IsHalf: ({ name }) => name === 'Half',
+/** Undefined while it cannot be told. */
+type Answer = boolean | number | undefined;
+
+interface Scope {
+  readonly module: Module;
+  readonly layouts: Layouts;
+}
+
+const QUERIES = opTable<Inst, [Scope], Answer>({
+  sizeOf: (inst, scope) => measure(inst, scope)?.size,
+  alignOf: (inst, scope) => measure(inst, scope)?.alignment,
+  TypeEquals(inst, { layouts }) {
+    const { a, b } = operandsOf(inst);
+    if (!isKnownThroughout(a, layouts) || !isKnownThroughout(b, layouts)) return undefined;
+    return layouts.evaluator.resolve(a) === layouts.evaluator.resolve(b);
+  },
+  IsType(inst) {
+    const { valueTable, typeTable } = operandsOf(inst);
+    return is(valueTable, Op.witness_table) && is(typeTable, Op.witness_table) ? valueTable === typeTable : undefined;
+  },
+  IsVector(inst, { module }) {
+    const type = subjectType(module, operandsOf(inst).value);
+    return isKnown(type) ? type.op === Op.Vec : undefined;
+  },
+  IsBool: scalarTest(({ kind }) => kind === 'bool'),
+  IsInt: scalarTest(isInteger),
+  IsSignedInt: scalarTest(({ kind }) => kind === 'signed'),
+  IsUnsignedInt: scalarTest(({ kind }) => kind === 'unsigned'),
+  IsFloat: scalarTest(({ kind }) => kind === 'float'),
+  IsHalf: scalarTest(({ op }) => op === Op.Half),
+  cmpEQ: compareWithNone,
+  cmpNE: compareWithNone,
 });
 
-const QUERIES = opSet(
-  ...SCALAR_TESTS.keys(),
-  Op.sizeOf,
-  Op.alignOf,
-  Op.TypeEquals,
-  Op.IsType,
-  Op.IsVector,
-  Op.cmpEQ,
-  Op.cmpNE,
-);
+/** The operands of `inst` must be evaluated already. */
+export function foldTypeQuery(module: Module, inst: Inst, layouts: Layouts): Inst | undefined {
+  const answer = QUERIES.get(inst.op)?.(inst, { module, layouts });
+  if (typeof answer === 'boolean') return module.literal(String(answer));
+  return answer !== undefined && scalarOf(inst.type) ? module.literal(String(answer), inst.type) : undefined;
+}
 
-/** No part of it is still to be decided, by a specialization or by the run. */
-function isSettled(type: Value): boolean {
+/** Some queries take a type, and some a value of it. */
+const subjectType = (module: Module, subject: Inst): Inst =>
+  bare(isKind(subject.type) ? subject : (typeOf(module, subject) ?? subject));
+
+/** No part of it is still to be decided, by a specialization or at run time. */
+function isKnown(type: Value): boolean {
   const parts = new Set([type]);
   for (const part of parts) {
     if (isRunTimeType(part) || part.op === Op.specialize) return false;
@@ -48,44 +76,38 @@ function isSettled(type: Value): boolean {
   return true;
 }
 
-/** `inst`'s operands must be evaluated already. */
-export function foldTypeQuery(module: Module, inst: Inst, layouts: Layouts): Inst | undefined {
-  if (!QUERIES.has(inst.op)) return undefined;
-  const first = inst.operand(0);
-  const second = inst.operand(1);
-  const truth = (holds: boolean): Inst => module.literal(String(holds));
-  /** Some queries take a type, and some a value of it. */
-  const subject = (): Inst => bare(isKind(first.type) ? first : (typeOf(module, first) ?? first));
-  const isKnown = (type: Inst): boolean => partsOf(type, layouts.evaluator).every((part) => isSettled(part.type));
+/** The same, for the types of its fields too. */
+const isKnownThroughout = (type: Inst, layouts: Layouts): boolean =>
+  partsOf(type, layouts.evaluator).every((part) => isKnown(part.type));
 
-  switch (inst.op) {
-    case Op.sizeOf:
-    case Op.alignOf: {
-      const isNatural = inst.operands.length === 1 || second.op === Op.ScalarLayout;
-      const layout = isNatural && isKnown(subject()) ? layouts.of(subject()) : undefined;
-      if (!layout || layout.kind === 'unknown' || !scalarOf(inst.type)) return undefined;
-      return module.literal(String(inst.op === Op.sizeOf ? layout.size : layout.alignment), inst.type);
-    }
-    case Op.TypeEquals:
-      if (!isKnown(first) || !isKnown(second)) return undefined;
-      return truth(layouts.evaluator.resolve(first) === layouts.evaluator.resolve(second));
-    case Op.IsType:
-      return second.op === Op.witness_table && inst.operand(3).op === Op.witness_table
-        ? truth(second === inst.operand(3))
-        : undefined;
-    case Op.IsVector:
-      return isSettled(subject()) ? truth(subject().op === Op.Vec) : undefined;
-    case Op.cmpEQ:
-    case Op.cmpNE: {
-      // An optional constraint is tested by comparing its table's ID with that of the "none" table.
-      const table =
-        first.op === Op.GetSequentialID && numberOf(second) === NONE_TABLE_ID ? first.operand(0) : undefined;
-      return table?.op === Op.witness_table ? truth(isNoneTable(table) === (inst.op === Op.cmpEQ)) : undefined;
-    }
-  }
-  const test = SCALAR_TESTS.get(inst.op);
-  if (!test || !isSettled(subject())) return undefined;
-  const element = subject().op === Op.Vec || subject().op === Op.Mat ? bare(subject().operand(0)) : subject();
-  const scalar = element.op === Op.Enum ? undefined : scalarOf(element);
-  return truth(scalar !== undefined && test(scalar));
+function measure(
+  inst: WithOp<Inst, 'sizeOf' | 'alignOf'>,
+  { module, layouts }: Scope,
+): { size: number; alignment: number } | undefined {
+  const { type: subject, rules } = operandsOf(inst);
+  const type = subjectType(module, subject);
+  if (!isKnownThroughout(type, layouts) || (rules && !isKnown(rules))) return undefined;
+  const measured = sizeAndAlignment(layouts, type, rules);
+  return measured.kind === 'known' ? measured : undefined;
+}
+
+type ScalarQuery = WithOp<Inst, 'IsBool' | 'IsInt' | 'IsSignedInt' | 'IsUnsignedInt' | 'IsFloat' | 'IsHalf'>;
+
+/** Tests a scalar type, or the element of a vector or matrix. An enum passes no test. */
+function scalarTest(test: (scalar: ScalarType) => boolean): (inst: ScalarQuery, scope: Scope) => Answer {
+  return (inst, { module }) => {
+    const type = subjectType(module, operandsOf(inst).value);
+    if (!isKnown(type)) return undefined;
+    const element = is(type, Op.Vec, Op.Mat) ? bare<Inst>(elementTypeOf(type)) : type;
+    const scalar = element.op === Op.Enum ? undefined : scalarOf(element);
+    return scalar !== undefined && test(scalar);
+  };
+}
+
+/** An optional constraint is tested by comparing its table's ID with that of the "none" table. */
+function compareWithNone(inst: WithOp<Inst, 'cmpEQ' | 'cmpNE'>): Answer {
+  const { a, b } = operandsOf(inst);
+  const table = match(a, Op.GetSequentialID)?.table;
+  if (table?.op !== Op.witness_table || constantOf(b) !== BigInt(NONE_TABLE_ID)) return undefined;
+  return isNoneTable(table) === (inst.op === Op.cmpEQ);
 }

@@ -6,7 +6,7 @@ import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import { blocksOf } from '../../ir/value';
 
-/** A block that is still named as structure stays, emptied down to `unreachable`. */
+/** A block that is still named as a merge, break or continue stays, with only `unreachable` in it. */
 export function removeUnreachableBlocks(module: Module, code: Inst): void {
   const blocks = blocksOf(code);
   if (!blocks[0] || blocks.length === 1) return;
@@ -24,7 +24,7 @@ export function removeUnreachableBlocks(module: Module, code: Inst): void {
   code.sweep();
 }
 
-/** Returns a holder of what the block had. */
+/** Moves the instructions of `block` to a new block, which it returns. */
 function emptied(module: Module, block: Inst): Inst {
   const holder = module.create(Op.block, 'block');
   holder.setChildren(block.children);
