@@ -17,6 +17,8 @@ export const LIMITS = {
   typeNodes: 5_000,
   interpreterSteps: 5_000_000,
   callDepth: 256,
+  /** Runs that follow the ways of branches on uncertain values. Past it, every output counts as uncertain. */
+  uncertainRuns: 16,
   runComments: 500,
   diagnostics: 500,
   workerSeconds: 60,
