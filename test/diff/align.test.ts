@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { alignTexts } from '../../server/src/driver/diff/changes';
 import { unifiedDiff } from '../../server/src/diff/align';
+import { markChanges, withCarets } from '../../server/src/diff/marks';
+import { clampProgram } from '../support/debug-dumps';
 import { helper, shade } from '../support/dumps';
 
 const changes = (before, after, selector) =>
@@ -92,5 +94,148 @@ describe('a diff of two snapshots', () => {
   it('can be limited to one function', () => {
     assert.deepEqual(changes(shade(1, 'add') + helper(9), shade(1, 'add'), { name: 'Light.shade' }), []);
     assert.equal(changes(shade(1, 'add') + helper(9), shade(1, 'add'), { name: 'helper' }).length, 6);
+  });
+
+  it('never hides an operand that moves to another local, even while other values are replaced', () => {
+    // Parameters differ by position and each constant occurs once, so no two operands mean the same.
+    const step = fc.record({ pick: fc.nat(), isReplaced: fc.boolean() });
+    const program = (steps, opOf) => {
+      const lines = steps.map(({ pick }, at) => `let %${at + 2} : Int = ${opOf(at)}(%${pick % (at + 2)}, ${at} : Int)`);
+      return `func %f : T { block %99(param %0 : Int, param %1 : Int): ${lines.join(' ')} }`;
+    };
+    fc.assert(
+      fc.property(fc.array(step, { minLength: 1, maxLength: 12 }), fc.nat(), fc.nat(), (steps, where, pick) => {
+        const at = where % steps.length;
+        const from = steps[at].pick % (at + 2);
+        const to = pick % (at + 2);
+        // A value that is replaced may give its name to its replacement, and the diff shows that instead.
+        fc.pre(from !== to && !steps[to - 2]?.isReplaced);
+        const after = program(steps.with(at, { pick }), (each) => (steps[each].isReplaced ? 'mul' : 'add'));
+        const lines = changes(
+          program(steps, () => 'add'),
+          after,
+        );
+        assert.ok(lines.some((line) => line.startsWith('+') && line.endsWith(`, ${at} : Int)`)));
+      }),
+      { seed: 7, numRuns: 1000 },
+    );
+  });
+
+  describe('where a value is replaced', () => {
+    const users = (name) =>
+      [1, 2, 3].map((factor) => `let %1${factor} : Int = mul(${name}, ${factor} : Int)`).join(' ');
+    const func = (body) => `func %f : T { block %1(param %x : Int, param %y : Int): ${body} }`;
+
+    it('shows another opcode as one line, and none of its users', () => {
+      const before = func(`let %2 : Int = reinterpret(%x) ${users('%2')}`);
+      const after = func(`let %7 : Int = neg(%x) let %8 : Int = bitCast(%7) ${users('%8')}`);
+      assert.deepEqual(changes(before, after), [
+        '-    let %2 : Int = reinterpret(%x)',
+        '+    let %7 : Int = neg(%x)',
+        '+    let %2 : Int = bitCast(%7)',
+      ]);
+    });
+
+    it('does the same for a global', () => {
+      const before = `let %2 : Type = AnyValueType(4 : Int) ${func(users('%2'))}`;
+      assert.deepEqual(changes(before, `struct %8 : Type; ${func(users('%8'))}`), [
+        '-let %2 : Type = AnyValueType(4 : Int)',
+        '+struct %2 : Type;',
+      ]);
+    });
+
+    it('shows each use that moves to a value which was there before', () => {
+      assert.equal(changes(func(users('%x')), func(users('%y'))).length, 6);
+    });
+
+    it('shows a call that now goes to another function', () => {
+      const calling = (hint) => `[nameHint("${hint}")] func %5 : T; ${func('call %5()')}`;
+      assert.equal(changes(calling('sin'), calling('cos'), { name: 'f' }).length, 2);
+    });
+  });
+
+  it('marks the changed operands of a line', () => {
+    const lines = [
+      '-let %a : Int = add(%x, 1 : Int)',
+      '-f(%x, %y)',
+      '+let %a : Int = add(%y, 1 : Int)',
+      '+f(%x)',
+      '+g',
+    ];
+    assert.deepEqual(withCarets(markChanges(lines)), [
+      '-let %a : Int = add(%x, 1 : Int)',
+      '-f(%x, %y)',
+      '?    ^^^^',
+      '+let %a : Int = add(%y, 1 : Int)',
+      '?                   ^^',
+      '+f(%x)',
+      '+g',
+    ]);
+  });
+
+  describe('of text with errors', () => {
+    const inFunction = (text) =>
+      `func %f : T\n{\nblock %1(param %2 : Int, param %3 : Int):\n  ${text}\n  return_val(%2)\n}`;
+    const skipped = {
+      'the rest of a line': inFunction('let %a : Int = mul(1 : Int; # : Int)'),
+      'a decoration': `[size(; #)]\n${inFunction('')}`,
+      'the head of a block': 'func %f : T\n{\nblock %1(#):\n}',
+      'braces after an instruction': inFunction('let %a : Int = mul(; {\n neg(# : Int)\n }'),
+      'a line that is no instruction': `${inFunction('')}\n) #`,
+      'what is nested too deeply': `let %a : Int = ${'neg('.repeat(300)}# : Int${')'.repeat(300)}`,
+      'an open string': inFunction('print("a #'),
+    };
+    for (const [where, text] of Object.entries(skipped)) {
+      it(`shows a change in ${where}`, () => {
+        assert.match(changes(text.replace('#', '41'), text.replace('#', '42')).join('\n'), /^\+.*42/m);
+        assert.deepEqual(changes(text.replace('#', '41'), text.replace('#', '41')), []);
+      });
+    }
+
+    it('follows the names in skipped text through a renumbering', () => {
+      const text = inFunction('neg(; %3)');
+      assert.deepEqual(changes(text, text.replaceAll('%3', '%9')), []);
+      assert.notDeepEqual(
+        changes(text, text.replace('%2 : Int, param %3', '%3 : Int, param %2').replace('(%2)', '(%3)')),
+        [],
+      );
+    });
+
+    it('shows which of two definitions of a name is used', () => {
+      const [one, two] = [1, 2].map((size) => `let %a : Int = size(${size} : Int)\n`);
+      assert.notDeepEqual(changes(`${one}${two}use(%a)`, `${two}${one}use(%a)`), []);
+    });
+
+    it('shows any word that is put anywhere', () => {
+      const text = shade(1, 'add', 'mul');
+      fc.assert(
+        fc.property(fc.nat(text.length), fc.nat(text.length), fc.constantFrom(...';(){}[],:="@'), (a, b, junk) => {
+          const broken = text.slice(0, a) + junk + text.slice(a);
+          const [before, after] = ['one', 'two'].map((word) => `${broken.slice(0, b)} ${word} ${broken.slice(b)}`);
+          assert.notDeepEqual(changes(before, after), []);
+        }),
+        { seed: 11, numRuns: 3000 },
+      );
+    });
+  });
+
+  describe('with debug information', () => {
+    const plain = clampProgram().replace(/^.*Debug.*\n/gm, '');
+
+    it('ignores it unless asked', () => {
+      assert.deepEqual(changes(plain, clampProgram()), []);
+      const shown = unifiedDiff(alignTexts(plain, clampProgram(), undefined, { debugInfo: true }));
+      assert.equal(shown.filter((line) => line.startsWith('+')).length, 9);
+    });
+
+    it('ignores a pointer into a debug variable, but not one that the program uses', () => {
+      const using = (use) =>
+        clampProgram().replace(
+          'DebugValue(%x1, %x)',
+          `let %p : Ptr(UInt) = getElementPtr(%x1, 0 : Int) ${use}(%p, %x)`,
+        );
+      assert.deepEqual(changes(plain, using('DebugValue')), []);
+      assert.equal(changes(plain, using('store')).length, 4);
+    });
   });
 });

@@ -1,63 +1,86 @@
-/** Pairs the values inside two versions of one global, in order, by ever looser likeness. */
+/** Pairs the values inside two versions of one global, in order, from the closest similarity to the loosest. */
 import { diffArrays } from 'diff';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
 import type { Namer } from '../ir/text/names';
 import { Printer } from '../ir/text/printer';
 import { nameHintOf } from '../ir/value';
-import { numbering, type Numbering } from './match-globals';
+import { numbering, type Numbering } from './reference-graph';
 
 /** Past this many differences the two versions have little in common, and finding it is slow. */
 export const MAX_EDITS = 2000;
 
+/** What two paired instructions have in common, from the most to the least. */
+export const Similarity = {
+  ValueAndUsers: 0,
+  /** The same computation on the same inputs. */
+  Value: 1,
+  /** The same text, but for the names of locals. */
+  Text: 2,
+  /** The same text, but for all names. */
+  Shape: 3,
+  Opcode: 4,
+  /** One took the other's place as an operand. */
+  Uses: 5,
+} as const;
+
+export interface Match {
+  readonly partner: Inst;
+  readonly similarity: number;
+}
+
 interface Local {
   readonly inst: Inst;
-  /** From the strictest to the loosest. */
-  readonly likeness: readonly number[];
+  /** One for each `Similarity` up to `Opcode`. Similar instructions have equal keys. */
+  readonly keys: readonly number[];
 }
 
 function localsOf(global: Inst, nameOfGlobal: Namer, number: Numbering): Local[] {
   const insts = new Set<Inst>();
-  forEachWithin(global, (inst) => inst !== global && insts.add(inst));
-  const printer = new Printer((inst) => (insts.has(inst) ? '%' : nameOfGlobal(inst)));
+  forEachWithin(global, (inst) => insts.add(inst));
+  insts.delete(global);
+  const withGlobalNames = new Printer((inst) => (insts.has(inst) ? '%' : nameOfGlobal(inst)));
   const valueNumbers = new Map<Inst, number>();
   return [...insts].map((inst) => {
-    const text = `${printer.head(inst)} ${nameHintOf(inst)}`;
-    // Parameters of one type differ only by their place.
-    let inputs = inst.form === 'param' ? String(inst.parent?.children.indexOf(inst)) : '';
+    const text = `${withGlobalNames.head(inst)} ${nameHintOf(inst)}`;
+    const isParam = inst.form === 'param';
+    // Parameters of one type differ only by their position.
+    let inputs = isParam ? String(inst.parent?.children.indexOf(inst)) : '';
     forEachMention(inst, (leaf) => (inputs += ` ${valueNumbers.get(leaf)}`));
     const value = number(text + inputs);
     valueNumbers.set(inst, value);
-    const users = inst.form === 'param' ? [] : inst.uses.map(({ user, slot }) => `${user.op}.${slot}`).sort();
-    return { inst, likeness: [number(`${value} ${users.join()}`), value, number(text), inst.op] };
+    const users = isParam ? [] : inst.uses.map(({ user, slot }) => `${user.op}.${slot}`).sort();
+    const shape = text.replace(/%\w+/g, '%');
+    return { inst, keys: [number(`${value} ${users.join()}`), value, number(text), number(shape), inst.op] };
   });
 }
 
-/** From each local of `after` that has one to its counterpart in `before`. */
-export function matchLocals(before: Inst, after: Inst, namesBefore: Namer, namesAfter: Namer): Map<Inst, Inst> {
+/** From each local of `after` that has one to its counterpart in `before`. The namers give paired globals one name. */
+export function matchLocals(before: Inst, after: Inst, namesBefore: Namer, namesAfter: Namer): Map<Inst, Match> {
   const number = numbering();
-  const pairs = new Map<Inst, Inst>();
+  const matches = new Map<Inst, Match>();
 
-  function align(olds: Local[], news: Local[], level: number): void {
-    const [a, b] = [olds, news].map((locals) => locals.flatMap(({ likeness }) => likeness[level] ?? []));
-    if (!a?.length || !b?.length) return;
-    const changes = diffArrays(a, b, { maxEditLength: MAX_EDITS });
-    let oldAt = 0;
-    let newAt = 0;
-    let oldGap = 0;
-    let newGap = 0;
-    for (const { added, removed, count } of changes ?? []) {
+  /** Pairs a longest common subsequence, and then what lies in each of its gaps, more loosely. */
+  function align(olds: readonly Local[], news: readonly Local[], similarity: number): void {
+    if (olds.length === 0 || news.length === 0 || similarity > Similarity.Opcode) return;
+    const keyOf = ({ keys }: Local): number | undefined => keys[similarity];
+    const changes = diffArrays(olds.map(keyOf), news.map(keyOf), { maxEditLength: MAX_EDITS }) ?? [];
+    const at = { old: 0, now: 0 };
+    let gap = { ...at };
+    for (const { added, removed, count } of changes) {
       if (!added && !removed) {
-        align(olds.slice(oldGap, oldAt), news.slice(newGap, newAt), level + 1);
-        for (let at = 0; at < count; at++)
-          pairs.set((news[newAt + at] as Local).inst, (olds[oldAt + at] as Local).inst);
-        [oldGap, newGap] = [oldAt + count, newAt + count];
+        align(olds.slice(gap.old, at.old), news.slice(gap.now, at.now), similarity + 1);
+        for (let step = 0; step < count; step++) {
+          const partner = (olds[at.old + step] as Local).inst;
+          matches.set((news[at.now + step] as Local).inst, { partner, similarity });
+        }
+        gap = { old: at.old + count, now: at.now + count };
       }
-      if (!added) oldAt += count;
-      if (!removed) newAt += count;
+      if (!added) at.old += count;
+      if (!removed) at.now += count;
     }
-    align(olds.slice(oldGap), news.slice(newGap), level + 1);
+    align(olds.slice(gap.old), news.slice(gap.now), similarity + 1);
   }
 
-  align(localsOf(before, namesBefore, number), localsOf(after, namesAfter, number), 0);
-  return pairs;
+  align(localsOf(before, namesBefore, number), localsOf(after, namesAfter, number), Similarity.ValueAndUsers);
+  return matches;
 }

@@ -1,15 +1,47 @@
-/** What changed between two snapshots, and in which passes one function or type changed. */
-import { align, sizeOfChange, type ChangeSize, type Section, type Selector } from '../../diff/align';
-import type { Module } from '../../ir/module';
-import { readModule } from '../../ir/text/reader';
+/** What changed between two snapshots. */
+import {
+  Alignment,
+  align,
+  sizeOfChange,
+  unifiedDiff,
+  type ChangeSize,
+  type Section,
+  type Side,
+} from '../../diff/align';
+import type { Selector } from '../../diff/identity';
+import { readForDiff, type DiffOptions } from '../../diff/read';
+import type { Listing } from '../../ir/text/printer';
 import { isUnlinked, type SnapshotRange } from '../../syntax/snapshot-index';
-import { parseExcerpt, type Excerpt } from '../excerpt';
+import type { Excerpt } from '../excerpt';
 
-export const alignTexts = (before: string, after: string, selector?: Selector): Section[] => {
-  const read = (text: string): Module =>
-    readModule(parseExcerpt({ text, offset: 0, index: 1, label: undefined, unclosed: false }).items()).module;
-  return align(read(before), read(after), selector);
-};
+/** The texts of two snapshots. */
+export type Sides = Readonly<Record<Side, string>>;
+
+export interface DiffRequest extends Sides, DiffOptions {
+  readonly selector?: Selector;
+}
+
+export const alignmentOf = (request: Sides & DiffOptions): Alignment =>
+  new Alignment(readForDiff(request.before, request), readForDiff(request.after, request));
+
+export const alignTexts = (
+  before: string,
+  after: string,
+  selectors?: Selector | readonly Selector[],
+  options?: DiffOptions,
+): Section[] => align(readForDiff(before, options), readForDiff(after, options), selectors);
+
+/** The two documents that an editor shows as a diff. Their origins count from the start of each text. */
+export function diffListings(request: DiffRequest): Record<Side, Listing> {
+  const alignment = alignmentOf(request);
+  return { before: alignment.listing('before', request.selector), after: alignment.listing('after', request.selector) };
+}
+
+/** For two snapshots whose diff is empty: whether it would show something with their debug instructions in. */
+export function differInDebugInfo({ before, after, selector }: DiffRequest): boolean {
+  if (![before, after].some((text) => text.includes('Debug'))) return false;
+  return unifiedDiff(alignTexts(before, after, selector, { debugInfo: true })).length > 0;
+}
 
 export interface Change extends ChangeSize {
   readonly wasPresent: boolean;

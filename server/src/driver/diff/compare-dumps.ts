@@ -1,0 +1,118 @@
+/** Finds the first pass after which two dumps differ: those of two compilers, two targets or two sets of flags. */
+import { diffArrays } from 'diff';
+import { memo } from '../../base/collections';
+import { sizeOfChange } from '../../diff/align';
+import type { Selector } from '../../diff/identity';
+import { MAX_EDITS } from '../../diff/match-locals';
+import type { DiffOptions } from '../../diff/read';
+import type { Dump, SnapshotSummary } from '../dump/dump';
+import { alignTexts, type DiffRequest } from './changes';
+
+export interface Pass {
+  readonly index: number;
+  readonly label: string | undefined;
+}
+
+/** A snapshot of each dump. */
+export interface PassPair {
+  readonly a: Pass;
+  readonly b: Pass;
+}
+
+export interface DumpComparison {
+  /** The first pair that differs. */
+  readonly first: PassPair | undefined;
+  /** The last pair before it that does not. */
+  readonly lastEqual: PassPair | undefined;
+  /** How many pairs were compared. */
+  readonly compared: number;
+  /** The snapshots of each dump that the other has no counterpart for. */
+  readonly onlyInA: readonly Pass[];
+  readonly onlyInB: readonly Pass[];
+  /** With a selector: whether any snapshot that was compared has what it picks. */
+  readonly isSelected: boolean;
+}
+
+/** `absent` if the selector picks nothing on either side. */
+export type Verdict = 'equal' | 'different' | 'absent';
+
+export interface CompareOptions extends DiffOptions {
+  readonly selector?: Selector;
+  /** Lets the caller choose where the work is done. */
+  readonly compare?: (request: DiffRequest) => Verdict | Promise<Verdict>;
+  readonly onProgress?: (fraction: number) => void;
+}
+
+/** Numbers the numbered names in order of appearance. */
+function renumbered(text: string): string {
+  const numbers = new Map<string, string>();
+  return text.replace(/"(?:[^"\\\n]|\\.)*"|%\d+\b/g, (token) =>
+    token.startsWith('"') ? token : memo(numbers, token, () => `%${numbers.size}`),
+  );
+}
+
+export function compareSnapshots(request: DiffRequest): Verdict {
+  const { before, after, selector } = request;
+  // Most pairs are the same text, or would be but for numbering, and need no parsing.
+  if (!selector && (before === after || renumbered(before) === renumbered(after))) return 'equal';
+  const sections = alignTexts(before, after, selector, request);
+  if (selector && sections.length === 0) return 'absent';
+  const { added, removed } = sizeOfChange(sections);
+  return added + removed > 0 ? 'different' : 'equal';
+}
+
+type SummaryPair = Readonly<Record<keyof PassPair, SnapshotSummary>>;
+
+/** By name and order. The two last snapshots are always a pair, so that no difference in the outcome is missed. */
+function pairPasses(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]): SummaryPair[] {
+  const labelsOf = (snapshots: readonly SnapshotSummary[]): string[] => snapshots.map(({ label }) => label ?? '');
+  const pairs: SummaryPair[] = [];
+  const at = { a: 0, b: 0 };
+  for (const { added, removed, count } of diffArrays(labelsOf(a), labelsOf(b), { maxEditLength: MAX_EDITS }) ?? []) {
+    for (let step = 0; step < count && !added && !removed; step++) {
+      pairs.push({ a: a[at.a + step] as SnapshotSummary, b: b[at.b + step] as SnapshotSummary });
+    }
+    if (!added) at.a += count;
+    if (!removed) at.b += count;
+  }
+  const last = { a: a.at(-1) as SnapshotSummary, b: b.at(-1) as SnapshotSummary };
+  const isPaired = pairs.at(-1)?.a === last.a && pairs.at(-1)?.b === last.b;
+  return isPaired ? pairs : [...pairs, last];
+}
+
+const passOf = ({ index, label }: Pass): Pass => ({ index, label });
+
+const isUnchangedSince = ({ snapshots }: Dump, from: Pass, to: Pass): boolean =>
+  snapshots.slice(from.index, to.index).every(({ changed }) => !changed);
+
+/** Holds one snapshot of each dump at a time. */
+export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {}): Promise<DumpComparison> {
+  const { compare = compareSnapshots, onProgress, selector, debugInfo } = options;
+  const pairs = pairPasses(a.snapshots, b.snapshots);
+  let first: PassPair | undefined;
+  let lastEqual: PassPair | undefined;
+  let compared = 0;
+  let isSelected = false;
+  for (const summaries of pairs) {
+    const pair = { a: passOf(summaries.a), b: passOf(summaries.b) };
+    onProgress?.(compared / pairs.length);
+    compared++;
+    if (!lastEqual || !isUnchangedSince(a, lastEqual.a, pair.a) || !isUnchangedSince(b, lastEqual.b, pair.b)) {
+      const before = (await a.excerpt(pair.a.index)).text;
+      const after = (await b.excerpt(pair.b.index)).text;
+      const verdict = await compare({ before, after, selector, debugInfo });
+      isSelected ||= verdict !== 'absent';
+      if (verdict === 'different') {
+        first = pair;
+        break;
+      }
+    }
+    lastEqual = pair;
+  }
+
+  const unpaired = (dump: Dump, side: keyof PassPair): Pass[] => {
+    const paired = new Set(pairs.filter((pair) => pair.a.label === pair.b.label).map((pair) => pair[side]));
+    return dump.snapshots.filter((snapshot) => !paired.has(snapshot)).map(passOf);
+  };
+  return { first, lastEqual, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
+}

@@ -1,0 +1,92 @@
+/** The history of every function and type in a dump: each version, linked to the one that it came from. */
+import { append } from '../../base/collections';
+import { isUnlinked } from '../../syntax/snapshot-index';
+import type { Dump, SnapshotSummary } from '../dump/dump';
+import {
+  traceTransition,
+  type Link,
+  type NamedDerivation,
+  type Transition,
+  type TransitionRequest,
+} from './transition';
+
+/** A function or type in one snapshot, or its absence from the first snapshot that lacks it. */
+export interface Version extends Link {
+  readonly index: number;
+  readonly label: string | undefined;
+  /** The snapshot that `before` names it in, or 0. */
+  readonly previous: number;
+  readonly predecessor: Version | undefined;
+  /** More than one where a module is linked into several programs. */
+  readonly successors: Version[];
+  readonly derived: (Pick<NamedDerivation, 'relation' | 'isCertain'> & { readonly version: Version })[];
+}
+
+/** For each snapshot in turn, its versions by `%name`. A snapshot whose text did not change shares the previous one's. */
+export type Lineage = readonly ReadonlyMap<string | undefined, Version>[];
+
+export interface LineageOptions {
+  /** Lets the caller choose where the work is done. */
+  readonly trace?: (request: TransitionRequest) => Transition | Promise<Transition>;
+  readonly onProgress?: (fraction: number) => void;
+}
+
+/** A module as written comes from nothing, a newly linked program from all the modules, and the rest each from the last. */
+function sourcesOf(snapshot: SnapshotSummary, snapshots: readonly SnapshotSummary[]): number[] {
+  const last = snapshots[snapshot.index - 2];
+  if (!last || isUnlinked(snapshot)) return [];
+  if (!isUnlinked(last)) return [last.index];
+  return snapshots
+    .slice(0, last.index)
+    .filter(isUnlinked)
+    .map(({ index }) => index);
+}
+
+/** Holds two snapshots at a time. */
+export async function traceLineage(dump: Dump, options: LineageOptions = {}): Promise<Lineage> {
+  const { trace = traceTransition, onProgress } = options;
+  const lineage: ReadonlyMap<string | undefined, Version>[] = [];
+  for (const snapshot of dump.snapshots) {
+    const { index, label } = snapshot;
+    onProgress?.((index - 1) / dump.snapshots.length);
+    const last = lineage.at(-1);
+    if (last && !snapshot.changed) {
+      lineage.push(last);
+      continue;
+    }
+
+    const after = (await dump.excerpt(index)).text;
+    const sources = sourcesOf(snapshot, dump.snapshots);
+    const candidates = new Map<string | undefined, Version[]>();
+    for (const previous of sources.length > 0 ? sources : [0]) {
+      const source = previous > 0 ? await dump.excerpt(previous) : undefined;
+      const { links, derivations } = await trace({ before: source?.text ?? '', after, label });
+      const earlier = lineage[previous - 1];
+      for (const link of links) {
+        const predecessor = earlier?.get(link.before);
+        const version = { ...link, index, label, previous, predecessor, successors: [], derived: [] };
+        predecessor?.successors.push(version);
+        if (link.after !== undefined) append(candidates, link.after, version);
+      }
+      // What linking brings in from other modules is not made from this one.
+      if (source && isUnlinked(source)) continue;
+      for (const { from, to, relation, isCertain } of derivations) {
+        const version = candidates.get(to)?.[0];
+        if (version) earlier?.get(from)?.derived.push({ relation, isCertain, version });
+      }
+    }
+    lineage.push(new Map([...candidates].map(([name, versions]) => [name, mergeImports(versions)])));
+  }
+  return lineage;
+}
+
+/** A linked function continues the module that defines it, and also each that only imports it. */
+function mergeImports(versions: readonly Version[]): Version {
+  const defined = versions.find(({ wasDefined }) => wasDefined);
+  const chosen = defined ?? versions.find(({ predecessor }) => predecessor) ?? (versions[0] as Version);
+  for (const version of versions) {
+    const siblings = version.predecessor?.successors;
+    siblings?.splice(siblings.indexOf(version), 1, chosen);
+  }
+  return chosen;
+}

@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder, slir } from '../support/cli';
+import { clampProgram, clampStream } from '../support/debug-dumps';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
+
+describe('slir diff of two dumps', () => {
+  const path = join(scratchFolder(), 'b.slir');
+  function diff(a, b, flags = '') {
+    writeFileSync(path, b);
+    return slir(`diff - ${path}${flags}`, a);
+  }
+  const first = (a, b, flags = '') => JSON.parse(diff(a, b, ` --json${flags}`).stdout).first;
+
+  it('finds none in numbering, in the order of globals, or in debug information', () => {
+    const { status, stdout } = diff(
+      snapshot('a', shade(1, 'add') + helper(9)),
+      snapshot('a', helper(1) + shade(5, 'add')),
+    );
+    assert.deepEqual([status, stdout], [0, 'The dumps do not differ in the 1 pair of snapshots compared.\n']);
+    const plain = clampStream(255).replace(/^.*Debug.*\n/gm, '');
+    assert.equal(first(plain, clampStream(255)), null);
+    assert.equal(first(plain, clampStream(255), ' --debug-info').a, 1);
+  });
+
+  it('names the first pass after which they differ, and shows how', () => {
+    assert.deepEqual(first(clampStream(255), clampStream(256)), { label: 'AFTER simplifyIR', a: 3, b: 3 });
+    const { status, stdout } = diff(clampStream(255), clampStream(256));
+    assert.equal(status, 1);
+    assert.match(
+      stdout,
+      /^The dumps first differ in AFTER simplifyIR\.\n.*\n\+ +unconditionalBranch\(%5, 256 : UInt\)\n\? +\^\^\^\n/s,
+    );
+  });
+
+  it('pairs passes by name and order, and names one that only one dump has', () => {
+    const extra = clampStream(7).replace('### AFTER simplifyIR', `${snapshot('AFTER legalize', clampProgram(7))}$&`);
+    assert.deepEqual(first(clampStream(255), extra), { label: 'AFTER simplifyIR', a: 3, b: 4 });
+    assert.match(diff(clampStream(255), extra).stdout, /Only \S+b\.slir has snapshot 3 \(AFTER legalize\)/);
+  });
+
+  it('compares the last snapshots, even if no pass of that name is in both', () => {
+    assert.deepEqual(first(STREAM, STREAM + snapshot('AFTER more', helper(1))), {
+      label: 'AFTER eliminateDeadCode',
+      a: 6,
+      b: 7,
+    });
+    assert.deepEqual(first(shade(1, 'add'), shade(1, 'mul')), { label: null, a: 1, b: 1 });
+  });
+
+  it('can be limited to one function', () => {
+    assert.equal(first(clampStream(255), clampStream(256), ' --function main'), null);
+    assert.match(diff(STREAM, STREAM, ' --function nothing').stderr, /Neither dump has/);
+  });
+
+  it('says what is missing from `slir diff FILE 3`', () => {
+    const { status, stderr } = slir('diff - 3', STREAM);
+    assert.equal(status, 2);
+    assert.match(stderr, /Give a second snapshot/);
+  });
+
+  it('says when two snapshots of one dump differ only in debug information', () => {
+    const moved = snapshot('a', clampProgram()) + snapshot('b', clampProgram().replace('13 : UInt', '12 : UInt'));
+    const { stdout, stderr } = slir('diff - 1 2', moved);
+    assert.deepEqual([stdout, /only in debug information/.test(stderr)], ['', true]);
+  });
+});
