@@ -1,0 +1,101 @@
+/** From a place in a snapshot to the shader's line, and back. */
+import type { Diagnostic, Span } from '../../base/diagnostic';
+import { Refusal } from '../../base/refusal';
+import { listed, oneLine } from '../../base/text';
+import { Flag, hasFlag, Op, opcodeName } from '../../ir/opcodes';
+import { SyntaxViews, type SyntaxView } from '../../ir/text/syntax-view';
+import { pathTo } from '../../syntax/tree';
+import type { ParsedExcerpt } from '../excerpt';
+import { describeShaderLine, ShaderLines, type ShaderFile, type ShaderLine } from './shader-lines';
+
+const NO_DEBUG_INFO = 'This snapshot has no debug information. Dump the shader again with -g.';
+
+const hasDebugInfo = ({ text }: ParsedExcerpt): boolean => text.includes(opcodeName(Op.DebugSource));
+
+/** The innermost instruction, block or declaration at `offset`. A decoration counts as what it decorates. */
+function statementAt(views: SyntaxViews, offset: number): SyntaxView | undefined {
+  const item = views.tree.itemAt(offset);
+  if (!item) return undefined;
+  const statements = pathTo(item.root, offset - item.offset).filter((node) => node.kind === 'statement');
+  const innermost = statements.findLast((statement) => !statement.parent?.decorations.includes(statement));
+  return innermost && views.of(item, innermost);
+}
+
+/** Refuses, with the reason, if the snapshot does not say. */
+export function shaderLineAt(snapshot: ParsedExcerpt, offset: number): ShaderLine {
+  if (!hasDebugInfo(snapshot)) throw new Refusal(NO_DEBUG_INFO);
+  const statement = statementAt(new SyntaxViews(snapshot.tree), offset);
+  const line = statement && new ShaderLines().of(statement);
+  if (!line) throw new Refusal('The dump records no line of the shader for this place.');
+  return line;
+}
+
+/** Ends each message with the line of the shader that it is about, where the snapshot records one. */
+export function withShaderLines(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
+  if (diagnostics.length === 0 || !hasDebugInfo(snapshot)) return diagnostics;
+  const views = new SyntaxViews(snapshot.tree);
+  const lines = new ShaderLines();
+  return diagnostics.map((diagnostic) => {
+    const statement = statementAt(views, diagnostic.span.start);
+    const line = statement && lines.of(statement);
+    return line ? { ...diagnostic, message: `${diagnostic.message} (${describeShaderLine(line)})` } : diagnostic;
+  });
+}
+
+function filesIn(views: SyntaxViews, lines: ShaderLines): ShaderFile[] {
+  return views.tree.items.flatMap((item) => lines.fileOf(views.of(item, item.head)) ?? []);
+}
+
+export const shaderFilesOf = ({ tree }: ParsedExcerpt): ShaderFile[] =>
+  filesIn(new SyntaxViews(tree), new ShaderLines());
+
+/** A byte-order mark and the kind of line end move no line. */
+export const isSameText = (a: string, b: string): boolean => normalized(a) === normalized(b);
+
+const normalized = (text: string): string => text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+
+/** How many names, counted from the end, two paths have in common. */
+function sharedTail(a: string, b: string): number {
+  const namesOfA = a.split(/[\\/]/).reverse();
+  const namesOfB = b.split(/[\\/]/).reverse();
+  const count = namesOfA.findIndex((name, at) => name !== namesOfB[at]);
+  return count < 0 ? namesOfA.length : count;
+}
+
+/** The files of the dump that are the user's `shader`: by their text if it is embedded, and else by their path. */
+function filesThatAre(shader: ShaderFile, files: readonly ShaderFile[]): ShaderFile[] {
+  const sameText = files.filter(({ text }) => text !== undefined && isSameText(text, shader.text ?? ''));
+  const candidates = sameText.length > 0 ? sameText : files;
+  const best = candidates.reduce((most, { path }) => Math.max(most, sharedTail(path, shader.path)), 0);
+  const closest = candidates.filter(({ path }) => sharedTail(path, shader.path) === best);
+  if (sameText.length > 0) return closest;
+  if (best === 0) {
+    const paths = [...new Set(files.map(({ path }) => oneLine(path)))].slice(0, 5);
+    throw new Refusal(`This snapshot was not compiled from this file, but from ${listed(paths)}.`);
+  }
+  if (closest.some(({ text }) => text !== undefined)) {
+    throw new Refusal('This file has changed since the dump was made, so its lines may have moved. Dump it again.');
+  }
+  return closest;
+}
+
+/** The instructions and declarations that came from one line of `shader`, debug instructions aside. */
+export function instructionsOfLine(snapshot: ParsedExcerpt, shader: ShaderFile, line: number): Span[] {
+  const views = new SyntaxViews(snapshot.tree);
+  const lines = new ShaderLines();
+  const known = filesIn(views, lines);
+  if (known.length === 0) throw new Refusal(NO_DEBUG_INFO);
+  const files = new Set(filesThatAre(shader, known));
+
+  const spans: Span[] = [];
+  function visit(value: SyntaxView): void {
+    const { node, item } = value;
+    const found = value.form === 'block' || hasFlag(value.op, Flag.Debug) ? undefined : lines.of(value);
+    if (node.kind === 'statement' && found?.line === line && files.has(found.file)) {
+      spans.push(item.locate({ start: node.headStart, end: node.headEnd }));
+    }
+    value.children.forEach(visit);
+  }
+  for (const item of snapshot.tree.items) visit(views.of(item, item.root));
+  return spans;
+}
