@@ -15,6 +15,8 @@ export const LIMITS = {
   specializedInstructions: 1_000_000,
   /** Nodes in one inline type. Types share parts, so a short text can describe a huge one. */
   typeNodes: 5_000,
+  /** Fields and byte ranges that one layout report lists for a shader's parameters. */
+  listedFields: 50_000,
   interpreterSteps: 5_000_000,
   callDepth: 256,
   /** Runs that follow the ways of branches on uncertain values. Past it, every output counts as uncertain. */

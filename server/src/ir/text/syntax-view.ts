@@ -39,6 +39,10 @@ export class SyntaxView implements Value {
     return this.view('type' in this.node ? this.node.type : undefined);
   }
 
+  get rate(): SyntaxView | undefined {
+    return this.view('rate' in this.node ? this.node.rate : undefined);
+  }
+
   get operands(): readonly SyntaxView[] {
     return (this.#operands ??= this.viewAll('operands' in this.node ? this.node.operands : NONE));
   }
