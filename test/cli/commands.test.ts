@@ -114,6 +114,7 @@ describe('slir', () => {
       line: 57,
       changed: false,
       messages: [],
+      program: 1,
     });
     assert.deepEqual(
       json('snapshots --json --function Light.shade -', STREAM).map(({ index, event }) => `${index} ${event}`),
@@ -149,7 +150,7 @@ describe('slir', () => {
       ['-o', 'pipefail', '-c', '"$0" "$1" lower - | head -c 1', process.execPath, SLIR],
       { input, encoding: 'utf8' },
     );
-    assert.deepEqual([status, stderr], [0, '']);
+    assert.deepEqual([status, stderr], [0, 'slir: target hlsl (assumed), Slang 2026.16 (assumed)\n']);
   });
 
   it('sends no control code from a file to the terminal', () => {

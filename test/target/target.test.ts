@@ -12,7 +12,11 @@ describe('choosing a target', () => {
   it('assumes hlsl and the newest release', () => {
     assert.deepEqual(chooseTarget({}), {
       target: { name: 'hlsl', profile: undefined, capabilities: [], release: '2026.16' },
+      targetSource: 'assumed',
+      slangSource: 'assumed',
       assumed: true,
+      compiledFor: undefined,
+      contradictions: [],
       unknown: [],
     });
   });

@@ -1,50 +1,44 @@
-import type { Command } from 'commander';
-import { excerptOf, parseExcerpt } from '../driver/excerpt';
-import { findProblems } from '../driver/check/problems';
-import { checkIsIr, checkText } from '../driver/check/text-checks';
-import { decode } from '../driver/dump/bytes';
-import type { Diagnostic } from '../base/diagnostic';
-import { checkedSnapshots } from '../syntax/snapshot-index';
-import { SourceFile } from '../syntax/source-file';
-import { forEachFile, nameOf, pickSnapshot, targetFor, withSharedFlags, type SharedFlags } from './input';
-import { say, sayJson } from './output';
+import { Option, type Command } from 'commander';
+import { checkDump } from '../driver/check/check';
+import { describeChoice } from '../target/target';
+import { choiceOf, forEachFile, nameOf, openFile, targetFor, withSharedFlags, type SharedFlags } from './input';
+import { say, sayJson, warn } from './output';
+import { withProgress } from './progress';
 import { Reporter, type JsonDiagnostic } from './reporter';
+
+interface Flags extends SharedFlags {
+  readonly allSnapshots?: boolean;
+  readonly json?: boolean;
+}
 
 export function addCheck(program: Command): void {
   withSharedFlags(program.command('check'))
     .description('report errors: of the text, of the lowering passes, and of run comments')
     .argument('<FILE...>')
+    .addOption(
+      new Option('--all-snapshots', 'verify every snapshot, and name the pass that brought each fault').conflicts(
+        'snapshot',
+      ),
+    )
     .option('--json', 'print the diagnostics as JSON')
-    .action(async (files: string[], flags: SharedFlags & { json?: boolean }) => {
+    .action(async (files: string[], flags: Flags) => {
       const found: JsonDiagnostic[] = [];
-      await forEachFile(files, (file, bytes) => {
-        const text = decode(bytes);
-        const reporter = new Reporter(nameOf(file), text);
-        const diagnostics = check(text, flags);
-        if (flags.json) found.push(...reporter.json(diagnostics));
-        else reporter.print(diagnostics, say);
-      });
+      await forEachFile(files, async (file) => void found.push(...(await checkFile(file, flags))));
       if (flags.json) sayJson(found);
     });
 }
 
-function check(text: string, flags: SharedFlags): Diagnostic[] {
-  const chosen = targetFor(flags, text);
-  const foreign = checkIsIr(text);
-  if (foreign.length > 0) return foreign;
-  const source = new SourceFile(text);
-  const ranges =
-    flags.snapshot === undefined
-      ? checkedSnapshots(source.snapshots)
-      : [pickSnapshot(source.snapshots, flags.snapshot)];
-  const { diagnostics } = findProblems(
-    {
-      snapshots: ranges.map((range) => excerptOf(source, range)),
-      configuration: { target: chosen.target, dispatch: flags.dispatch },
-      otherTargets: [],
-      lowers: true,
-    },
-    (excerpt) => parseExcerpt(excerpt, source.treeOf(pickSnapshot(source.snapshots, String(excerpt.index)))),
+async function checkFile(file: string, flags: Flags): Promise<JsonDiagnostic[]> {
+  const dump = await openFile(file);
+  targetFor(flags, dump);
+  const { dispatch, snapshot, allSnapshots } = flags;
+  const options = { choice: choiceOf(flags), dispatch, snapshot, allSnapshots };
+  const { diagnostics, targets } = await withProgress(`Checking ${nameOf(file)}`, (report) =>
+    checkDump(dump, options, report),
   );
-  return [...checkText(source, chosen, ranges), ...diagnostics];
+  for (const choice of new Set(targets.map(describeChoice))) warn(`slir: ${nameOf(file)}: target ${choice}`);
+  const reporter = await Reporter.of(nameOf(file), dump, diagnostics);
+  if (flags.json) return reporter.json(diagnostics);
+  reporter.print(diagnostics, say);
+  return [];
 }

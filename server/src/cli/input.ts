@@ -1,25 +1,35 @@
 /** The flags that subcommands share, and the reading of the files that they name. */
-import { constants } from 'node:buffer';
-import { readFile, stat } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
+import { createReadStream } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { excerptOf, parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
-import type { Configuration } from '../driver/lowering';
-import { bytesInMemory, bytesOnDisk } from '../driver/dump/bytes';
+import type { Diagnostic } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
-import { dumpInFile, type Dump, type SnapshotSummary } from '../driver/dump/dump';
+import { capped } from '../driver/check/text-checks';
+import type { ByteSource } from '../driver/dump/bytes';
+import { dumpInFile, excerptOfPage, type Dump, type FileDump, type SnapshotSummary } from '../driver/dump/dump';
+import { chooseFor, type Outline } from '../driver/dump/outline';
+import { parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
+import type { Configuration } from '../driver/lowering';
+import { bytesOfStream, bytesOnDisk } from '../host/node/files';
 import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
 import { readDirective } from '../syntax/directive';
-import { defaultSnapshot, findSnapshot, titleOf } from '../syntax/snapshot-index';
-import { SourceFile } from '../syntax/source-file';
-import { whyNotIr } from '../syntax/stream-text';
-import { didYouMean, nearest, plural } from '../base/text';
+import { pickSnapshot, titleOf } from '../syntax/snapshot-index';
 import { RELEASES, TARGET_NAMES } from '../target/capabilities';
-import { checkDirective, choiceOfDirective, chooseTarget, type ChosenTarget } from '../target/target';
+import {
+  BUFFER_LAYOUTS,
+  checkDirective,
+  describeChoice,
+  MATRIX_LAYOUTS,
+  type ChosenTarget,
+  type Target,
+  type TargetChoice,
+} from '../target/target';
 import { failWith, reasonOf, warn, WRONG_CALL } from './output';
+import { withProgress } from './progress';
 import { Reporter } from './reporter';
 
-export interface SharedFlags {
+export { pickSnapshot };
+
+export interface SharedFlags extends Pick<Target, 'bufferLayout' | 'matrixLayout'> {
   readonly target?: string;
   readonly profile?: string;
   readonly capability?: string[];
@@ -30,12 +40,24 @@ export interface SharedFlags {
 
 export const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
-export const withSharedFlags = (command: Command): Command =>
+export const withTargetFlags = (command: Command): Command =>
   command
-    .option('--target <name>', `${TARGET_NAMES.join(', ')} (default: the file's directive, else hlsl)`)
-    .option('--profile <name>', 'such as sm_6_5 or spirv_1_4')
+    .option(
+      '--target <name>',
+      `${TARGET_NAMES.join(', ')} (default: the file's directive, what the dump shows, or hlsl)`,
+    )
+    .option('--profile <name>', 'any that slangc takes, such as cs_6_5 or spirv_1_4')
     .option('--capability <name>', 'a capability to add; repeatable', collect)
     .option('--slang <release>', `the release that printed the dump: ${RELEASES.join(' or ')}`)
+    .addOption(
+      new Option('--buffer-layout <rule>', "as slangc's -fvk-use-scalar-layout and its kin").choices(BUFFER_LAYOUTS),
+    )
+    .addOption(
+      new Option('--matrix-layout <order>', "as slangc's -matrix-layout-row-major and its kin").choices(MATRIX_LAYOUTS),
+    );
+
+export const withSharedFlags = (command: Command): Command =>
+  withTargetFlags(command)
     .option('--snapshot <N|LABEL>', 'which snapshot of the dump')
     .addOption(
       new Option('--dispatch <style>', 'how a dispatch picks its table').choices(DISPATCH_STYLES).default('switch'),
@@ -43,89 +65,108 @@ export const withSharedFlags = (command: Command): Command =>
 
 export const nameOf = (file: string): string => (file === '-' ? '<stdin>' : file);
 
-async function reading<T>(file: string, read: () => Promise<T>): Promise<T> {
+export async function openBytes(file: string): Promise<ByteSource> {
+  const onDisk = file === '-' ? undefined : await bytesOnDisk(file);
+  if (onDisk) return onDisk;
+  return withProgress(`Reading ${nameOf(file)}`, (report) =>
+    bytesOfStream(file === '-' ? process.stdin : createReadStream(file), (bytes) => {
+      report(`${Math.floor(bytes / 2 ** 20)} MiB`);
+    }),
+  );
+}
+
+export const indexBytes = (file: string, bytes: ByteSource): Promise<FileDump> =>
+  withProgress(`Indexing ${nameOf(file)}`, (report) =>
+    dumpInFile(bytes, { onProgress: (done) => report(done / bytes.size) }),
+  );
+
+/** The result may be no dump at all, which its `whyNotIr` then says. */
+export async function openFile(file: string): Promise<FileDump> {
   try {
-    return await read();
+    return await indexBytes(file, await openBytes(file));
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(`cannot read ${nameOf(file)}: ${reasonOf(error)}`);
   }
 }
 
-export const readBytes = (file: string): Promise<Buffer> =>
-  reading(file, async () => {
-    if (file === '-') return buffer(process.stdin);
-    if ((await stat(file)).size <= constants.MAX_STRING_LENGTH) return readFile(file);
-    throw new Refusal(
-      `${file} is too large to read whole. Take one snapshot out with: slir lower --passes none --snapshot N`,
-    );
-  });
+export async function openDump(file: string): Promise<Dump> {
+  const dump = await openFile(file);
+  if (dump.whyNotIr) throw new Refusal(`${nameOf(file)}: ${dump.whyNotIr}`);
+  return dump;
+}
 
-export const openDump = (file: string): Promise<Dump> =>
-  reading(file, async () => {
-    const canSeek = file !== '-' && (await stat(file)).isFile();
-    const dump = await dumpInFile(canSeek ? bytesOnDisk(file) : bytesInMemory(await readBytes(file)));
-    const why = whyNotIr(dump.head);
-    if (why) throw new Refusal(`${nameOf(file)}: ${why}`);
-    return dump;
-  });
+type TargetFlags = Omit<SharedFlags, 'snapshot' | 'dispatch'>;
 
-export function pickSnapshot<T extends Pick<SnapshotSummary, 'index' | 'label'>>(
-  snapshots: readonly T[],
-  wanted: string | undefined,
-): T {
-  const snapshot = wanted === undefined ? defaultSnapshot(snapshots) : findSnapshot(snapshots, wanted);
-  if (snapshot) return snapshot;
-  const labels = new Set(snapshots.flatMap(({ label }) => label?.replace(/^AFTER /, '') ?? []));
-  const hint = didYouMean(nearest(wanted ?? '', labels, 4)) || " 'slir snapshots' lists them.";
-  throw new Refusal(
-    `There is no snapshot '${wanted}' among the file's ${plural(snapshots.length, 'snapshot')}.${hint}`,
-  );
+export function choiceOf({
+  target,
+  profile,
+  capability,
+  slang,
+  bufferLayout,
+  matrixLayout,
+}: TargetFlags): TargetChoice {
+  return { target, profile, capabilities: capability, slang, bufferLayout, matrixLayout };
 }
 
 /** A wrong name on the command line ends the command. One in the directive is a diagnostic. */
-export function targetFor(flags: SharedFlags, text: string): ChosenTarget {
-  const given = { target: flags.target, profile: flags.profile, capabilities: flags.capability, slang: flags.slang };
-  const chosen = chooseTarget(given, choiceOfDirective(readDirective(text)));
-  const wrong = chosen.unknown.find(({ key, value }) => [flags[key]].flat().includes(value));
+export function targetFor(flags: TargetFlags, dump: Outline, index?: number): ChosenTarget {
+  const chosen = chooseFor(dump, choiceOf(flags), index);
+  const words = [flags.target, flags.profile, flags.slang, flags.capability].flat().flatMap((word) => word?.split('+'));
+  const wrong = chosen.unknown.find(({ value }) => words.includes(value));
   if (wrong) throw new Refusal(wrong.message);
   return chosen;
 }
 
+/** Says what the command works for, how that was chosen, and whether the dump disagrees. */
+export function announceTarget(chosen: ChosenTarget): void {
+  warn(`slir: target ${describeChoice(chosen)}`);
+  for (const { message } of chosen.contradictions) warn(`slir: warning: ${message}`);
+}
+
+export async function report(file: string, dump: Dump, diagnostics: readonly Diagnostic[]): Promise<void> {
+  const shown = capped(diagnostics);
+  (await Reporter.of(nameOf(file), dump, shown)).print(shown, warn);
+}
+
 export interface Loaded {
+  readonly dump: Dump;
+  readonly summary: SnapshotSummary;
   readonly snapshot: ParsedExcerpt;
   readonly chosen: ChosenTarget;
   readonly configuration: Configuration;
+  /** For spans in the snapshot. */
   readonly reporter: Reporter;
 }
 
 /** Reads only the snapshot that is asked for, however large the dump. */
 export async function loadSnapshot(file: string, flags: SharedFlags): Promise<Loaded> {
   const dump = await openDump(file);
-  const chosen = targetFor(flags, dump.head);
   const summary = pickSnapshot(dump.snapshots, flags.snapshot);
+  const chosen = targetFor(flags, dump, summary.index);
   if (dump.snapshots.length > 1) warn(`slir: using ${titleOf(summary)} of ${dump.snapshots.length}`);
-  new Reporter(nameOf(file), dump.head).print(checkDirective(readDirective(dump.head), chosen), warn);
+  announceTarget(chosen);
+  await report(file, dump, checkDirective(readDirective(dump.head), chosen));
 
-  const page = new SourceFile(await dump.page(summary.index));
-  const snapshot = parseExcerpt({ ...excerptOf(page, page.snapshotAt(0)), index: summary.index });
+  const page = await dump.page(summary.index);
   return {
-    snapshot,
+    dump,
+    summary,
+    snapshot: parseExcerpt(excerptOfPage(dump, summary, page)),
     chosen,
     configuration: { target: chosen.target, dispatch: flags.dispatch },
-    reporter: new Reporter(nameOf(file), page.text, summary.line),
+    reporter: Reporter.forText(nameOf(file), page, summary),
   };
 }
 
-/** A file that cannot be read is reported, and the others are still done. */
-export async function forEachFile(
-  files: readonly string[],
-  handle: (file: string, bytes: Buffer) => void | Promise<void>,
-): Promise<void> {
+/** What cannot be done for one file is reported, and the others are still done. */
+export async function forEachFile(files: readonly string[], handle: (file: string) => Promise<void>): Promise<void> {
   for (const file of files) {
-    const bytes = await readBytes(file).catch((error: unknown) => {
-      warn(`slir: ${reasonOf(error)}`);
+    try {
+      await handle(file);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      warn(`slir: ${error.message}`);
       failWith(WRONG_CALL);
-    });
-    if (bytes) await handle(file, bytes);
+    }
   }
 }

@@ -4,9 +4,9 @@ import { Refusal } from '../base/refusal';
 import { printModule } from '../ir/text/printer';
 import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
 import { didYouMean, nearest } from '../base/text';
-import { directiveFor } from '../target/target';
+import { directiveKeeping } from '../target/target';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
-import { emit, replaceFile, warn } from './output';
+import { refuseToOverwrite, warn, writeOutput } from './output';
 
 interface Flags extends SharedFlags {
   readonly passes?: PassName[];
@@ -44,6 +44,7 @@ async function lowerFile(file: string, flags: Flags): Promise<void> {
   const passes = flags.stopAfter ? passesThrough(flags.stopAfter, flags.passes) : flags.passes;
   if (flags.stopAfter && passes?.length === 0)
     throw new Refusal(`--stop-after names ${flags.stopAfter}, which --passes does not.`);
+  await refuseToOverwrite(file, flags.output);
   const { snapshot, chosen, configuration, reporter } = await loadSnapshot(file, flags);
 
   const stages: string[] = [];
@@ -55,8 +56,8 @@ async function lowerFile(file: string, flags: Flags): Promise<void> {
   reporter.print([...lowering.textDiagnostics(), ...lowering.diagnostics], warn);
   for (const { span, message } of lowering.leftovers()) warn(`${reporter.place(span)}: note: ${message}`);
 
-  const directive = chosen.assumed ? '' : `${directiveFor(chosen.target)}\n`;
-  const text = directive + (stages.join('') || framed(snapshot.label, lowering.print().text));
-  if (flags.output === undefined || flags.output === '-') emit(text);
-  else await replaceFile(flags.output, text);
+  await writeOutput(
+    flags.output,
+    directiveKeeping(chosen) + (stages.join('') || framed(snapshot.label, lowering.print().text)),
+  );
 }

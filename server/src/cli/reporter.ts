@@ -1,8 +1,10 @@
 /** Diagnostics as the command line shows them: with an excerpt of the source, or as JSON. */
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { capped } from '../driver/check/text-checks';
 import { isError, type Diagnostic, type Severity, type Span } from '../base/diagnostic';
 import { oneLine, withoutColours } from '../base/text';
+import { capped } from '../driver/check/text-checks';
+import type { Dump } from '../driver/dump/dump';
+import { placeIn, type Place } from '../driver/dump/place';
 import { ERRORS_REPORTED, failWith } from './output';
 
 export interface JsonDiagnostic {
@@ -16,30 +18,42 @@ export interface JsonDiagnostic {
   readonly message: string;
 }
 
-/** How much of a long line is shown on each side of a span's start. */
-const BEFORE = 80;
-const AFTER = 120;
+/** These are about the file as a whole. */
+const WITHOUT_EXCERPT = new Set(['not-ir', 'contradicts-dump']);
 
 export class Reporter {
-  private readonly document: TextDocument;
-
-  /** `text` may be a part of the file, starting on `firstLine`. */
-  constructor(
+  private constructor(
     private readonly file: string,
-    private readonly text: string,
-    private readonly firstLine = 1,
-  ) {
-    this.document = TextDocument.create(file, 'slir', 0, text);
+    private readonly placeOf: (offset: number) => Place,
+  ) {}
+
+  /** For any span in `text`, which is a part of the file that starts a line. */
+  static forText(file: string, text: string, first = { start: 0, line: 1 }): Reporter {
+    const document = TextDocument.create(file, 'slir', 0, text);
+    return new Reporter(file, (offset) => {
+      const { line, character } = document.positionAt(offset - first.start);
+      return placeIn(text, offset - first.start, first.line + line, character + 1);
+    });
+  }
+
+  /** For the spans of `notes` and of their related notes, in any snapshots. */
+  static async of(file: string, dump: Dump, notes: readonly Pick<Diagnostic, 'span' | 'related'>[]): Promise<Reporter> {
+    const spans = notes.flatMap(({ span, related = [] }) => [span, ...related.map((note) => note.span)]);
+    const offsets = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
+    const places = new Map<number, Place>();
+    for (const offset of offsets) places.set(offset, await dump.place(offset));
+    return new Reporter(file, (offset) => places.get(offset) as Place);
   }
 
   place({ start }: Span): string {
-    return `${this.file}:${this.position(start).join(':')}`;
+    const { line, column } = this.placeOf(start);
+    return `${this.file}:${line}:${column}`;
   }
 
   json(diagnostics: readonly Diagnostic[]): JsonDiagnostic[] {
     return this.accept(diagnostics).map(({ span, severity, code, message }) => {
-      const [line, column] = this.position(span.start);
-      const [endLine, endColumn] = this.position(span.end);
+      const { line, column } = this.placeOf(span.start);
+      const { line: endLine, column: endColumn } = this.placeOf(span.end);
       return { file: this.file, line, column, endLine, endColumn, severity, code, message };
     });
   }
@@ -47,31 +61,22 @@ export class Reporter {
   print(diagnostics: readonly Diagnostic[], write: (text: string) => void): void {
     for (const { span, severity, code, message, related = [] } of this.accept(diagnostics)) {
       const notes = related.map((note) => `  ${this.place(note.span)}: note: ${note.message}`);
-      const excerpt = code === 'not-ir' ? [] : this.excerpt(span);
+      const excerpt = WITHOUT_EXCERPT.has(code) ? [] : this.excerpt(span);
       write([`${this.place(span)}: ${severity} ${code}: ${message}`, ...excerpt, ...notes].join('\n'));
     }
   }
 
   excerpt({ start, end }: Span): string[] {
-    const { line, character } = this.document.positionAt(start);
-    const shown = (from: number, to: number): string => oneLine(withoutColours(this.text.slice(from, to)));
-    const lineEnd = start + this.text.slice(start, start + AFTER).search(/[\r\n]|$/);
-    const lead = (character > BEFORE ? '…' : '') + shown(start - Math.min(character, BEFORE), start);
-    const number = String(line + this.firstLine).padStart(5);
-    const carets = '^'.repeat(Math.max(1, shown(start, Math.min(end, lineEnd)).length));
-    return [
-      `${number} | ${lead}${shown(start, lineEnd)}`,
-      `${' '.repeat(number.length)} | ${' '.repeat(lead.length)}${carets}`,
-    ];
+    const { line, column, before, after } = this.placeOf(start);
+    const shown = (text: string): string => oneLine(withoutColours(text));
+    const lead = (column > before.length + 1 ? '…' : '') + shown(before);
+    const number = String(line).padStart(5);
+    const carets = '^'.repeat(Math.max(1, shown(after.slice(0, end - start)).length));
+    return [`${number} | ${lead}${shown(after)}`, `${' '.repeat(number.length)} | ${' '.repeat(lead.length)}${carets}`];
   }
 
   private accept(diagnostics: readonly Diagnostic[]): Diagnostic[] {
     if (diagnostics.some(isError)) failWith(ERRORS_REPORTED);
     return capped(diagnostics);
-  }
-
-  private position(offset: number): [line: number, column: number] {
-    const { line, character } = this.document.positionAt(offset);
-    return [line + this.firstLine, character + 1];
   }
 }

@@ -1,9 +1,13 @@
 import type { Command } from 'commander';
-import { follow, measureChange } from '../driver/diff/changes';
 import { Refusal } from '../base/refusal';
-import { type Dump } from '../driver/dump/dump';
+import { follow, measureChange } from '../driver/diff/changes';
+import type { Dump, SnapshotSummary } from '../driver/dump/dump';
+import { chooseFor } from '../driver/dump/outline';
+import { checkedSnapshots } from '../syntax/snapshot-index';
+import { describeChoice } from '../target/target';
 import { openDump } from './input';
-import { say, sayJson, table } from './output';
+import { say, sayJson, table, warn } from './output';
+import { withProgress } from './progress';
 
 export function addSnapshots(program: Command): void {
   program
@@ -14,30 +18,52 @@ export function addSnapshots(program: Command): void {
     .option('--json', 'print the list as JSON')
     .action(async (file: string, flags: { function?: string; json?: boolean }) => {
       const dump = await openDump(file);
-      if (flags.function !== undefined) return listMilestones(dump, flags.function, flags.json);
-      if (flags.json)
-        return sayJson(
-          dump.snapshots.map(({ index, label = null, line, changed, messages }) => ({
-            index,
-            label,
-            line,
-            changed,
-            messages,
-          })),
-        );
-      const rows = dump.snapshots.flatMap(({ index, label = '', line, changed, messages }) => [
-        [String(index), String(line), changed ? 'yes' : '', label],
-        ...messages.map(({ text }) => ['', '', '', `  ${text}`]),
-      ]);
-      say(table([['#', 'line', 'changed', 'label'], ...rows], [0, 1]).join('\n'));
+      announceTargets(dump);
+      if (flags.function !== undefined) await listMilestones(dump, flags.function, flags.json);
+      else if (flags.json) sayJson(dump.snapshots.map(jsonOf));
+      else listSnapshots(dump);
     });
 }
 
+function announceTargets(dump: Dump): void {
+  const starts = checkedSnapshots(dump.snapshots).filter(({ program }) => program !== undefined);
+  for (const { program, index } of starts.length > 0 ? starts : dump.snapshots.slice(0, 1)) {
+    const chosen = chooseFor(dump, {}, index);
+    warn(`slir: ${starts.length > 1 ? `program ${program}: ` : ''}target ${describeChoice(chosen)}`);
+    for (const { message } of chosen.contradictions) warn(`slir: warning: ${message}`);
+  }
+}
+
+function jsonOf({ index, label, line, changed, program, module, messages }: SnapshotSummary): object {
+  const said = messages.map(({ severity, text }) => ({ severity, text }));
+  return { index, label: label ?? null, line, changed, messages: said, program, module };
+}
+
+function listSnapshots({ snapshots }: Dump): void {
+  const hasSeveralPrograms = snapshots.some(({ program = 1 }) => program > 1);
+  const rows = snapshots.flatMap(({ index, label = '', line, changed, messages, program, module }, at) => {
+    const startsProgram = hasSeveralPrograms && program !== undefined && program !== snapshots[at - 1]?.program;
+    const remark = startsProgram ? `program ${program}` : module;
+    return [
+      [String(index), String(line), changed ? 'yes' : '', remark ? `${label} (${remark})` : label],
+      ...messages.map(({ text }) => ['', '', '', `  ${text}`]),
+    ];
+  });
+  say(table([['#', 'line', 'changed', 'label'], ...rows], [0, 1]).join('\n'));
+}
+
 async function listMilestones(dump: Dump, name: string, json: boolean | undefined): Promise<void> {
-  const milestones = await follow(dump, (before, after) => measureChange(before, after, { name }));
+  const milestones = await withProgress(`Following ${name}`, (report) => {
+    const excerpt: Dump['excerpt'] = (index) => {
+      report(index / dump.snapshots.length);
+      return dump.excerpt(index);
+    };
+    return follow({ ...dump, excerpt }, (before, after) => measureChange(before, after, { name }));
+  });
   if (milestones.length === 0) throw new Refusal(`No snapshot has a function or type '${name}'.`);
   const listed = milestones.map(({ index, label = null, event, added, removed }) => {
-    return { index, label, line: dump.snapshots[index - 1]?.line, changed: true, event, added, removed };
+    const { line, program } = dump.snapshots[index - 1] as SnapshotSummary;
+    return { index, label, line, changed: true, event, added, removed, program };
   });
   if (json) return sayJson(listed);
   const rows = listed.map(({ index, line, event, added, removed, label }) => [

@@ -3,12 +3,15 @@
  * survive by construction. An item with a syntax error, and text outside snapshots, stay as they are.
  */
 import type { Span } from '../base/diagnostic';
-import { Lexer, Token } from './lexer';
+import { Lexer, Token, type TriviaKind } from './lexer';
 import type { Item } from './snapshot-tree';
 import type { SourceFile } from './source-file';
 import type { Statement } from './tree';
 
 export const INDENT = '    ';
+
+const NO_SPACE_AFTER = new Set(['(', '[', '@']);
+const NO_SPACE_BEFORE = new Set(['(', ')', ']', ',', ';']);
 
 /** How a line that starts with some token is set. */
 interface LineStart {
@@ -16,89 +19,140 @@ interface LineStart {
   readonly blankBefore: boolean;
 }
 
+export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
+
+/** A log stays as it is, since lines that were laid out afresh would lose their prefixes. */
 export function format(source: SourceFile): string {
-  const lineEnd = /\r?\n/.exec(source.text)?.[0] ?? '\n';
+  if (source.isLog) return source.original;
+  const { text } = source;
+  const lineEnd = lineEndOf(text);
   let output = '';
-  let at = 0;
+  let done = 0;
   for (const snapshot of source.snapshots) {
-    const { items } = source.treeOf(snapshot);
-    if (items.length === 0) continue;
-    output += source.text.slice(at, snapshot.body.start);
-    output += formatItems(source.text, snapshot.body, items, lineEnd);
-    at = snapshot.body.end;
+    output += text.slice(done, snapshot.body.start);
+    output += formatSnapshot(text, snapshot.body, source.treeOf(snapshot).items, lineEnd);
+    done = snapshot.body.end;
   }
-  return output + source.text.slice(at);
+  return output + text.slice(done);
 }
 
-function formatItems(text: string, body: Span, items: readonly Item[], lineEnd: string): string {
-  const lineStarts = new Map<number, LineStart>();
-  const colonsAfterBlocks = new Set<number>();
-  const verbatimEnds = new Map<number, number>();
-  for (const item of items) {
-    if (item.errors.length > 0) verbatimEnds.set(item.offset, item.offset + item.root.end);
-    plan(item.root, item.offset, 0);
-  }
+export function formatSnapshot(text: string, body: Span, items: readonly Item[], lineEnd: string): string {
+  if (items.length === 0) return text.slice(body.start, body.end);
+  return new Writer(text, body, lineEnd, planLines(text, items)).write();
+}
 
-  function plan(statement: Statement, base: number, depth: number, blankBefore = false): void {
-    for (const { start } of statement.decorations) {
-      lineStarts.set(text.lastIndexOf('[', base + start), { depth, blankBefore: false });
-    }
-    lineStarts.set(base + statement.headStart, { depth, blankBefore: false });
-    lineStarts.set(base + statement.start, { depth, blankBefore });
-    if (statement.form === 'block') colonsAfterBlocks.add(base + statement.headEnd - 1);
+/** All by the offset of a token. */
+interface Plan {
+  readonly lineStarts: Map<number, LineStart>;
+  readonly colonsAfterBlocks: Set<number>;
+  /** Where each item with a syntax error ends. */
+  readonly verbatimEnds: Map<number, number>;
+}
+
+function planLines(text: string, items: readonly Item[]): Plan {
+  const plan: Plan = { lineStarts: new Map(), colonsAfterBlocks: new Set(), verbatimEnds: new Map() };
+
+  function add(statement: Statement, base: number, depth: number, blankBefore = false): void {
+    const line = { depth, blankBefore: false };
+    for (const { start } of statement.decorations) plan.lineStarts.set(text.lastIndexOf('[', base + start), line);
+    plan.lineStarts.set(base + statement.headStart, line);
+    plan.lineStarts.set(base + statement.start, { depth, blankBefore });
+    if (statement.form === 'block') plan.colonsAfterBlocks.add(base + statement.headEnd - 1);
     statement.children.forEach((child, at) => {
-      if (child.form === 'block') plan(child, base, depth, at > 0);
-      else plan(child, base, depth + (child.end < statement.headEnd ? 2 : 1));
+      const isParameter = child.end < statement.headEnd;
+      if (child.form === 'block') add(child, base, depth, at > 0);
+      else add(child, base, depth + (isParameter ? 2 : 1));
     });
   }
 
-  const output: string[] = [];
-  const comments: Span[] = [];
-  const lexer = new Lexer(text, body.start, body.end, (start, end) => comments.push({ start, end }));
-  const token = new Token();
-  let end = body.start;
-  let previous = '';
-  let braces = 0;
-  let depth = 0;
-
-  const lineBreaksBefore = (offset: number): number => text.slice(end, offset).split('\n', 3).length - 1;
-  const startLine = (offset: number, indent: number, blank: boolean): void => {
-    if (output.length > 0) output.push(lineEnd, blank || lineBreaksBefore(offset) > 1 ? lineEnd : '');
-    output.push(INDENT.repeat(indent));
-  };
-
-  for (lexer.read(token); ; lexer.read(token)) {
-    if (token.kind !== 'end' && token.start < end) continue;
-    if (token.kind === '}') braces = Math.max(0, braces - 1);
-    const isBrace = token.kind === '{' || token.kind === '}' || token.kind === 'end';
-    let line = isBrace ? { depth: braces, blankBefore: false } : lineStarts.get(token.start);
-    // At the start of a line, a stray `#` or backtick would begin a comment or a snapshot.
-    if (token.text === '#' || token.text === '`') line = undefined;
-    depth = line?.depth ?? depth;
-    for (const comment of comments.splice(0).filter(({ start }) => start >= end)) {
-      line ??= { depth: depth + 2, blankBefore: false };
-      if (output.length > 0 && !/[\r\n]/.test(text.slice(end, comment.start))) output.push(' ');
-      else {
-        // A comment of carets points at a column of the line above, so it is not indented.
-        const pinned = /^(?:[#`]|\/\/\s*\^)/.test(text.slice(comment.start, comment.end));
-        startLine(comment.start, pinned ? 0 : line.depth + Number(token.kind === '}'), line.blankBefore);
-        line = { ...line, blankBefore: false };
-      }
-      output.push(text.slice(comment.start, comment.end).trimEnd());
-      end = comment.end;
-    }
-    if (token.kind === 'end') return output.join('') + lineEnd;
-
-    if (line) startLine(token.start, line.depth, line.blankBefore);
-    else if (!colonsAfterBlocks.has(token.start) && spaced(previous, token.kind)) output.push(' ');
-    const verbatimEnd = verbatimEnds.get(token.start);
-    end = Math.max(verbatimEnd ?? 0, token.end);
-    output.push(text.slice(token.start, end));
-    if (token.kind === '{' && verbatimEnd === undefined) braces++;
-    previous = token.kind;
+  for (const item of items) {
+    if (item.errors.length > 0) plan.verbatimEnds.set(item.offset, item.offset + item.root.end);
+    add(item.root, item.offset, 0);
   }
+  return plan;
 }
 
-const HUGS_NEXT = new Set(['(', '[', '@']);
-const HUGS_PREVIOUS = new Set(['(', ')', ']', ',', ';']);
-const spaced = (previous: string, next: string): boolean => !HUGS_NEXT.has(previous) && !HUGS_PREVIOUS.has(next);
+class Writer {
+  private readonly output: string[] = [];
+  private readonly trivia: (Span & { readonly kind: TriviaKind })[] = [];
+  /** Where the text that has been written ends. */
+  private done: number;
+  private previousKind = '';
+  private openBraces = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly body: Span,
+    private readonly lineEnd: string,
+    private readonly plan: Plan,
+  ) {
+    this.done = body.start;
+  }
+
+  write(): string {
+    const { text, body, plan } = this;
+    const lexer = new Lexer(text, body.start, body.end, (kind, start, end) => this.trivia.push({ kind, start, end }));
+    const token = new Token();
+    for (;;) {
+      lexer.read(token);
+      if (token.kind === '}') this.openBraces = Math.max(0, this.openBraces - 1);
+      const line = this.writeTrivia(token, this.lineStartOf(token));
+      if (token.kind === 'end') return this.output.join('') + this.lineEnd;
+
+      const isSpaced = !plan.colonsAfterBlocks.has(token.start) && !NO_SPACE_BEFORE.has(token.kind);
+      const verbatimEnd = plan.verbatimEnds.get(token.start);
+      this.writeText({ start: token.start, end: Math.max(verbatimEnd ?? 0, token.end) }, line, isSpaced);
+      if (verbatimEnd !== undefined) lexer.seek(this.done);
+      else if (token.kind === '{') this.openBraces++;
+      this.previousKind = token.kind;
+    }
+  }
+
+  private lineStartOf({ kind, text, start }: Token): LineStart | undefined {
+    // At the start of a line, a stray `#` or backtick would begin a comment or a snapshot.
+    if (text === '#' || text === '`') return undefined;
+    const isBrace = kind === '{' || kind === '}' || kind === 'end';
+    const line = isBrace ? { depth: this.openBraces, blankBefore: false } : this.plan.lineStarts.get(start);
+    this.depth = line?.depth ?? this.depth;
+    return line;
+  }
+
+  /** Writes what stands before `token`, and returns the line that the token must then start. */
+  private writeTrivia(token: Token, planned: LineStart | undefined): LineStart | undefined {
+    let line = planned;
+    for (const { kind, start, end } of this.trivia.splice(0)) {
+      const spelling = this.text.slice(start, end).trimEnd();
+      const span = { start, end: start + spelling.length };
+      if (kind === 'debug-id') {
+        this.writeText(span, line, true);
+        this.previousKind = kind;
+        line = undefined;
+        continue;
+      }
+      line ??= { depth: this.depth + 2, blankBefore: false };
+      this.previousKind = kind;
+      if (this.output.length > 0 && !/[\r\n\f]/.test(this.text.slice(this.done, start))) {
+        this.writeText(span, undefined, true);
+      } else {
+        // A comment of carets points at a column of the line above, so it is not indented.
+        const isPinned = /^(?:[#`]|\/\/\s*\^)/.test(spelling);
+        const depth = isPinned ? 0 : line.depth + Number(token.kind === '}');
+        this.writeText(span, { depth, blankBefore: line.blankBefore }, true);
+        line = { ...line, blankBefore: false };
+      }
+    }
+    return line;
+  }
+
+  private writeText({ start, end }: Span, line: LineStart | undefined, isSpaced: boolean): void {
+    const { output, lineEnd } = this;
+    if (line) {
+      const hadBlankLine = this.text.slice(this.done, start).split('\n', 3).length > 2;
+      if (output.length > 0) output.push(lineEnd, line.blankBefore || hadBlankLine ? lineEnd : '');
+      output.push(INDENT.repeat(line.depth));
+    } else if (isSpaced && !NO_SPACE_AFTER.has(this.previousKind)) output.push(' ');
+    output.push(this.text.slice(start, end));
+    this.done = end;
+  }
+}

@@ -6,12 +6,15 @@ export type TokenKind =
   | 'name'
   | 'number'
   | 'string'
-  /** `<ptr>`, `<null>`, `<binary blob>`, and `%"id"` in SPIR-V assembly. */
+  /** `<ptr>`, `<null>`, `<binary blob>`, `%"id"` in SPIR-V assembly, and the disassembly of embedded SPIR-V. */
   | 'opaque'
   | 'open-string'
   | 'unknown'
   | 'end'
   | Punctuation;
+
+/** What the parser never sees, but the formatter keeps. */
+export type TriviaKind = 'comment' | 'debug-id';
 
 type Punctuation = '(' | ')' | '[' | ']' | '{' | '}' | ',' | ':' | ';' | '=' | '@';
 
@@ -27,6 +30,7 @@ export class Token {
 const code = (character: string): number => character.charCodeAt(0);
 const TAB = 9;
 const LINE_FEED = 10;
+const FORM_FEED = 12;
 const RETURN = 13;
 const ESCAPE = 27;
 const SPACE = 32;
@@ -36,6 +40,8 @@ const PERCENT = code('%');
 const MINUS = code('-');
 const SLASH = code('/');
 const COLON = code(':');
+const SEMICOLON = code(';');
+const OPEN_BRACE = code('{');
 const LESS = code('<');
 const BACKSLASH = code('\\');
 const BACKTICK = code('`');
@@ -52,6 +58,13 @@ const isWordPart = (character: number): boolean => character < 128 && WORD_PART[
 
 const NUMBER = /-?(?:0x[\da-f]+|\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf|nan(?:\(\w+\))?)(?!\w)/iy;
 const OPAQUE = /<[\w ]{1,40}>/y;
+/** What a debug build of slangc prints before each instruction, for `-dump-ir-ids`. */
+const DEBUG_ID = /\{\d+\}[\t ]?/y;
+/** A string or a comment of SPIR-V disassembly may hold a parenthesis. */
+const DISASSEMBLY_PART = /[";)]/g;
+
+/** slangc cannot negate this number, and prints it as `-(`. */
+const SMALLEST_INT64 = '-9223372036854775808';
 // eslint-disable-next-line no-control-regex -- a terminal's colour code starts with one
 const COLOUR = /\x1b\[[\d;]*[A-Za-z]/y;
 
@@ -67,7 +80,7 @@ export class Lexer {
     private readonly text: string,
     start: number,
     private readonly end: number,
-    private readonly onComment?: (start: number, end: number) => void,
+    private readonly onTrivia?: (kind: TriviaKind, start: number, end: number) => void,
   ) {
     this.at = start;
     this.words = new Array<string>(end - start > 10_000 ? 4096 : 64).fill('');
@@ -97,14 +110,18 @@ export class Lexer {
       if (character === SPACE || character === TAB || character === NO_BREAK_SPACE) {
         token.indented = true;
         at++;
-      } else if (character === LINE_FEED || character === RETURN) {
+      } else if (character === LINE_FEED || character === RETURN || character === FORM_FEED) {
         token.startsLine = true;
         token.indented = false;
         at++;
       } else if (this.startsComment(character, at, token.startsLine)) {
         const start = at;
         while (at < end && text.charCodeAt(at) !== LINE_FEED && text.charCodeAt(at) !== RETURN) at++;
-        this.onComment?.(start, at);
+        this.onTrivia?.('comment', start, at);
+      } else if (character === OPEN_BRACE && isDigit(text.charCodeAt(at + 1)) && this.matchEnd(DEBUG_ID, at) > at) {
+        const start = at;
+        at = DEBUG_ID.lastIndex;
+        this.onTrivia?.('debug-id', start, at);
       } else if (character === BYTE_ORDER_MARK) at++;
       else if (character === ESCAPE && this.matchEnd(COLOUR, at) > at) at = COLOUR.lastIndex;
       else break;
@@ -123,11 +140,16 @@ export class Lexer {
     const start = this.at++;
     const first = (this.hash = this.text.charCodeAt(start));
     const punctuation = first < 128 ? PUNCTUATION[first] : undefined;
+    if (first === SEMICOLON && this.text.startsWith(' SPIR-V', this.at)) return this.scanDisassembly();
     if (punctuation) return punctuation;
     if (first === PERCENT) return this.scanName();
     if (first === QUOTE) return this.scanString();
     // Most numbers are plain integers, which need no pattern.
     if (isDigit(first) && this.skipInteger()) return 'number';
+    if (first === MINUS && this.text[this.at] === '(') {
+      this.at++;
+      return 'number';
+    }
     if (isDigit(first) || first === MINUS) return this.scanPattern(NUMBER, start, 'number');
     if (first === LESS) return this.scanPattern(OPAQUE, start, 'opaque');
     if (isWordPart(first)) return this.scanWord(start);
@@ -165,6 +187,23 @@ export class Lexer {
       escaped = character === BACKSLASH && !escaped;
     }
     return 'open-string';
+  }
+
+  /** `-dump-module` prints embedded SPIR-V as the last operand of an instruction, over many lines. */
+  private scanDisassembly(): TokenKind {
+    const { text, end } = this;
+    let at = this.at - 1;
+    while (at < end && text[at] !== ')') {
+      if (text[at] === ';') at = text.indexOf('\n', at) + 1 || end;
+      else {
+        for (at++; at < end && text[at] !== '"'; at++) if (text[at] === '\\') at++;
+        at++;
+      }
+      DISASSEMBLY_PART.lastIndex = at;
+      at = DISASSEMBLY_PART.exec(text)?.index ?? end;
+    }
+    this.at = Math.min(at, end);
+    return 'opaque';
   }
 
   private scanPattern(pattern: RegExp, start: number, kind: TokenKind): TokenKind {
@@ -205,6 +244,7 @@ export class Lexer {
   private spelling(kind: TokenKind, start: number, end: number): string {
     const { text } = this;
     if (kind === 'string') return detached(text.slice(start, end));
+    if (kind === 'number' && text[end - 1] === '(') return SMALLEST_INT64;
     const recent = kind === 'word' ? this.words : this.others;
     const slot = this.hash & (recent.length - 1);
     const known = recent[slot] as string;

@@ -1,8 +1,11 @@
 /** Finds the snapshots of a dump by its `###` lines, without parsing any of them. */
 import type { Span } from '../base/diagnostic';
-import { abbreviate, detached, oneLine, withoutColours } from '../base/text';
+import { LIMITS } from '../base/limits';
+import { Refusal } from '../base/refusal';
+import { abbreviate, detached, didYouMean, nearest, oneLine, plural, withoutColours } from '../base/text';
+import { isLinked, isUnlinked, numberPrograms, passNameOf } from './programs';
 
-export const UNLINKED_LABEL = 'LOWER-TO-IR';
+export { isLinked, isUnlinked, passNameOf };
 
 /** A whole line, with its line end: `### LABEL:`, `###`, or a dump splitter's `# Section: LABEL`. */
 export interface Marker extends Span {
@@ -14,58 +17,95 @@ export interface SnapshotRange extends Span {
   /** Counted from 1. */
   readonly index: number;
   readonly label: string | undefined;
+  /** Counted from 1. Only a linked snapshot has one. */
+  readonly program: number | undefined;
   readonly body: Span;
   /** It has a `### LABEL:` line but no `###` line. */
   readonly unclosed: boolean;
 }
 
-/** The longest marker line, with room for colour codes. */
-export const MARKER_LENGTH = 400;
+/** The longest marker line, with a log's prefix and colour codes. */
+const MARKER_LENGTH = 600;
 
-/** What may stand before a marker: white space, or a byte-order mark, decoded or as bytes. */
-const MARKER = /^(?:\s|ï»¿)*(?:(###)|### (.*):|# Section: (.*?):?)\s*$/;
+const MARKER = /^\s*(?:(###)|### (.*):|# Section: (.*?):?)\s*$/;
 
 export function* findMarkers(text: string): Generator<Marker> {
-  for (let at, end = 0; (at = text.indexOf('#', end)) >= 0;) {
+  let end: number;
+  for (let at = text.indexOf('#'); at >= 0; at = text.indexOf('#', end)) {
     const start = text.lastIndexOf('\n', at) + 1;
     end = text.indexOf('\n', at) + 1 || text.length;
     const match = end - start <= MARKER_LENGTH && MARKER.exec(withoutColours(text.slice(start, end)));
     if (!match) continue;
     const [, close, open, section] = match;
     const label = detached(oneLine(abbreviate(open ?? section ?? '', 200)));
-    yield { kind: close ? 'close' : section === undefined ? 'open' : 'section', label, start, end };
+    if (close) yield { kind: 'close', label, start, end };
+    else yield { kind: open === undefined ? 'section' : 'open', label, start, end };
   }
 }
 
-/** A text with no marker is one snapshot. What lies between snapshots belongs to none. */
-export function snapshotRanges(allMarkers: readonly Marker[], length: number): SnapshotRange[] {
-  const hasHeaders = allMarkers.some((marker) => marker.kind === 'open');
-  const markers = hasHeaders ? allMarkers.filter((marker) => marker.kind !== 'section') : allMarkers;
-  const ranges: SnapshotRange[] = [];
-  const add = (header: Marker | undefined, after: Marker | undefined): void => {
-    const body = { start: header?.end ?? 0, end: after?.start ?? length };
-    const closed = after?.kind === 'close';
+type Unfinished = { -readonly [Key in keyof SnapshotRange]: SnapshotRange[Key] };
+
+/** Turns markers into snapshots. A text with no marker is one snapshot. What lies between snapshots belongs to none. */
+export class SnapshotIndexer {
+  private ranges: Unfinished[] = [];
+  /** A dump splitter's sections count only in a file with no `### LABEL:` line. */
+  private hasHeaders = false;
+  private first: Marker | undefined;
+  /** The marker that opened the snapshot being read. */
+  private header: Marker | undefined;
+
+  /** There are more snapshots than the limit, and no more are taken. */
+  get isFull(): boolean {
+    return this.ranges.length > LIMITS.snapshots;
+  }
+
+  ignores({ kind }: Marker): boolean {
+    return this.isFull || (kind === 'section' && this.hasHeaders);
+  }
+
+  add(marker: Marker): void {
+    if (this.ignores(marker)) return;
+    if (marker.kind === 'open' && !this.hasHeaders) {
+      this.hasHeaders = true;
+      this.ranges = this.ranges.filter(({ label }) => label === undefined);
+      this.header = undefined;
+    }
+    if (this.header || (!this.first && marker.kind === 'close')) this.close(marker.start, marker);
+    this.first ??= marker;
+    this.header = marker.kind === 'close' ? undefined : marker;
+  }
+
+  finish(length: number): SnapshotRange[] {
+    if (this.header || !this.first) this.close(length);
+    numberPrograms(this.ranges);
+    return this.ranges;
+  }
+
+  private close(bodyEnd: number, next?: Marker): void {
+    const { header, ranges } = this;
+    const isClosed = next?.kind === 'close';
     ranges.push({
       index: ranges.length + 1,
       label: header?.label,
+      program: undefined,
       start: header?.start ?? 0,
-      end: closed ? after.end : body.end,
-      body,
-      unclosed: header?.kind === 'open' && !closed,
+      end: isClosed ? next.end : bodyEnd,
+      body: { start: header?.end ?? 0, end: bodyEnd },
+      unclosed: header?.kind === 'open' && !isClosed,
     });
-  };
-  if (markers[0] === undefined || markers[0].kind === 'close') add(undefined, markers[0]);
-  markers.forEach((marker, at) => marker.kind !== 'close' && add(marker, markers[at + 1]));
-  return ranges;
+  }
+}
+
+export function findSnapshots(text: string): SnapshotRange[] {
+  const indexer = new SnapshotIndexer();
+  for (const marker of findMarkers(text)) {
+    indexer.add(marker);
+    if (indexer.isFull) break;
+  }
+  return indexer.finish(text.length);
 }
 
 type Labelled = Pick<SnapshotRange, 'index' | 'label'>;
-
-export const isUnlinked = (snapshot: Pick<Labelled, 'label'>): boolean => snapshot.label === UNLINKED_LABEL;
-
-/** A snapshot with no label may be anything, so it is neither unlinked nor linked. */
-export const isLinked = (snapshot: Pick<Labelled, 'label'>): boolean =>
-  snapshot.label !== undefined && !isUnlinked(snapshot);
 
 export const titleOf = ({ index, label }: Labelled): string =>
   label === undefined ? `snapshot ${index}` : `snapshot ${index} (${label})`;
@@ -73,14 +113,24 @@ export const titleOf = ({ index, label }: Labelled): string =>
 export const defaultSnapshot = <T extends Labelled>(snapshots: readonly T[]): T | undefined =>
   snapshots.find((snapshot) => !isUnlinked(snapshot)) ?? snapshots.at(-1);
 
-/** Each module as written, and the program once linked. Later snapshots only repeat their faults. */
-export function checkedSnapshots<T extends Labelled>(snapshots: readonly T[]): T[] {
-  const linked = snapshots.find((snapshot) => !isUnlinked(snapshot));
-  return snapshots.filter((snapshot) => isUnlinked(snapshot) || snapshot === linked);
+/** Each module as written, and each program once linked. Later snapshots mostly repeat their faults. */
+export function checkedSnapshots<T extends Pick<SnapshotRange, 'program'>>(snapshots: readonly T[]): T[] {
+  return snapshots.filter(({ program }, at) => program === undefined || program !== snapshots[at - 1]?.program);
 }
 
 /** By number, by label, or by the pass that an `AFTER` label names. */
 export function findSnapshot<T extends Labelled>(snapshots: readonly T[], wanted: string): T | undefined {
   if (/^\d+$/.test(wanted)) return snapshots[Number(wanted) - 1];
-  return snapshots.find(({ label }) => label === wanted || label === `AFTER ${wanted}`);
+  return snapshots.find(({ label }) => label !== undefined && (label === wanted || passNameOf(label) === wanted));
+}
+
+/** The snapshot that `wanted` names, or the default one. */
+export function pickSnapshot<T extends Labelled>(snapshots: readonly T[], wanted: string | undefined): T {
+  const snapshot = wanted === undefined ? defaultSnapshot(snapshots) : findSnapshot(snapshots, wanted);
+  if (snapshot) return snapshot;
+  const passes = new Set(snapshots.flatMap(({ label }) => (label === undefined ? [] : passNameOf(label))));
+  const hint = didYouMean(nearest(wanted ?? '', passes, 4)) || " 'slir snapshots' lists them.";
+  throw new Refusal(
+    `There is no snapshot '${wanted}' among the file's ${plural(snapshots.length, 'snapshot')}.${hint}`,
+  );
 }

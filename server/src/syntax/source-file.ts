@@ -1,22 +1,34 @@
 /** A `.slir` file: its snapshots, each parsed when first needed and dropped when unused. */
 import { countUpTo } from '../base/collections';
 import type { Span } from '../base/diagnostic';
-import { findMarkers, snapshotRanges, type SnapshotRange } from './snapshot-index';
+import { LogFilter } from './log';
+import { findSnapshots, type SnapshotRange } from './snapshot-index';
 import { isTooLarge, SnapshotTree, type Edit } from './snapshot-tree';
 
 /** Trees are dropped, the least recently used first, once they cover more text than this. */
 const KEPT_CHARACTERS = 4 * 1024 * 1024;
 const MIN_KEPT_TREES = 3;
 
-const rangesOf = (text: string): SnapshotRange[] => snapshotRanges([...findMarkers(text)], text.length);
-
 export class SourceFile {
-  snapshots: readonly SnapshotRange[];
+  /** As it is in the file. */
+  original = '';
+  /** With what a log added blanked. Offsets are the same in both. */
+  text = '';
+  isLog = false;
+  snapshots: readonly SnapshotRange[] = [];
   /** By snapshot number, least recently used first. */
   private readonly trees = new Map<number, SnapshotTree>();
 
-  constructor(public text: string) {
-    this.snapshots = rangesOf(text);
+  constructor(text: string) {
+    this.read(text);
+  }
+
+  private read(text: string): void {
+    const filter = new LogFilter();
+    this.original = text;
+    this.text = filter.clean(text);
+    this.isLog = filter.isLog;
+    this.snapshots = findSnapshots(this.text);
   }
 
   get parsedSnapshots(): number[] {
@@ -53,15 +65,25 @@ export class SourceFile {
 
   /** `text` is the whole file after the edit. */
   edit(text: string, edit: Edit): void {
-    const before = this.snapshots;
-    this.text = text;
-    this.snapshots = rangesOf(text);
+    const { snapshots: before, text: oldText, isLog: wasLog } = this;
+    this.read(text);
+    const change = wasLog || this.isLog ? editOfLines(oldText, this.text, edit) : edit;
     for (const [index, tree] of this.trees) {
       const old = before[index - 1]?.body;
       const now = this.snapshots[index - 1]?.body;
-      if (!old || !now || !carryOver(tree, text, old, now, edit)) this.trees.delete(index);
+      if (!change || !old || !now || !carryOver(tree, this.text, old, now, change)) this.trees.delete(index);
     }
   }
+}
+
+/** In a log, an edit can change what is blanked. This widens it to whole lines, or gives up if more has changed. */
+function editOfLines(oldText: string, text: string, edit: Edit): Edit | undefined {
+  const start = text.slice(0, edit.start).lastIndexOf('\n') + 1;
+  const lineEnd = text.indexOf('\n', edit.newEnd);
+  const newEnd = lineEnd < 0 ? text.length : lineEnd;
+  const oldEnd = edit.oldEnd + newEnd - edit.newEnd;
+  const isLocal = text.slice(0, start) === oldText.slice(0, start) && text.slice(newEnd) === oldText.slice(oldEnd);
+  return isLocal ? { start, oldEnd, newEnd } : undefined;
 }
 
 /** Brings a tree up to date, unless the edit changed where its snapshot starts or ends. */

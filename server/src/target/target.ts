@@ -1,11 +1,10 @@
-/** What to lower for, and how a command, a file's directive and the settings combine to choose it. */
+/** What to lower for, and how a command, a file's directive, the dump itself and the settings combine to choose it. */
 import type { Diagnostic } from '../base/diagnostic';
-import type { Directive } from '../syntax/directive';
 import { abbreviate, didYouMean, listed, nearest, oneLine } from '../base/text';
+import type { Directive } from '../syntax/directive';
 import {
   capabilityNames,
   capabilityNumber,
-  expandAtoms,
   meaningOf,
   RELEASES,
   TARGET_NAMES,
@@ -13,53 +12,77 @@ import {
   type Release,
   type TargetName,
 } from './capabilities';
-import profiles from './profiles.json';
+import { atomsOfProfile, DEFAULT_PROFILE, isUsualProfile, PROFILE_NAMES, profilesOf } from './profiles';
+import type { Provenance } from './provenance';
+
+export { DEFAULT_PROFILE, profilesOf };
+
+export const BUFFER_LAYOUTS = ['scalar', 'c', 'dx'] as const;
+export const MATRIX_LAYOUTS = ['row', 'column'] as const;
 
 export interface Target {
   readonly name: TargetName;
   readonly profile: string | undefined;
   readonly capabilities: readonly string[];
   readonly release: Release;
+  /** slangc's `-fvk-use-scalar-layout` and its kin. */
+  readonly bufferLayout?: (typeof BUFFER_LAYOUTS)[number];
+  readonly matrixLayout?: (typeof MATRIX_LAYOUTS)[number];
 }
 
-/** One source's say in the target, not yet checked. */
+/** What one source asks for, not yet checked. */
 export interface TargetChoice {
   readonly target?: string;
-  /** `default` overrules a profile from a weaker source. */
+  /** `default` overrules a profile from a weaker source. As for slangc, `+name` adds a capability. */
   readonly profile?: string;
   readonly capabilities?: readonly string[];
   readonly slang?: string;
+  readonly bufferLayout?: string;
+  readonly matrixLayout?: string;
+  /** Set when the source is the dump itself. */
+  readonly provenance?: Provenance;
 }
 
+export const DIRECTIVE_KEYS = ['target', 'profile', 'capability', 'slang'] as const;
+export const ALL_KEYS = ['target', 'profile', 'capability', 'slang', 'buffer-layout', 'matrix-layout'] as const;
+export type DirectiveKey = (typeof ALL_KEYS)[number];
+
 export interface UnknownName {
-  readonly key: 'target' | 'profile' | 'capability' | 'slang';
+  readonly key: DirectiveKey;
   readonly value: string;
   readonly message: string;
   readonly candidates: readonly string[];
 }
 
-export interface ChosenTarget {
-  readonly target: Target;
-  /** Nobody named a target, and a dump does not record its own. */
-  readonly assumed: boolean;
-  readonly unknown: readonly UnknownName[];
+export type Source = 'given' | 'detected' | 'assumed';
+
+export interface Contradiction {
+  readonly key: 'target' | 'slang';
+  readonly value: string;
+  readonly message: string;
 }
 
-export const DEFAULT_PROFILE = 'default';
-export const DIRECTIVE_KEYS = ['target', 'profile', 'capability', 'slang'] as const;
-
-const PROFILES: Readonly<Record<TargetName, Readonly<Record<string, string>>>> = profiles;
-
-/** Oldest first within a family. */
-export const profilesOf = (target: TargetName): string[] =>
-  Object.keys(PROFILES[target]).filter((profile) => profile !== DEFAULT_PROFILE);
+export interface ChosenTarget {
+  readonly target: Target;
+  readonly targetSource: Source;
+  readonly slangSource: Source;
+  /** Nobody named a target, and the dump does not show its own. */
+  readonly assumed: boolean;
+  /** The target that slangc compiled the dump for, if it shows that, whichever was chosen. */
+  readonly compiledFor: TargetName | undefined;
+  readonly contradictions: readonly Contradiction[];
+  readonly unknown: readonly UnknownName[];
+}
 
 export const targetLabel = ({ name, profile }: Pick<Target, 'name' | 'profile'>): string =>
   profile ? `${name} ${profile}` : name;
 
-export function atomsProvidedBy({ name, profile = DEFAULT_PROFILE, capabilities }: Target): Atoms {
+export const describeChoice = ({ target, targetSource, slangSource }: ChosenTarget): string =>
+  `${targetLabel(target)} (${targetSource}), Slang ${target.release} (${slangSource})`;
+
+export function atomsProvidedBy({ name, profile, capabilities }: Target): Atoms {
   const added = capabilities.flatMap((capability) => [...(meaningOf(capability, name)[0] ?? [])]);
-  return new Set([...expandAtoms(PROFILES[name][profile] ?? '', name), ...added]);
+  return new Set([...atomsOfProfile(profile, name), ...added]);
 }
 
 /** Where a resource is an ordinary value, which an any-value can hold. */
@@ -71,76 +94,154 @@ export function unknownCapability(name: string, release: Release): UnknownName {
   return isNewer ? { ...unknown, message: `Slang ${release} has no capability '${name}'.` } : unknown;
 }
 
-function unknownName(key: UnknownName['key'], value: string, valid: readonly string[], scope = ''): UnknownName {
+function unknownName(key: DirectiveKey, value: string, valid: readonly string[], scope = ''): UnknownName {
   const shown = oneLine(abbreviate(value, 60));
   const candidates = nearest(shown, valid, key === 'capability' ? Infinity : 2);
   const all = valid.length > 0 ? ` Use ${listed(valid, 'or')}.` : ' It has none.';
-  const noun = key === 'slang' ? 'Slang release' : key;
+  const noun = key === 'slang' ? 'Slang release' : key.replace('-', ' ');
   return { key, value, candidates, message: `Unknown ${noun} '${shown}'${scope}.${didYouMean(candidates) || all}` };
+}
+
+export function choiceOfProvenance(provenance: Provenance): TargetChoice {
+  const targets = provenance.targets?.value;
+  return { target: targets?.length === 1 ? targets[0] : undefined, slang: provenance.release?.value, provenance };
 }
 
 /** `choices` run from the strongest to the weakest. An unknown name is reported and passed over. */
 export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget {
   const unknown: UnknownName[] = [];
-  function first<T extends string>(
-    key: 'target' | 'profile' | 'slang',
-    from: readonly TargetChoice[],
+  function strongest<T extends string>(
+    key: DirectiveKey,
+    field: 'target' | 'slang' | 'bufferLayout' | 'matrixLayout',
     valid: readonly T[],
-    scope?: string,
-  ): T | undefined {
-    for (const { [key]: value } of from) {
-      if (!value) continue;
-      if (key === 'profile' && value === DEFAULT_PROFILE) return undefined;
-      if (valid.includes(value as T)) return value as T;
-      unknown.push(unknownName(key, value, valid, scope));
+  ): { value?: T; source: Source; rank: number } {
+    for (const [rank, { [field]: wanted, provenance }] of choices.entries()) {
+      if (!wanted) continue;
+      const value = valid.find((each) => each === wanted);
+      if (value) return { value, source: provenance ? 'detected' : 'given', rank };
+      unknown.push(unknownName(key, wanted, valid));
     }
-    return undefined;
+    return { source: 'assumed', rank: choices.length };
   }
 
-  const named = first('target', choices, TARGET_NAMES);
-  const name = named ?? 'hlsl';
-  const release = first('slang', choices, RELEASES) ?? RELEASES[0];
+  const dump = choices.find(({ provenance }) => provenance);
+  const named = strongest('target', 'target', TARGET_NAMES);
+  const slang = strongest('slang', 'slang', RELEASES);
+  const name = named.value ?? dump?.provenance?.targets?.value[0] ?? 'hlsl';
+  const release = slang.value ?? RELEASES[0];
   // A profile that was chosen along with some other target says nothing about this one.
-  const deciding = choices.findIndex(({ target }) => target === name);
-  const relevant = choices.filter(({ target, profile }, at) =>
-    target ? target === name : deciding < 0 || at < deciding || !profile || profilesOf(name).includes(profile),
+  const relevant = choices.filter(({ target, profile }, rank) =>
+    target ? target === name : rank < named.rank || !profile || isUsualProfile(profileParts(profile).profile, name),
   );
-  const profile = first('profile', relevant, profilesOf(name), ` for ${name}`);
-  const wanted = relevant.find((choice) => choice.capabilities?.length)?.capabilities ?? [];
-  const capabilities = wanted.filter((capability) => capabilityNumber(capability, release) !== undefined);
-  for (const each of wanted) if (!capabilities.includes(each)) unknown.push(unknownCapability(each, release));
-  return { target: { name, profile, capabilities, release }, assumed: !named, unknown };
+  const { profile, capabilities } = chooseProfile(relevant, name, release, unknown);
+  const bufferLayout = strongest('buffer-layout', 'bufferLayout', BUFFER_LAYOUTS).value;
+  const matrixLayout = strongest('matrix-layout', 'matrixLayout', MATRIX_LAYOUTS).value;
+  const layouts = { ...(bufferLayout && { bufferLayout }), ...(matrixLayout && { matrixLayout }) };
+  const target = { name, profile, capabilities, release, ...layouts };
+  return {
+    target,
+    targetSource: named.source,
+    slangSource: slang.source,
+    assumed: named.source === 'assumed',
+    compiledFor: TARGET_NAMES.find((each) => each === dump?.target),
+    contradictions: contradictionsOf(target, dump?.provenance ?? {}),
+    unknown,
+  };
+}
+
+function profileParts(text: string): { profile: string; added: string[] } {
+  const [profile = '', ...added] = text.split('+');
+  return { profile, added };
+}
+
+function chooseProfile(
+  choices: readonly TargetChoice[],
+  name: TargetName,
+  release: Release,
+  unknown: UnknownName[],
+): Pick<Target, 'profile' | 'capabilities'> {
+  let chosen = profileParts(DEFAULT_PROFILE);
+  for (const { profile: text } of choices) {
+    if (!text) continue;
+    const parts = profileParts(text);
+    if (parts.profile === DEFAULT_PROFILE || PROFILE_NAMES.includes(parts.profile)) {
+      chosen = parts;
+      break;
+    }
+    unknown.push(unknownName('profile', parts.profile, profilesOf(name), ` for ${name}`));
+  }
+  const capabilities: string[] = [];
+  const wanted = choices.find((choice) => choice.capabilities?.length)?.capabilities ?? [];
+  for (const capability of [...chosen.added, ...wanted.flatMap((each) => each.split('+'))]) {
+    if (capabilityNumber(capability, release) === undefined) unknown.push(unknownCapability(capability, release));
+    else capabilities.push(capability);
+  }
+  return { profile: chosen.profile === DEFAULT_PROFILE ? undefined : chosen.profile, capabilities };
+}
+
+function contradictionsOf({ name, release }: Target, shown: Provenance): Contradiction[] {
+  const found: Contradiction[] = [];
+  // slangc runs much the same passes for C as for C++.
+  if (shown.targets && !shown.targets.value.some((each) => each === name || (each === 'cpp' && name === 'c'))) {
+    const { value, evidence } = shown.targets;
+    const message = `The target is set to ${name}, but slangc compiled this for ${listed(value, 'or')}, as ${evidence} shows.`;
+    found.push({ key: 'target', value: name, message });
+  }
+  if (shown.release && shown.release.value !== release) {
+    const { value, evidence } = shown.release;
+    const message = `The release is set to ${release}, but this is from Slang ${value}, as ${evidence} shows.`;
+    found.push({ key: 'slang', value: release, message });
+  }
+  return found;
 }
 
 export function choiceOfDirective(directive: Directive | undefined): TargetChoice {
-  const valuesOf = (wanted: string): string[] =>
+  const valuesOf = (wanted: DirectiveKey): string[] =>
     directive?.entries.filter(({ key, value }) => key === wanted && value).map(({ value }) => value) ?? [];
-  const [target, profile, slang] = ['target', 'profile', 'slang'].map((key) => valuesOf(key).at(-1));
-  return { target, profile, slang, capabilities: valuesOf('capability') };
+  return {
+    target: valuesOf('target').at(-1),
+    profile: valuesOf('profile').at(-1),
+    slang: valuesOf('slang').at(-1),
+    capabilities: valuesOf('capability'),
+    bufferLayout: valuesOf('buffer-layout').at(-1),
+    matrixLayout: valuesOf('matrix-layout').at(-1),
+  };
 }
 
-export function directiveFor({ name, profile, capabilities, release }: Target): string {
+export function directiveFor({ name, profile, capabilities, release, bufferLayout, matrixLayout }: Target): string {
   const words = [
     `target=${name}`,
     profile && `profile=${profile}`,
     ...capabilities.map((each) => `capability=${each}`),
+    `slang=${release}`,
+    bufferLayout && `buffer-layout=${bufferLayout}`,
+    matrixLayout && `matrix-layout=${matrixLayout}`,
   ];
-  return `// slir: ${[...words, `slang=${release}`].filter(Boolean).join(' ')}`;
+  return `// slir: ${words.filter(Boolean).join(' ')}`;
+}
+
+/** The line that makes a part of a dump read as the whole did, or nothing. It does not state an assumed target. */
+export function directiveKeeping({ target, assumed }: ChosenTarget): string {
+  const directive = directiveFor(target);
+  if (!assumed) return `${directive}\n`;
+  const rest = directive.replace(` target=${target.name}`, '');
+  return rest === `// slir: slang=${RELEASES[0]}` ? '' : `${rest}\n`;
 }
 
 export function checkDirective(directive: Directive | undefined, { unknown }: ChosenTarget): Diagnostic[] {
   const fault = { severity: 'error', code: 'directive' } as const;
   return (directive?.entries ?? []).flatMap(({ key, value, keySpan, valueSpan }): Diagnostic[] => {
-    if (!DIRECTIVE_KEYS.some((known) => known === key)) {
-      const message = `Unknown key '${oneLine(abbreviate(key, 60))}'. Use ${listed(DIRECTIVE_KEYS, 'or')}.`;
-      return [
-        { ...fault, span: keySpan, message, remedy: { kind: 'replace', candidates: nearest(key, DIRECTIVE_KEYS, 2) } },
-      ];
+    if (!ALL_KEYS.some((known) => known === key)) {
+      const message = `Unknown key '${oneLine(abbreviate(key, 60))}'. Use ${listed(ALL_KEYS, 'or')}.`;
+      const candidates = nearest(key, ALL_KEYS, 2);
+      return [{ ...fault, span: keySpan, message, remedy: { kind: 'replace', candidates } }];
     }
     if (!value) return [{ ...fault, span: keySpan, message: `Expected a value, as in '${key}=…'.` }];
-    const name = unknown.find((each) => each.key === key && each.value === value);
-    return name
-      ? [{ ...fault, span: valueSpan, message: name.message, remedy: { kind: 'replace', candidates: name.candidates } }]
-      : [];
+    const parts = value.split('+');
+    const name = unknown.find((each) => parts.includes(each.value) && (each.key === key || parts.length > 1));
+    if (!name) return [];
+    const start = valueSpan.start + `+${value}+`.indexOf(`+${name.value}+`);
+    const span = { start, end: start + name.value.length };
+    return [{ ...fault, span, message: name.message, remedy: { kind: 'replace', candidates: name.candidates } }];
   });
 }

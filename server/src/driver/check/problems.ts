@@ -1,7 +1,5 @@
 /** What the verifier, the passes and the run comments find in a file, each fault once. */
 import { groupBy } from '../../base/collections';
-import { displayName } from '../../ir/describe';
-import { SyntaxViews } from '../../ir/text/syntax-view';
 import { isError, type Diagnostic } from '../../base/diagnostic';
 import { listed } from '../../base/text';
 import { targetLabel, type Target } from '../../target/target';
@@ -9,13 +7,20 @@ import { parseExcerpt, type Excerpt, type ParsedExcerpt } from '../excerpt';
 import type { Facts } from '../facts';
 import { lower, type Configuration, type Lowering } from '../lowering';
 import { checkRunComments } from '../run/run-comments';
+import { FaultLog } from './fault-log';
 
-export interface ProblemsRequest {
-  readonly snapshots: readonly Excerpt[];
-  readonly configuration: Configuration;
+interface ProblemSettings {
   readonly otherTargets: readonly Target[];
   /** False to run the verifier alone. */
   readonly lowers: boolean;
+  /** Also report syntax errors and faults of names. */
+  readonly checksText?: boolean;
+}
+
+export interface ProblemsRequest extends ProblemSettings {
+  /** One with a `target` is lowered for that, as each program of a dump is for its own. */
+  readonly snapshots: readonly (Excerpt & { readonly target?: Target })[];
+  readonly configuration: Configuration;
 }
 
 export interface Problems {
@@ -24,66 +29,81 @@ export interface Problems {
   readonly facts: ReadonlyMap<number, Facts>;
 }
 
-export function findProblems(
-  request: ProblemsRequest,
-  parse: (excerpt: Excerpt) => ParsedExcerpt = parseExcerpt,
-): Problems {
+export function findProblems({ snapshots, configuration, ...settings }: ProblemsRequest): Problems {
+  const finder = new ProblemFinder(settings);
   const facts = new Map<number, Facts>();
-  const distinct = new Map<string, Diagnostic>();
-  for (const excerpt of request.snapshots) {
-    const snapshot = parse(excerpt);
-    const lowering = lower(snapshot, request.configuration, request.lowers ? {} : { passes: [] });
-    if (lowering.facts) facts.set(snapshot.index, lowering.facts);
-    const found = request.lowers ? withOtherTargets(snapshot, request, lowering) : lowering.diagnostics;
-    if (request.lowers) found.push(...checkRunComments(snapshot, request.configuration, !found.some(isError)));
-    if (found.length === 0) continue;
-
-    const views = new SyntaxViews(snapshot.tree);
-    const groups = groupBy(found, ({ span, code, message }) => {
-      const item = snapshot.tree.itemBefore(span.start);
-      // Numbered names are dealt afresh in each snapshot.
-      return `${code} ${item && displayName(views.of(item, item.root))} ${message}`.replace(/%\d+/g, '%');
-    });
-    for (const [key, group] of groups) {
-      group.forEach((diagnostic, at) => {
-        const earlier = distinct.get(`${at} ${key}`);
-        if (!earlier || (isError(diagnostic) && !isError(earlier))) distinct.set(`${at} ${key}`, diagnostic);
-      });
-    }
+  for (const { target = configuration.target, ...excerpt } of snapshots) {
+    const known = finder.add(excerpt, { ...configuration, target }, true);
+    if (known) facts.set(excerpt.index, known);
   }
-  return { diagnostics: [...distinct.values()], facts };
+  return { diagnostics: finder.diagnostics, facts };
+}
+
+/** Takes the snapshots of a file in order, and keeps nothing of one but its faults. */
+export class ProblemFinder {
+  private readonly log = new FaultLog();
+
+  constructor(private readonly settings: ProblemSettings) {}
+
+  get diagnostics(): Diagnostic[] {
+    return this.log.diagnostics;
+  }
+
+  /** For an unlinked module, or the first snapshot of a program. */
+  add(excerpt: Excerpt, configuration: Configuration, gathersFacts = false): Facts | undefined {
+    const { lowers, otherTargets, checksText } = this.settings;
+    const snapshot = parseExcerpt(excerpt);
+    const lowering = lower(snapshot, configuration, lowers ? { gathersFacts } : { passes: [] });
+    const found = lowers ? withOtherTargets(snapshot, configuration, otherTargets, lowering) : lowering.diagnostics;
+    if (lowers) found.push(...checkRunComments(snapshot, configuration, !found.some(isError)));
+    this.log.addFirst(snapshot, checksText ? lowering.textDiagnostics() : [], found);
+    return lowering.facts;
+  }
+
+  /** A later snapshot is only verified: slangc's own passes have been at work on it. */
+  addLater(excerpt: Excerpt, configuration: Configuration): void {
+    const snapshot = parseExcerpt(excerpt);
+    const lowering = lower(snapshot, configuration, { passes: [] });
+    const text = lowering.textDiagnostics().filter(({ severity }) => severity !== 'hint');
+    this.log.addLater(snapshot, [...text, ...lowering.diagnostics]);
+  }
 }
 
 /** The verifier's findings hold for every target, and are the only ones that name none. */
 function withOtherTargets(
   snapshot: ParsedExcerpt,
-  { configuration, otherTargets }: ProblemsRequest,
+  configuration: Configuration,
+  otherTargets: readonly Target[],
   { diagnostics: own, malformed }: Lowering,
 ): Diagnostic[] {
-  const targets = [
-    ...new Map([configuration.target, ...otherTargets].map((target) => [JSON.stringify(target), target])).values(),
-  ];
-  if (targets.length === 1) return own;
-  const findings = targets.flatMap((target, at) => {
+  const distinct = new Map([configuration.target, ...otherTargets].map((target) => [JSON.stringify(target), target]));
+  if (distinct.size === 1) return own;
+  const findings = [...distinct.values()].flatMap((target, at): Finding[] => {
     const found =
       at === 0
         ? own.slice(malformed.length)
         : lower(snapshot, { ...configuration, target }, { verifies: false }).diagnostics;
     return found.map((diagnostic) => ({ diagnostic, label: targetLabel(target) }));
   });
-  const merged = [
-    ...groupBy(findings, ({ diagnostic }) => `${diagnostic.span.start} ${diagnostic.code}`).values(),
-  ].flatMap((group) => {
-    const lead = (group.find(({ diagnostic }) => isError(diagnostic)) ?? group[0])?.diagnostic;
-    if (!lead) return [];
-    const others = new Set(
-      group.map(({ diagnostic }) => diagnostic.message).filter((message) => message !== lead.message),
-    );
-    return {
-      ...lead,
-      message: `${lead.message} Affects ${listed([...new Set(group.map(({ label }) => label))])}.`,
-      related: [...(lead.related ?? []), ...[...others].map((message) => ({ span: lead.span, message }))],
-    };
-  });
-  return [...malformed, ...merged];
+  const groups = groupBy(findings, ({ diagnostic }) => `${diagnostic.span.start} ${diagnostic.code}`);
+  return [...malformed, ...[...groups.values()].map(merged)];
+}
+
+interface Finding {
+  readonly diagnostic: Diagnostic;
+  /** Of the target that it was found for. */
+  readonly label: string;
+}
+
+/** One diagnostic for what several targets found at one place. */
+function merged(findings: readonly Finding[]): Diagnostic {
+  const diagnostics = findings.map(({ diagnostic }) => diagnostic);
+  const main = diagnostics.find(isError) ?? (diagnostics[0] as Diagnostic);
+  const labels = new Set(findings.map(({ label }) => label));
+  const otherMessages = new Set(diagnostics.map(({ message }) => message).filter((each) => each !== main.message));
+  return {
+    ...main,
+    message: `${main.message} Affects ${listed([...labels])}.`,
+    related: [...(main.related ?? []), ...[...otherMessages].map((message) => ({ span: main.span, message }))],
+  };
 }

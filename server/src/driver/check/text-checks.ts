@@ -1,47 +1,90 @@
 /** Everything that can be said of a file without building IR. It is cheap enough to follow typing. */
-import { checkNames } from '../../verify/names';
-import { LIMITS } from '../../base/limits';
 import { isError, type Diagnostic, type Span } from '../../base/diagnostic';
+import { LIMITS } from '../../base/limits';
+import { grouped } from '../../base/text';
 import { readDirective } from '../../syntax/directive';
-import type { SnapshotRange } from '../../syntax/snapshot-index';
+import { passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
 import { isTooLarge, type SnapshotTree } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
-import { compilerMessages, firstIrLine, whyNotIr, type CompilerMessage } from '../../syntax/stream-text';
-import { grouped } from '../../base/text';
+import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
+import { checkNames } from '../../verify/names';
+import type { Outline } from '../dump/outline';
+import { outlineOf, TOO_MANY_SNAPSHOTS } from '../dump/scanner';
 import { bodyOf, type ParsedExcerpt } from '../excerpt';
+import { explainFragment, explainGarbled } from './damage';
 
-export function checkIsIr(text: string): Diagnostic[] {
-  const message = whyNotIr(text);
-  return message ? [{ span: { start: 0, end: 0 }, severity: 'error', code: 'not-ir', message }] : [];
+const START: Span = { start: 0, end: 0 };
+
+/** The one diagnostic of a file that cannot be read as a dump. An empty file may be one that is yet to be written. */
+export function notIr(message: string | undefined): Diagnostic[] {
+  if (message === undefined) return [];
+  const severity = message === EMPTY_FILE ? 'warning' : 'error';
+  return [{ span: START, severity, code: message === TOO_MANY_SNAPSHOTS ? 'limit' : 'not-ir', message }];
 }
 
+/** A document that has never been saved starts empty, and that is no fault. */
+export function checkIsIr(text: string, isOnDisk = false): Diagnostic[] {
+  const message = whyNotIr(text);
+  return message === EMPTY_FILE && !isOnDisk ? [] : notIr(message);
+}
+
+/** For a file that is open, whose trees are kept from one edit to the next. */
 export function checkText(source: SourceFile, chosen: ChosenTarget, snapshots: readonly SnapshotRange[]): Diagnostic[] {
-  const last = source.snapshots.at(-1) as SnapshotRange;
-  // A dump that is cut off says so even when the cut lies in a snapshot that is not checked.
-  const cut = last.unclosed && !snapshots.includes(last) ? [cutOff(last.body, [])] : [];
+  const outline = outlineOf(source);
   return [
-    ...checkDirective(readDirective(source.text), chosen),
-    ...checkBetweenSnapshots(source),
+    ...checkChoice(outline, chosen),
+    ...checkOutline(outline, snapshots),
     ...snapshots.flatMap((snapshot) => checkSnapshotText(source.treeOf(snapshot), snapshot.body, snapshot.unclosed)),
-    ...cut,
   ];
+}
+
+/** Faults of the directive, and a choice that contradicts the dump. That is shown at `place`, unless the directive made it. */
+export function checkChoice({ head }: Outline, chosen: ChosenTarget, place = START): Diagnostic[] {
+  const directive = readDirective(head);
+  const contradictions = chosen.contradictions.map(({ key, value, message }): Diagnostic => {
+    const entry = directive?.entries.findLast((each) => each.key === key && each.value === value);
+    return { span: entry?.valueSpan ?? place, severity: 'warning', code: 'contradicts-dump', message };
+  });
+  return [...checkDirective(directive, chosen), ...contradictions];
+}
+
+/** What lies between snapshots, and cuts in those that are not among the `checked` ones, which report their own. */
+export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRange, 'index'>[]): Diagnostic[] {
+  const isChecked = new Set(checked.map(({ index }) => index));
+  const messages = outline.snapshots.flatMap(({ label, start, messages }) =>
+    messages.map(({ span, text }): Diagnostic => {
+      const when = span.start < start ? 'in' : 'after';
+      const message = `slangc, ${when} ${passNameOf(label ?? 'this snapshot')}: ${text}`;
+      return { span, severity: 'information', code: 'compiler-message', message };
+    }),
+  );
+  const stray = outline.strayIr.map((span): Diagnostic => {
+    const message = "This stands outside every snapshot, so it is not read. Move it between '### LABEL:' and '###'.";
+    return { span, severity: 'warning', code: 'outside-snapshot', message };
+  });
+  const cut = outline.snapshots.findLast(({ index, unclosed }) => unclosed && !isChecked.has(index));
+  return [...messages, ...stray, ...(cut ? [cutOff(cut.body, [])] : [])];
 }
 
 export const checkExcerpt = (snapshot: ParsedExcerpt): Diagnostic[] =>
   checkSnapshotText(snapshot.tree, bodyOf(snapshot), snapshot.unclosed);
 
+export function tooLarge({ start }: Span): Diagnostic {
+  const message = `This snapshot has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit, and is not read.`;
+  return { span: { start, end: start }, severity: 'error', code: 'limit', message };
+}
+
 function checkSnapshotText(tree: SnapshotTree, body: Span, unclosed: boolean): Diagnostic[] {
-  if (isTooLarge(body)) {
-    const message = `This snapshot has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit, and is not read.`;
-    return [{ span: { start: body.start, end: body.start }, severity: 'error', code: 'limit', message }];
-  }
+  if (isTooLarge(body)) return [tooLarge(body)];
+  const garbled = explainGarbled(tree);
+  if (garbled) return [garbled];
   const found = checkNames(tree);
-  if (!unclosed) return found;
+  if (!unclosed) return explainFragment(tree, found) ?? found;
   // What the cut explains: names defined after it, and the last item with any message of the crash.
   const lastWhole = tree.items.findLast(({ errors, root }) => errors.length === 0 && root.name !== undefined);
-  const explained = ({ code, span }: Diagnostic): boolean =>
-    code === 'undefined-name' || span.start >= (lastWhole ? lastWhole.offset + lastWhole.root.end : 0);
+  const wholeEnd = lastWhole ? lastWhole.offset + lastWhole.root.end : 0;
+  const explained = ({ code, span }: Diagnostic): boolean => code === 'undefined-name' || span.start >= wholeEnd;
   return [...found.filter((diagnostic) => !explained(diagnostic)), cutOff(body, found.filter(explained))];
 }
 
@@ -54,32 +97,6 @@ function cutOff(body: Span, explained: readonly Diagnostic[]): Diagnostic {
     message:
       "The dump ends inside this snapshot, with no closing '###', as when slangc crashes. Everything before the cut is kept.",
   };
-}
-
-/** The text before each snapshot, and for the last one the text after it too. */
-function gapsAround(source: SourceFile, { index, start, end }: SnapshotRange): Span[] {
-  const before = { start: source.snapshots[index - 2]?.end ?? 0, end: start };
-  const after = index === source.snapshots.length ? [{ start: end, end: source.text.length }] : [];
-  return [before, ...after].filter((gap) => gap.end > gap.start);
-}
-
-/** slangc prints a snapshot after its pass, so a pass's messages come before its snapshot. */
-export const messagesOf = (source: SourceFile, snapshot: SnapshotRange): CompilerMessage[] =>
-  gapsAround(source, snapshot).flatMap((gap) => compilerMessages(source.slice(gap), gap.start));
-
-function checkBetweenSnapshots(source: SourceFile): Diagnostic[] {
-  return source.snapshots.flatMap((snapshot) => [
-    ...messagesOf(source, snapshot).map(({ span, text }): Diagnostic => {
-      const pass = snapshot.label?.replace(/^AFTER /, '') ?? 'this snapshot';
-      const when = span.start < snapshot.start ? 'in' : 'after';
-      return { span, severity: 'information', code: 'compiler-message', message: `slangc, ${when} ${pass}: ${text}` };
-    }),
-    ...gapsAround(source, snapshot).flatMap((gap): Diagnostic[] => {
-      const span = firstIrLine(source.slice(gap), gap.start);
-      const message = "This stands outside every snapshot, so it is not read. Move it between '### LABEL:' and '###'.";
-      return span ? [{ span, severity: 'warning', code: 'outside-snapshot', message }] : [];
-    }),
-  ]);
 }
 
 /** In the order of the file. Past the limit, errors are kept first and one message stands for the rest. */

@@ -1,47 +1,33 @@
-/** Where a dump's bytes come from, and how they become text. */
-import { open } from 'node:fs/promises';
+/** Where a dump's bytes come from, and how they become text and back. */
+import { readFileSync } from 'node:fs';
 
 export interface ByteSource {
-  /** Fills as much of `into` as there is from `position` on, and returns how much that was. */
-  read(into: Buffer, position: number): Promise<number>;
+  readonly size: number;
+  /** Gives fewer than `length` bytes only at the end. */
+  read(position: number, length: number): Promise<Uint8Array>;
 }
 
-export const bytesInMemory = (bytes: Buffer): ByteSource => ({
-  read: (into, position) => Promise.resolve(position < bytes.length ? bytes.copy(into, 0, position) : 0),
+export const bytesInMemory = (bytes: Uint8Array): ByteSource => ({
+  size: bytes.length,
+  read: async (position, length) => bytes.subarray(position, position + length),
 });
-
-/** The file is opened for each read, so that nothing has to be closed. */
-export const bytesOnDisk = (path: string): ByteSource => ({
-  async read(into, position) {
-    const file = await open(path);
-    try {
-      return (await file.read(into, 0, into.length, position)).bytesRead;
-    } finally {
-      await file.close();
-    }
-  },
-});
-
-export async function readRange(source: ByteSource, start: number, end: number): Promise<Buffer> {
-  const buffer = Buffer.allocUnsafe(end - start);
-  return buffer.subarray(0, await source.read(buffer, start));
-}
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
+export const BYTE_ORDER_MARK = '\ufeff';
+
 /** PowerShell's `2>` writes UTF-16, with a byte-order mark. */
-export function encodingOf([first, second]: Uint8Array): Encoding {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
+export function encodingOf([first, second, third]: Uint8Array): { encoding: Encoding; markLength: number } {
+  if (first === 0xff && second === 0xfe) return { encoding: 'utf-16le', markLength: 2 };
+  if (first === 0xfe && second === 0xff) return { encoding: 'utf-16be', markLength: 2 };
+  return { encoding: 'utf-8', markLength: first === 0xef && second === 0xbb && third === 0xbf ? 3 : 0 };
 }
 
-export const decode = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
-  new TextDecoder(encoding).decode(bytes);
-
-/** `text` in the encoding of `original`, with a byte-order mark if that has one. */
-export function encodeLike(original: Uint8Array, text: string): Buffer {
-  const encoding = encodingOf(original);
-  if (encoding === 'utf-8') return Buffer.from(original[0] === 0xef && original[1] === 0xbb ? `\ufeff${text}` : text);
-  const bytes = Buffer.from(`\ufeff${text}`, 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+export function encode(text: string, encoding: Encoding): Uint8Array {
+  if (encoding === 'utf-8') return new TextEncoder().encode(text);
+  const view = new DataView(new ArrayBuffer(2 * text.length));
+  for (let at = 0; at < text.length; at++) view.setUint16(2 * at, text.charCodeAt(at), encoding === 'utf-16le');
+  return new Uint8Array(view.buffer);
 }
+
+export const bytesOnDisk = (path: string): ByteSource => bytesInMemory(readFileSync(path));

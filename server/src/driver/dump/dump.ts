@@ -1,71 +1,81 @@
 /** A dump as a list of snapshots whose text is fetched one at a time, from a file or from the editor. */
-import type { History } from '../diff/changes';
-import { excerptOf, type Excerpt } from '../excerpt';
-import { messagesOf } from '../check/text-checks';
-import { Refusal } from '../../base/refusal';
+import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
-import type { SnapshotRange } from '../../syntax/snapshot-index';
-import { SourceFile } from '../../syntax/source-file';
-import type { CompilerMessage } from '../../syntax/stream-text';
+import { Refusal } from '../../base/refusal';
 import { grouped } from '../../base/text';
-import { decode, readRange, type ByteSource } from './bytes';
-import { scanDump, type ScanOptions } from './scan';
+import { LogFilter } from '../../syntax/log';
+import { isTooLarge } from '../../syntax/snapshot-tree';
+import type { SourceFile } from '../../syntax/source-file';
+import type { Excerpt } from '../excerpt';
+import type { ByteSource } from './bytes';
+import type { Outline, SnapshotSummary } from './outline';
+import { PlaceFinder, type Place } from './place';
+import { outlineOf, Scanner } from './scanner';
+import { TextReader } from './text-reader';
 
-export interface SnapshotSummary extends Pick<SnapshotRange, 'index' | 'label'> {
-  /** Of its header, counted from 1. */
-  readonly line: number;
-  /** Its text differs from that of the one before. */
-  readonly changed: boolean;
-  readonly messages: readonly Pick<CompilerMessage, 'severity' | 'text'>[];
-}
+export type { SnapshotSummary };
 
-export interface Dump extends History {
-  readonly snapshots: readonly SnapshotSummary[];
-  /** The start of the file, where its directive is. */
-  readonly head: string;
+export interface Dump extends Outline {
+  /** Any part of the file, as it is there. */
+  slice(span: Span): Promise<string>;
   /** One snapshot with its `###` lines, as a file of its own. */
   page(index: number): Promise<string>;
+  excerpt(index: number): Promise<Excerpt>;
+  /** Quickest when offsets are asked for in order. */
+  place(offset: number): Promise<Place>;
 }
 
-const HEAD_LENGTH = 64 * 1024;
-
-function snapshotNumbered<T>(snapshots: readonly T[], index: number): T {
-  const snapshot = snapshots[index - 1];
-  if (!snapshot) throw new Refusal(`There is no snapshot ${index}: the dump has ${snapshots.length}.`);
-  return snapshot;
+export interface FileDump extends Dump {
+  readonly reader: TextReader;
 }
 
-export function dumpInEditor(source: SourceFile, lineAt: (offset: number) => number): Dump {
+export interface ScanOptions {
+  /** Called with the bytes read so far. It may throw, to end the scan. */
+  readonly onProgress?: (bytes: number) => void;
+  readonly chunkSize?: number;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-unused-vars
+export function dumpInEditor(source: SourceFile, _lineAt?: (offset: number) => number): Dump {
   // The editor goes on changing `source`, and this must not change with it.
-  const frozen = new SourceFile(source.text);
-  const { snapshots } = frozen;
+  const { original } = source;
+  return dumpOf(outlineOf(source), async ({ start, end }) => original.slice(start, end));
+}
+
+export async function dumpInFile(bytes: ByteSource, { onProgress, chunkSize }: ScanOptions = {}): Promise<FileDump> {
+  const reader = await TextReader.open(bytes);
+  const scanner = new Scanner();
+  for await (const { text, bytesRead } of reader.chunks(chunkSize)) {
+    scanner.add(text);
+    onProgress?.(bytesRead);
+    if (scanner.isFull) break;
+  }
+  return { ...dumpOf(scanner.finish(), (span) => reader.slice(span)), reader };
+}
+
+function dumpOf(outline: Outline, slice: Dump['slice']): Dump {
+  const { snapshots } = outline;
+  function readable(index: number): SnapshotSummary {
+    const snapshot = snapshots[index - 1];
+    if (!snapshot) throw new Refusal(`There is no snapshot ${index}: the dump has ${snapshots.length}.`);
+    if (!isTooLarge(snapshot.body)) return snapshot;
+    const limit = grouped(LIMITS.snapshotCharacters);
+    throw new Refusal(`Snapshot ${index}, at line ${snapshot.line}, has over ${limit} characters, which is the limit.`);
+  }
+
+  const page = async (index: number): Promise<string> => slice(readable(index));
+  const places = new PlaceFinder(outline, slice);
   return {
-    head: frozen.text.slice(0, HEAD_LENGTH),
-    snapshots: snapshots.map((snapshot, at) => {
-      const previous = snapshots[at - 1];
-      const changed = !previous || frozen.slice(previous.body) !== frozen.slice(snapshot.body);
-      const messages = messagesOf(frozen, snapshot).map(({ severity, text }) => ({ severity, text }));
-      return { index: snapshot.index, label: snapshot.label, line: lineAt(snapshot.start) + 1, changed, messages };
-    }),
-    page: async (index) => frozen.slice(snapshotNumbered(snapshots, index)),
-    excerpt: async (index) => excerptOf(frozen, snapshotNumbered(snapshots, index)),
+    ...outline,
+    slice,
+    page,
+    excerpt: async (index) => excerptOfPage(outline, readable(index), await page(index)),
+    place: (offset) => places.find(offset),
   };
 }
 
-export async function dumpInFile(bytes: ByteSource, options?: ScanOptions): Promise<Dump> {
-  const { encoding, snapshots } = await scanDump(bytes, options);
-  async function page(index: number): Promise<string> {
-    const { start, end, line } = snapshotNumbered(snapshots, index);
-    if (end - start > LIMITS.snapshotCharacters * (encoding === 'utf-8' ? 1 : 2)) {
-      throw new Refusal(
-        `Snapshot ${index}, at line ${line}, has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit.`,
-      );
-    }
-    return decode(await readRange(bytes, start, end), encoding);
-  }
-  async function excerpt(index: number): Promise<Excerpt> {
-    const source = new SourceFile(await page(index));
-    return { ...excerptOf(source, source.snapshotAt(0)), index };
-  }
-  return { snapshots, page, excerpt, head: decode(await readRange(bytes, 0, HEAD_LENGTH), encoding) };
+export function excerptOfPage({ isLog }: Outline, snapshot: SnapshotSummary, page: string): Excerpt {
+  const { index, label, unclosed, start, body } = snapshot;
+  const clean = isLog ? new LogFilter().clean(page) : page;
+  return { index, label, unclosed, text: clean.slice(body.start - start, body.end - start), offset: body.start };
 }

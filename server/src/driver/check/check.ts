@@ -1,0 +1,99 @@
+/** `slir check`: all the diagnostics of a file, from its text, the verifier, the passes and its run comments. */
+import type { Diagnostic } from '../../base/diagnostic';
+import { Refusal } from '../../base/refusal';
+import type { DispatchStyle } from '../../passes/support/context';
+import { checkedSnapshots, pickSnapshot } from '../../syntax/snapshot-index';
+import { isTooLarge } from '../../syntax/snapshot-tree';
+import { SourceFile } from '../../syntax/source-file';
+import type { ChosenTarget, TargetChoice } from '../../target/target';
+import type { Dump } from '../dump/dump';
+import { chooseFor, type Outline, type SnapshotSummary } from '../dump/outline';
+import { outlineOf } from '../dump/scanner';
+import { excerptOf, type Excerpt } from '../excerpt';
+import { ProblemFinder } from './problems';
+import { capped, checkChoice, checkOutline, notIr, tooLarge } from './text-checks';
+
+export interface CheckOptions {
+  /** It overrules the file's directive, and what the dump shows. */
+  readonly choice?: TargetChoice;
+  readonly dispatch?: DispatchStyle;
+  /** Only this one, by number, label or pass name. The default is each module, and each program once linked. */
+  readonly snapshot?: string;
+  /** Also verify every later snapshot, and report each fault at the pass that brought it. */
+  readonly allSnapshots?: boolean;
+}
+
+export interface CheckResult {
+  /** In the order of the file. */
+  readonly diagnostics: Diagnostic[];
+  /** What the programs were checked for, each different choice once. */
+  readonly targets: ChosenTarget[];
+}
+
+export function check(text: string, options: CheckOptions = {}): CheckResult {
+  const source = new SourceFile(text);
+  const job = new Check(outlineOf(source), options);
+  for (const snapshot of job.snapshots) job.add(snapshot, excerptOf(source, snapshot));
+  return job.result();
+}
+
+/** The same, holding one snapshot at a time. `onProgress` is given the fraction done. */
+export async function checkDump(
+  dump: Dump,
+  options: CheckOptions = {},
+  onProgress?: (fraction: number) => void,
+): Promise<CheckResult> {
+  const job = new Check(dump, options);
+  for (const snapshot of job.snapshots) {
+    job.add(snapshot, await dump.excerpt(snapshot.index));
+    onProgress?.(snapshot.end / dump.length);
+  }
+  return job.result();
+}
+
+class Check {
+  /** Those whose text `add` must be given, in turn. */
+  readonly snapshots: readonly SnapshotSummary[];
+  private readonly finder = new ProblemFinder({ otherTargets: [], lowers: true, checksText: true });
+  private readonly lowered: ReadonlySet<SnapshotSummary>;
+  private readonly targets = new Map<string, ChosenTarget>();
+  private readonly diagnostics: Diagnostic[];
+
+  constructor(
+    private readonly outline: Outline,
+    private readonly options: CheckOptions,
+  ) {
+    const { snapshot: wanted, allSnapshots } = options;
+    if (wanted !== undefined && allSnapshots) throw new Refusal('Ask for one snapshot or for all, not both.');
+    const all = outline.whyNotIr ? [] : outline.snapshots;
+    this.lowered = new Set(
+      wanted === undefined || all.length === 0 ? checkedSnapshots(all) : [pickSnapshot(all, wanted)],
+    );
+    const isNeeded = (each: SnapshotSummary): boolean =>
+      this.lowered.has(each) || (allSnapshots === true && (each.changed || each.unclosed));
+    const needed = all.filter(isNeeded);
+    this.snapshots = needed.filter(({ body }) => !isTooLarge(body));
+    const unread = needed.filter(({ body }) => isTooLarge(body)).map(({ body }) => tooLarge(body));
+    this.diagnostics = outline.whyNotIr ? notIr(outline.whyNotIr) : [...checkOutline(outline, needed), ...unread];
+  }
+
+  add(snapshot: SnapshotSummary, excerpt: Excerpt): void {
+    const { choice, dispatch = 'switch' } = this.options;
+    const chosen = chooseFor(this.outline, choice, snapshot.index);
+    const configuration = { target: chosen.target, dispatch };
+    if (!this.lowered.has(snapshot)) return this.finder.addLater(excerpt, configuration);
+    this.finder.add(excerpt, configuration);
+
+    const key = JSON.stringify(chosen);
+    if (this.targets.has(key)) return;
+    this.targets.set(key, chosen);
+    const said = new Set(this.diagnostics.map(({ message }) => message));
+    const faults = checkChoice(this.outline, chosen, { start: snapshot.start, end: snapshot.start });
+    this.diagnostics.push(...faults.filter(({ message }) => !said.has(message)));
+  }
+
+  result(): CheckResult {
+    const diagnostics = capped([...this.diagnostics, ...this.finder.diagnostics]);
+    return { diagnostics, targets: [...this.targets.values()] };
+  }
+}

@@ -1,0 +1,62 @@
+/** Text whose many faults have one cause, which one diagnostic names in their place. */
+import { shift, type Diagnostic } from '../../base/diagnostic';
+import { abbreviate, listed, plural } from '../../base/text';
+import type { SnapshotTree } from '../../syntax/snapshot-tree';
+
+/** More syntax errors than this are a page of them. */
+const FEW_ERRORS = 20;
+const NAMES_SHOWN = 4;
+
+/** Most of the text does not parse, as when a log has added something to each line that was not recognized. */
+export function explainGarbled({ items }: SnapshotTree): Diagnostic | undefined {
+  const broken = items.filter(({ errors }) => errors.some(({ code }) => code === 'syntax'));
+  const [item] = broken;
+  const first = item?.errors[0];
+  const count = broken.reduce((sum, { errors }) => sum + errors.length, 0);
+  if (!first || count <= FEW_ERRORS || broken.length < items.length / 3) return undefined;
+  const message =
+    `Much of this text is not IR. If a log or a terminal has added to its lines or wrapped them, ` +
+    `send slangc's standard error straight to a file. The first of its many errors: ${first.message}`;
+  return { ...first, span: shift(first.span, item.offset), message };
+}
+
+/**
+ * The names that a fragment uses and does not define, or undefined if this is no fragment. A fragment is a part
+ * of what slangc printed, and lacks a good share of what it refers to. A slip by hand lacks a name or two.
+ */
+export function missingFromFragment(tree: SnapshotTree): string[] | undefined {
+  const used = new Set<string>();
+  const missing = new Set<string>();
+  for (const item of tree.items) {
+    for (const reference of item.bindings.free) {
+      used.add(reference.name);
+      if (!tree.resolve(item, reference) && !tree.locals.has(reference.name)) missing.add(reference.name);
+    }
+  }
+  if (missing.size === 0 || missing.size < used.size / 5) return undefined;
+  return isPrintedBySlangc(tree, missing) ? [...missing] : undefined;
+}
+
+/** slangc numbers each value that has no name in the source, and escapes the names of members. */
+function isPrintedBySlangc(tree: SnapshotTree, missing: ReadonlySet<string>): boolean {
+  const names = [...missing, ...tree.globals.keys(), ...tree.locals.keys()];
+  return names.filter((name) => /^%\d+$|x5F/.test(name)).length >= 2;
+}
+
+export function explainFragment(tree: SnapshotTree, found: readonly Diagnostic[]): Diagnostic[] | undefined {
+  const undefinedNames = found.filter(({ code }) => code === 'undefined-name');
+  const [first] = undefinedNames;
+  const isMisspelled = ({ remedy }: Diagnostic): boolean => remedy?.kind === 'replace' && remedy.candidates.length > 0;
+  const missing = first && !undefinedNames.every(isMisspelled) && missingFromFragment(tree);
+  if (!first || !missing) return undefined;
+
+  const shown = missing.slice(0, NAMES_SHOWN).map((name) => abbreviate(name, 40));
+  if (missing.length > NAMES_SHOWN) shown.push(`${missing.length - NAMES_SHOWN} more`);
+  const message =
+    `This looks like a fragment of a dump: it uses ${plural(missing.length, 'name')} that it does not define ` +
+    `(${listed(shown)}). What depends on them is not checked. For that, use the whole snapshot.`;
+  // A fragment may start or end in the middle of a function, so only its first syntax error is worth reading.
+  const firstSyntaxError = found.find(({ code }) => code === 'syntax');
+  const rest = found.filter((each) => each === firstSyntaxError || !['undefined-name', 'syntax'].includes(each.code));
+  return [{ span: first.span, severity: 'information', code: 'fragment', message }, ...rest];
+}

@@ -1,0 +1,92 @@
+/** Keeps each fault of a dump once, where it first appears. slangc prints it again after every later pass. */
+import { groupBy } from '../../base/collections';
+import { isError, type Diagnostic } from '../../base/diagnostic';
+import { LIMITS } from '../../base/limits';
+import { detached } from '../../base/text';
+import { displayName } from '../../ir/describe';
+import { SyntaxViews } from '../../ir/text/syntax-view';
+import { isUnlinked, passNameOf } from '../../syntax/snapshot-index';
+import type { ParsedExcerpt } from '../excerpt';
+
+interface Fault {
+  readonly diagnostic: Diagnostic;
+  /** What is wrong, without the names of values, which passes change. */
+  readonly kind: string;
+  /** The kind, the function or type that has it, and how many like it come first there. */
+  readonly key: string;
+}
+
+/** Passes that copy code, and its faults with it. */
+const COPIES_CODE = /inlin|specializ|unroll/i;
+
+export class FaultLog {
+  private readonly reported: Diagnostic[] = [];
+  /** By key, the index in `reported`. Those of the unlinked modules hold for every program. */
+  private readonly inModules = new Map<string, number>();
+  private inProgram = new Map<string, number>();
+  /** The keys of the snapshot before, by kind. */
+  private previous = new Map<string, Fault[]>();
+
+  get diagnostics(): Diagnostic[] {
+    return this.reported;
+  }
+
+  /** For an unlinked module, or the first snapshot of a program. Faults of the `text` are reported in any case. */
+  addFirst(snapshot: ParsedExcerpt, text: readonly Diagnostic[], found: readonly Diagnostic[]): void {
+    this.inProgram = new Map();
+    const known = isUnlinked(snapshot) ? this.inModules : this.inProgram;
+    const faults = identify(snapshot, [...text, ...found]);
+    faults.forEach(({ diagnostic, key }, position) => {
+      const at = position < text.length ? undefined : this.inModules.get(key);
+      const earlier = at === undefined ? undefined : this.reported[at];
+      if (at === undefined || !earlier) known.set(key, this.reported.push(own(diagnostic)) - 1);
+      else if (isError(diagnostic) && !isError(earlier)) this.reported[at] = own(diagnostic);
+    });
+    this.previous = groupBy(faults, ({ kind }) => kind);
+  }
+
+  /** For each later snapshot in turn. */
+  addLater(snapshot: ParsedExcerpt, found: readonly Diagnostic[]): void {
+    const pass = passNameOf(snapshot.label ?? '');
+    const byKind = groupBy(identify(snapshot, found), ({ kind }) => kind);
+    for (const [kind, faults] of byKind) {
+      const before = this.previous.get(kind) ?? [];
+      const keys = new Set(faults.map(({ key }) => key));
+      const fresh = faults.filter(({ key }) => !this.inProgram.has(key) && !this.inModules.has(key));
+      // A fault that left one place and turns up in another has moved, as when its function is renamed.
+      const moved = before.filter(({ key }) => !keys.has(key)).length;
+      const inherited = before.length > 0 && COPIES_CODE.test(pass) ? fresh.length : moved;
+      fresh.forEach(({ diagnostic, key }, at) => {
+        this.inProgram.set(key, -1);
+        if (at < inherited || this.isFullFor(diagnostic)) return;
+        const message = `${diagnostic.message} It first appears in snapshot ${snapshot.index}, ${snapshot.label}.`;
+        this.reported.push(own({ ...diagnostic, message }));
+      });
+    }
+    this.previous = byKind;
+  }
+
+  /** Only so many are ever shown, errors first. */
+  private isFullFor(diagnostic: Diagnostic): boolean {
+    return this.reported.length > LIMITS.diagnostics * (isError(diagnostic) ? 4 : 2);
+  }
+}
+
+/** A message may quote its snapshot, and must not keep that in memory. */
+const own = (diagnostic: Diagnostic): Diagnostic => ({ ...diagnostic, message: detached(diagnostic.message) });
+
+function identify(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Fault[] {
+  if (diagnostics.length === 0) return [];
+  const views = new SyntaxViews(snapshot.tree);
+  const counts = new Map<string, number>();
+  return diagnostics.map((diagnostic) => {
+    const { span, code, message } = diagnostic;
+    const item = snapshot.tree.itemBefore(span.start);
+    const owner = item ? displayName(views.of(item, item.root)) : '';
+    // Numbered names are dealt afresh in each snapshot.
+    const place = `${code} ${owner} ${message}`.replace(/%\d+/g, '%');
+    const count = counts.get(place) ?? 0;
+    counts.set(place, count + 1);
+    return { diagnostic, kind: `${code} ${message}`.replace(/%\w+/g, '%'), key: detached(`${count} ${place}`) };
+  });
+}
