@@ -7,15 +7,7 @@ import { describe } from '../ir/describe';
 import { identityOf, identityOfAll, newIdentities, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
 import { Op, operandsOf } from '../ir/opcodes';
-import {
-  declaredIdOf,
-  concreteTypeOf,
-  entryFor,
-  isLoweredInterface,
-  isNoneTable,
-  NONE_TABLE_ID,
-  requirementsOf,
-} from '../ir/types';
+import { concreteTypeOf, entryFor, isLoweredInterface, isNoneTable, NONE_TABLE_ID, requirementsOf } from '../ir/types';
 import type { Value } from '../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../layout/layout';
@@ -23,6 +15,7 @@ import { Layouts } from '../layout/layouts';
 import { partsOf, type Part } from '../layout/parts';
 import { Reachability } from './reachability';
 import type { TargetAnalyses } from './target-analyses';
+import { dealIds, inSlangOrder, type TableId } from './table-ids';
 
 /** What an any-value's size is inferred for: an interface, or an associated type. */
 export type Erased = Value | Associated;
@@ -41,8 +34,10 @@ export class Implementations implements Inference {
   /** Every size inferred, by `identityOfErased`. */
   readonly inferred = new Map<Identity, Capacity | Unknown>();
   readonly subjects: [Erased, Identity][] = [];
+  /** By interface, the IDs of the tables that the snapshot does not show. */
+  readonly unseenIds = new Map<Inst, readonly number[]>();
   private readonly live = new Map<Identity, Inst[]>();
-  private readonly ids = new Map<Inst, number>();
+  private readonly ids = new Map<Inst, TableId>();
   private readonly layouts: Layouts;
   private readonly heldInterfaces = new Map<Value, Part[]>();
   private readonly heldAtAnyDepth = new Map<Value, Set<Value>>();
@@ -52,9 +47,16 @@ export class Implementations implements Inference {
     this.tables = this.reach.tables;
     this.layouts = new Layouts(analyses.target, this);
     for (const [iface, tables] of this.tables) {
-      const live = tables.filter((table) => this.reach.insts.has(table));
+      const live = inSlangOrder(tables.filter((table) => this.reach.insts.has(table)));
       this.live.set(identityOf(this.identities, iface), live);
-      this.assignIds(tables, live);
+      const { byTable, unseen } = dealIds(
+        iface,
+        tables,
+        live,
+        isLoweredInterface(iface) ? analyses.idEvidence : { unseen: [] },
+      );
+      for (const [table, id] of byTable) this.ids.set(table, id);
+      if (unseen.length > 0) this.unseenIds.set(iface, unseen);
     }
     // Later passes rewrite the types and tables, so every size is settled now.
     for (const iface of this.tables.keys()) if (isLoweredInterface(iface)) this.inferSizesOf(iface);
@@ -65,8 +67,13 @@ export class Implementations implements Inference {
   }
 
   /** Only a live table has one. */
+  tableIdOf(table: Inst): TableId | undefined {
+    return this.ids.get(table);
+  }
+
+  /** The number that lowered code dispatches on. */
   idOf(table: Inst): number | undefined {
-    return isNoneTable(table) ? NONE_TABLE_ID : this.ids.get(table);
+    return isNoneTable(table) ? NONE_TABLE_ID : this.ids.get(table)?.dispatchId;
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
@@ -149,15 +156,5 @@ export class Implementations implements Inference {
         .filter((entry) => isWanted(operandsOf(entry).requirement))
         .map((entry) => ({ iface, key: operandsOf(entry).key })),
     );
-  }
-
-  /** The IDs that decorations name are reserved first, even those of dead tables: a host may still send them. */
-  private assignIds(tables: readonly Inst[], live: readonly Inst[]): void {
-    const reserved = new Set(tables.map(declaredIdOf));
-    let next = 0;
-    for (const table of live) {
-      while (reserved.has(next)) next++;
-      this.ids.set(table, declaredIdOf(table) ?? next++);
-    }
   }
 }

@@ -8,15 +8,14 @@ import { identityOf, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { is, Op, operandsOf } from '../ir/opcodes';
-import { concreteTypeOf, declaredIdOf, entriesOf, isLoweredInterface } from '../ir/types';
+import { concreteTypeOf, entriesOf, isLoweredInterface } from '../ir/types';
 import type { Value } from '../ir/value';
 import { associatedKey } from '../layout/any-value-size';
 import type { Capacity, Unknown } from '../layout/layout';
 import type { Layouts } from '../layout/layouts';
 import { partsOf, unpackableKind } from '../layout/parts';
 import type { PassContext } from '../passes/support/context';
-
-export type IdSource = 'pinned' | 'recorded' | 'predicted';
+import type { IdSource } from '../analysis/table-ids';
 
 export interface ImplementationFacts {
   /** Of the table. */
@@ -28,6 +27,10 @@ export interface ImplementationFacts {
   /** Only a live table has one. */
   readonly id: number | undefined;
   readonly idSource: IdSource | undefined;
+  /** What lowered code uses for `id`. They differ only where slangc gives two tables one ID. */
+  readonly dispatchId: number | undefined;
+  /** A dispatch sends it any ID that no table has. */
+  readonly isDefault: boolean;
   readonly size: number | undefined;
   /** Why a value of the interface cannot hold it, other than its size. */
   readonly obstacle: string | undefined;
@@ -42,12 +45,16 @@ export interface Facts {
   readonly identities: Identities;
   readonly inferredSizes: ReadonlyMap<Identity, Capacity | Unknown>;
   readonly byInterface: ReadonlyMap<Identity, readonly ImplementationFacts[]>;
+  readonly unseenIds: ReadonlyMap<Identity, readonly number[]>;
   readonly byTable: ReadonlyMap<Identity, ImplementationFacts>;
 }
 
 /** The numbers that a lowering chose, so that runs before it and after it can be compared. */
 export interface Conventions {
   idOf(table: Value): number | undefined;
+  /** Whether a dispatch sends `table` the IDs that no table has. */
+  isDefault(table: Value): boolean;
+  unseenIdsOf(iface: Value): readonly number[];
   capacityOf(erased: Erased): Capacity | Unknown | undefined;
 }
 
@@ -57,6 +64,10 @@ export const implementationsIn = (facts: Facts, iface: Value): readonly Implemen
 export const implementationIn = (facts: Facts, table: Value): ImplementationFacts | undefined =>
   facts.byTable.get(identityOf(facts.identities, table));
 
+/** The IDs of the conformances that were linked, but that the snapshot does not show: instances of generic tables. */
+export const unseenIdsIn = (facts: Facts, iface: Value): readonly number[] =>
+  facts.unseenIds.get(identityOf(facts.identities, iface)) ?? [];
+
 export const entryIn = (facts: Facts, implementation: ImplementationFacts, key: Value): string | undefined =>
   implementation.entryLabels.get(identityOf(facts.identities, key));
 
@@ -64,7 +75,9 @@ export const capacityIn = (facts: Facts, erased: Erased): Capacity | Unknown | u
   facts.inferredSizes.get(identityOfErased(facts.identities, erased));
 
 export const conventionsOf = (facts: Facts): Conventions => ({
-  idOf: (table) => implementationIn(facts, table)?.id,
+  idOf: (table) => implementationIn(facts, table)?.dispatchId,
+  isDefault: (table) => implementationIn(facts, table)?.isDefault ?? false,
+  unseenIdsOf: (iface) => unseenIdsIn(facts, iface),
   capacityOf: (erased) => capacityIn(facts, erased),
 });
 
@@ -86,6 +99,7 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
     identities,
     inferredSizes: new Map(analysis.inferred),
     byInterface,
+    unseenIds: new Map([...analysis.unseenIds].map(([iface, ids]) => [identityOf(identities, iface), ids])),
     byTable: new Map([...byInterface.values()].flat().map((facts) => [facts.identity, facts])),
     implementations,
     capacities: new Map(
@@ -103,16 +117,17 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
   const capacity = layouts.capacities.ofInterface(iface);
   const obstacle = obstacleOf(type, iface, analysis, layouts);
   const size = layout.kind === 'unknown' ? undefined : layout.size;
-  const id = analysis.idOf(table);
-  const idSource = declaredIdOf(table) === undefined ? 'predicted' : 'pinned';
+  const dealt = analysis.tableIdOf(table);
   return {
     identity: identityOf(analysis.identities, table),
     table: keyOf(table),
     type: keyOf(type),
     entries: new Map(entriesOf(table).map((entry) => [keyOf(operandsOf(entry).key), labelOf(operandsOf(entry).value)])),
     typeLabel: describe(type),
-    id,
-    idSource: id === undefined ? undefined : idSource,
+    id: dealt?.id,
+    idSource: dealt?.source,
+    dispatchId: dealt?.dispatchId,
+    isDefault: table === analysis.liveTablesOf(iface).at(-1),
     size,
     obstacle,
     fits: !obstacle && size !== undefined && capacity.kind === 'capacity' && size <= capacity.bytes,

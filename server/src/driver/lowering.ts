@@ -16,6 +16,7 @@ import { bodyOf, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
 import { readSnapshot } from './read';
 import { checkExcerpt } from './check/text-checks';
+import { gatherIdEvidence } from './recorded-ids';
 
 export interface Configuration {
   readonly target: Target;
@@ -57,11 +58,17 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutFollowOns(snapshot, found));
   const malformed = verifies ? worthSaying(verify(module)) : [];
   let facts: Facts | undefined;
+  const idEvidence = passes.length > 0 ? gatherIdEvidence(module, snapshot) : undefined;
   plan.beforePasses?.(module);
-  const context = runPasses(module, optionsFor(snapshot, configuration), passes, (name, context, pass) => {
-    if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context);
-    plan.afterPass?.(name, module, context);
-  });
+  const context = runPasses(
+    module,
+    { ...optionsFor(snapshot, configuration), idEvidence },
+    passes,
+    (name, context, pass) => {
+      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context);
+      plan.afterPass?.(name, module, context);
+    },
+  );
   return {
     module,
     diagnostics: [...malformed, ...worthSaying(context.diagnostics)],

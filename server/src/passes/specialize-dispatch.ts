@@ -24,6 +24,7 @@ import type { Pass } from './support/pass';
 import { Implementations } from '../analysis/implementations';
 import { Reachability } from '../analysis/reachability';
 import { TABLE } from './support/generics/interface-values';
+import { linkageOf } from '../ir/value';
 
 /** Where a table or an RTTI object is passed around as a value. */
 const PASSES_VALUES = opSet(
@@ -59,25 +60,27 @@ function recordIds(module: Module, context: PassContext): void {
   const implementations = context.analysis(Implementations);
   for (const [iface, tables] of implementations.tables) {
     if (!isLoweredInterface(iface)) continue;
-    for (const [id, [first, ...others]] of groupBy(tables, declaredIdOf)) {
-      if (id === undefined || !first) continue;
-      for (const table of others) {
-        context.report(
-          table,
-          context.severityWhen(implementations.idOf(table) !== undefined && implementations.idOf(first) !== undefined),
-          {
-            code: 'duplicate-id',
-            message: `${describeTable(table)} and ${describeTable(first)} both have the ID ${id}.`,
-            related: noteAt(first, `The other table with the ID ${id}.`),
-          },
-        );
-      }
+    reportDuplicateIds(tables, context);
+    for (const table of tables) {
+      const id = implementations.idOf(table);
+      if (id === undefined || declaredIdOf(table) !== undefined) continue;
+      Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [module.integer(id, Op.UInt)]);
     }
-    for (const table of implementations.liveTablesOf(iface)) {
-      if (declaredIdOf(table) !== undefined) continue;
-      Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [
-        module.integer(implementations.idOf(table) ?? 0, Op.UInt),
-      ]);
+  }
+}
+
+function reportDuplicateIds(tables: readonly Inst[], context: PassContext): void {
+  const isLive = (table: Inst): boolean => context.analysis(Implementations).idOf(table) !== undefined;
+  for (const [id, [first, ...others]] of groupBy(tables, declaredIdOf)) {
+    if (id === undefined || !first) continue;
+    for (const table of others) {
+      // slangc itself gives one ID to tables that share a linkage name.
+      if (linkageOf(table) !== undefined && linkageOf(table) === linkageOf(first)) continue;
+      context.report(table, context.severityWhen(isLive(table) && isLive(first)), {
+        code: 'duplicate-id',
+        message: `${describeTable(table)} and ${describeTable(first)} both have the ID ${id}.`,
+        related: noteAt(first, `The other table with the ID ${id}.`),
+      });
     }
   }
 }

@@ -12,6 +12,7 @@ import { hasEntryPoint } from '../../analysis/roots';
 import type { Analysis } from '../../analysis/analyses';
 import { TargetAnalyses } from '../../analysis/target-analyses';
 import { ExpansionBudget } from './expansion';
+import type { IdEvidence } from '../../analysis/table-ids';
 
 export const DISPATCH_STYLES = ['switch', 'cascade'] as const;
 export type DispatchStyle = (typeof DISPATCH_STYLES)[number];
@@ -21,6 +22,7 @@ export interface LoweringOptions {
   readonly dispatch: DispatchStyle;
   /** The snapshot is one module as written, which has yet to be linked. */
   readonly unlinked: boolean;
+  readonly idEvidence?: IdEvidence;
 }
 
 export type Finding = Omit<Diagnostic, 'span' | 'severity'>;
@@ -44,7 +46,7 @@ export class PassContext {
     readonly options: LoweringOptions,
   ) {
     this.hasEntryPoint = hasEntryPoint(module);
-    this.analyses = new TargetAnalyses(module, options.target);
+    this.analyses = new TargetAnalyses(module, options.target, options.idEvidence ?? { unseen: [] });
   }
 
   analysis<Result extends object>(analysis: Analysis<Result, TargetAnalyses>): Result {

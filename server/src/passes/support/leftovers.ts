@@ -1,5 +1,5 @@
 /** Says what is still high-level after the passes, and why. */
-import { displayName } from '../../ir/describe';
+import { describeTable, displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { is, Op, opcodeName, operandsOf, OPCODES, opSet } from '../../ir/opcodes';
@@ -7,6 +7,7 @@ import { isConcrete } from '../../ir/transform/rewrite';
 import { hasDecoration, innermostResult } from '../../ir/value';
 import type { Note } from '../../base/diagnostic';
 import type { PassContext } from './context';
+import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
 
 const INTERFACE_OPERATIONS = opSet(
   Op.makeExistential,
@@ -44,6 +45,12 @@ export function describeLeftovers(module: Module, context: PassContext): Note[] 
   for (const inst of candidates) {
     const why = context.leftovers.get(inst) ?? whyLeft(inst);
     if (why && isConcrete(module, inst.parent ?? inst)) add(inst, why);
+  }
+  for (const generic of context.options.idEvidence?.unseen ?? []) {
+    const table = innermostResult(generic);
+    if (!generic.origin || !isLoweredInterface(interfaceOfTable(table))) continue;
+    const message = `An instance of ${describeTable(table)} was linked, but this snapshot does not say which. No dispatch here reaches it.`;
+    notes.set(message, { span: generic.origin, message });
   }
   return [...notes.values()];
 }

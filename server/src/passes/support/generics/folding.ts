@@ -3,7 +3,7 @@ import { Builder } from '../../../ir/builder';
 import { canonicalText, foldConstant, isFoldable } from '../../../ir/evaluate/constants';
 import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { is, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
+import { is, Op, operandsOf, opSet, type WithOp } from '../../../ir/opcodes';
 import { isClosed } from '../../../ir/transform/retype';
 import { entryFor } from '../../../ir/types';
 import { baseOf, innermostResult } from '../../../ir/value';
@@ -132,6 +132,7 @@ export class Folding {
 
     const result = inst.form === 'plain' ? this.reduce(inst) : undefined;
     if (!result || result === inst || isOversized(result)) return inst;
+    if (inst.op === Op.specialize && result.instance) moveLinkerMarks(inst, result);
     this.module.replaceUses(inst, result);
     inst.remove();
     return result;
@@ -166,6 +167,15 @@ export class Folding {
     const result = entry && this.evaluate(entry);
     return result && !mentions(result, lookup) ? result : undefined;
   }
+}
+
+/** What the host asks of a `specialize`, such as to join a dispatch, it asks of the instance. */
+const LINKER_MARKS = opSet(Op.keepAlive, Op.hlslExport, Op.DynamicDispatchWitnessDecoration, Op.SequentialIDDecoration);
+
+function moveLinkerMarks(specialize: Inst, instance: Inst): void {
+  const marks = specialize.decorations.filter(({ op }) => LINKER_MARKS.has(op));
+  specialize.setDecorations(specialize.decorations.filter((decoration) => !marks.includes(decoration)));
+  for (const mark of marks) instance.decorate(mark);
 }
 
 const mentions = (value: Inst, part: Inst): boolean =>
