@@ -6,7 +6,7 @@ import { lower } from '../../server/src/driver/lowering';
 import { findProblems } from '../../server/src/driver/check/problems';
 import { summarize } from '../../server/src/driver/run/runner';
 import { compare, run } from '../../server/src/driver/run/running';
-import { capped, checkIsIr, checkText } from '../../server/src/driver/check/text-checks';
+import { check as checkText } from '../../server/src/driver/check/check';
 import { checkNames } from '../../server/src/verify/names';
 import { printModule } from '../../server/src/ir/text/printer';
 import { readModule } from '../../server/src/ir/text/reader';
@@ -42,16 +42,7 @@ export function problemsOf(text, options = {}, otherTargets = []) {
   return findProblems({ snapshots, configuration: configurationFor(text, options), otherTargets, lowers: true });
 }
 
-/** All that `slir check` would report. */
-export function check(text, options = {}) {
-  const source = new SourceFile(text);
-  const foreign = checkIsIr(text);
-  if (foreign.length > 0) return foreign;
-  return capped([
-    ...checkText(source, chosenFor(text, options), checkedSnapshots(source.snapshots)),
-    ...problemsOf(text, options).diagnostics,
-  ]);
-}
+export const check = (text, { dispatch, ...choice } = {}) => checkText(text, { choice, dispatch }).diagnostics;
 
 export const textOf = (module) => printModule(module).text;
 
