@@ -22,6 +22,8 @@ export interface Value {
   readonly name: string | undefined;
   readonly literal: string | undefined;
   readonly type: Value | undefined;
+  /** Such as `SpecConst`, written before a definition. */
+  readonly rate?: Value | undefined;
   readonly operands: readonly Value[];
   readonly decorations: readonly Value[];
   readonly children: readonly Value[];
