@@ -17,6 +17,8 @@ export const LIMITS = {
   typeNodes: 5_000,
   /** Fields and byte ranges that one layout report lists for a shader's parameters. */
   listedFields: 50_000,
+  /** Instructions visited to find which types reach each local interface value. */
+  typeFlowSteps: 2_000_000,
   interpreterSteps: 5_000_000,
   callDepth: 256,
   /** Runs that follow the ways of branches on uncertain values. Past it, every output counts as uncertain. */
