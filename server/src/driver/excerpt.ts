@@ -13,7 +13,7 @@ export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclos
 export interface ParsedExcerpt extends Excerpt {
   /** Built on first need. A lowering needs it only to explain a fault. */
   readonly tree: SnapshotTree;
-  /** Those of the tree if there is one, and otherwise each parsed in its turn and not kept. */
+  /** The tree's items if it has been built. Otherwise they are parsed one at a time, and not kept. */
   items(): Iterable<Item>;
 }
 
@@ -27,7 +27,10 @@ export function parseExcerpt(excerpt: Excerpt, tree?: SnapshotTree): ParsedExcer
   return {
     ...excerpt,
     get tree() {
-      if (!tree) (tree = new SnapshotTree(text, whole)).move(offset);
+      if (!tree) {
+        tree = new SnapshotTree(text, whole);
+        tree.move(offset);
+      }
       return tree;
     },
     *items() {

@@ -73,7 +73,7 @@ export class Lexer {
   /** Recent spellings by hash. Sharing them saves memory, and makes comparisons cheap. */
   private readonly words: string[];
   private readonly others: string[];
-  /** Of the token being read. */
+  /** The hash of the token being read. */
   private hash = 0;
 
   constructor(
@@ -253,5 +253,5 @@ export class Lexer {
   }
 }
 
-/** V8 keeps one copy of each property key, which then compares with an opcode in the source by address. */
+/** V8 interns property keys, and compares two interned strings by address. */
 const canonical = (word: string): string => Object.keys({ [word]: 0 })[0] ?? word;

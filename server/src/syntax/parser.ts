@@ -168,7 +168,8 @@ export class Parser extends TermParser {
       if (this.atWord('block')) {
         statement.parent = container;
         children.push(statement);
-        [parent, siblings] = [statement, this.blockHead(statement)];
+        parent = statement;
+        siblings = this.blockHead(statement);
       } else {
         siblings.push(this.recoveredStatement(statement));
         parent.end = this.previousEnd;

@@ -14,7 +14,7 @@ export class Item {
   private bound: Bindings | undefined = undefined;
 
   constructor(
-    /** Where the item starts in the file: all that an edit before it changes. */
+    /** Where the item starts in the file. An edit before the item changes only this. */
     public offset: number,
     { root, errors, finish }: ParsedItem,
   ) {
@@ -58,6 +58,8 @@ export interface Edit {
   readonly newEnd: number;
 }
 
+const offsetOf = (item: Item): number => item.offset;
+
 class NameIndex {
   readonly byName = new Map<string, Definition[]>();
 
@@ -65,14 +67,12 @@ class NameIndex {
 
   add(item: Item): void {
     for (const statement of this.definitionsOf(item)) {
-      const definitions = this.byName.get(statement.name ?? '');
-      if (!definitions) this.byName.set(statement.name ?? '', [{ item, statement }]);
-      else
-        definitions.splice(
-          countUpTo(definitions, (d) => d.item.offset, item.offset),
-          0,
-          { item, statement },
-        );
+      const name = statement.name ?? '';
+      const definitions = this.byName.get(name);
+      if (definitions) {
+        const at = countUpTo(definitions, (definition) => definition.item.offset, item.offset);
+        definitions.splice(at, 0, { item, statement });
+      } else this.byName.set(name, [{ item, statement }]);
     }
   }
 
@@ -116,7 +116,7 @@ export class SnapshotTree {
 
   /** The last item that starts at or before `offset`. */
   itemBefore(offset: number): Item | undefined {
-    return this.items[countUpTo(this.items, (item) => item.offset, offset) - 1];
+    return this.items[countUpTo(this.items, offsetOf, offset) - 1];
   }
 
   /** The item whose text holds `offset`, or ends at it. */
@@ -126,8 +126,8 @@ export class SnapshotTree {
   }
 
   itemsIn({ start, end }: Span): Item[] {
-    const [first, last] = [start, end].map((offset) => countUpTo(this.items, (item) => item.offset, offset));
-    return this.items.slice(Math.max(0, (first ?? 0) - 1), last);
+    const first = countUpTo(this.items, offsetOf, start) - 1;
+    return this.items.slice(Math.max(0, first), countUpTo(this.items, offsetOf, end));
   }
 
   /** From the innermost scope outward, then to the only definition of that name in the snapshot. */
@@ -150,13 +150,13 @@ export class SnapshotTree {
     const { items } = this;
     const growth = edit.newEnd - edit.oldEnd;
     // The parser looks two tokens ahead, so two earlier items may have ended on what was edited.
-    const first = Math.max(0, countUpTo(items, (item) => item.offset, edit.start) - 3);
+    const first = Math.max(0, countUpTo(items, offsetOf, edit.start) - 3);
     const lineEnd = text.indexOf('\n', edit.newEnd);
     let kept = items.length;
     const start = first > 0 ? (items[first]?.offset ?? body.start) : body.start;
     const stopsAt = (offset: number): boolean => {
       if (lineEnd < 0 || offset <= lineEnd) return false;
-      const at = countUpTo(items, (item) => item.offset, offset - growth) - 1;
+      const at = countUpTo(items, offsetOf, offset - growth) - 1;
       if (items[at]?.offset === offset - growth) kept = at;
       return kept === at;
     };

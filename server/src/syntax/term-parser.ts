@@ -2,7 +2,7 @@
 import { LIMITS } from '../base/limits';
 import type { Diagnostic } from '../base/diagnostic';
 import { Lexer, Token, type TokenKind } from './lexer';
-import { abbreviate, oneLine } from '../base/text';
+import { abbreviate, grouped, oneLine } from '../base/text';
 import { NONE, type Term } from './tree';
 
 export class TermParser {
@@ -15,6 +15,7 @@ export class TermParser {
   protected errors: Diagnostic[] = [];
   /** Set by the first error in a statement, and silences the rest until the parser has recovered. */
   protected failed = false;
+  private errorCount = 0;
   private readonly lexer: Lexer;
 
   constructor(
@@ -73,7 +74,7 @@ export class TermParser {
   protected expected(what: string): undefined {
     const { token } = this;
     if (token.kind === 'open-string') return this.fail('This string has no closing quote.');
-    // What is missing at the end of a line is reported there, not on the innocent line after it.
+    // What is missing at the end of a line is reported there, and not on the next line.
     if ((token.startsLine || token.kind === 'end') && this.here > 0 && token.kind !== 'unknown') {
       return this.fail(`Expected ${what} after this.`, this.previousEnd - 1, this.previousEnd);
     }
@@ -85,9 +86,19 @@ export class TermParser {
   }
 
   protected fail(message: string, start = this.here, end = this.token.end - this.base, code = 'syntax'): undefined {
-    if (!this.failed) this.errors.push({ span: { start, end }, severity: 'error', code, message });
+    const isNew = !this.failed && this.errorCount++ < LIMITS.syntaxErrors;
+    if (isNew) this.errors.push({ span: { start, end }, severity: 'error', code, message });
+    if (isNew && this.errorCount === LIMITS.syntaxErrors) this.skipRest();
     this.failed = true;
     return undefined;
+  }
+
+  /** The rest of the snapshot becomes part of the broken item. */
+  private skipRest(): void {
+    const message = `There are ${grouped(LIMITS.syntaxErrors)} syntax errors, which is the limit, so the rest is not read.`;
+    this.errors.push({ span: { start: this.here, end: this.here }, severity: 'error', code: 'limit', message });
+    this.seek(this.end);
+    this.previousEnd = this.end - this.base;
   }
 
   /** Every recursion passes through here. The caller lowers `depth` again. */
@@ -136,7 +147,7 @@ export class TermParser {
       this.expect(')', "',' or ')'");
     }
     this.depth--;
-    // A copy has none of the spare room that `push` reserves.
+    // A copy has none of the spare capacity that `push` reserves.
     return terms.slice();
   }
 

@@ -20,7 +20,7 @@ export interface Literal extends Span {
   readonly type: Term | undefined;
 }
 
-/** An instruction folded into its use: a type, a `specialize`, an inline `call`. */
+/** An instruction written inline, at its use: a type, a `specialize`, an inline `call`. */
 export interface Application extends Span {
   readonly kind: 'application';
   /** The opcode, as spelled. */
@@ -33,7 +33,7 @@ export type Term = Reference | Literal | Application;
 /** How a statement is written: `[let %v : T =] op(…)`, `KIND %v : T {…}`, `block %b:` or `param %p : T`. */
 export type Form = 'plain' | 'container' | 'block' | 'param';
 
-/** To V8 a plain `[]` is a list of integers, and code that meets two kinds of list is compiled twice. */
+/** The shared empty list. V8 takes a plain `[]` for an array of integers, which would make its readers polymorphic. */
 export const NONE: readonly never[] = [null as never].slice(1);
 
 export class Statement implements Span {
@@ -70,7 +70,7 @@ export type Node = Term | Statement;
 export interface ParsedItem {
   readonly root: Statement;
   readonly errors: readonly Diagnostic[];
-  /** Set if the root's body was passed over. It parses that into the root, and returns its errors. */
+  /** Set if parsing the root's body was deferred. It parses the body, and returns its errors. */
   readonly finish?: () => readonly Diagnostic[];
 }
 

@@ -195,6 +195,19 @@ function contradictionsOf({ name, release }: Target, shown: Provenance): Contrad
   return found;
 }
 
+/** The values worth offering for a key of the directive. */
+export function valuesOfKey(key: DirectiveKey, { name, release }: Target): readonly string[] {
+  const values = {
+    target: TARGET_NAMES,
+    profile: profilesOf(name),
+    capability: capabilityNames(release),
+    slang: RELEASES,
+    'buffer-layout': BUFFER_LAYOUTS,
+    'matrix-layout': MATRIX_LAYOUTS,
+  };
+  return values[key];
+}
+
 export function choiceOfDirective(directive: Directive | undefined): TargetChoice {
   const valuesOf = (wanted: DirectiveKey): string[] =>
     directive?.entries.filter(({ key, value }) => key === wanted && value).map(({ value }) => value) ?? [];
