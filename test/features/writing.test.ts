@@ -13,6 +13,8 @@ const DISPATCH = example('dispatch');
 /** The end of `Rect_area`, with one more line being typed. */
 const typing = (line) => DISPATCH.replace('    let %result : Float = mul(%w, %h)', `    ${line}\n$&`);
 
+const reindented = (text, unit) => text.replace(/^(?: {4})+/gm, ({ length }) => unit.repeat(length / 4));
+
 function offered(marked) {
   const { doc, position } = fixture(marked);
   return completion(doc, position).items.map(({ label }) => label);
@@ -46,14 +48,60 @@ describe('completion', () => {
     assert.deepEqual(offered(typing('let %x : Float = get_field(%this, ‸')), ['%columns', '%height']);
     assert.deepEqual(offered(mark(DISPATCH, 'lookupWitness(%table, ‸%area)')), ['%area']);
     assert.ok(offered(typing('targetSwitch(%entry, ‸')).includes('spirv_1_4'));
-    assert.deepEqual(offered('// slir: ‸'), ['target=', 'profile=', 'capability=', 'slang=']);
+    assert.deepEqual(offered('// slir: ‸'), [
+      'target=',
+      'profile=',
+      'capability=',
+      'slang=',
+      'buffer-layout=',
+      'matrix-layout=',
+    ]);
     assert.deepEqual(offered('// slir: target=metal profile=‸'), ['metallib_2_3', 'metallib_2_4']);
     assert.deepEqual(offered('// a remark ‸'), []);
   });
 
-  it('replaces the whole name, with its %', () => {
-    const { doc, position, apply } = fixture('struct %Hit : Type; let %x : %H‸x = var');
-    assert.equal(apply([completion(doc, position).items[0].textEdit]), 'struct %Hit : Type; let %x : %Hit = var');
+  /** Accepts an item in one of the editor's two modes. */
+  function accepted(marked, label, mode = 'insert') {
+    const { doc, position, apply } = fixture(marked);
+    const { textEdit } = completion(doc, position).items.find((item) => item.label === label);
+    return apply([{ range: textEdit[mode], newText: textEdit.newText }]);
+  }
+
+  it('keeps the word after the cursor', () => {
+    assert.equal(accepted(typing('le‸return_val(%w)'), 'let'), typing('letreturn_val(%w)'));
+    assert.equal(accepted(typing('store(%c‸w'), '%count'), typing('store(%countw'));
+  });
+
+  it('replaces the whole name, with its %, when the user asks for that', () => {
+    const marked = 'struct %Hit : Type; let %x : %H‸x = var';
+    assert.equal(accepted(marked, '%Hit', 'replace'), 'struct %Hit : Type; let %x : %Hit = var');
+  });
+
+  it('replaces what is typed of a directive', () => {
+    assert.equal(accepted('// slir: buffer-l‸', 'buffer-layout='), '// slir: buffer-layout=');
+    assert.equal(accepted('// slir: slang=2025.‸', '2025.23'), '// slir: slang=2025.23');
+  });
+
+  it("offers nothing that Enter would accept in a block's header", () => {
+    for (const line of [
+      'block %next(‸',
+      'block %next(param %a : Int,‸',
+      'block %next:‸',
+      'block %next(param %a : Int):‸',
+    ]) {
+      assert.deepEqual(offered(typing(line)), [], line);
+    }
+    assert.deepEqual(offered(typing('block %next(p‸')), ['param']);
+    assert.ok(offered(typing('block %next(param %a : ‸')).includes('Float'));
+    assert.ok(offered(typing('block %next(param %a : Vec(‸')).includes('Float'));
+  });
+
+  it('indents a snippet as the file is, with its blocks in line with their function', () => {
+    const text =
+      'generic %g : Type\n{\nblock %a:\n  func %f : Func(Void)\n  {\n  block %b:\n    ‸\n  }\n  return_val(%f)\n}';
+    assert.match(accepted(text, 'targetSwitch'), /\n {2}block %\$\{3:special\}:\n {4}\$0unconditionalBranch/);
+    assert.match(accepted(`${DISPATCH}‸`, 'func'), /\n {8}param .*\n {4}\$0return_val/);
+    assert.match(accepted('‸', 'func'), /\n\t\$0return_val/);
   });
 
   for (const { label, place, lines } of SNIPPETS) {
@@ -65,6 +113,40 @@ describe('completion', () => {
       );
     });
   }
+});
+
+const RINGS = `let %inner : _ = key
+let %outer : _ = key
+let %ring : _ = key
+[nameHint("inner")]
+let %inner1 : _ = key
+struct %Ring : Type { field(%inner, Int) field(%outer, Int) }
+struct %Disc : Type { field(%inner1, Int) field(%ring, Optional(%Ring)) }
+func %grow : Func(%Ring, %Disc, Bool) { block %b(param %d : %Disc, param %on : Bool): unreachable }
+`;
+
+describe('completion in a run comment', () => {
+  const inComment = (typed) => offered(`${RINGS}// run: ${typed}‸`);
+
+  it('offers functions, and then what each value can be', () => {
+    assert.deepEqual(inComment('%'), ['%grow']);
+    assert.deepEqual(inComment('%grow('), ['Disc']);
+    assert.deepEqual(inComment('grow(Disc{1, none}, '), ['true', 'false']);
+    assert.deepEqual(inComment('%grow(Disc{inner: 1, ring: '), ['some', 'none']);
+    assert.deepEqual(inComment('%grow(Disc{inner: 1, ring: some(R'), ['Ring']);
+    assert.deepEqual(inComment('%grow(Disc{1, none}, true) == '), ['Ring']);
+    assert.deepEqual(inComment('%grow(Disc{1, none}, true) '), []);
+  });
+
+  it('offers the fields that are not yet given', () => {
+    assert.deepEqual(inComment('%grow(Disc{1, none}, true) == Ring{'), ['inner', 'outer']);
+    assert.deepEqual(inComment('%grow(Disc{1, none}, true) == Ring{outer: 1, '), ['inner']);
+  });
+
+  it("offers an interface's implementations, and their fields", () => {
+    assert.deepEqual(offered(`${DISPATCH}// run: %areaOf(‸`), ['Square', 'Rect']);
+    assert.deepEqual(offered(`${DISPATCH}// run: %areaOf(Rect{‸`), ['columns', 'height']);
+  });
 });
 
 describe('signature help', () => {
@@ -100,6 +182,22 @@ describe('rename', () => {
   it('changes every use, run comments too', () => {
     assert.equal(renamed(mark(DISPATCH, 'func %‸areaOf'), 'size'), DISPATCH.replaceAll('%areaOf', '%size'));
     assert.equal(renamed(mark(DISPATCH, 'let %‸h :'), '%s'), DISPATCH.replaceAll(/%h\b/g, '%s'));
+  });
+
+  it('changes a struct or a field in run comments, and nothing else of that name', () => {
+    const comment =
+      '// run: grow(Disc{inner: 1, ring: some({inner: 2, outer: 3})}, true) == Ring{inner: 1, outer: 2} // Ring';
+    const after = (place, name) =>
+      renamed(mark(RINGS, place) + comment, name)
+        .split('\n')
+        .at(-1);
+    assert.equal(after('struct %‸Ring', 'Band'), comment.replace('Ring{', 'Band{'));
+    assert.equal(
+      after('let %‸inner :', 'r'),
+      comment.replace('some({inner', 'some({r').replace('Ring{inner', 'Ring{r'),
+    );
+    assert.equal(after('func %‸grow', 'widen'), comment.replace('grow', 'widen'));
+    assert.equal(after('let %‸inner1', 'hinted'), comment);
   });
 
   it('refuses a clash, a capture and a malformed name', () => {
@@ -156,6 +254,17 @@ describe('quick fixes', () => {
       fixed(`${DISPATCH}witness_table %t : witness_table_t(%IShape)(Int);`, 'Add 1 missing entry'),
       /func %Int_area : Func\(Float, Int\)/,
     );
+  });
+
+  it('indents what it adds as the file does', () => {
+    const lacking = `${DISPATCH}witness_table %t : witness_table_t(%IShape)(Int);`;
+    for (const [text, title] of [
+      [lacking, 'Add 1 missing entry'],
+      [TOO_OLD, 'Add a default case'],
+    ]) {
+      for (const unit of ['\t', '  '])
+        assert.equal(fixed(reindented(text, unit), title), reindented(fixed(text, title), unit));
+    }
   });
 
   it('corrects a near miss of a name, an opcode or a directive', () => {

@@ -59,8 +59,7 @@ function ownFaults(item: Item): readonly Diagnostic[] {
 const OPCODE_NAMES = OPCODES.map(({ name }) => name);
 
 function similarOpcodes(mnemonic: string): string[] {
-  // `result` is an operand of SPIR-V assembly, and no typo for the type `Result`.
-  if (mnemonic.length < 3 || mnemonic === 'result') return [];
+  if (mnemonic.length < 3) return [];
   if (mnemonic.length === 3) return nearest(mnemonic, OPCODE_NAMES, 0);
   return nearest(mnemonic, OPCODE_NAMES, mnemonic.length > 8 ? 2 : 1);
 }

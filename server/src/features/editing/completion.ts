@@ -1,24 +1,20 @@
 /** Completion. What is offered follows from the sort of operand that the opcode table expects. */
-import {
-  CompletionItemKind,
-  InsertTextFormat,
-  type CompletionItem,
-  type CompletionList,
-  type Position,
-} from 'vscode-languageserver';
+import { CompletionItemKind, type CompletionItem, type CompletionList, type Position } from 'vscode-languageserver';
+import type { Span } from '../../base/diagnostic';
 import { describe, displayName } from '../../ir/describe';
-import { Flag, hasFlag, infoNamed, Op, OPCODES, operandAt, signatureOf, type OpcodeKind } from '../../ir/opcodes';
+import { Flag, hasFlag, Op, OPCODES, operandAt, operandsOf, signatureOf, type OpcodeKind } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, pointeeOf, requirementsOf } from '../../ir/types';
-import { paramsOf, type Value } from '../../ir/value';
-import { capabilityNames, RELEASES, TARGET_NAMES } from '../../target/capabilities';
+import type { Value } from '../../ir/value';
+import { capabilityNames, TARGET_NAMES } from '../../target/capabilities';
 import { DEFAULT_CASE } from '../../target/switch-cases';
-import { DIRECTIVE_KEYS, profilesOf } from '../../target/target';
 import type { DocumentModel } from '../model/document-model';
-import { declarationOf } from '../navigation/implementations';
 import { isTypeRole, roleOf, type Role } from '../model/roles';
-import { SNIPPETS, type Snippet } from './snippets';
-import { typingContext, type OpenList, type TypingContext } from './typing-context';
+import { directiveItems } from './directive-items';
+import { expectedType } from './expected-type';
+import { runCommentItems } from './run-comment-names';
+import { snippetItems } from './snippets';
+import { typingContext, wordAt, type OpenList, type TypingContext } from './typing-context';
 
 /** With more than this the list is marked incomplete, and the editor asks again as the user types. */
 const MAX_ITEMS = 1000;
@@ -35,16 +31,17 @@ const KINDS: Readonly<Record<Role, CompletionItemKind>> = {
   variable: CompletionItemKind.Variable,
 };
 
+/** Accepting an item keeps what follows the cursor, unless the user asks the editor to replace the whole word. */
 export function completion(doc: DocumentModel, position: Position): CompletionList {
-  const line = doc.document.getText({ start: { line: position.line, character: 0 }, end: position });
   const context = typingContext(doc, position);
-  if (!context) return { isIncomplete: false, items: directiveItems(doc, line) };
-  const range = doc.rangeOf(context.word);
-  const all = itemsFor(doc, context);
+  const word = wordAt(doc, position, context ? /\w/ : /[\w.$-]/);
+  const all = context ? itemsFor(doc, context) : commentItems(doc, position, word);
+  const replace = doc.rangeOf(word);
+  const insert = doc.rangeOf({ start: word.start, end: doc.offsetAt(position) });
   const items = all.slice(0, MAX_ITEMS).map(({ insertText, ...item }, rank) => ({
     ...item,
     sortText: String(rank).padStart(4, '0'),
-    textEdit: { range, newText: insertText ?? item.label },
+    textEdit: { insert, replace, newText: insertText ?? item.label },
   }));
   return { isIncomplete: all.length > MAX_ITEMS, items };
 }
@@ -52,29 +49,20 @@ export function completion(doc: DocumentModel, position: Position): CompletionLi
 const words = (labels: readonly string[], kind: CompletionItemKind = CompletionItemKind.EnumMember): CompletionItem[] =>
   labels.map((label) => ({ label, kind }));
 
-function directiveItems(doc: DocumentModel, line: string): CompletionItem[] {
-  if (/^\s*\/\/\s*\w{0,4}$/.test(line)) return words(['slir: ', 'run: '], CompletionItemKind.Keyword);
-  if (!/^\s*\/\/\s*slir:/.test(line)) return [];
-  const target = doc.host.target();
-  const values = {
-    target: TARGET_NAMES,
-    profile: profilesOf(target.name),
-    capability: capabilityNames(target.release),
-    slang: RELEASES,
-  };
-  const key = DIRECTIVE_KEYS.find((each) => line.split(/\s/).at(-1)?.startsWith(`${each}=`));
-  return key
-    ? words(values[key])
-    : words(
-        DIRECTIVE_KEYS.map((each) => `${each}=`),
-        CompletionItemKind.Property,
-      );
+function commentItems(doc: DocumentModel, { line }: Position, word: Span): CompletionItem[] {
+  const lineStart = doc.offsetAt({ line, character: 0 });
+  const before = doc.source.slice({ start: lineStart, end: word.start });
+  const [, keyword, rest = ''] = /^\s*\/\/\s*(slir:|run:|$)(.{0,2000})$/.exec(before) ?? [];
+  if (keyword === 'slir:') return directiveItems(doc.host.target(), rest);
+  if (keyword === 'run:') return runCommentItems(doc.modelAt(word.start), rest);
+  return keyword === '' ? words(['slir: ', 'run: '], CompletionItemKind.Keyword) : [];
 }
 
 function itemsFor(doc: DocumentModel, context: TypingContext): CompletionItem[] {
   const { previous, list, container } = context;
   if (previous === '[') return opcodes('decoration');
-  if (previous === ':') return types(context);
+  if (previous === ':') return context.isBlockLine && !list ? [] : types(context);
+  if (context.isBlockLine && !list?.opcode) return parameterItems(context);
   if (previous === 'call') return named(valuesInScope(context, (role) => role === 'function'));
   if (previous === '=') return opcodes('instruction');
   if (list && (previous === '(' || previous === ',')) return operands(doc, context, list);
@@ -82,17 +70,15 @@ function itemsFor(doc: DocumentModel, context: TypingContext): CompletionItem[] 
   if (container?.op === Op.struct) return words(['field'], CompletionItemKind.Keyword);
   if (container?.op === Op.witness_table) return words(['witness_table_entry'], CompletionItemKind.Keyword);
   const keywords = words(container ? ['let', 'block'] : ['let'], CompletionItemKind.Keyword);
-  const snippets = SNIPPETS.filter(({ place }) => place === (container ? 'code' : 'top')).map(snippetItem);
-  return [...keywords, ...snippets, ...(container ? [...opcodes('terminator'), ...opcodes('instruction')] : [])];
+  const instructions = container ? [...opcodes('terminator'), ...opcodes('instruction')] : [];
+  return [...keywords, ...snippetItems(doc, container), ...instructions];
 }
 
-const snippetItem = ({ label, detail, lines }: Snippet): CompletionItem => ({
-  label,
-  detail,
-  kind: CompletionItemKind.Snippet,
-  insertText: lines.join('\n'),
-  insertTextFormat: InsertTextFormat.Snippet,
-});
+/** Nothing is offered before the first letter, since Enter there starts the line of the next parameter. */
+function parameterItems({ previous, prefix }: TypingContext): CompletionItem[] {
+  const startsParameter = (previous === '(' || previous === ',') && /^\w/.test(prefix);
+  return startsParameter ? words(['param'], CompletionItemKind.Keyword) : [];
+}
 
 /** The ones that the passes work on are the common ones, so they come first. */
 const opcodes = (kind: OpcodeKind): CompletionItem[] =>
@@ -133,7 +119,7 @@ function valuesInScope(context: TypingContext, accepts: (role: Role) => boolean)
 }
 
 function operands(doc: DocumentModel, context: TypingContext, list: OpenList): CompletionItem[] {
-  const opcode = infoNamed(list.op);
+  const { opcode } = list;
   const sort = operandAt(opcode, list.operands.length)?.sort;
   if (sort === 'block' || sort === 'structure') return named(valuesInScope(context, (role) => role === 'block'));
   if (sort === 'capability')
@@ -151,37 +137,11 @@ function operands(doc: DocumentModel, context: TypingContext, list: OpenList): C
   return named(values.sort((a, b) => suits(b) - suits(a)));
 }
 
-function keysAtHand(context: TypingContext, { op, operands }: OpenList): Value[] | undefined {
-  const subject = op === 'witness_table_entry' ? context.container : context.lookUp(operands[0]);
+/** The fields or requirements of what the instruction works on, if that is known. */
+function keysAtHand(context: TypingContext, { opcode, operands }: OpenList): Value[] | undefined {
+  const subject = opcode?.op === Op.witness_table_entry ? context.container : context.lookUp(operands[0]);
   const owner = subject && (interfaceOfTable(subject) ?? pointeeOf(subject.type) ?? subject.type);
   const resolved = owner && context.model.evaluator.resolve(owner);
   const members = resolved ? [...fieldsOf(resolved), ...requirementsOf(resolved)] : [];
-  return members.length > 0 ? members.flatMap(({ operands }) => operands.slice(0, 1)) : undefined;
-}
-
-function expectedType(context: TypingContext, { op, operands }: OpenList): Value | undefined {
-  const at = operands.length;
-  const first = context.lookUp(operands[0]);
-  const own = context.statement?.type;
-  switch (op) {
-    case 'call':
-      return first && declarationOf(first).type?.operands[at];
-    case 'return_val':
-      return context.container?.type?.operands[0];
-    case 'store':
-      return pointeeOf(first?.type);
-    case 'load':
-      return own && context.model.evaluator.intern(Op.Ptr, [context.model.evaluator.resolve(own)]);
-    case 'ifElse':
-      return context.model.evaluator.intern(Op.Bool);
-    case 'unconditionalBranch':
-    case 'loop':
-      return paramsOf(first)[at - (op === 'loop' ? 3 : 1)]?.type;
-    case 'makeStruct':
-      return own && fieldsOf(context.model.evaluator.resolve(own))[at]?.operands[1];
-    case 'makeResultError':
-      return own?.operands[1];
-    default:
-      return op.startsWith('make') ? own?.operands[0] : op.startsWith('cmp') ? first?.type : own;
-  }
+  return members.length > 0 ? members.flatMap((member) => operandsOf(member).key ?? []) : undefined;
 }

@@ -1,21 +1,23 @@
 /** Quick fixes: each diagnostic's remedy as an edit. */
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver';
-import { Op } from '../../ir/opcodes';
+import { match, Op } from '../../ir/opcodes';
 import { roundUp, WORD } from '../../layout/layout';
 import { meets, type Diagnostic, type Span } from '../../base/diagnostic';
 import { readDirective } from '../../syntax/directive';
-import { INDENT } from '../../syntax/formatter';
+import { INDENT, lineEndOf } from '../../syntax/formatter';
 import { bytes } from '../../base/text';
 import type { DocumentModel } from '../model/document-model';
 import { cursorAt, wholeSpan } from '../model/cursor';
 import { toProtocol } from '../annotations/diagnostics';
-import { freshName, insertion, type Fix } from './fixes';
+import { freshName, insertion, spelled, type Fix } from './fixes';
+import { indented, indentUnitOf } from './indentation';
 import { addMissingEntries } from './missing-entries';
 
 /** `diagnostics` are all of the document's, since one fix may have to settle several. */
 export function quickFixes(doc: DocumentModel, range: Range, diagnostics: readonly Diagnostic[]): CodeAction[] {
   const wanted = doc.spanOf(range);
-  const lineEnd = /\r?\n/.exec(doc.source.text)?.[0] ?? '\n';
+  const lineEnd = lineEndOf(doc.source.text);
+  const unit = indentUnitOf(doc.source.text) ?? INDENT;
   const action = ({ title, edits }: Fix, diagnostic?: Diagnostic): CodeAction => ({
     title,
     kind: CodeActionKind.QuickFix,
@@ -24,7 +26,7 @@ export function quickFixes(doc: DocumentModel, range: Range, diagnostics: readon
       changes: {
         [doc.document.uri]: edits.map(({ span, text }) => ({
           range: doc.rangeOf(span),
-          newText: text.replaceAll('\n', lineEnd),
+          newText: indented(text, unit).replaceAll('\n', lineEnd),
         })),
       },
     },
@@ -85,18 +87,18 @@ function addDefaultCase(doc: DocumentModel, { start }: Span): Fix[] {
   const cursor = cursorAt(doc, doc.document.positionAt(start));
   const inst = cursor?.value;
   const func = cursor?.value.parent?.parent;
-  const result = func?.type?.node.kind === 'application' ? func.type.node.operands[0] : undefined;
+  const result = match(func?.type, Op.Func)?.result;
   if (!cursor || inst?.op !== Op.targetSwitch || !result) return [];
   const block = freshName(cursor.model, '%fallback');
   const value = freshName(cursor.model, '%zero');
-  const type = doc.source.slice(cursor.item.locate(result));
+  const type = spelled(doc, result);
   const body =
     type === 'Void'
       ? ['return_val(void_constant)']
       : [`let ${value} : ${type} = defaultConstruct`, `return_val(${value})`];
   const { end } = wholeSpan(inst);
   const closingBrace = wholeSpan(func ?? inst).end - 1;
-  const added = `\nblock ${block}:\n${body.map((line) => `${INDENT}${line}\n`).join('')}`;
+  const added = `\nblock ${block}:\n${body.map((line) => `\t${line}\n`).join('')}`;
   return [
     { title: 'Add a default case', edits: [insertion(end - 1, `, default, ${block}`), insertion(closingBrace, added)] },
   ];

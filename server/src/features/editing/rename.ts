@@ -1,9 +1,8 @@
 /** Renames a value throughout its snapshot, unless that would change what some name means. */
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
-import { shift, type Span } from '../../base/diagnostic';
-import { Op } from '../../ir/opcodes';
 import type { DocumentModel } from '../model/document-model';
-import { definitionSpan, symbolAt, type Cursor } from '../model/cursor';
+import { definitionSpan, symbolAt } from '../model/cursor';
+import { runCommentEdits } from './run-comment-names';
 
 export function prepareRename(doc: DocumentModel, position: Position): Range | undefined {
   const cursor = symbolAt(doc, position);
@@ -20,24 +19,15 @@ export function rename(doc: DocumentModel, position: Position, wanted: string): 
 
   const occurrences = cursor.model.occurrencesOf(cursor.value);
   const items = new Set(occurrences.map(({ item }) => item));
-  // A local of another item is harmless, unless something reaches it or this one from outside.
+  // Another item may have a local of the new name, unless either of the two is used outside its own item.
   const isReachedFromOutside = cursor.value.parent !== undefined && items.size > 1;
   const clash = cursor.model
     .occurrencesOfName(newText)
     .find(({ item, value }) => items.has(item) || !value.parent || value.item !== item || isReachedFromOutside);
   if (clash) return `${newText} is already in use, on line ${doc.rangeOf(definitionSpan(clash.value)).start.line + 1}.`;
-  return [...occurrences.map(({ span }) => span), ...runCommentMentions(doc, cursor)].map((span) => ({
-    range: doc.rangeOf(span),
-    newText,
-  }));
-}
-
-function runCommentMentions(doc: DocumentModel, { model, value }: Cursor): Span[] {
-  if (value.op !== Op.func || value.parent) return [];
-  const { body } = model.range;
-  return [...doc.source.slice(body).matchAll(/^([ \t]*\/\/[ \t]*run:[ \t]*)(%\w+)/gm)]
-    .filter(([, , name]) => name === value.name)
-    .map(({ 0: whole, 1: lead = '', index }) =>
-      shift({ start: index + lead.length, end: index + whole.length }, body.start),
-    );
+  const edits = [
+    ...occurrences.map(({ span }) => ({ span, newText })),
+    ...runCommentEdits(doc, cursor.model, cursor.value, newText),
+  ];
+  return edits.map((edit) => ({ range: doc.rangeOf(edit.span), newText: edit.newText }));
 }

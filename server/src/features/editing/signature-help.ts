@@ -1,7 +1,7 @@
 /** The operands of the opcode being written, or the parameters of the function being called. */
 import type { Position, SignatureHelp } from 'vscode-languageserver';
 import { describe, displayName } from '../../ir/describe';
-import { infoNamed, Op, operandAt, spellOperand } from '../../ir/opcodes';
+import { is, Op, operandAt, operandsOf, slotOf, spellOperand } from '../../ir/opcodes';
 import { paramsOf } from '../../ir/value';
 import type { DocumentModel } from '../model/document-model';
 import { declarationOf } from '../navigation/implementations';
@@ -11,24 +11,21 @@ export function signatureHelp(doc: DocumentModel, position: Position): Signature
   const context = typingContext(doc, position);
   const list = context?.list;
   if (!list) return undefined;
-  const written = list.op === 'call' ? context.lookUp(list.operands[0]) : undefined;
+  const written = list.opcode?.op === Op.call ? context.lookUp(list.operands[0]) : undefined;
   const callee = written && declarationOf(written);
-  if (callee?.type?.op === Op.Func) {
-    const [result, ...types] = callee.type.operands;
-    const params = paramsOf(callee.children[0]);
-    const labels = types.map((type, at) => `${params[at] ? `${displayName(params[at])}: ` : ''}${describe(type)}`);
-    return help(describe(callee), labels, list.operands.length - 1, ` : ${describe(result)}`);
+  const type = callee?.type;
+  if (callee && is(type, Op.Func)) {
+    const { result, parameters } = operandsOf(type);
+    const names = paramsOf(callee.children[0]).map((param) => `${displayName(param)}: `);
+    const labels = parameters.map((parameter, at) => (names[at] ?? '') + describe(parameter));
+    const active = list.operands.length - slotOf(Op.call, 'arguments');
+    return help(describe(callee), labels, active, ` : ${describe(result)}`);
   }
-  const opcode = infoNamed(list.op);
-  if (!opcode?.operands?.length) return undefined;
-  const active = opcode.operands.findIndex((operand) => operand === operandAt(opcode, list.operands.length));
-  return help(
-    opcode.name,
-    opcode.operands.map(spellOperand),
-    active < 0 ? opcode.operands.length : active,
-    '',
-    opcode.summary,
-  );
+  const { opcode } = list;
+  if (!opcode?.operands.length) return undefined;
+  const operand = operandAt(opcode, list.operands.length);
+  const active = operand ? opcode.operands.indexOf(operand) : opcode.operands.length;
+  return help(opcode.name, opcode.operands.map(spellOperand), active, '', opcode.summary);
 }
 
 function help(

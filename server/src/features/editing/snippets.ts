@@ -1,4 +1,8 @@
 /** Whole constructs to start from. With their placeholders as they are, each is valid IR. */
+import { CompletionItemKind, InsertTextFormat, InsertTextMode, type CompletionItem } from 'vscode-languageserver';
+import type { SyntaxView } from '../../ir/text/syntax-view';
+import type { DocumentModel } from '../model/document-model';
+import { indented, indentUnitOf, marginOf } from './indentation';
 
 export interface Snippet {
   readonly label: string;
@@ -65,3 +69,18 @@ export const SNIPPETS: readonly Snippet[] = [
     ],
   },
 ];
+
+/** Those that fit in `container`, or at the top. In a file with no indentation yet, the editor's own is used. */
+export function snippetItems(doc: DocumentModel, container: SyntaxView | undefined): CompletionItem[] {
+  const unit = indentUnitOf(doc.source.text);
+  // Blocks line up with their function, and not with the line that the snippet starts on.
+  const margin = container ? marginOf(doc, container.origin.start) : '';
+  return SNIPPETS.filter(({ place }) => place === (container ? 'code' : 'top')).map(({ label, detail, lines }) => ({
+    label,
+    detail,
+    kind: CompletionItemKind.Snippet,
+    insertText: indented(lines.join('\n'), unit ?? '\t', margin),
+    insertTextFormat: InsertTextFormat.Snippet,
+    insertTextMode: unit ? InsertTextMode.asIs : InsertTextMode.adjustIndentation,
+  }));
+}

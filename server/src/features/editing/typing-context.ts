@@ -1,5 +1,6 @@
 /** What is being typed at a position. The line is unfinished, so this reads its tokens and not its tree. */
 import type { Position } from 'vscode-languageserver';
+import { infoNamed, infoOf, Op, type OpcodeInfo } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import type { Span } from '../../base/diagnostic';
 import { Lexer, Token } from '../../syntax/lexer';
@@ -10,7 +11,8 @@ import type { SnapshotModel } from '../model/snapshot-model';
 
 /** An operand list that is still open. */
 export interface OpenList {
-  readonly op: string;
+  /** Undefined for an unknown opcode, and for the list after a block's name. */
+  readonly opcode: OpcodeInfo | undefined;
   /** The operands so far, each by its first token. A call's callee is the first. */
   readonly operands: readonly string[];
 }
@@ -23,6 +25,8 @@ export interface TypingContext {
   /** The token before that word, on its line. */
   readonly previous: string | undefined;
   readonly list: OpenList | undefined;
+  /** The line starts with `block`. */
+  readonly isBlockLine: boolean;
   readonly statement: SyntaxView | undefined;
   /** The innermost container whose braces are around the cursor. */
   readonly container: SyntaxView | undefined;
@@ -33,16 +37,26 @@ export interface TypingContext {
 
 const MAX_LINE = 20_000;
 
+const MAX_WORD = 200;
+
+/** The run of `letter`s around a position, with any `%` before it. */
+export function wordAt(doc: DocumentModel, position: Position, letter = /\w/): Span {
+  const { text } = doc.source;
+  const offset = doc.offsetAt(position);
+  let start = offset;
+  let end = offset;
+  while (start > offset - MAX_WORD && letter.test(text.charAt(start - 1))) start--;
+  while (end < offset + MAX_WORD && letter.test(text.charAt(end))) end++;
+  return { start: text.charAt(start - 1) === '%' ? start - 1 : start, end };
+}
+
 /** Undefined inside a comment or a string. */
 export function typingContext(doc: DocumentModel, position: Position): TypingContext | undefined {
   const { text } = doc.source;
   const offset = doc.offsetAt(position);
   const lineStart = Math.max(doc.offsetAt({ line: position.line, character: 0 }), offset - MAX_LINE);
-  let start = offset;
-  while (start > lineStart && /\w/.test(text.charAt(start - 1))) start--;
-  if (start > lineStart && text.charAt(start - 1) === '%') start--;
-  const word = { start, end: offset + (/^\w*/.exec(text.slice(offset, offset + 200))?.[0].length ?? 0) };
-  const line = readLine(text, lineStart, start);
+  const word = wordAt(doc, position);
+  const line = readLine(text, lineStart, word.start);
   if (!line) return undefined;
 
   const model = doc.modelAt(offset);
@@ -50,10 +64,11 @@ export function typingContext(doc: DocumentModel, position: Position): TypingCon
   const statementsAt = (at: number): Statement[] =>
     item ? pathTo(item.root, at - item.offset).filter((node) => node.kind === 'statement') : [];
   const view = (node: Statement | undefined): SyntaxView | undefined => item && node && model.views.of(item, node);
-  const containers = statementsAt(offset).filter(
-    ({ hasBraces, headEnd, end }) =>
-      item && hasBraces && offset - item.offset > headEnd && (offset - item.offset < end || item.errors.length > 0),
-  );
+  const inItem = offset - (item?.offset ?? 0);
+  // An item with an error may lack its closing brace.
+  const isOpen = ({ hasBraces, headEnd, end }: Statement): boolean =>
+    hasBraces && inItem > headEnd && (inItem < end || Boolean(item?.errors.length));
+  const containers = statementsAt(offset).filter(isOpen);
   const locals = (): SyntaxView[] => {
     const inScope = containers.flatMap(
       (container) => item?.bindings.locals.filter((local) => scopeOf(local) === container) ?? [],
@@ -65,8 +80,9 @@ export function typingContext(doc: DocumentModel, position: Position): TypingCon
   return {
     model,
     word,
-    prefix: text.slice(start, offset),
+    prefix: text.slice(word.start, offset),
     previous: line.previous,
+    isBlockLine: line.isBlockLine,
     list: line.lists.at(-1),
     statement: line.previous === undefined ? undefined : view(statementsAt(line.previousStart).at(-1)),
     container: view(containers.at(-1)),
@@ -78,36 +94,49 @@ export function typingContext(doc: DocumentModel, position: Position): TypingCon
   };
 }
 
-function readLine(
-  text: string,
-  start: number,
-  end: number,
-): { lists: OpenList[]; previous: string | undefined; previousStart: number } | undefined {
-  let inComment = false;
-  const lexer = new Lexer(text, start, end, () => (inComment = true));
+interface Line {
+  readonly lists: readonly OpenList[];
+  readonly previous: string | undefined;
+  readonly previousStart: number;
+  readonly isBlockLine: boolean;
+}
+
+interface GrowingList extends OpenList {
+  readonly operands: string[];
+}
+
+function readLine(text: string, start: number, end: number): Line | undefined {
+  let isInComment = false;
+  const lexer = new Lexer(text, start, end, () => (isInComment = true));
   const token = new Token();
-  const lists: { op: string; operands: string[] }[] = [];
+  const lists: GrowingList[] = [];
   const seen: string[] = [];
   let previousStart = start;
-  let closed = undefined as OpenList | undefined;
+  let closed: OpenList | undefined;
   for (lexer.read(token); token.kind !== 'end'; lexer.read(token)) {
     if (token.kind === 'open-string') return undefined;
-    const [previous = '', list] = [seen.at(-1), lists.at(-1)];
     if (token.kind === ')') closed = lists.pop();
-    else if (token.kind === '(') {
-      // In `call specialize(%g, T)(…)` the generic stands for the callee.
-      const callee =
-        previous === ')' && closed?.op === 'specialize'
-          ? closed.operands[0]
-          : seen.at(-2) === 'call' && previous !== 'specialize'
-            ? previous
-            : undefined;
-      lists.push(callee ? { op: 'call', operands: [callee] } : { op: previous, operands: [] });
-    } else if (previous === '(' || previous === ',') list?.operands.push(token.text);
+    else if (token.kind === '(') lists.push(listAfter(seen, closed));
+    else if (startsOperand(seen.at(-1))) lists.at(-1)?.operands.push(token.text);
     seen.push(token.text);
     previousStart = token.start;
   }
-  // An operand that has begun is the one at hand, and not one that is done.
-  if (seen.at(-1) !== '(' && seen.at(-1) !== ',') lists.at(-1)?.operands.pop();
-  return inComment ? undefined : { lists, previous: seen.at(-1), previousStart };
+  if (isInComment) return undefined;
+  const previous = seen.at(-1);
+  // An operand that has begun is still being typed.
+  if (!startsOperand(previous)) lists.at(-1)?.operands.pop();
+  return { lists, previous, previousStart, isBlockLine: seen[0] === 'block' };
+}
+
+const startsOperand = (previous: string | undefined): boolean => previous === '(' || previous === ',';
+
+/** The list that a `(` opens after these tokens. `closed` is the last one that was closed. */
+function listAfter(seen: readonly string[], closed: OpenList | undefined): GrowingList {
+  const previous = seen.at(-1) ?? '';
+  const call = infoOf(Op.call);
+  // In `call specialize(%g, T)(…)` the generic stands for the callee.
+  if (previous === ')' && closed?.opcode?.op === Op.specialize)
+    return { opcode: call, operands: closed.operands.slice(0, 1) };
+  if (seen.at(-2) === 'call' && previous !== 'specialize') return { opcode: call, operands: [previous] };
+  return { opcode: infoNamed(previous), operands: [] };
 }

@@ -38,9 +38,8 @@ export function switchParagraphs(inst: Value, current: Target): Paragraphs {
 
 function winnerText(cases: readonly SwitchCase[], verdicts: readonly Verdict[]): string {
   const winner = winnerOf(cases, verdicts);
-  return winner
-    ? `${nameOf(winner)} wins`
-    : `no case wins${verdicts.some(({ kind }) => kind === 'too-new') ? ' (E41011)' : ''}`;
+  if (winner) return `${nameOf(winner)} wins`;
+  return verdicts.some(({ kind }) => kind === 'too-new') ? 'no case wins (E41011)' : 'no case wins';
 }
 
 function explain({ capability }: SwitchCase, verdict: Verdict | undefined, target: TargetName): string {
@@ -50,25 +49,36 @@ function explain({ capability }: SwitchCase, verdict: Verdict | undefined, targe
   return capability ? `means nothing on ${target}` : 'is not a capability of this release';
 }
 
-/** Neighbouring profiles of one family share a row when every case fares alike. */
+/** The winner, and the other cases that are meant for the target. */
+function outcomeCells(cases: readonly SwitchCase[], target: Target): string[] {
+  const verdicts = judgeCases(cases, target);
+  const winner = winnerOf(cases, verdicts);
+  const losers = cases.flatMap((each, at) => {
+    const kind = verdicts[at]?.kind;
+    if (kind === 'too-new') return `${nameOf(each)} too new`;
+    return kind === 'outranked' && each.capability !== DEFAULT_CASE ? `${nameOf(each)} less specific` : [];
+  });
+  const failure = losers.length > 0 ? '**E41011**' : '*none*';
+  return [winner ? nameOf(winner) : failure, losers.join(', ')];
+}
+
+/** A target also takes the profiles of others, which would only crowd the table. */
+function ownProfilesOf(target: TargetName): string[] {
+  const profiles = profilesOf(target);
+  const family = profiles[0]?.split('_')[0];
+  return profiles.filter((profile) => profile.startsWith(`${family}_`));
+}
+
+/** Neighbouring profiles share a row when their outcomes are the same. */
 function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
-  const runs: { profiles: string[]; family: string; cells: string[] }[] = [];
-  for (const profile of [undefined, ...profilesOf(target.name)]) {
-    const verdicts = judgeCases(cases, { ...target, profile });
-    const winner = winnerOf(cases, verdicts);
-    const losers = cases.flatMap((each, at) => {
-      const { kind } = verdicts[at] ?? {};
-      return kind === 'too-new'
-        ? `${nameOf(each)} too new`
-        : kind === 'outranked' && each.capability !== DEFAULT_CASE
-          ? `${nameOf(each)} less specific`
-          : [];
-    });
-    const cells = [winner ? nameOf(winner) : losers.length > 0 ? '**E41011**' : '*none*', losers.join(', ')];
-    const last = runs.at(-1);
-    const family = profile?.split('_')[0] ?? '';
-    if (profile && last?.family === family && last.cells.join() === cells.join()) last.profiles.push(profile);
-    else runs.push({ profiles: [profile ?? 'default'], family, cells });
+  const runs: { profiles: string[]; cells: string[] }[] = [
+    { profiles: ['default'], cells: outcomeCells(cases, { ...target, profile: undefined }) },
+  ];
+  for (const profile of ownProfilesOf(target.name)) {
+    const cells = outcomeCells(cases, { ...target, profile });
+    const last = runs.length > 1 ? runs.at(-1) : undefined;
+    if (last?.cells.join() === cells.join()) last.profiles.push(profile);
+    else runs.push({ profiles: [profile], cells });
   }
   const merged = new Map<string, { ranges: string[]; cells: string[] }>();
   for (const { profiles, cells } of runs) {

@@ -17,11 +17,11 @@ export interface KnownFacts {
 
 export interface Host {
   target(): Target;
-  /** Asking for facts that are not there sets a lowering going. A string says why there are none. */
+  /** Asking for facts that are not there starts a lowering. A string says why there are none. */
   factsOf(snapshot: SnapshotRange): KnownFacts | string;
 }
 
-/** Up to this size, what covers a whole document covers every snapshot of it. */
+/** In a dump up to this size, the outline and other whole-document features cover every snapshot. */
 const SMALL_DUMP = 2 * 1024 * 1024;
 
 export class DocumentModel {

@@ -1,4 +1,4 @@
-/** What part a named value plays, for colouring it and for listing it. */
+/** What kind of thing a name stands for, which picks its colour and its icon. */
 import { byOpcode, Op } from '../../ir/opcodes';
 import { isKind, isTableType } from '../../ir/types';
 import { innermostResult, type Value } from '../../ir/value';
@@ -14,11 +14,11 @@ const BY_OPCODE = byOpcode<Role>({
   key: 'key',
   builtinRequirementKey: 'key',
   block: 'block',
-  // One that yields none of the above yields a type.
+  // A generic that yields none of the above yields a type.
   generic: 'type',
 });
 
-/** A generic plays the part of what it yields. */
+/** A generic has the role of what it yields. */
 export function roleOf(value: Value): Role {
   const role = BY_OPCODE.get(innermostResult(value).op);
   if (role) return role;

@@ -1,7 +1,7 @@
 /** One snapshot at one revision, with the searches that features share. Each is done when first needed. */
 import { append, memo } from '../../base/collections';
 import { Evaluator } from '../../ir/evaluate/evaluator';
-import { Op, opcodeName, type Opcode } from '../../ir/opcodes';
+import { Op, opcodeName, operandsOf, type Opcode } from '../../ir/opcodes';
 import { SyntaxViews, type SyntaxView } from '../../ir/text/syntax-view';
 import { entriesOf } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
@@ -49,18 +49,18 @@ export class SnapshotModel {
     if (!this.entriesByKey) {
       this.entriesByKey = new Map();
       for (const entry of this.tables.flatMap((table) => entriesOf(table)))
-        append(this.entriesByKey, entry.operands[0], entry);
+        append(this.entriesByKey, operandsOf(entry).key, entry);
     }
     return this.entriesByKey.get(key) ?? [];
   }
 
   withOpcode(op: Opcode): readonly SyntaxView[] {
+    const mnemonic = opcodeName(op);
     return memo(this.byOpcode, op, () =>
-      this.search(opcodeName(op)).flatMap(({ item, path, at }) => {
+      this.search(mnemonic).flatMap(({ item, path, at }) => {
         const node = path.at(-1);
-        return node && 'mnemonic' in node && node.mnemonic === opcodeName(op) && opSpan(node).start === at
-          ? this.views.of(item, node)
-          : [];
+        const isOpcode = node && 'mnemonic' in node && node.mnemonic === mnemonic && opSpan(node).start === at;
+        return isOpcode ? this.views.of(item, node) : [];
       }),
     );
   }
@@ -70,14 +70,19 @@ export class SnapshotModel {
     return this.search(name).flatMap(({ item, path, at }) => {
       const node = path.at(-1);
       const isDefinition = node?.kind === 'statement' && isNamed(node);
-      const span = isDefinition ? nameSpan(node) : node?.kind === 'reference' ? node : undefined;
-      if (!node || span?.start !== at) return [];
+      if (!isDefinition && node?.kind !== 'reference') return [];
+      const span = isDefinition ? nameSpan(node) : node;
+      if (span.start !== at) return [];
       return { item, path, span: item.locate(span), isDefinition, value: this.views.of(item, node) };
     });
   }
 
   occurrencesOf(value: SyntaxView): Occurrence[] {
-    return value.name ? this.occurrencesOfName(value.name).filter((occurrence) => occurrence.value === value) : [];
+    const occurrences = value.name ? this.occurrencesOfName(value.name) : [];
+    // Each use of an undefined name is a value of its own.
+    return occurrences.filter((each) =>
+      value.op === Op.Undefined ? each.value.op === Op.Undefined : each.value === value,
+    );
   }
 
   /** The instructions that have `value` as an operand. */

@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver';
 import { append } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
+import { is, match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { enclosing } from '../../ir/value';
 import type { DocumentModel } from '../model/document-model';
@@ -19,7 +19,8 @@ import type { SnapshotModel } from '../model/snapshot-model';
 
 function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): SyntaxView[] {
   const declared = callee && declarationOf(callee);
-  const candidates = declared?.op === Op.lookupWitness ? targetsOfLookup(model, declared) : declared ? [declared] : [];
+  if (!declared) return [];
+  const candidates = is(declared, Op.lookupWitness) ? targetsOfLookup(model, declared) : [declared];
   return [...new Set(candidates)].filter(({ op }) => op === Op.func);
 }
 
@@ -37,31 +38,35 @@ export function prepareCallHierarchy(doc: DocumentModel, position: Position): Ca
   return cursor ? functionsBehind(cursor.model, cursor.value).map((func) => itemFor(doc, func)) : [];
 }
 
-/** Groups the snapshot's calls under the functions that `partnersOf` names for each. */
-function gather(
+interface CallSite {
+  readonly caller: SyntaxView;
+  readonly callees: () => SyntaxView[];
+}
+
+/** Groups the snapshot's calls by the functions that `otherEnds` gives for each, seen from the item's function. */
+function groupCalls(
   doc: DocumentModel,
   item: CallHierarchyItem,
-  partnersOf: (func: SyntaxView, caller: SyntaxView, callees: () => SyntaxView[]) => SyntaxView[],
+  otherEnds: (site: CallSite, func: SyntaxView) => SyntaxView[],
 ): [CallHierarchyItem, Range[]][] {
   const cursor = symbolAt(doc, item.selectionRange.start);
+  if (!cursor) return [];
   const ranges = new Map<SyntaxView, Range[]>();
-  for (const call of cursor?.model.withOpcode(Op.call) ?? []) {
+  for (const call of cursor.model.withOpcode(Op.call)) {
     const caller = enclosing(call, Op.func);
-    if (!cursor || !caller) continue;
-    for (const partner of partnersOf(cursor.value, caller, () => functionsBehind(cursor.model, call.operands[0]))) {
-      append(ranges, partner, doc.rangeOf(call.origin));
-    }
+    if (!caller) continue;
+    const callees = (): SyntaxView[] => functionsBehind(cursor.model, match(call, Op.call)?.callee);
+    for (const end of otherEnds({ caller, callees }, cursor.value)) append(ranges, end, doc.rangeOf(call.origin));
   }
   return [...ranges].map(([func, places]) => [itemFor(doc, func), places]);
 }
 
-export const incomingCalls = (doc: DocumentModel, item: CallHierarchyItem): CallHierarchyIncomingCall[] =>
-  gather(doc, item, (func, caller, callees) => (callees().includes(func) ? [caller] : [])).map(
-    ([from, fromRanges]) => ({ from, fromRanges }),
-  );
+export function incomingCalls(doc: DocumentModel, item: CallHierarchyItem): CallHierarchyIncomingCall[] {
+  const groups = groupCalls(doc, item, ({ caller, callees }, func) => (callees().includes(func) ? [caller] : []));
+  return groups.map(([from, fromRanges]) => ({ from, fromRanges }));
+}
 
-export const outgoingCalls = (doc: DocumentModel, item: CallHierarchyItem): CallHierarchyOutgoingCall[] =>
-  gather(doc, item, (func, caller, callees) => (caller === func ? callees() : [])).map(([to, fromRanges]) => ({
-    to,
-    fromRanges,
-  }));
+export function outgoingCalls(doc: DocumentModel, item: CallHierarchyItem): CallHierarchyOutgoingCall[] {
+  const groups = groupCalls(doc, item, ({ caller, callees }, func) => (caller === func ? callees() : []));
+  return groups.map(([to, fromRanges]) => ({ to, fromRanges }));
+}

@@ -1,11 +1,12 @@
 /** Go to Definition, and Go to Type Definition. */
 import type { Location, Position } from 'vscode-languageserver';
-import { Op } from '../../ir/opcodes';
+import { is, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { innermostResult } from '../../ir/value';
 import type { DocumentModel } from '../model/document-model';
 import { definitionSpan, symbolAt } from '../model/cursor';
 import { isTypeRole, roleOf } from '../model/roles';
+import type { SnapshotModel } from '../model/snapshot-model';
 
 export function definition(doc: DocumentModel, position: Position): Location | undefined {
   const cursor = symbolAt(doc, position);
@@ -16,12 +17,16 @@ export function definition(doc: DocumentModel, position: Position): Location | u
 export function typeDefinition(doc: DocumentModel, position: Position): Location[] {
   const cursor = symbolAt(doc, position);
   if (!cursor) return [];
-  const { value, model } = cursor;
-  const declared =
-    value.op === Op.key ? model.usersOf(value).find(({ op }) => op === Op.field)?.operands[1] : value.type;
-  const named = (type: SyntaxView): SyntaxView[] => (type.form === 'inline' ? type.operands.flatMap(named) : [type]);
-  const types = (isTypeRole(roleOf(value)) ? [value] : declared ? named(declared) : []).filter(
-    (type) => type.op !== Op.Undefined && isTypeRole(roleOf(type)),
-  );
-  return [...new Set(types)].map((type) => doc.locationOf(definitionSpan(innermostResult(type) as SyntaxView)));
+  const type = typeBehind(cursor.model, cursor.value);
+  const types = type ? namesIn(type).filter((name) => isTypeRole(roleOf(name))) : [];
+  return [...new Set(types)].map((each) => doc.locationOf(definitionSpan(innermostResult(each) as SyntaxView)));
 }
+
+function typeBehind(model: SnapshotModel, value: SyntaxView): SyntaxView | undefined {
+  if (isTypeRole(roleOf(value))) return value;
+  if (value.op !== Op.key) return value.type;
+  const field = model.usersOf(value).find((user) => is(user, Op.field));
+  return field && operandsOf(field).type;
+}
+
+const namesIn = (type: SyntaxView): SyntaxView[] => (type.form === 'inline' ? type.operands.flatMap(namesIn) : [type]);

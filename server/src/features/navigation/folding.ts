@@ -6,7 +6,8 @@ import type { DocumentModel } from '../model/document-model';
 export function foldingRanges(doc: DocumentModel, limit = 5000): FoldingRange[] {
   const ranges: FoldingRange[] = [];
   const add = (start: number, end: number, kind?: string): void => {
-    const [startLine, endLine] = [start, end].map((offset) => doc.document.positionAt(offset).line) as [number, number];
+    const startLine = doc.document.positionAt(start).line;
+    const endLine = doc.document.positionAt(end).line;
     if (endLine > startLine && ranges.length < limit) ranges.push({ startLine, endLine, kind });
   };
   for (const { label, start, end } of doc.source.snapshots) if (label !== undefined) add(start, end - 1, 'region');

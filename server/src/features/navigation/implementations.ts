@@ -1,6 +1,6 @@
 /** From an interface to its tables and types, and from a requirement or a lookup to what meets it. */
 import type { Location, Position } from 'vscode-languageserver';
-import { Op } from '../../ir/opcodes';
+import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { interfaceOfTable } from '../../ir/types';
 import { baseOf, innermostResult } from '../../ir/value';
@@ -12,13 +12,14 @@ import type { SnapshotModel } from '../model/snapshot-model';
 export const declarationOf = (value: SyntaxView): SyntaxView => innermostResult(baseOf(value)) as SyntaxView;
 
 /** What a lookup can give: one entry if its table is known, and otherwise that of every table. */
-export function targetsOfLookup(model: SnapshotModel, { operands: [table, key] }: SyntaxView): SyntaxView[] {
+export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView): SyntaxView[] {
+  const { table, key } = match(lookup, Op.lookupWitness) ?? {};
   const known = table && declarationOf(table);
   return satisfiers(model.entriesFor(key).filter(({ parent }) => known?.op !== Op.witness_table || parent === known));
 }
 
 const satisfiers = (entries: readonly SyntaxView[]): SyntaxView[] =>
-  entries.flatMap(({ operands: [, value] }) => (value ? declarationOf(value) : []));
+  entries.flatMap((entry) => match(entry, Op.witness_table_entry)?.value ?? []).map(declarationOf);
 
 export function implementations(doc: DocumentModel, position: Position): Location[] {
   const cursor = cursorAt(doc, position);
@@ -30,11 +31,14 @@ export function implementations(doc: DocumentModel, position: Position): Locatio
 
 function implementationsOf(model: SnapshotModel, value: SyntaxView): SyntaxView[] {
   if (value.op === Op.lookupWitness) return targetsOfLookup(model, value);
-  if (value.op === Op.interface_req_entry) return satisfiers(model.entriesFor(value.operands[0]));
+  if (is(value, Op.interface_req_entry)) return satisfiers(model.entriesFor(operandsOf(value).key));
   if (value.op !== Op.interface && value.op !== Op.struct) return satisfiers(model.entriesFor(value));
   return model.tables.flatMap((table) => {
-    const [iface, type] = [interfaceOfTable(table), table.operands[0]].map((part) => part && declarationOf(part));
+    const iface = interfaceOfTable(table);
+    const written = match(table, Op.witness_table)?.concreteType;
+    const type = written && declarationOf(written);
     if (type === value) return [table];
-    return iface !== value ? [] : type && type.form !== 'inline' ? [table, type] : [table];
+    if (!iface || declarationOf(iface) !== value) return [];
+    return type && type.form !== 'inline' ? [table, type] : [table];
   });
 }

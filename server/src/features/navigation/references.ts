@@ -1,12 +1,13 @@
 /** Find References, and the highlights of the name at the cursor. Both stay within its snapshot. */
 import { DocumentHighlightKind, type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
 import type { DocumentModel } from '../model/document-model';
-import { symbolAt } from '../model/cursor';
+import { cursorAt } from '../model/cursor';
 import type { Occurrence } from '../model/snapshot-model';
 
+/** An undefined name has them too, as in a fragment from a bug report. */
 function occurrencesAt(doc: DocumentModel, position: Position): Occurrence[] {
-  const cursor = symbolAt(doc, position);
-  return cursor?.model.occurrencesOf(cursor.value) ?? [];
+  const cursor = cursorAt(doc, position);
+  return cursor?.on === 'name' ? cursor.model.occurrencesOf(cursor.value) : [];
 }
 
 export const references = (doc: DocumentModel, position: Position, withDefinition: boolean): Location[] =>

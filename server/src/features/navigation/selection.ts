@@ -14,7 +14,8 @@ export function selectionRange(doc: DocumentModel, position: Position): Selectio
   let selection: SelectionRange = { range: doc.rangeOf(outer) };
   for (const span of [model.range, ...nodes, cursorAt(doc, position)?.span]) {
     if (!span || !touches(span, offset) || !encloses(outer, span) || encloses(span, outer)) continue;
-    [outer, selection] = [span, { range: doc.rangeOf(span), parent: selection }];
+    outer = span;
+    selection = { range: doc.rangeOf(span), parent: selection };
   }
   return selection;
 }

@@ -1,7 +1,7 @@
 /** The outline and the workspace's symbols, under their real names. A dump's outline starts at its snapshots. */
 import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver';
 import { describe, describeTable, displayName } from '../../ir/describe';
-import { byOpcode, Op, opcodeFor } from '../../ir/opcodes';
+import { byOpcode, Op, opcodeFor, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { entriesOf, fieldsOf } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
@@ -37,9 +37,8 @@ function declarationsOf({ tree, views }: SnapshotModel): Declaration[] {
     const global = views.of(item, item.root);
     const inner = innermostResult(global) as SyntaxView;
     const kind = KINDS.get(inner.op);
-    return kind
-      ? { name: inner.op === Op.witness_table ? describeTable(inner) : displayName(global), kind, global, inner }
-      : [];
+    if (!kind) return [];
+    return { name: inner.op === Op.witness_table ? describeTable(inner) : displayName(global), kind, global, inner };
   });
 }
 
@@ -60,15 +59,19 @@ export function outline(doc: DocumentModel): DocumentSymbol[] {
     selectionRange: doc.rangeOf(selection),
     children,
   });
-  const member = (kind: SymbolKind) => (value: SyntaxView) =>
-    symbol(displayName(value.operands[0] ?? value), kind, wholeSpan(value), value.origin, describe(value.operands[1]));
+  const member = (kind: SymbolKind, inst: SyntaxView, key: SyntaxView = inst, detail?: SyntaxView): DocumentSymbol =>
+    symbol(displayName(key), kind, wholeSpan(inst), inst.origin, describe(detail));
 
   function symbolsOf(model: SnapshotModel): DocumentSymbol[] {
     const declarations = declarationsOf(model);
     const symbols = declarations.slice(0, MAX_IN_SNAPSHOT).map(({ name, kind, global, inner }) => {
       const members = [
-        ...fieldsOf(inner).map(member(SymbolKind.Field)),
-        ...entriesOf(inner).map(member(SymbolKind.Method)),
+        ...fieldsOf(inner).map((field) =>
+          member(SymbolKind.Field, field, operandsOf(field).key, operandsOf(field).type),
+        ),
+        ...entriesOf(inner).map((entry) =>
+          member(SymbolKind.Method, entry, operandsOf(entry).key, operandsOf(entry).value),
+        ),
       ];
       const detail = kind === SymbolKind.Function || kind === SymbolKind.Variable ? describe(inner.type) : undefined;
       return symbol(

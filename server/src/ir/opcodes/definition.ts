@@ -26,6 +26,8 @@ export const Flag = {
   Strict: 1 << 10,
   /** Its result depends on the types of its operands, and not on their values. */
   TypeQuery: 1 << 11,
+  /** It stands among types, but no value in memory has it: a kind, a rate, a layout or a texture's shape. */
+  Marker: 1 << 12,
 } as const;
 
 export interface Definition<Signature extends string = string> {

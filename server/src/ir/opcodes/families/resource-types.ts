@@ -1,7 +1,7 @@
 /** The types of buffers, textures and other objects of the pipeline, and the markers among their operands. */
 import { Flag, op } from '../definition';
 
-const { ByteAddressBuffer, OpaqueResource, StructuredBuffer, UniformBuffer } = Flag;
+const { ByteAddressBuffer, OpaqueResource, StructuredBuffer, UniformBuffer, Marker } = Flag;
 
 export const RESOURCE_TYPES = {
   StructuredBuffer: op('element: type, layout?: type, details...', 'A read-only buffer of elements.', StructuredBuffer),
@@ -51,26 +51,26 @@ export const RESOURCE_TYPES = {
   GLSLInputParameterGroup: op('element?: type', 'A GLSL `in` block.'),
   GLSLOutputParameterGroup: op('element?: type', 'A GLSL `out` block.'),
   GLSLAtomicUint: op('', "GLSL's `atomic_uint`, which becomes a word of a storage buffer.", OpaqueResource),
-  DefaultLayout: op('', 'Asks for the layout that the target usually gives this kind of buffer.'),
-  DefaultPushConstantLayout: op('', 'Asks for the layout that the target usually gives push constants.'),
-  ScalarLayout: op('', 'Asks for a layout in which everything is aligned like its scalars.'),
-  Std140Layout: op('', 'Asks for std140, in which arrays and structs are aligned to 16 bytes.'),
-  Std430Layout: op('', 'Asks for std430, in which a vector is aligned to two or four of its elements.'),
-  CLayout: op('', 'Asks for the layout that a C compiler would give.'),
-  D3DConstantBufferLayout: op('', "Asks for Direct3D's packing of constant buffers into 16-byte registers."),
-  MetalParameterBlockLayout: op('', 'Asks for the layout of a Metal argument buffer.'),
-  CUDALayout: op('', 'Asks for the layout that CUDA gives.'),
-  LLVMLayout: op('', 'Asks for the layout that LLVM gives on the target.'),
+  DefaultLayout: op('', 'Asks for the layout that the target usually gives this kind of buffer.', Marker),
+  DefaultPushConstantLayout: op('', 'Asks for the layout that the target usually gives push constants.', Marker),
+  ScalarLayout: op('', 'Asks for a layout in which everything is aligned like its scalars.', Marker),
+  Std140Layout: op('', 'Asks for std140, in which arrays and structs are aligned to 16 bytes.', Marker),
+  Std430Layout: op('', 'Asks for std430, in which a vector is aligned to two or four of its elements.', Marker),
+  CLayout: op('', 'Asks for the layout that a C compiler would give.', Marker),
+  D3DConstantBufferLayout: op('', "Asks for Direct3D's packing of constant buffers into 16-byte registers.", Marker),
+  MetalParameterBlockLayout: op('', 'Asks for the layout of a Metal argument buffer.', Marker),
+  CUDALayout: op('', 'Asks for the layout that CUDA gives.', Marker),
+  LLVMLayout: op('', 'Asks for the layout that LLVM gives on the target.', Marker),
   TextureType: op(
     'element: type, shape, isArray?, isMultisampled?, sampleCount?, access?, isShadow?, isCombined?, format?, details...',
     'A texture.',
     OpaqueResource,
   ),
-  TextureShape1DType: op('', 'The shape of a one-dimensional texture.'),
-  TextureShape2DType: op('', 'The shape of a two-dimensional texture.'),
-  TextureShape3DType: op('', 'The shape of a three-dimensional texture.'),
-  TextureShapeCubeDType: op('', 'The shape of a cube map.'),
-  TextureShapeBufferType: op('', 'The shape of a buffer of texels.'),
+  TextureShape1DType: op('', 'The shape of a one-dimensional texture.', Marker),
+  TextureShape2DType: op('', 'The shape of a two-dimensional texture.', Marker),
+  TextureShape3DType: op('', 'The shape of a three-dimensional texture.', Marker),
+  TextureShapeCubeDType: op('', 'The shape of a cube map.', Marker),
+  TextureShapeBufferType: op('', 'The shape of a buffer of texels.', Marker),
   TextureFootprintType: op('dimensions', 'The texels that a sampling would touch.'),
   GLSLImageType: op('details...', 'A GLSL image.', OpaqueResource),
   GLSLInputAttachment: op('', 'A GLSL input attachment.', OpaqueResource),

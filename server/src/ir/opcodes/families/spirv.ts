@@ -15,6 +15,7 @@ export const SPIRV = {
   SPIRVAsmOperandInst: op('value', 'The ID of a value or type of the surrounding IR.'),
   SPIRVAsmOperandId: op('name', 'An ID that is local to this block of assembly.', Pure),
   SPIRVAsmOperandResult: op('', "The place of the instruction's result ID.", Pure),
+  result: op('', "How a dump prints `SPIRVAsmOperandResult`: the place of the instruction's result ID.", Pure),
   SPIRVAsmOperandBuiltinVar: op('builtin', 'The variable of a SPIR-V built-in, by its number.', Pure),
   SPIRVAsmOperandGLSL450Set: op('', 'The ID of the GLSL.std.450 instruction set.', Pure),
   SPIRVAsmOperandDebugPrintfSet: op('', 'The ID of the instruction set that has DebugPrintf.', Pure),

@@ -1,7 +1,7 @@
 /** Types, rates and kinds. The types of resources and derivatives have files of their own. */
 import { Flag, op } from '../definition';
 
-const { Pointer, RunTimeType } = Flag;
+const { Pointer, RunTimeType, Marker } = Flag;
 
 export const TYPES = {
   Void: op('', 'No value. It takes no bytes.'),
@@ -35,7 +35,7 @@ export const TYPES = {
   struct: op('', 'A record of fields, with no padding after the last.'),
   class: op('', 'A record of fields that is held by a counted reference, in host code.'),
   tuple_type: op('elements...: type', 'A record whose fields go by position.'),
-  TupleName: op('name', 'In a tuple type, the name for the struct that it becomes. It is no element.'),
+  TupleName: op('name', 'In a tuple type, the name for the struct that it becomes. It is no element.', Marker),
   TargetTuple: op('elements...: type', "A tuple of the target's own language, which never becomes a struct."),
   TypePack: op('elements...: type', 'The types that a variadic generic was given.'),
   ValuePackType: op('element: type', 'The type of a generic parameter that is a pack of values.'),
@@ -53,7 +53,7 @@ export const TYPES = {
     'A matrix that the threads of a scope hold together.',
   ),
   Func: op('result: type, parameters...: type', 'The type of a function.'),
-  BasicBlock: op('', 'The type of a block.'),
+  BasicBlock: op('', 'The type of a block.', Marker),
   Ptr: op('value: type, access?, addressSpace?, layout?: type', 'A pointer.', Pointer),
   OutParam: op(
     'value: type, access?, addressSpace?, layout?: type',
@@ -98,15 +98,15 @@ export const TYPES = {
     'A type with attributes, which change neither its layout nor its values.',
   ),
   RateQualified: op('rate: type, type: type', 'A type, with how often its value may change.'),
-  ConstExpr: op('', 'The rate of a value that is known at compile time.'),
-  SpecConst: op('', 'The rate of a value that is fixed when the pipeline is created.'),
-  GroupShared: op('', 'The rate of a variable that the threads of a group share.'),
-  ActualGlobalRate: op('', 'The rate of a variable that all threads share, in CPU code.'),
-  Rate: op('', 'The type of a rate.'),
-  Type: op('', 'The type of a type.'),
-  type_t: op('constraints...', 'The type of a generic parameter that is a type.'),
-  TypeParameterPack: op('', 'The type of a generic parameter that is a pack of types.'),
-  Generic: op('', 'The type of a generic that yields a type.'),
+  ConstExpr: op('', 'The rate of a value that is known at compile time.', Marker),
+  SpecConst: op('', 'The rate of a value that is fixed when the pipeline is created.', Marker),
+  GroupShared: op('', 'The rate of a variable that the threads of a group share.', Marker),
+  ActualGlobalRate: op('', 'The rate of a variable that all threads share, in CPU code.', Marker),
+  Rate: op('', 'The type of a rate.', Marker),
+  Type: op('', 'The type of a type.', Marker),
+  type_t: op('constraints...', 'The type of a generic parameter that is a type.', Marker),
+  TypeParameterPack: op('', 'The type of a generic parameter that is a pack of types.', Marker),
+  Generic: op('', 'The type of a generic that yields a type.', Marker),
   specialize: op('generic, arguments...', 'What a generic yields for these arguments.'),
   interface: op('requirements...', 'A set of requirements. As a type: any value whose type meets them.'),
   Conjunction: op('interfaces...: type', 'Several interfaces, all of which a type must implement.'),
@@ -128,11 +128,11 @@ export const TYPES = {
   SetTagType: op('set', 'A run-time number that picks one element of a set.'),
   ElementOfSetType: op('set', 'One element of a set: a type, a table or a function.'),
   OptionalNoneType: op('', 'To type-flow analysis, an `Optional` that is known to be empty.'),
-  CapabilitySet: op('', 'The type of a set of capabilities.'),
+  CapabilitySet: op('', 'The type of a set of capabilities.', Marker),
   spirvLiteralType: op('value: type', 'A value that SPIR-V gets as a literal, and not by an ID.'),
   ArrayListVector: op('element: type', 'A growable list, in host code.'),
   TorchTensor: op('element?: type', 'A PyTorch tensor, in host code.'),
   TensorView: op('element: type', 'A PyTorch tensor, as a kernel sees it.'),
-  AfterBaseType: op('', "A marker in the compiler's numbering of opcodes. No value has it.", 0, ['afterBaseType']),
-  AfterRawPointerTypeBase: op('', "A marker in the compiler's numbering of opcodes. No value has it."),
+  AfterBaseType: op('', "A marker in the compiler's numbering of opcodes. No value has it.", Marker, ['afterBaseType']),
+  AfterRawPointerTypeBase: op('', "A marker in the compiler's numbering of opcodes. No value has it.", Marker),
 };

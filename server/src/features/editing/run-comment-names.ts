@@ -1,0 +1,134 @@
+/** What the names in `// run:` comments stand for, for renaming them and for completing them. */
+import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
+import type { Span } from '../../base/diagnostic';
+import { parametersOf } from '../../interpreter/invocation';
+import { describe, displayName } from '../../ir/describe';
+import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import type { SyntaxView } from '../../ir/text/syntax-view';
+import { fieldsOf, interfaceOfTable, tupleElements } from '../../ir/types';
+import { innermostResult, nameHintOf, type Value } from '../../ir/value';
+import type { DocumentModel } from '../model/document-model';
+import { roleOf, type Role } from '../model/roles';
+import type { SnapshotModel } from '../model/snapshot-model';
+import { locateRunComments, readWords, type Bracket, type Place, type Word } from './run-comment-tokens';
+
+const globalsOf = ({ tree, views }: SnapshotModel, role: Role): SyntaxView[] =>
+  tree.items.map((item) => views.of(item, item.root)).filter((global) => roleOf(global) === role);
+
+const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
+  value !== undefined && (value.name === word || displayName(value) === word);
+
+/** The types of the values in one comment. */
+class Call {
+  private readonly func: SyntaxView | undefined;
+
+  constructor(
+    private readonly model: SnapshotModel,
+    [first]: readonly Word[],
+  ) {
+    this.func = globalsOf(model, 'function').find((func) => isNamed(func, first?.text));
+  }
+
+  typeAt({ bracket, index, label, isResult }: Place): Value | undefined {
+    if (!bracket) return this.resolved(isResult ? match(this.func?.type, Op.Func)?.result : undefined);
+    if (!bracket.outer.bracket && !isResult) {
+      const parameters = this.func ? parametersOf(this.func).filter(({ role }) => role === 'argument') : [];
+      return this.resolved(parameters[index]?.type);
+    }
+    const whole = this.typeOf(bracket);
+    return this.resolved(whole && partOf(whole, bracket.word, index, label));
+  }
+
+  /** An interface value is written as the struct that it holds. */
+  typeOf({ word, outer }: Bracket): Value | undefined {
+    const expected = this.typeAt(outer);
+    if (expected && expected.op !== Op.interface) return expected;
+    const struct = globalsOf(this.model, 'struct').find((each) => isNamed(each, word));
+    return struct && innermostResult(struct);
+  }
+
+  private resolved(type: Value | undefined): Value | undefined {
+    return type && this.model.evaluator.resolve(type);
+  }
+}
+
+function partOf(whole: Value, word: string | undefined, index: number, label: string | undefined): Value | undefined {
+  if (is(whole, Op.Optional)) return operandsOf(whole).value;
+  if (is(whole, Op.Result)) return word === 'error' ? operandsOf(whole).error : operandsOf(whole).value;
+  if (is(whole, Op.Array, Op.Vec)) return operandsOf(whole).element;
+  if (is(whole, Op.tuple_type)) return tupleElements<Value>(whole)[index];
+  const fields = fieldsOf<Value>(whole).map(operandsOf);
+  return (label ? fields.find(({ key }) => isNamed(key, label)) : fields[index])?.type;
+}
+
+const keysOf = (struct: Value | undefined): Value[] =>
+  struct ? fieldsOf<Value>(struct).flatMap((field) => operandsOf(field).key ?? []) : [];
+
+/** The changes to run comments that renaming `value` to `newName` needs. A name hint stays as it is. */
+export function runCommentEdits(
+  doc: DocumentModel,
+  model: SnapshotModel,
+  value: SyntaxView,
+  newName: string,
+): { span: Span; newText: string }[] {
+  if (value.parent) return [];
+  const hasHint = (nameHintOf(value) ?? nameHintOf(innermostResult(value))) !== undefined;
+  const { body } = model.range;
+  return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
+    const { words } = readWords(doc.source.slice(content), content.start);
+    const spelled = words.filter(({ text }) => text === value.name || (!hasHint && text === displayName(value)));
+    return spelled
+      .filter((word) => standsFor(word, value, () => new Call(model, words)))
+      .map(({ text, span }) => ({ span, newText: text === value.name ? newName : newName.replace(/^%(?=\D)/, '') }));
+  });
+}
+
+function standsFor({ role, place }: Word, value: SyntaxView, call: () => Call): boolean {
+  if (role === 'function') return roleOf(value) === 'function';
+  if (role === 'value') return roleOf(value) === 'struct';
+  const struct = place.bracket && call().typeOf(place.bracket);
+  // A generic struct's fields are copies, so they are compared by name.
+  return roleOf(value) === 'key' && (!struct || keysOf(struct).some(({ name }) => name === value.name));
+}
+
+/** `before` is the comment from after `run:` up to the word that is being typed. */
+export function runCommentItems(model: SnapshotModel, before: string): CompletionItem[] {
+  const { words, place } = readWords(before, 0);
+  if (words.length === 0) return functionItems(model);
+  if (!/(?:[([{,:]|==)\s*$/.test(before)) return [];
+  const call = new Call(model, words);
+  const struct = place.label === undefined && place.bracket ? call.typeOf(place.bracket) : undefined;
+  const given = words.filter((word) => word.role === 'label' && word.place.bracket === place.bracket);
+  const fields = keysOf(struct)
+    .filter((key) => !given.some(({ text }) => isNamed(key, text)))
+    .map((key) => ({ label: displayName(key), insertText: `${displayName(key)}: `, kind: CompletionItemKind.Field }));
+  const type = call.typeAt(place);
+  return [...fields, ...(type ? valueItems(model, type) : [])];
+}
+
+const functionItems = (model: SnapshotModel): CompletionItem[] =>
+  globalsOf(model, 'function')
+    .filter(({ op }) => op === Op.func)
+    .map((func) => ({
+      label: func.name ?? '',
+      kind: CompletionItemKind.Function,
+      detail: describe(func.type),
+      filterText: `${func.name} ${displayName(func)}`,
+    }));
+
+function valueItems(model: SnapshotModel, type: Value): CompletionItem[] {
+  const keywords = (...labels: string[]): CompletionItem[] =>
+    labels.map((label) => ({ label, kind: CompletionItemKind.Keyword }));
+  if (type.op === Op.Bool) return keywords('true', 'false');
+  if (type.op === Op.Optional) return keywords('some', 'none');
+  if (type.op === Op.Result) return keywords('ok', 'error');
+  const types = type.op === Op.interface ? implementationsOf(model, type) : [type].filter(({ op }) => op === Op.struct);
+  return types.map((each) => ({ label: describe(each), kind: CompletionItemKind.Struct }));
+}
+
+const implementationsOf = ({ tables, evaluator }: SnapshotModel, iface: Value): Value[] =>
+  tables.flatMap((table) => {
+    const implemented = interfaceOfTable(table);
+    if (table.parent || !implemented || evaluator.resolve(implemented) !== iface) return [];
+    return match(table, Op.witness_table)?.concreteType ?? [];
+  });

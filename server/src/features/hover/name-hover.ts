@@ -1,0 +1,101 @@
+/** The hover of a `%name`: its declaration, and then what it is. */
+import { successorsOf } from '../../analysis/control-flow';
+import { abbreviate, bytes, plural } from '../../base/text';
+import { describe, displayName } from '../../ir/describe';
+import { is, Op, opcodeName, operandsOf, opSet, opTable } from '../../ir/opcodes';
+import type { SyntaxView } from '../../ir/text/syntax-view';
+import { isTableType } from '../../ir/types';
+import { blocksOf, innermostResult, paramsOf, type Value } from '../../ir/value';
+import type { Cursor } from '../model/cursor';
+import { isTypeRole, roleOf } from '../model/roles';
+import { castParagraphs } from './cast-hover';
+import type { HoverContext } from './context';
+import { lookupParagraphs, tableParagraphs } from './interface-hover';
+import { linkageParagraph } from './literal-hover';
+import { code, codeBlock, codeList, plain, type Paragraphs } from './markdown';
+import { switchParagraphs } from './switch-hover';
+import { typeParagraphs } from './type-hover';
+
+export function nameParagraphs(context: HoverContext, { value }: Cursor): Paragraphs {
+  if (value.op === Op.Undefined) return undefinedParagraphs(context, value);
+  const details = instructionParagraphs(context, value) ?? meaningParagraphs(context, value);
+  return [codeBlock(declarationOf(value)), ...details, linkageParagraph(value)];
+}
+
+/** A fragment from a bug report is full of these. */
+function undefinedParagraphs({ model }: HoverContext, value: SyntaxView): Paragraphs {
+  const uses = plural(model.occurrencesOf(value).length, 'use');
+  return [codeBlock(abbreviate(value.name ?? '', 80)), `Not defined here, so nothing is known of it. It has ${uses}.`];
+}
+
+const SHOWN_WITHOUT_TYPE = opSet(Op.struct, Op.class, Op.interface, Op.key, Op.block, Op.generic, Op.witness_table);
+
+function declarationOf(value: Value): string {
+  const sourceName = displayName(value);
+  const comment = [sourceName, `%${sourceName}`].includes(value.name ?? '') ? '' : `  // ${sourceName}`;
+  const name = abbreviate(value.name ?? '', 80);
+  if (SHOWN_WITHOUT_TYPE.has(value.op)) return `${opcodeName(value.op)} ${name}${comment}`;
+  const keyword = value.form === 'plain' ? 'let' : opcodeName(value.op);
+  return `${keyword} ${name} : ${describe(value.type)}${comment}`;
+}
+
+const DETAILS = opTable<SyntaxView, [HoverContext], Paragraphs>({
+  bitCast: (cast, context) => castParagraphs(context, cast),
+  reinterpret: (cast, context) => castParagraphs(context, cast),
+  targetSwitch: (inst, { doc }) => switchParagraphs(inst, doc.host.target()),
+  lookupWitness: (lookup, context) => [
+    ...lookupParagraphs(context, lookup),
+    ...(roleOf(lookup) === 'type' ? typeParagraphs(context, lookup) : []),
+  ],
+  field: fieldParagraphs,
+  block: blockParagraphs,
+  key: keyParagraphs,
+});
+
+/** For the instructions that have more to show than their type. */
+export const instructionParagraphs = (context: HoverContext, inst: SyntaxView): Paragraphs | undefined =>
+  DETAILS.get(inst.op)?.(inst, context);
+
+/** The table, generic or type that a value comes to, or else the value's type. */
+export function meaningParagraphs(context: HoverContext, written: Value): Paragraphs {
+  const resolved = context.model.evaluator.resolve(written);
+  const value = resolved.literal === undefined ? resolved : written;
+  if (value.op === Op.witness_table) return tableParagraphs(context, value);
+  if (value.op === Op.generic) return genericParagraphs(value);
+  const isType = isTypeRole(roleOf(value)) || (value.form === 'inline' && value.op !== Op.specialize);
+  const type = isType ? value : value.type;
+  return type ? typeParagraphs(context, type) : [];
+}
+
+function genericParagraphs(generic: Value): Paragraphs {
+  const params = paramsOf(generic.children[0]).filter(({ type }) => !isTableType(type));
+  const sentence = `Generic over ${codeList(params.map(displayName)) || 'nothing'}.`;
+  if (!is(innermostResult(generic), Op.struct, Op.interface)) return [sentence];
+  return [`${sentence} It has a size only once specialized: hover a ${code('specialize')} of it.`];
+}
+
+function blockParagraphs(block: SyntaxView): Paragraphs {
+  const blocks = block.parent ? blocksOf(block.parent) : [];
+  const predecessors = blocks.filter((each) => successorsOf(each).includes(block)).map(({ name = '' }) => name);
+  if (predecessors.length > 0) return [`Predecessors: ${codeList(predecessors)}`];
+  return [blocks[0] === block ? 'The entry block.' : 'No block jumps here.'];
+}
+
+function fieldParagraphs(field: SyntaxView, context: HoverContext): Paragraphs {
+  const layout = context.measure.layouts.of(field.parent);
+  const placed = layout.kind === 'record' ? layout.fields.find(({ declaration }) => declaration === field) : undefined;
+  const owner = code(describe(field.parent));
+  if (placed) return [`At **offset ${placed.offset}** of ${owner}, ${bytes(placed.layout.size)} · natural layout`];
+  return [layout.kind === 'unknown' && `Its offset in ${owner} is unknown: ${plain(layout.reason)}.`];
+}
+
+const MAX_MEMBERS = 5;
+
+function keyParagraphs(key: SyntaxView, context: HoverContext): Paragraphs {
+  const members = context.model.usersOf(key).filter((user) => is(user, Op.field, Op.interface_req_entry));
+  return members.slice(0, MAX_MEMBERS).flatMap((member) => {
+    const operands = operandsOf(member);
+    if ('requirement' in operands) return `A requirement: ${code(describe(operands.requirement))}.`;
+    return [`A field of type ${code(describe(operands.type))}.`, ...fieldParagraphs(member, context)];
+  });
+}
