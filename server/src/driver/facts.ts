@@ -16,6 +16,7 @@ import type { Layouts } from '../layout/layouts';
 import { partsOf, unpackableKind } from '../layout/parts';
 import type { PassContext } from '../passes/support/context';
 import type { IdSource } from '../analysis/table-ids';
+import { keepLargest, LocalForms, type LocalForm } from '../analysis/local-forms';
 
 export interface ImplementationFacts {
   /** Of the table. */
@@ -39,12 +40,20 @@ export interface ImplementationFacts {
   readonly entryLabels: ReadonlyMap<Identity, string>;
 }
 
+interface LocalFormFacts {
+  readonly byInterface: ReadonlyMap<Identity, LocalForm | Unknown>;
+  /** By where a value's origin starts. The instances of a generic share it, and the largest is kept. */
+  readonly byOrigin: ReadonlyMap<number, LocalForm | Unknown>;
+}
+
 export interface Facts {
   readonly capacities: ReadonlyMap<string, Capacity | Unknown>;
   readonly implementations: ReadonlyMap<string, readonly ImplementationFacts[]>;
   readonly identities: Identities;
   readonly inferredSizes: ReadonlyMap<Identity, Capacity | Unknown>;
   readonly byInterface: ReadonlyMap<Identity, readonly ImplementationFacts[]>;
+  /** Empty for a release of Slang that has no local form. */
+  readonly localForms: LocalFormFacts;
   readonly unseenIds: ReadonlyMap<Identity, readonly number[]>;
   readonly byTable: ReadonlyMap<Identity, ImplementationFacts>;
 }
@@ -74,6 +83,14 @@ export const entryIn = (facts: Facts, implementation: ImplementationFacts, key: 
 export const capacityIn = (facts: Facts, erased: Erased): Capacity | Unknown | undefined =>
   facts.inferredSizes.get(identityOfErased(facts.identities, erased));
 
+/** The largest value of `iface` that the shader makes itself, if it makes any. */
+export const localFormOfInterface = (facts: Facts, iface: Value): LocalForm | Unknown | undefined =>
+  facts.localForms.byInterface.get(identityOf(facts.identities, iface));
+
+/** Undefined for a value in its stored form. It goes by position, so the text must not have changed. */
+export const localFormOfValue = (facts: Facts, { origin }: Value): LocalForm | Unknown | undefined =>
+  origin && facts.localForms.byOrigin.get(origin.start);
+
 export const conventionsOf = (facts: Facts): Conventions => ({
   idOf: (table) => implementationIn(facts, table)?.dispatchId,
   isDefault: (table) => implementationIn(facts, table)?.isDefault ?? false,
@@ -99,6 +116,7 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
     identities,
     inferredSizes: new Map(analysis.inferred),
     byInterface,
+    localForms: gatherLocalForms(context, identities),
     unseenIds: new Map([...analysis.unseenIds].map(([iface, ids]) => [identityOf(identities, iface), ids])),
     byTable: new Map([...byInterface.values()].flat().map((facts) => [facts.identity, facts])),
     implementations,
@@ -109,6 +127,18 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
       ]),
     ),
   };
+}
+
+function gatherLocalForms(context: PassContext, identities: Identities): LocalFormFacts {
+  const byInterface = new Map<Identity, LocalForm | Unknown>();
+  const byOrigin = new Map<number, LocalForm | Unknown>();
+  const hasInterfaces = [...context.analysis(Implementations).tables.keys()].some(isLoweredInterface);
+  if (hasInterfaces && context.options.target.release !== '2025.23') {
+    const { ofInterface, ofValue } = context.analysis(LocalForms);
+    for (const [iface, form] of ofInterface) byInterface.set(identityOf(identities, iface), form);
+    for (const [{ origin }, form] of ofValue) if (origin) keepLargest(byOrigin, origin.start, form);
+  }
+  return { byInterface, byOrigin };
 }
 
 function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layouts: Layouts): ImplementationFacts {

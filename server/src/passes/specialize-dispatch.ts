@@ -23,7 +23,7 @@ import { specializeDispatchFunction } from './support/generics/dispatch-function
 import type { Pass } from './support/pass';
 import { Implementations } from '../analysis/implementations';
 import { Reachability } from '../analysis/reachability';
-import { TABLE } from './support/generics/interface-values';
+import { TABLE } from './support/generics/interface-tuple';
 import { linkageOf } from '../ir/value';
 
 /** Where a table or an RTTI object is passed around as a value. */

@@ -34,6 +34,8 @@ export class PassContext {
   readonly diagnostics: Diagnostic[] = [];
   /** What the passes could not lower, and why. */
   readonly leftovers = new Map<Inst, string>();
+  /** The `{value, hasValue}` structs that `Optional` types became. */
+  readonly optionalStructs = new Set<Inst>();
   readonly hasEntryPoint: boolean;
   readonly expansion = new ExpansionBudget((inst, message) => this.fault(inst, { code: 'limit', message }));
   readonly analyses: TargetAnalyses;

@@ -38,9 +38,12 @@ export class StructReplacer<Name extends OpName> {
   replaceTypes(): void {
     retype(this.module, {
       seeds: () => this.module.withOpcode(this.op),
-      change: (type, user) =>
-        this.module.substitute(type, (part) => (part.op === this.op ? this.structFor(part, user) : undefined)),
+      change: (type, user) => this.replaceIn(type, user),
     });
+  }
+
+  replaceIn(type: Inst, user: Inst): Inst {
+    return this.module.substitute(type, (part) => (part.op === this.op ? this.structFor(part, user) : undefined));
   }
 
   private declareOnce(written: Inst, user: Inst): Inst | undefined {

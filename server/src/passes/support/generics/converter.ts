@@ -10,6 +10,8 @@ import { decorationOf, numberOf } from '../../../ir/value';
 import type { Layouts } from '../../../layout/layouts';
 import type { PassContext } from '../context';
 import { repackingsIn } from '../expansion';
+import { emitIsPresent, emitNull } from '../null-values';
+import { readField } from '../struct-replacer';
 
 /** The types that a struct, tuple or array is made of. */
 export function memberTypesOf(type: Inst): readonly Inst[] {
@@ -51,6 +53,7 @@ export class Converter {
     const to = bare(wanted);
     if (!from || !to || from === to) return false;
     if (from.op === Op.AnyValueType || to.op === Op.AnyValueType) return true;
+    if (this.isFlagAdded(from, to) || this.isFlagAdded(to, from)) return true;
     if (!haveOneShape(from, to) || this.layouts.of(from).kind === 'unknown') return false;
     if (from.op === Op.struct) return true;
     const verdicts = memo(this.verdicts, from, () => new Map<Inst, boolean>());
@@ -95,9 +98,28 @@ export class Converter {
     if (from.op === Op.AnyValueType)
       return builder.value(to.op === Op.AnyValueType ? Op.reinterpret : Op.unpackAnyValue, to, [value]);
     if (to.op === Op.AnyValueType) return builder.value(Op.packAnyValue, to, [value]);
+    if (this.isFlagAdded(from, to)) return this.addFlag(builder, value, from, to);
+    if (this.isFlagAdded(to, from)) return this.dropFlag(builder, value, from, to);
     return from.op === Op.struct
       ? this.emitStruct(builder, value, from, to)
       : this.emitByIndex(builder, value, from, to);
+  }
+
+  /** An `Optional` of a pointer or an interface has no flag, but it has one where that type is erased. */
+  private isFlagAdded(nullable: Inst, optional: Inst): boolean {
+    if (!this.context.optionalStructs.has(optional) || nullable.op === Op.struct) return false;
+    return bare(memberTypesOf(optional)[0])?.op === Op.AnyValueType;
+  }
+
+  private addFlag(builder: Builder, value: Inst, from: Inst, to: Inst): Inst {
+    const [anyValue] = memberTypesOf(to);
+    const fields = [this.emit(builder, value, from, anyValue), emitIsPresent(builder, value, from)];
+    return builder.value(Op.makeStruct, to, fields);
+  }
+
+  private dropFlag(builder: Builder, value: Inst, from: Inst, to: Inst): Inst {
+    const [packed, hasValue] = from.children.map((_, at) => readField(builder, from, value, at)) as [Inst, Inst];
+    return builder.value(Op.select, to, [hasValue, this.emit(builder, packed, packed.type, to), emitNull(builder, to)]);
   }
 
   /** For an array or a tuple. */

@@ -7,18 +7,13 @@ import type { Module } from '../../../ir/module';
 import { is, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
 import { isClosed } from '../../../ir/transform/retype';
 import type { Rules } from '../../../ir/transform/rewrite';
-import { bare, pointeeOf } from '../../../ir/types';
+import { bare, isNoneTable, pointeeOf } from '../../../ir/types';
 import type { Layouts } from '../../../layout/layouts';
 import type { TypeLowering } from '../../../layout/lowered-type';
 import type { PassContext } from '../context';
 import { loweredInterfaceOf } from './run-time-types';
-
-/** The elements of the tuple. A value that is bound out of line has a pseudo-pointer as its payload. */
-const RTTI = 0;
-export const TABLE = 1;
-const PAYLOAD = 2;
-/** It follows a pseudo-pointer, and only gives the value its size. */
-const UNUSED_ANY_VALUE = 3;
+import { emitNull } from '../null-values';
+import { PAYLOAD, RTTI, TABLE, UNUSED_ANY_VALUE } from './interface-tuple';
 
 export function interfaceValueRules(
   module: Module,
@@ -57,6 +52,7 @@ export function interfaceValueRules(
     const tuple = tupleFor(inst.type);
     const type = bare(typeOf(module, value));
     if (!tuple || !type) return undefined;
+    if (isNoneTable(table) && type.op === Op.Void) return emitNull(builder, tuple);
     const rtti = rttiFor(type, builder);
     return builder.value(Op.makeTuple, inst.type, [rtti, table, ...payloadFor(builder, tuple, value, type)]);
   }

@@ -1,0 +1,50 @@
+/** Which types and pointers the type-flow analysis follows. A struct is not one: it follows each field by itself. */
+import type { Inst } from '../../ir/inst';
+import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import { bare, heldTypes, isLoweredInterface, isRunTimeType, isTableType, pointeeOf } from '../../ir/types';
+
+/** Whether a value of `written` may be, hold or point at an interface value or a witness table. */
+export function carriesTables(written: Inst | undefined, known: Map<Inst, boolean>): boolean {
+  if (!written?.termInfo.hasLeaves) return false;
+  let carries = known.get(written);
+  if (carries === undefined) {
+    const type = bare(written);
+    const pointee = pointeeOf(type);
+    const inner = pointee ? [pointee] : heldTypes<Inst>(type);
+    // An associated type may turn out to be an interface.
+    carries =
+      isLoweredInterface(type) ||
+      isTableType(type) ||
+      isRunTimeType(type) ||
+      type.op === Op.BoundInterface ||
+      (type.form === 'inline' && inner.some((part) => carriesTables(part, known)));
+    known.set(written, carries);
+  }
+  return carries;
+}
+
+/** The interface under any pointers, arrays and Optionals. */
+export function interfaceUnder(written: Inst | undefined): Inst | undefined {
+  let type = bare(written);
+  while (type?.form === 'inline')
+    type = bare(pointeeOf(type) ?? match(type, Op.Array)?.element ?? match(type, Op.Optional)?.value);
+  return isLoweredInterface(type) ? type : undefined;
+}
+
+/** How many steps of an address are followed. Only IR that is defined by itself has more. */
+const MAX_STEPS = 1000;
+
+/** The variable, parameter or field that `pointer` points into. An array's elements are not told apart. */
+export function placeOf(pointer: Inst): Inst {
+  let place = pointer;
+  for (let steps = 0; is(place, Op.getElementPtr) && steps < MAX_STEPS; steps++) place = operandsOf(place).pointer;
+  return place;
+}
+
+/** Whether `pointer` points into a local variable. Any other memory holds interface values in their stored form. */
+export function isLocalPointer(pointer: Inst): boolean {
+  let root = pointer;
+  for (let steps = 0; is(root, Op.getElementPtr, Op.get_field_addr) && steps < MAX_STEPS; steps++)
+    root = operandsOf(root).pointer;
+  return root.op === Op.var || (root.form === 'param' && bare(root.type)?.op !== Op.Ptr);
+}

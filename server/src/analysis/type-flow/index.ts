@@ -1,0 +1,233 @@
+/**
+ * Which witness tables each interface value may have, once generics are specialized. Slang 2026.16 sizes a local
+ * interface value by this. As there, a function is analysed once for each list of possibilities that it is
+ * called with, and a field has one set for all values of its struct.
+ */
+import { memo } from '../../base/collections';
+import { LIMITS } from '../../base/limits';
+import { grouped } from '../../base/text';
+import type { Inst } from '../../ir/inst';
+import { is, Op, opcodeName, operandsOf, type WithOp } from '../../ir/opcodes';
+import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
+import { paramsOf } from '../../ir/value';
+import type { Analyses } from '../analyses';
+import { ControlFlow } from '../control-flow';
+import { Reachability } from '../reachability';
+import { rootsOf } from '../roots';
+import { carriesTables, interfaceUnder, isLocalPointer, placeOf } from './carriers';
+import { PossibilitySets, type Possibilities } from './possibilities';
+import { TRANSFERS, type Scope } from './transfer';
+
+/** A function with one list of possibilities for its parameters. */
+interface Context {
+  readonly func: Inst | undefined;
+  readonly values: Map<Inst, Possibilities>;
+  readonly callers: Set<Context>;
+  result: Possibilities;
+}
+
+export class TypeFlow implements Scope {
+  readonly sets = new PossibilitySets();
+  /** Set if the analysis gave up, and then nothing else here holds. */
+  readonly refusal: string | undefined;
+  /** Some call goes to code that is not here yet, such as a derivative. */
+  hasOpaqueCalls = false;
+  private readonly reach: Reachability;
+  private readonly contexts = new Map<Inst, Map<string, Context>>();
+  private readonly bodies = new Map<Inst, Inst[]>();
+  private readonly carriers = new Map<Inst, boolean>();
+  private readonly fields = new Map<Inst, Possibilities>();
+  private readonly fieldReaders = new Map<Inst, Set<Context>>();
+  private readonly storedValues = new Map<Inst, Possibilities>();
+  private readonly globals = new Map<Inst, Possibilities>();
+  private readonly pending = new Set<Context>();
+  private current: Context = this.newContext(undefined);
+  private globalDepth = 0;
+
+  constructor(private readonly analyses: Analyses) {
+    this.reach = analyses.get(Reachability);
+    for (const root of rootsOf(analyses.module)) {
+      if (root.op === Op.func)
+        this.enter(
+          root,
+          paramsOf(root.children[0]).map(({ type }) => this.stored(type)),
+        );
+    }
+    let steps = 0;
+    for (const context of this.pending) {
+      this.pending.delete(context);
+      steps += this.evaluate(context);
+      if (steps <= LIMITS.typeFlowSteps) continue;
+      this.refusal = `following its types takes over ${grouped(LIMITS.typeFlowSteps)} steps, which is the limit`;
+      break;
+    }
+  }
+
+  /** Visits each value once for each context of its function. */
+  forEach(visit: (value: Inst, possibilities: Possibilities) => void): void {
+    for (const contexts of this.contexts.values())
+      for (const { values } of contexts.values()) values.forEach((possibilities, value) => visit(value, possibilities));
+  }
+
+  ofField(field: WithOp<Inst, 'field'>): Possibilities {
+    const written = this.fields.get(field) ?? this.sets.empty;
+    const isFromOutside = field.parent !== undefined && this.reach.fromOutside.has(field.parent);
+    return isFromOutside ? this.sets.union(written, this.stored(operandsOf(field).type)) : written;
+  }
+
+  carries(type: Inst | undefined): boolean {
+    return carriesTables(type, this.carriers);
+  }
+
+  of(value: Inst): Possibilities {
+    if (!this.carries(value.type)) return this.sets.empty;
+    if (value.parent?.form === 'block') return this.current.values.get(value) ?? this.sets.empty;
+    return memo(this.globals, value, () => this.ofGlobal(value));
+  }
+
+  merge(value: Inst, more: Possibilities): void {
+    const { values, callers } = this.current;
+    const old = values.get(value) ?? this.sets.empty;
+    const merged = this.sets.union(old, more);
+    if (merged === old) return;
+    values.set(value, merged);
+    this.pending.add(this.current);
+    // Callers read `out` parameters back.
+    if (value.form === 'param') for (const caller of callers) this.pending.add(caller);
+  }
+
+  store(pointer: Inst, more: Possibilities): void {
+    if (more === this.sets.empty || !isLocalPointer(pointer)) return;
+    const place = placeOf(pointer);
+    if (!is(place, Op.get_field_addr)) return this.merge(place, more);
+    const field = findField(pointeeOf(operandsOf(place).pointer.type), operandsOf(place).key);
+    if (field) this.writeField(field, more);
+  }
+
+  returns(more: Possibilities): void {
+    const { current } = this;
+    const merged = this.sets.union(current.result, more);
+    if (merged !== current.result) for (const caller of current.callers) this.pending.add(caller);
+    current.result = merged;
+  }
+
+  readField(struct: Inst | undefined, key: Inst): Possibilities {
+    const field = findField(struct, key);
+    if (!field) return this.sets.of({ doubt: 'it comes from a field of a type that is known only at run time' });
+    memo(this.fieldReaders, field, () => new Set<Context>()).add(this.current);
+    return this.ofField(field);
+  }
+
+  writeField(field: Inst, more: Possibilities): void {
+    const old = this.fields.get(field) ?? this.sets.empty;
+    const merged = this.sets.union(old, more);
+    if (merged === old) return;
+    this.fields.set(field, merged);
+    for (const reader of this.fieldReaders.get(field) ?? []) this.pending.add(reader);
+  }
+
+  stored(type: Inst | undefined): Possibilities {
+    const iface = interfaceUnder(type);
+    if (!iface) return this.carries(type) ? this.sets.of({ doubt: 'it comes from outside' }) : this.sets.empty;
+    return memo(this.storedValues, iface, () =>
+      this.sets.of({ tables: this.reach.tables.get(iface)?.filter((table) => this.reach.insts.has(table)) }),
+    );
+  }
+
+  call(call: WithOp<Inst, 'call'>): Possibilities {
+    const { callee, arguments: args } = operandsOf(call);
+    let callees = [callee];
+    let result = this.sets.empty;
+    if (is(callee, Op.lookupWitness)) {
+      const { tables, doubt } = this.of(operandsOf(callee).table);
+      callees = tables.flatMap((table) => entryFor<Inst>(table, operandsOf(callee).key) ?? []);
+      result = this.sets.of({ doubt });
+      this.hasOpaqueCalls ||= doubt !== undefined;
+    }
+    return callees.reduce((all, func) => this.sets.union(all, this.callOne(func, args)), result);
+  }
+
+  private callOne(func: Inst, args: readonly Inst[]): Possibilities {
+    if (func.op !== Op.func || func.children.length === 0) {
+      this.hasOpaqueCalls ||= func.op !== Op.func;
+      return this.sets.of({ doubt: 'it comes from a function whose code is not here' });
+    }
+    const params = paramsOf(func.children[0]);
+    const callee = this.enter(
+      func,
+      params.map((param, at) => this.passed(args[at], param)),
+    );
+    callee.callers.add(this.current);
+    params.forEach((param, at) => {
+      const written = is(bare(param.type), Op.OutParam, Op.BorrowInOutParam) ? callee.values.get(param) : undefined;
+      if (written && args[at]) this.store(args[at], written);
+    });
+    return callee.result;
+  }
+
+  private passed(arg: Inst | undefined, param: Inst): Possibilities {
+    if (!arg || !this.carries(param.type) || bare(param.type)?.op === Op.OutParam) return this.sets.empty;
+    return pointeeOf(arg.type) && !isLocalPointer(arg) ? this.stored(arg.type) : this.of(arg);
+  }
+
+  private enter(func: Inst, args: readonly Possibilities[]): Context {
+    const contexts = memo(this.contexts, func, () => new Map<string, Context>());
+    return memo(contexts, args.map(({ id }) => id).join(), () => {
+      const context = this.newContext(func);
+      paramsOf(func.children[0]).forEach((param, at) => {
+        if (args[at] && args[at] !== this.sets.empty) context.values.set(param, args[at]);
+      });
+      this.pending.add(context);
+      return context;
+    });
+  }
+
+  private newContext(func: Inst | undefined): Context {
+    return { func, values: new Map(), callers: new Set(), result: this.sets.empty };
+  }
+
+  /** Returns how many steps it took. */
+  private evaluate(context: Context): number {
+    this.current = context;
+    const body = context.func ? this.bodyOf(context.func) : [];
+    for (const inst of body) {
+      const possibilities = this.transfer(inst);
+      if (possibilities && this.carries(inst.type)) this.merge(inst, possibilities);
+    }
+    return 1 + body.length;
+  }
+
+  private transfer(inst: Inst): Possibilities | undefined {
+    const transfer = TRANSFERS.get(inst.op);
+    return transfer ? transfer(inst, this) : this.sets.of({ doubt: `it passes through ${opcodeName(inst.op)}` });
+  }
+
+  private ofGlobal(value: Inst): Possibilities {
+    if (value.op === Op.witness_table) return this.sets.of({ tables: [value] });
+    const unknown = this.sets.of({ doubt: 'it is not known until slangc has specialized it' });
+    if (value.form === 'inline' || this.globalDepth >= LIMITS.nesting) return unknown;
+    this.globalDepth++;
+    this.globals.set(value, unknown);
+    const possibilities = this.transfer(value) ?? this.sets.empty;
+    this.globalDepth--;
+    return possibilities;
+  }
+
+  /** The instructions of `func` that bear on the analysis, which are few. */
+  private bodyOf(func: Inst): Inst[] {
+    const matters = ({ op, form, type, operands }: Inst): boolean => {
+      if (op === Op.call) return true;
+      if (form === 'param' || isKind(type)) return false;
+      return this.carries(type) || (TRANSFERS.has(op) && operands.some((operand) => this.carries(operand.type)));
+    };
+    return memo(this.bodies, func, () => {
+      const blocks = [...this.analyses.get(ControlFlow).of(func).order.keys()];
+      return blocks.flatMap(({ children }) => children.filter(matters));
+    });
+  }
+}
+
+function findField(type: Inst | undefined, key: Inst): WithOp<Inst, 'field'> | undefined {
+  const struct = bare(type);
+  return struct && fieldsOf(struct).find((field) => operandsOf(field).key === key);
+}
