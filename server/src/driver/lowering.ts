@@ -15,6 +15,7 @@ import type { Target } from '../target/target';
 import { bodyOf, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
 import { readSnapshot } from './read';
+import { missingFromFragment } from './check/damage';
 import { checkExcerpt } from './check/text-checks';
 import { gatherIdEvidence } from './recorded-ids';
 
@@ -82,15 +83,17 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
 
 /** Missing or broken text has had its message. Further errors in it, or in its users, would only be consequences. */
 function withoutFollowOns({ tree, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  if (diagnostics.length === 0) return [];
+  const isPartial = unclosed || missingFromFragment(tree) !== undefined;
   const damaged = new Map<Item, boolean>();
   const leadsToDamage = (item: Item, name: Reference): boolean => {
     const definition = tree.resolve(item, name);
-    return definition ? definition.item.errors.length > 0 : unclosed;
+    return definition ? definition.item.errors.length > 0 : isPartial;
   };
   return diagnostics.filter(({ span, code }) => {
     const item = tree.itemBefore(span.start);
     if (code === 'internal' || !item) return true;
-    if (unclosed && code === 'E50100') return false;
+    if (isPartial && code === 'E50100') return false;
     return !memo(
       damaged,
       item,
