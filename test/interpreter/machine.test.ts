@@ -49,7 +49,8 @@ const INTRINSICS = [
   ['length', 'Float', '%v', '5'],
   ['f32tof16', 'UInt', '1 : Float', '15360'],
   ['reversebits', 'UInt', '1 : UInt', '2147483648'],
-  ['sin', 'Float', '1 : Float', 'stopped: sin has no body here'],
+  ['sin', 'Float', '1 : Float', '0.84147096'],
+  ['ddx', 'Float', '1 : Float', 'stopped: ddx has no body here'],
 ];
 
 describe('the interpreter', () => {

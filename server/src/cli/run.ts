@@ -30,7 +30,7 @@ export function addRun(program: Command): void {
     .action(runFile);
 }
 
-function addBuffer(text: string, earlier: Call['buffers'] = []): Call['buffers'] {
+export function addBuffer(text: string, earlier: Call['buffers'] = []): Call['buffers'] {
   const at = text.lastIndexOf('=');
   const words = parseWords(text.slice(at + 1));
   if (typeof words === 'string') throw new InvalidArgumentError(words);

@@ -1,149 +1,148 @@
-/** Values to bytes and back: little-endian, over natural layout. */
+/** Values to bytes and back. Layout rules are a parameter: natural ones, unless a buffer has its own. */
+import { memo } from '../base/collections';
+import { bytes as bytesText } from '../base/text';
 import { describe } from '../ir/describe';
-import { Op } from '../ir/opcodes';
-import { isRunTimeType, isTableType } from '../ir/types';
+import { is, Op, operandsOf } from '../ir/opcodes';
+import { isRunTimeType } from '../ir/types';
 import type { Value } from '../ir/value';
 import { HANDLE_SIZE, matrixOffset, WORD, type Layout, type LayoutOf, type MatrixOrder } from '../layout/layout';
 import { partsOf } from '../layout/parts';
-import { bytes as bytesText } from '../base/text';
-import { memo } from '../base/collections';
-import { aggregate, expect, stop, VOID, type Datum, type Opaque, type Scalar } from './datum';
-import { convert, fromBits, UINT } from './scalars';
+import type { LayoutRules } from '../layout/rules';
+import { Addresses } from './addresses';
+import { bytesOf, copyBytes, isBytes, readScalar, sliceBytes, writeScalar } from './bytes';
+import { aggregate, expect, stop, VOID, type Bytes, type Datum, type Opaque } from './datum';
+import { cast } from './numeric';
+import { fromBits, fromBoolean, UINT, UINT64 } from './scalars';
 import type { Tables } from './tables';
 import { isOpaqueType, type Types } from './types';
 
 export class Codec {
-  /** Pointers and buffers that have been turned into bytes. An address is an index here, plus 1. */
-  private readonly addressed: Datum[] = [];
+  readonly addresses = new Addresses();
   private readonly holdsRunTimeType = new Map<Value, boolean>();
 
   constructor(
-    private readonly types: Types,
+    readonly types: Types,
     private readonly tables: Tables,
   ) {}
 
-  layoutOf(type: Value | undefined): Layout {
-    const layout = this.tables.layouts.of(type);
+  layoutOf(type: Value | undefined, rules?: LayoutRules): Layout {
+    const layout = this.tables.layouts.of(type, rules);
     return layout.kind === 'unknown' ? stop(`the size of ${describe(type)} is unknown: ${layout.reason}`) : layout;
   }
 
   /** `declared` is needed only for a pointer or a buffer, which does not know its own type. */
-  encode(datum: Datum, order: MatrixOrder, declared?: Value): Uint8Array {
+  encode(datum: Datum, order: MatrixOrder = 'stored', declared?: Value): Bytes {
     if (datum.kind === 'opaque') {
       const { content, size } = datum;
-      const held = content instanceof Uint8Array ? content : this.encode(content, 'stored');
+      const held = isBytes(content) ? content : this.encode(content);
       if (size === undefined) return held;
-      const resized = this.allocate(size);
-      resized.set(held.subarray(0, size));
-      return resized;
+      this.types.spend(size / WORD);
+      return sliceBytes(held, 0, size);
     }
-    const own =
-      datum.kind === 'scalar' ? this.types.evaluator.intern(datum.type.op) : 'type' in datum ? datum.type : declared;
-    const layout = this.layoutOf(
-      datum.kind === 'void' ? this.types.evaluator.intern(Op.Void) : (own ?? this.types.evaluator.intern(Op.Ptr)),
-    );
-    const bytes = this.allocate(layout.size);
+    const layout = this.layoutOf(this.types.typeOf(datum) ?? declared ?? this.types.evaluator.intern(Op.Ptr));
+    this.types.spend(layout.size / WORD);
+    const bytes = bytesOf(new Uint8Array(layout.size));
     this.write(bytes, 0, datum, layout, order);
     return bytes;
   }
 
   /** Past the end of `bytes` everything is zero. */
-  decode(bytes: Uint8Array, type: Value, order: MatrixOrder): Datum {
+  decode(bytes: Bytes, type: Value, order: MatrixOrder = 'stored'): Datum {
     if (isRunTimeType(type)) return { kind: 'opaque', content: bytes };
     const layout = this.layoutOf(type);
     this.types.spend(layout.elements);
     return this.read(bytes, 0, layout, order);
   }
 
+  bitCast(value: Datum, type: Value, declared?: Value): Datum {
+    const source = this.encode(value, 'rows', declared);
+    const { size } = this.layoutOf(type);
+    if (source.data.length !== size) stop(`a bit cast from ${bytesText(source.data.length)} to ${bytesText(size)}`);
+    return this.decode(source, type, 'rows');
+  }
+
   /** What an any-value holds, as `type`. A type that is still open takes whatever was packed. */
   unpack(opaque: Opaque, type: Value): Datum {
     const { content } = opaque;
-    if (content instanceof Uint8Array) return this.decode(this.encode(opaque, 'stored'), type, 'stored');
+    if (isBytes(content)) return this.decode(this.encode(opaque), type);
     const isOpen = memo(this.holdsRunTimeType, type, () =>
       partsOf(type, this.types.evaluator).some((part) => isRunTimeType(part.type)),
     );
-    if (isOpen || ('type' in content && content.type === type)) return content;
-    return this.decode(this.encode(opaque, 'stored'), type, 'stored');
+    const isWhole = (): boolean => {
+      const layout = this.tables.layouts.of(type);
+      return layout.kind === 'unknown' || layout.size <= (opaque.size ?? Infinity);
+    };
+    const isAsPacked = isOpen || (this.types.typeOf(content) === type && isWhole());
+    return isAsPacked ? content : this.decode(this.encode(opaque), type);
   }
 
-  /** Gives a value the type that an instruction declares, where the IR is loose about it. */
+  /** Unpacks an any-value that stands where the IR declares a concrete type. */
   conform(datum: Datum, type: Value): Datum {
     return datum.kind === 'opaque' && !isOpaqueType(type) ? this.unpack(datum, type) : datum;
   }
 
-  addressOf(datum: Datum): bigint {
-    return datum.kind === 'absent' ? 0n : BigInt(this.addressed.indexOf(datum) + 1 || this.addressed.push(datum));
-  }
-
-  atAddress(address: bigint): Datum {
-    return this.addressed[Number(address) - 1] ?? { kind: 'absent', why: `nothing lies at address ${address}` };
-  }
-
-  private allocate(size: number): Uint8Array {
-    this.types.spend(size / WORD);
-    return new Uint8Array(size);
-  }
-
-  write(bytes: Uint8Array, offset: number, datum: Datum, layout: Layout, order: MatrixOrder): void {
-    const writeBits = (bits: bigint, size: number): void => {
-      for (let at = 0; at < size; at++) bytes[offset + at] = Number((bits >> BigInt(8 * at)) & 0xffn);
-    };
+  write(bytes: Bytes, offset: number, datum: Datum, layout: Layout, order: MatrixOrder = 'stored'): void {
     if (layout.kind === 'anyValue' || datum.kind === 'opaque') {
-      const held = this.encode(datum, 'stored');
-      if (held.subarray(layout.size).some(Boolean))
-        stop(`a value of ${bytesText(held.length)} does not fit in ${bytesText(layout.size)}`);
-      return bytes.set(held.subarray(0, layout.size), offset);
+      const held = this.encode(datum);
+      if (held.data.subarray(layout.size).some(Boolean))
+        stop(`a value of ${bytesText(held.data.length)} does not fit in ${bytesText(layout.size)}`);
+      return copyBytes(held, 0, bytes, offset, layout.size);
     }
     switch (layout.kind) {
       case 'empty':
         return;
-      case 'scalar':
-        return writeBits(asType(expect(datum, 'scalar'), layout).bits, layout.size);
+      case 'scalar': {
+        // A dump may put `0 : Int` where an enum or another integer belongs.
+        const scalar = expect(datum, 'scalar');
+        const isFloat = scalar.type.kind === 'float' || layout.scalar.kind === 'float';
+        return writeScalar(bytes, offset, isFloat ? scalar : cast(scalar, layout.scalar), layout.size);
+      }
       case 'pointer':
       case 'resource':
-        return writeBits(this.addressOf(datum), HANDLE_SIZE);
+        return writeScalar(bytes, offset, this.addresses.of(datum), Math.min(layout.size, HANDLE_SIZE));
       case 'handle':
-        return writeBits(datum.kind === 'table' ? BigInt(this.tables.idOf(datum)) : 0n, HANDLE_SIZE);
+        return writeScalar(
+          bytes,
+          offset,
+          fromBits(UINT64, BigInt(datum.kind === 'table' ? this.tables.idOf(datum) : 0)),
+        );
       case 'sequence':
-        return expect(datum, 'aggregate').elements.forEach((element, at) =>
+        return elementsOf(datum, layout.count).forEach((element, at) =>
           this.write(bytes, offset + at * layout.stride, element, layout.element, order),
         );
       case 'matrix':
-        return expect(datum, 'aggregate').elements.forEach((row, r) =>
-          expect(row, 'aggregate').elements.forEach((element, c) =>
+        return elementsOf(datum, layout.rows).forEach((row, r) =>
+          elementsOf(row, layout.columns).forEach((element, c) =>
             this.write(bytes, offset + matrixOffset(layout, r, c, order), element, layout.element, order),
           ),
         );
       case 'record': {
         const members = recordMembers(datum);
-        return layout.fields.forEach(
-          (field, at) => members[at] && this.write(bytes, offset + field.offset, members[at], field.layout, order),
-        );
+        return layout.fields.forEach((field, at) => {
+          const member = members[at];
+          if (member) this.write(bytes, offset + field.offset, member, field.layout, order);
+          else copyBytes(NO_BYTES, 0, bytes, offset + field.offset, field.layout.size);
+        });
       }
     }
   }
 
-  read(bytes: Uint8Array, offset: number, layout: Layout, order: MatrixOrder): Datum {
+  read(bytes: Bytes, offset: number, layout: Layout, order: MatrixOrder = 'stored'): Datum {
     const { type } = layout;
-    const readBits = (size: number): bigint => {
-      let bits = 0n;
-      for (let at = size - 1; at >= 0; at--) bits = (bits << 8n) | BigInt(bytes[offset + at] ?? 0);
-      return bits;
-    };
     switch (layout.kind) {
       case 'empty':
         return VOID;
       case 'scalar':
-        return fromBits(layout.scalar, readBits(layout.size));
+        return readScalar(bytes, offset, layout.scalar, layout.size);
       case 'pointer':
       case 'resource':
-        return this.atAddress(readBits(HANDLE_SIZE));
-      case 'handle':
-        return isTableType(type) && type.operands[0]
-          ? this.tables.withId(type.operands[0], Number(readBits(WORD)))
-          : this.types.zero(type);
+        return this.addresses.at(readScalar(bytes, offset, UINT64, Math.min(layout.size, HANDLE_SIZE)));
+      case 'handle': {
+        const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
+        return iface ? this.tables.withId(iface, Number(readScalar(bytes, offset, UINT).bits)) : this.types.zero(type);
+      }
       case 'anyValue':
-        return { kind: 'opaque', content: bytes.slice(offset, offset + layout.size), size: layout.size };
+        return { kind: 'opaque', content: sliceBytes(bytes, offset, layout.size), size: layout.size };
       case 'sequence':
         return this.types.build(type, (_, at) => this.read(bytes, offset + at * layout.stride, layout.element, order));
       case 'matrix':
@@ -162,24 +161,27 @@ export class Codec {
 
   private record({ type }: LayoutOf<'record'>, members: Datum[]): Datum {
     const [first = VOID, second = VOID, third = VOID] = members;
-    if (type.op === Op.Optional)
+    if (is(type, Op.Optional))
       return { kind: 'optional', type, value: expect(second, 'scalar').bits ? first : undefined };
-    if (type.op === Op.interface) return { kind: 'interface', type, table: expect(second, 'table'), value: third };
-    if (type.op !== Op.Result) return aggregate(type, members);
+    if (is(type, Op.interface)) return { kind: 'interface', type, table: expect(second, 'table'), value: third };
+    if (!is(type, Op.Result)) return aggregate(type, members);
     const isError = expect(first, 'scalar').bits !== 0n;
-    return { kind: 'result', type, isError, value: this.conform(second, type.operands[Number(isError)] ?? type) };
+    const { value, error } = operandsOf(type);
+    return { kind: 'result', type, isError, value: this.conform(second, (isError ? error : value) ?? type) };
   }
 }
 
-/** A dump may put `0 : Int` where an enum or another integer belongs. */
-const asType = (scalar: Scalar, { scalar: wanted }: LayoutOf<'scalar'>): Scalar =>
-  scalar.type.kind === 'float' || wanted.kind === 'float' ? scalar : convert(scalar, wanted);
+const NO_BYTES = bytesOf(new Uint8Array());
 
-/** In the order of the layout's fields. What is missing stays zero. */
+function elementsOf(datum: Datum, count: number): readonly Datum[] {
+  const { elements, type } = expect(datum, 'aggregate');
+  return elements.length === count ? elements : stop(`a ${describe(type)} is stored where ${count} elements belong`);
+}
+
+/** In the order of the layout's fields. What is missing is zero. */
 function recordMembers(datum: Datum): readonly (Datum | undefined)[] {
-  const flag = (holds: boolean): Datum => fromBits(UINT, BigInt(holds));
-  if (datum.kind === 'optional') return [datum.value, flag(datum.value !== undefined)];
-  if (datum.kind === 'result') return [flag(datum.isError), datum.value];
+  if (datum.kind === 'optional') return [datum.value, fromBoolean(datum.value !== undefined)];
+  if (datum.kind === 'result') return [fromBoolean(datum.isError), datum.value];
   if (datum.kind === 'interface') return [undefined, datum.table, datum.value];
   return expect(datum, 'aggregate').elements;
 }

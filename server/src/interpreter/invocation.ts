@@ -2,135 +2,159 @@
  * Calls a function the way a host would: bytes in, bytes out. Lowering changes types but never their
  * layout, so the same bytes suit the function at every stage.
  */
-import { displayName } from '../ir/describe';
-import { Op } from '../ir/opcodes';
-import { bare, isPointer, isStructuredBuffer, scalarOf } from '../ir/types';
-import { decorationOf, hasDecoration, numberOf, paramsOf, stringOf, type Value } from '../ir/value';
-import { roundUp, type Layout } from '../layout/layout';
-import { aggregate, expect, stop, type Datum } from './datum';
-import type { Machine } from './machine';
-import { pointee, pointerTo } from './operations/memory';
-import { fromBits } from './scalars';
+import { LIMITS } from '../base/limits';
+import { is, Op } from '../ir/opcodes';
+import { decorationOf, hasDecoration, numberOf, type Value } from '../ir/value';
+import { Branches } from './branches';
+import { joinBytes, sliceBytes, withUnknownBytes } from './bytes';
+import { placeOf, pointerTo, stop, Stop, VOID, type Bytes, type Cause, type Datum } from './datum';
+import { Host, type Input } from './host';
+import { Machine, type MachineOptions, type RunningThread } from './machine';
+import { parametersOf, type Parameter } from './parameters';
+import { Variable } from './places';
+import type { Invocation } from './system-values';
+
+export { parametersOf };
 
 export interface Inputs {
-  /** One for each parameter whose role is `argument`. */
-  readonly args: readonly Uint8Array[];
-  readonly buffers: ReadonlyMap<string, Uint8Array>;
+  /** One for each parameter whose role is `argument`. Without them, such parameters are uniforms, and go by name. */
+  readonly args: readonly Bytes[] | undefined;
+  readonly buffers: ReadonlyMap<string, Bytes>;
+  readonly usesTargetLayout: boolean;
 }
 
 export interface Outputs {
-  readonly returned: Uint8Array;
+  readonly returned: Bytes;
   /** One for each parameter that is written through. */
-  readonly written: readonly Uint8Array[];
-  readonly buffers: ReadonlyMap<string, Uint8Array>;
+  readonly written: readonly Bytes[];
+  readonly buffers: ReadonlyMap<string, Bytes>;
 }
 
-export interface Parameter {
-  readonly name: string;
-  readonly role: 'argument' | 'output' | 'buffer' | 'thread';
-  /** For a pointer, what it points at. */
-  readonly type: Value | undefined;
-  readonly isWritten: boolean;
-  readonly declaration: Value;
+/** All that a host can give words for, when it runs `func`. */
+export function inputsOf(machine: Machine, func: Value, usesTargetLayout: boolean): Input[] {
+  const inputs = new Map<string, Input>();
+  const bytesFor = (input: Input): undefined => void (inputs.has(input.name) || inputs.set(input.name, input));
+  const host = new Host(machine, func, { usesTargetLayout, bytesFor });
+  for (const global of machine.globals) if (is(global, Op.global_param)) host.global(global, undefined);
+  for (const parameter of parametersOf(func)) {
+    const isUniform = parameter.role === 'argument' && hasDecoration(func, Op.entryPoint);
+    if (isUniform || parameter.role === 'buffer' || parameter.role === 'context') host.parameter(parameter, undefined);
+  }
+  return [...inputs.values()];
 }
 
-type Coordinates = readonly [number, number, number];
-
-/** One group runs, and it is the first. */
-const THREAD_VALUES = new Map<string, (thread: Coordinates, index: number) => readonly number[]>([
-  ['SV_DISPATCHTHREADID', (thread) => thread],
-  ['SV_GROUPTHREADID', (thread) => thread],
-  ['SV_GROUPID', () => [0, 0, 0]],
-  ['SV_GROUPINDEX', (_, index) => [index]],
-]);
-
-const threadValueOf = (param: Value): ReturnType<typeof THREAD_VALUES.get> =>
-  THREAD_VALUES.get(stringOf(decorationOf(param, Op.semantic)?.operands[0])?.toUpperCase() ?? '');
-
-export function parametersOf(func: Value): Parameter[] {
-  return paramsOf(func.children[0]).map((declaration) => {
-    const whole = bare(declaration.type);
-    const type = whole && isPointer(whole) ? bare(whole.operands[0]) : whole;
-    const isThread = hasDecoration(func, Op.entryPoint) && threadValueOf(declaration) !== undefined;
-    const role = isThread
-      ? 'thread'
-      : type && isStructuredBuffer(type)
-        ? 'buffer'
-        : whole?.op === Op.OutParam
-          ? 'output'
-          : 'argument';
-    const isWritten = type !== whole && whole?.op !== Op.BorrowInParam && (role === 'argument' || role === 'output');
-    return { name: displayName(declaration), role, type, isWritten, declaration };
-  });
+export function groupSizeOf(machine: Machine, func: Value): Invocation['groupSize'] {
+  const counts = (decorationOf(func, Op.numThreads)?.operands ?? []).map(
+    (count) => numberOf(machine.types.resolve(count)) ?? stop('the size of the group is not a constant'),
+  );
+  const [x = 1, y = 1, z = 1] = counts.map((count) => Math.max(count, 1));
+  return [x, y, z];
 }
 
-export const isBuffer = (value: Value): boolean => value.type !== undefined && isStructuredBuffer(bare(value.type));
+/** Runs one group. Where a branch is uncertain, the outputs cover every way that it could go. */
+export function invoke(globals: readonly Value[], func: Value, inputs: Inputs, options: MachineOptions): Outputs {
+  const budget = options.budget ?? { spent: 0 };
+  const spentBefore = budget.spent;
+  let branches: Branches | undefined = new Branches();
+  const writable = new Set<string>();
+  const first = runGroup(new Machine(globals, { ...options, budget, branches }), func, inputs, writable);
+  const { cause } = branches;
+  if (!cause) return first;
 
-/** The buffers that a run of `func` can be given. */
-export const buffersOf = (globals: readonly Value[], func: Value): Value[] =>
-  [...globals.filter(({ op }) => op === Op.global_param), ...paramsOf(func.children[0])].filter(isBuffer);
+  // The other ways get a few times the steps that this one took, and do not count against it.
+  const allowance = LIMITS.uncertainRuns * (budget.spent - spentBefore + 1000);
+  const spare = { spent: LIMITS.interpreterSteps - Math.min(allowance, LIMITS.interpreterSteps) };
+  let joined = first;
+  for (let runs = 1; !branches.isLost; runs++) {
+    branches = branches.next();
+    if (!branches) return joined;
+    if (runs === LIMITS.uncertainRuns) break;
+    try {
+      const machine = new Machine(globals, { ...options, budget: spare, branches, trace: undefined });
+      joined = join(joined, runGroup(machine, func, inputs, writable), cause);
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      break;
+    }
+  }
+  return allUnknown(first, writable, cause);
+}
 
-export function invoke(machine: Machine, globals: readonly Value[], func: Value, inputs: Inputs): Outputs {
-  const { codec, evaluator, types } = machine;
-  const buffers = new Map(inputs.buffers);
-  const bound = buffersOf(globals, func).flatMap((declaration) => bindBuffer(machine, declaration, buffers) ?? []);
+function join(a: Outputs, b: Outputs, cause: Cause): Outputs {
+  return {
+    returned: joinBytes(a.returned, b.returned, cause),
+    written: a.written.map((bytes, at) => joinBytes(bytes, b.written[at] ?? bytes, cause)),
+    buffers: new Map(
+      [...a.buffers].map(([name, bytes]) => [name, joinBytes(bytes, b.buffers.get(name) ?? bytes, cause)]),
+    ),
+  };
+}
+
+function allUnknown({ returned, written, buffers }: Outputs, writable: ReadonlySet<string>, cause: Cause): Outputs {
+  const blur = (bytes: Bytes): Bytes => withUnknownBytes(bytes, cause);
+  return {
+    returned: blur(returned),
+    written: written.map(blur),
+    buffers: new Map([...buffers].map(([name, bytes]) => [name, writable.has(name) ? blur(bytes) : bytes])),
+  };
+}
+
+/** The threads take turns, in order, each running until it ends or comes to a barrier. The result is the last one's. */
+function runGroup(machine: Machine, func: Value, inputs: Inputs, writable: Set<string>): Outputs {
+  const buffers = new Map([...inputs.buffers].map(([name, bytes]) => [name, sliceBytes(bytes, 0, bytes.data.length)]));
+  const bytesFor = ({ name, isWritable }: Input): Bytes | undefined => {
+    if (isWritable) writable.add(name);
+    return buffers.get(name);
+  };
+  const host = new Host(machine, func, { usesTargetLayout: inputs.usesTargetLayout, bytesFor });
+  machine.connect((parameter, invocation) => host.global(parameter, invocation));
   const params = parametersOf(func);
+  const groupSize = groupSizeOf(machine, func);
+  const count = groupSize.reduce((a, b) => a * b);
 
-  const run = (thread: Coordinates, index: number): Omit<Outputs, 'buffers'> => {
-    const pending = inputs.args.toReversed();
-    const args = params.map(({ name, role, type: written, declaration }) => {
-      const type = evaluator.resolve(written ?? stop(`${name} has no type`));
-      let datum: Datum;
-      if (role === 'buffer') datum = machine.globals.get(declaration) ?? stop(`the buffer ${name} was given no words`);
-      else if (role === 'thread') datum = threadValue(machine, type, threadValueOf(declaration)?.(thread, index) ?? []);
-      else if (role === 'output') datum = types.zero(type);
-      else datum = codec.decode(pending.pop() ?? stop(`${name} has no argument`), type, 'stored');
-      return bare(declaration.type) === written ? datum : pointerTo(datum);
-    });
-    machine.startThread();
-    const returned = machine.call(func, args);
-    if (returned.kind === 'absent') stop(returned.why);
-    const written = args.filter((_, at) => params[at]?.isWritten).map((arg) => pointee(expect(arg, 'pointer')));
-    return {
-      returned: codec.encode(returned, 'stored'),
-      written: written.map((datum) => codec.encode(datum, 'stored')),
-    };
+  let args: Datum[] = [];
+  let returned = VOID;
+  let waiting: RunningThread[] = [];
+  const takeTurn = (thread: RunningThread): void => {
+    const result = machine.resume(thread);
+    if (result) returned = result;
+    else waiting.push(thread);
   };
+  for (let index = 0; index < count; index++) {
+    const invocation = { groupSize, index };
+    args = argumentsFor(machine, host, params, inputs.args, invocation);
+    takeTurn(machine.spawn(func, args, invocation));
+  }
+  while (waiting.length > 0) {
+    const released = waiting;
+    waiting = [];
+    released.forEach(takeTurn);
+  }
 
-  const [x = 1, y = 1, z = 1] = (decorationOf(func, Op.numThreads)?.operands ?? [])
-    .slice(0, 3)
-    .map((count) => numberOf(evaluator.resolve(count)) ?? stop('the size of the group is not a constant'));
-  let outputs = run([0, 0, 0], 0);
-  for (let index = 1; index < x * y * z; index++)
-    outputs = run([index % x, Math.floor(index / x) % y, Math.floor(index / x / y)], index);
-  for (const writeBack of bound) writeBack();
-  return { ...outputs, buffers };
-}
-
-function threadValue(machine: Machine, type: Value, coordinates: readonly number[], at = 0): Datum {
-  const scalar = scalarOf(type);
-  if (scalar) return fromBits(scalar, BigInt(coordinates[at] ?? 0));
-  return machine.types.build(type, (element, index) => threadValue(machine, element, coordinates, index));
-}
-
-export function lengthOfBuffer({ size, alignment }: Layout, bytes: Uint8Array): number {
-  return size > 0 && bytes.length >= size ? Math.floor((bytes.length - size) / roundUp(size, alignment)) + 1 : 0;
-}
-
-/** Returns what puts the buffer's final bytes into `buffers`. Padding, and words left over, keep theirs. */
-function bindBuffer(machine: Machine, declaration: Value, buffers: Map<string, Uint8Array>): (() => void) | undefined {
-  const { codec } = machine;
-  const name = displayName(declaration);
-  const bytes = buffers.get(name)?.slice();
-  if (!bytes) return undefined;
-  const layout = codec.layoutOf(bare(declaration.type)?.operands[0]);
-  const stride = roundUp(layout.size, layout.alignment);
-  const length = lengthOfBuffer(layout, bytes);
-  machine.types.spend(length * layout.elements);
-  const elements = Array.from({ length }, (_, at) => codec.read(bytes, at * stride, layout, 'stored'));
-  machine.globals.set(declaration, { kind: 'buffer', cell: { datum: aggregate(layout.type, elements) } });
-  return () => {
-    elements.forEach((element, at) => codec.write(bytes, at * stride, element, layout, 'stored'));
-    buffers.set(name, bytes);
+  if (returned.kind === 'absent') stop(returned.why);
+  const written = args.filter((_, at) => params[at]?.isWritten).map((arg) => placeOf(arg).load());
+  return {
+    returned: machine.codec.encode(returned),
+    written: written.map((each) => machine.codec.encode(each)),
+    buffers,
   };
+}
+
+function argumentsFor(
+  { types, codec }: Machine,
+  host: Host,
+  params: readonly Parameter[],
+  given: readonly Bytes[] | undefined,
+  invocation: Invocation,
+): Datum[] {
+  const pending = given?.toReversed();
+  const valueFor = (parameter: Parameter): Datum => {
+    const type = types.resolve(parameter.type ?? stop(`${parameter.name} has no type`));
+    if (parameter.role === 'output') return types.zero(type, 'uninitialized');
+    if (parameter.role !== 'argument' || !pending) return host.parameter(parameter, invocation);
+    return codec.decode(pending.pop() ?? stop(`${parameter.name} has no argument`), type);
+  };
+  return params.map((parameter) =>
+    parameter.isByReference ? pointerTo(new Variable(codec, types.copy(valueFor(parameter)))) : valueFor(parameter),
+  );
 }

@@ -1,21 +1,43 @@
-/** What an opcode's implementation can see of the instruction at hand, and of the run. */
+/** What an opcode's implementation can see of the run. */
+import type { Handlers } from '../ir/opcodes';
 import type { Value } from '../ir/value';
+import type { Target } from '../target/target';
 import type { Codec } from './codec';
 import type { Datum } from './datum';
 import type { Tables } from './tables';
+import type { Tags } from './tags';
 import type { Types } from './types';
 
+/** The call that is running. */
 export interface Step {
-  readonly inst: Value;
+  readonly target: Target;
   readonly types: Types;
   readonly tables: Tables;
+  readonly tags: Tags;
   readonly codec: Codec;
-  /** The instruction's type, with the run-time types in it filled in. */
-  type(): Value;
-  operandType(index: number): Value | undefined;
-  arg(index: number): Datum;
-  args(from?: number): Datum[];
-  call(callee: Datum, args: readonly Datum[]): Datum;
+  /** Whether a division by zero, or a cast out of range, stops the run. If not, its result is uncertain. */
+  readonly stopsAtUndefined: boolean;
+
+  valueOf(operand: Value | undefined): Datum;
+  valuesOf(operands: readonly Value[]): Datum[];
+  /** A type, with whatever in it depends on this call filled in. */
+  typeOf(type: Value | undefined): Value;
+  /** What a generic yields. The operands are those of a `specialize`. */
+  specialization(operands: readonly Value[]): Value;
+  /** An integer that the run has to act on, such as an index. If it is uncertain, so is all that follows. */
+  indexOf(integer: Datum): number;
+  /** Which way to go. An uncertain condition is followed both ways, in separate runs. */
+  decide(condition: Datum): boolean;
+  load(pointer: Datum): Datum;
+  store(pointer: Datum, value: Datum): void;
+  /** Runs the blocks inside an instruction, which can see this call's values. */
+  runInside(inst: Value, args: readonly Datum[]): Datum;
+  systemValue(name: string): readonly number[] | undefined;
+  /** The thread waits for its group once this instruction is done. */
+  barrier(): void;
 }
 
-export type Operation = (step: Step) => Datum | void;
+export type Operation = (inst: Value, step: Step) => Datum | void;
+
+/** One family of opcodes. */
+export type Operations = Handlers<Value, [step: Step], Datum | void>;

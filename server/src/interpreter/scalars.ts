@@ -1,25 +1,36 @@
-/** Scalars to and from numbers, bit for bit. */
+/** Scalars to and from numbers and text, bit for bit. Nothing here looks at a scalar's uncertainty. */
 import { getFloat16, setFloat16 } from '@petamoriken/float16';
-import { Op } from '../ir/opcodes';
+import { Op, type Opcode } from '../ir/opcodes';
 import { isInteger, SCALAR_TYPES, type ScalarType } from '../ir/types';
 import { stop, type Scalar } from './datum';
 
-export const [BOOL, UINT, HALF, FLOAT] = [Op.Bool, Op.UInt, Op.Half, Op.Float].map((op) => SCALAR_TYPES.get(op)) as [
-  ScalarType,
-  ScalarType,
-  ScalarType,
-  ScalarType,
-];
+const scalarType = (op: Opcode): ScalarType => SCALAR_TYPES.get(op) as ScalarType;
+
+export const BOOL = scalarType(Op.Bool);
+export const INT = scalarType(Op.Int);
+export const UINT = scalarType(Op.UInt);
+export const UINT64 = scalarType(Op.UInt64);
+export const HALF = scalarType(Op.Half);
+export const FLOAT = scalarType(Op.Float);
+export const DOUBLE = scalarType(Op.Double);
 
 const scratch = new DataView(new ArrayBuffer(8));
+
+export const widthOf = (type: ScalarType): number => (type.kind === 'bool' ? 1 : type.size * 8);
+
+export const allBits = (type: ScalarType): bigint => (1n << BigInt(widthOf(type))) - 1n;
 
 export const fromBits = (type: ScalarType, bits: bigint): Scalar => ({
   kind: 'scalar',
   type,
   bits: type.kind === 'bool' ? BigInt(bits !== 0n) : BigInt.asUintN(type.size * 8, bits),
+  uncertainty: undefined,
 });
 
-export const fromBoolean = (holds: boolean): Scalar => fromBits(BOOL, BigInt(holds));
+const FALSE = fromBits(BOOL, 0n);
+const TRUE = fromBits(BOOL, 1n);
+
+export const fromBoolean = (holds: boolean): Scalar => (holds ? TRUE : FALSE);
 
 export function toInteger({ type, bits }: Scalar): bigint {
   if (type.kind === 'float' || type.kind === 'storage') stop(`expected an integer, but got a ${type.name}`);
@@ -29,14 +40,17 @@ export function toInteger({ type, bits }: Scalar): bigint {
 export function toFloat({ type, bits }: Scalar): number {
   if (type.kind !== 'float') stop(`expected a floating-point number, but got ${type.name}`);
   scratch.setBigUint64(0, bits, true);
-  return type.size === 2
-    ? getFloat16(scratch, 0, true)
-    : type.size === 4
-      ? scratch.getFloat32(0, true)
-      : scratch.getFloat64(0, true);
+  if (type.size === 2) return getFloat16(scratch, 0, true);
+  return type.size === 4 ? scratch.getFloat32(0, true) : scratch.getFloat64(0, true);
 }
 
-const fractionBits = ({ size }: ScalarType): bigint => (size === 2 ? 10n : size === 4 ? 23n : 52n);
+export const numberIn = (scalar: Scalar): bigint | number =>
+  scalar.type.kind === 'float' ? toFloat(scalar) : toInteger(scalar);
+
+export function fractionBits({ size }: ScalarType): bigint {
+  if (size === 2) return 10n;
+  return size === 4 ? 23n : 52n;
+}
 
 export const signBit = ({ size }: ScalarType): bigint => 1n << BigInt(size * 8 - 1);
 
@@ -59,45 +73,42 @@ export function convertNan({ type: from, bits }: Scalar, to: ScalarType): Scalar
   return fromBits(to, fromFloat(to, NaN).bits | payload | (bits & signBit(from) ? signBit(to) : 0n));
 }
 
-/** Any numeric conversion. */
-export function convert(scalar: Scalar, to: ScalarType): Scalar {
-  const from = scalar.type;
-  if (from === to) return scalar;
-  if (to.kind === 'storage') stop(`nothing here converts to ${to.name}`);
-  if (from.kind !== 'float')
-    return to.kind === 'float' ? integerToFloat(toInteger(scalar), to) : fromBits(to, toInteger(scalar));
-  const value = toFloat(scalar);
-  if (to.kind === 'float') return Number.isNaN(value) ? convertNan(scalar, to) : fromFloat(to, value);
-  if (to.kind === 'bool') return fromBoolean(value !== 0);
-  const whole = Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
-  if (whole !== undefined && toInteger(fromBits(to, whole)) === whole) return fromBits(to, whole);
-  return stop(`${value} does not fit in ${to.name}, and what the cast gives depends on the target`);
+/** Undefined if the whole part of `value` does not fit in the type. */
+export function floatToInteger(value: number, to: ScalarType): Scalar | undefined {
+  if (!Number.isFinite(value)) return undefined;
+  const whole = BigInt(Math.trunc(value));
+  const result = fromBits(to, whole);
+  return toInteger(result) === whole ? result : undefined;
 }
 
-function integerToFloat(value: bigint, to: ScalarType): Scalar {
-  const magnitude = value < 0n ? -value : value;
-  // Going through a double would round twice. Folding the bits it has no room for into one prevents that.
-  const sticky =
-    to.size < 8 && magnitude >> 53n ? (magnitude & ~0x7ffn) | (magnitude & 0x7ffn ? 0x800n : 0n) : magnitude;
-  return fromFloat(to, value < 0n ? -Number(sticky) : Number(sticky));
+export function integerToFloat(value: bigint, to: ScalarType): Scalar {
+  let magnitude = value < 0n ? -value : value;
+  // Going through a double would round twice. A sticky bit for those that it drops prevents that.
+  if (to.size < 8 && magnitude >> 53n) magnitude = (magnitude & ~0x7ffn) | (magnitude & 0x7ffn ? 0x800n : 0n);
+  return fromFloat(to, value < 0n ? -Number(magnitude) : Number(magnitude));
 }
 
 /** Undefined if `text` is not a value of the type. An integer wraps, as a dump's `UInt64`s need. */
 export function parseScalar(text: string, type: ScalarType): Scalar | undefined {
-  const negative = text.startsWith('-');
-  const digits = text.replace(/^-/, '');
   if (text === 'true' || text === 'false') return type.kind === 'bool' ? fromBoolean(text === 'true') : undefined;
+  const isNegative = text.startsWith('-');
+  const digits = text.replace(/^-/, '');
   if (type.kind === 'float') {
-    const magnitude = digits === 'inf' ? Infinity : /^\d/.test(digits) ? Number(digits) : NaN;
-    if (Number.isNaN(magnitude) && !digits.startsWith('nan')) return undefined;
-    const payload = /^nan\((0x[\da-f]{1,16})\)$/i.exec(digits)?.[1];
-    return fromBits(
-      type,
-      (payload ? BigInt(payload) : fromFloat(type, magnitude).bits) | (negative ? signBit(type) : 0n),
-    );
+    const magnitude = parseMagnitude(digits, type);
+    return magnitude === undefined ? undefined : fromBits(type, magnitude | (isNegative ? signBit(type) : 0n));
   }
   if (!/^(?:\d{1,40}|0x[\da-f]{1,32})$/i.test(digits) || type.kind === 'storage') return undefined;
-  return fromBits(type, negative ? -BigInt(digits) : BigInt(digits));
+  return fromBits(type, isNegative ? -BigInt(digits) : BigInt(digits));
+}
+
+/** The bits of a float that is written without a sign. */
+function parseMagnitude(text: string, type: ScalarType): bigint | undefined {
+  if (text === 'inf') return fromFloat(type, Infinity).bits;
+  if (text.startsWith('nan')) {
+    const payload = /^nan\((0x[\da-f]{1,16})\)$/i.exec(text)?.[1];
+    return payload ? BigInt(payload) : fromFloat(type, NaN).bits;
+  }
+  return /^\d/.test(text) && !Number.isNaN(Number(text)) ? fromFloat(type, Number(text)).bits : undefined;
 }
 
 /** The shortest text that `parseScalar` reads back as the same bits. */

@@ -1,44 +1,52 @@
 /** The IDs of witness tables and the sizes of any-values, as far as a run can observe them. */
+import type { Erased } from '../analysis/implementations';
 import { groupBy, memo } from '../base/collections';
-import { describe, keyOf } from '../ir/describe';
+import { describe } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
-import { Op } from '../ir/opcodes';
+import { is, match, Op } from '../ir/opcodes';
 import { declaredIdOf, entriesOf, interfaceOfTable, isNoneTable, NONE_TABLE_ID, valueForKey } from '../ir/types';
 import type { Value } from '../ir/value';
-import { associatedKey, DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
+import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../layout/layout';
 import { Layouts } from '../layout/layouts';
 import type { Target } from '../target/target';
 import { stop, type Table } from './datum';
 
-/** The numbers that a lowering chose, so that a run before it and a run after it can be compared. */
+/** The numbers that a compiler chose, so that a run before its passes and a run after them can be compared. */
 export interface Conventions {
-  /** By `keyOf` the table. */
-  readonly ids: ReadonlyMap<string, number>;
-  readonly capacities: ReadonlyMap<string, Capacity | Unknown>;
+  idOf(table: Value): number | undefined;
+  capacityOf?(erased: Erased): Capacity | Unknown | undefined;
+  /** slangc takes an unknown ID for the largest one. Our own lowering sends it to the last table. */
+  readonly isSlangc?: boolean;
 }
+
+const concreteTypeIn = (table: Value | undefined): Value | undefined => match(table, Op.witness_table)?.concreteType;
 
 /** Without conventions, every table counts as live. */
 export class Tables implements Inference {
   readonly layouts: Layouts;
-  private readonly byInterface: Map<Value | undefined, Value[]>;
+  private byInterface: Map<Value | undefined, Value[]> | undefined;
   private readonly numbered = new Map<Value | undefined, Map<number, Value>>();
   private readonly ids = new Map<Value, number>();
 
   constructor(
-    globals: readonly Value[],
+    private readonly globals: readonly Value[],
     private readonly evaluator: Evaluator,
     target: Target,
     private readonly conventions: Conventions | undefined,
   ) {
     this.layouts = new Layouts(target, this, evaluator);
-    this.byInterface = groupBy(
-      globals.filter(({ op }) => op === Op.witness_table),
-      (table) => this.interfaceOf(table),
-    );
   }
 
+  /** Those that the module declares, and the instances of generic ones that it names. */
   tablesOf(iface: Value | undefined): readonly Value[] {
+    if (!this.byInterface) {
+      const candidates = this.globals.filter((global) => is(global, Op.witness_table, Op.specialize));
+      const tables = candidates
+        .map((each) => this.evaluator.resolve(each))
+        .filter((each) => is(each, Op.witness_table));
+      this.byInterface = groupBy(new Set(tables), (table) => this.interfaceOf(table));
+    }
     return this.byInterface.get(iface) ?? [];
   }
 
@@ -49,24 +57,29 @@ export class Tables implements Inference {
     return this.ids.get(table) ?? this.number(table, numbered, numbered.size);
   }
 
-  /** An unknown ID goes to the last table, as it does in a dispatch. */
   withId(iface: Value, id: number): Table {
-    return { kind: 'table', id, table: this.numbering(iface).get(id) ?? this.tablesOf(iface).at(-1) };
+    const numbered = this.numbering(iface);
+    if (!this.conventions?.isSlangc || id === NONE_TABLE_ID)
+      return { kind: 'table', id, table: numbered.get(id) ?? this.tablesOf(iface).at(-1) };
+    const known = numbered.has(id) ? id : [...numbered.keys()].reduce((a, b) => Math.max(a, b), 0);
+    return { kind: 'table', id: known, table: numbered.get(known) };
+  }
+
+  /** Two tables can share an ID, so IDs decide only for a table that was made from one. */
+  areSame(a: Table, b: Table): boolean {
+    return a.id === undefined && b.id === undefined ? a.table === b.table : this.idOf(a) === this.idOf(b);
   }
 
   concreteTypeOf({ table }: Table): Value {
-    return this.evaluator.resolve(table?.operands[0] ?? stop('the interface has no implementation'));
+    return this.evaluator.resolve(concreteTypeIn(table) ?? stop('the interface has no implementation'));
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    return (
-      this.conventions?.capacities.get(keyOf(iface)) ??
-      this.largest(this.tablesOf(iface).map(({ operands }) => operands[0]))
-    );
+    return this.conventions?.capacityOf?.(iface) ?? this.largest(this.tablesOf(iface).map(concreteTypeIn));
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {
-    const agreed = this.conventions?.capacities.get(associatedKey(associated));
+    const agreed = this.conventions?.capacityOf?.(associated);
     if (agreed) return agreed;
     if ('type' in associated) return unknown(`${describe(associated.type)} has no one size`);
     return this.largest(this.tablesOf(associated.iface).map((table) => valueForKey(entriesOf(table), associated.key)));
@@ -89,14 +102,20 @@ export class Tables implements Inference {
       const numbered = new Map<number, Value>();
       const tables = groupBy(this.tablesOf(iface), (table) => this.givenId(table) !== undefined);
       for (const table of tables.get(true) ?? []) this.number(table, numbered, 0);
+      // Where slangc has dealt IDs, a table without one is dead, and no ID leads to it.
+      if (this.conventions?.isSlangc && this.hasRecordedId(tables.get(true))) return numbered;
       let next = 0;
       for (const table of tables.get(false) ?? []) next = this.number(table, numbered, next);
       return numbered;
     });
   }
 
+  private hasRecordedId(tables: readonly Value[] = []): boolean {
+    return tables.some((table) => this.conventions?.idOf(table) !== undefined);
+  }
+
   private givenId(table: Value): number | undefined {
-    return declaredIdOf(table) ?? this.conventions?.ids.get(keyOf(table));
+    return declaredIdOf(table) ?? this.conventions?.idOf(table);
   }
 
   private number(table: Value, numbered: Map<number, Value>, from: number): number {

@@ -1,23 +1,36 @@
-/** Runs functions before and after lowering, and finds the first pass that changes a result. */
+/** Runs functions before and after our lowering, and finds the first of our passes that changes a result. */
+import type { Diagnostic } from '../../base/diagnostic';
 import { Builder } from '../../ir/builder';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import { hasDecoration } from '../../ir/value';
 import { passesThrough, type PassName } from '../../passes/pipeline';
-import type { Diagnostic } from '../../base/diagnostic';
 import type { ParsedExcerpt } from '../excerpt';
+import { conventionsOf } from '../facts';
 import { lower, type Configuration } from '../lowering';
-import { candidatesFor, Runner, type Call, type Outcome } from './runner';
+import { candidatesFor, type Call } from './call';
+import { Runner, type Outcome } from './runner';
 
 export interface Comparison {
   readonly before: Outcome;
   /** Absent if the run before lowering did not return. */
-  readonly after?: Outcome;
-  readonly changedBy?: PassName;
+  after?: Outcome;
+  changedBy?: PassName | undefined;
+}
+
+/** Every run takes the IDs of tables and the sizes of any-values from the lowering, so that all of them agree. */
+function runnerFor(snapshot: ParsedExcerpt, configuration: Configuration, calls: readonly Call[]): Runner {
+  const { facts } = lower(snapshot, configuration, {
+    passes: passesThrough('specialize-generics'),
+    verifies: false,
+    beforePasses: (module) => keepCallees(module, calls),
+  });
+  const { module } = lower(snapshot, configuration, { passes: [], verifies: false });
+  return new Runner(module, configuration.target, facts && conventionsOf(facts));
 }
 
 export function run(snapshot: ParsedExcerpt, configuration: Configuration, call: Call): Outcome {
-  const runner = new Runner(snapshot, configuration, undefined);
+  const runner = runnerFor(snapshot, configuration, [call]);
   return runner.outcome(call, runner.source, { spent: 0 });
 }
 
@@ -28,20 +41,9 @@ export function compare(
   calls: readonly Call[],
   everyPass: boolean,
 ): { comparisons: Comparison[]; diagnostics: Diagnostic[]; runner: Runner } {
-  const beforePasses = (module: Module): void => keepCallees(module, calls);
-  const { facts } = lower(snapshot, configuration, {
-    passes: passesThrough('specialize-generics'),
-    verifies: false,
-    beforePasses,
-  });
-  const tables = [...(facts?.implementations.values() ?? [])].flat();
-  const ids = new Map(tables.flatMap(({ table, id }) => (id === undefined ? [] : [[table, id] as const])));
-  const runner = new Runner(snapshot, configuration, { ids, capacities: facts?.capacities ?? new Map() });
-
+  const runner = runnerFor(snapshot, configuration, calls);
   const budget = { spent: 0 };
-  const comparisons: { -readonly [K in keyof Comparison]: Comparison[K] }[] = calls.map((call) => ({
-    before: runner.outcome(call, runner.source, budget),
-  }));
+  const comparisons: Comparison[] = calls.map((call) => ({ before: runner.outcome(call, runner.source, budget) }));
   const runAll = (module: Module, pass: PassName | undefined): void => {
     const shared = { spent: 0 };
     comparisons.forEach((comparison, at) => {
@@ -50,6 +52,7 @@ export function compare(
       if (!isSame(comparison.before, comparison.after)) comparison.changedBy ??= pass;
     });
   };
+  const beforePasses = (module: Module): void => keepCallees(module, calls);
   const passByPass = (): Diagnostic[] =>
     lower(snapshot, configuration, { beforePasses, afterPass: (pass, module) => runAll(module, pass) }).diagnostics;
   if (everyPass) return { comparisons, diagnostics: passByPass(), runner };
@@ -59,7 +62,9 @@ export function compare(
   return { comparisons, diagnostics, runner };
 }
 
-const isSame = (a: Outcome, b: Outcome): boolean => JSON.stringify(a) === JSON.stringify(b);
+/** A pass may settle what was uncertain, as by zeroing memory, and that changes no result. */
+const isSame = (a: Outcome, b: Outcome): boolean =>
+  JSON.stringify({ ...a, inexact: [] }) === JSON.stringify({ ...b, inexact: [] });
 
 /** A function that is run from outside is as good as exported, whether or not the entry point calls it. */
 function keepCallees(module: Module, calls: readonly Call[]): void {

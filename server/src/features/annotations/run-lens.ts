@@ -3,8 +3,9 @@ import type { CodeLens, Position } from 'vscode-languageserver';
 import { describe, displayName } from '../../ir/describe';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { isKind, isPointer, isResource, isTableType } from '../../ir/types';
-import { isBuffer, parametersOf } from '../../interpreter/invocation';
+import { bare, isKind, isPointer, isResource, isTableType } from '../../ir/types';
+import { isBufferType } from '../../interpreter/buffer-types';
+import { parametersOf } from '../../interpreter/parameters';
 import type { RunTarget } from '../../protocol';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
@@ -59,5 +60,5 @@ function buffersUsedBy({ tree, views }: SnapshotModel, func: SyntaxView): Syntax
   const globals = [...items]
     .filter(({ root }) => root.mnemonic === 'global_param')
     .map((item) => views.of(item, item.root));
-  return globals.filter(isBuffer);
+  return globals.filter(({ type }) => type && isBufferType(bare(type)));
 }

@@ -1,111 +1,169 @@
 /** Making and taking apart structs, tuples, arrays, vectors, matrices, Optionals and Results. */
-import { describe } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
-import { elementOperands } from '../../ir/types';
+import { LIMITS } from '../../base/limits';
 import { plural } from '../../base/text';
-import { expect, scalarsIn, stop, type Aggregate, type Datum } from '../datum';
-import type { Operation, Step } from '../operation';
-import { fromBoolean, toInteger } from '../scalars';
+import { describe } from '../../ir/describe';
+import { is, Op, operandsOf } from '../../ir/opcodes';
+import { elementOperands } from '../../ir/types';
+import type { Value } from '../../ir/value';
+import { absent, aggregate, expect, scalarsIn, stop, type Aggregate, type Datum } from '../datum';
+import { cast } from '../numeric';
+import type { Operation, Operations, Step } from '../operation';
+import { checkIndex } from '../places';
+import { fromBoolean } from '../scalars';
+import { isAggregateType, scalarTypeOf } from '../types';
+import { elementsOfPack, flattenPacks } from './packs';
 
-/** The place that a key or an index names in `container`. */
-export function indexIn(step: Step, container: Aggregate, selector: Datum): number {
-  if (selector.kind === 'static') return step.types.fieldIndex(container.type, selector.value);
-  const index = toInteger(expect(selector, 'scalar'));
-  const { length } = container.elements;
-  return index >= 0n && index < length
-    ? Number(index)
-    : stop(`index ${index} is out of range for ${plural(length, 'element')}`);
+/** The index that a field's key, or an integer, names in a value of `type`. */
+export const indexIn = (step: Step, type: Value, selector: Datum): number =>
+  selector.kind === 'static' ? step.types.fieldIndex(type, selector.value) : step.indexOf(selector);
+
+function elementOf(step: Step, container: Datum, selector: Datum): Datum {
+  const elements = elementsOfPack(step, container) ?? expect(container, 'aggregate').elements;
+  const index = container.kind === 'aggregate' ? indexIn(step, container.type, selector) : step.indexOf(selector);
+  return elements[checkIndex(index, elements.length)] as Datum;
 }
 
-export const elementOf = (step: Step, container: Aggregate, selector: Datum): Datum =>
-  container.elements[indexIn(step, container, selector)] as Datum;
-
-/** Writes the elements of a swizzle's source to the places that its indices name. */
-export function scatter(step: Step, into: Aggregate): Aggregate {
-  const source = step.arg(1);
-  const indices = step.args(2);
-  const values = indices.length > 1 ? expect(source, 'aggregate').elements : [source];
-  indices.forEach(
-    (index, at) =>
-      (into.elements[indexIn(step, into, index)] = step.types.copy(values[at] ?? stop('the source is too short'))),
-  );
-  return into;
+/** A copy of `container` with the part at `path` replaced. */
+function updated(step: Step, container: Datum, [selector, ...rest]: readonly Datum[], value: Datum): Datum {
+  if (!selector) return value;
+  const { type, elements } = expect(container, 'aggregate');
+  const index = checkIndex(indexIn(step, type, selector), elements.length);
+  step.types.spend(elements.length);
+  return aggregate(type, elements.with(index, updated(step, elements[index] as Datum, rest, value)));
 }
 
-function fromParts(step: Step, parts: readonly Datum[]): Aggregate {
-  const wanted = step.types.membersOf(step.type()).length;
+/** The value for each of the `count` places that a swizzle writes. */
+export function swizzleSources(source: Datum, count: number): readonly Datum[] {
+  const values = count > 1 || (source.kind === 'aggregate' && is(source.type, Op.Vec)) ? source : undefined;
+  const sources = values ? expect(values, 'aggregate').elements : [source];
+  return sources.length >= count ? sources : stop('the source is too short');
+}
+
+/** slangc may give a member as an integer of another type. */
+function asMember(part: Datum, member: Value): Datum {
+  const scalar = part.kind === 'scalar' && part.type.kind !== 'float' ? scalarTypeOf(member) : undefined;
+  return part.kind === 'scalar' && scalar && scalar.kind !== 'float' ? cast(part, scalar) : part;
+}
+
+export function fromParts(step: Step, type: Value, parts: readonly Datum[]): Aggregate {
+  const wanted = step.types.membersOf(type).length;
   if (parts.length !== wanted)
-    stop(`${describe(step.type())} has ${plural(wanted, 'member')}, but this gives ${parts.length}`);
-  return step.types.build(step.type(), (_, at) => parts[at] as Datum);
+    stop(`${describe(type)} has ${plural(wanted, 'member')}, but this gives ${parts.length}`);
+  return step.types.build(type, (member, at) => asMember(parts[at] as Datum, member));
 }
 
-const fromArgs: Operation = (step) => fromParts(step, step.args());
-const element: Operation = (step) => elementOf(step, expect(step.arg(0), 'aggregate'), step.arg(1));
-const zero: Operation = (step) => step.types.zero(step.type());
-const copyOfFirst = (step: Step): Aggregate => expect(step.types.copy(step.arg(0)), 'aggregate');
+const fromOperands: Operation = (inst, step) => fromParts(step, step.typeOf(inst.type), step.valuesOf(inst.operands));
 
-const result =
-  (isError: boolean): Operation =>
-  (step) => ({ kind: 'result', type: step.type(), isError, value: step.arg(0) });
+const fromElements: Operation = (inst, step) =>
+  fromParts(step, step.typeOf(inst.type), flattenPacks(step, step.valuesOf(elementOperands(inst))));
 
-const sideOfResult =
-  (wantsError: boolean): Operation =>
-  (step) => {
-    const { isError, value } = expect(step.arg(0), 'result');
-    return isError === wantsError
-      ? value
-      : { kind: 'absent', why: `the Result holds ${isError ? 'an error' : 'no error'}` };
-  };
+/** A vector or a matrix, from the scalars of its operands in order. */
+const fromScalars: Operation = (inst, step) => {
+  const scalars = step.valuesOf(inst.operands).flatMap(scalarsIn).reverse();
+  const count = scalars.length;
+  const type = step.typeOf(inst.type);
+  const wrongCount = (): never => stop(`${describe(type)} cannot be made of ${plural(count, 'scalar')}`);
+  const fill = (part: Value): Datum =>
+    isAggregateType(part) ? step.types.build(part, fill) : asMember(scalars.pop() ?? wrongCount(), part);
+  const filled = fill(type);
+  return scalars.length === 0 ? filled : wrongCount();
+};
 
-export const AGGREGATES: Readonly<Record<string, Operation>> = {
-  makeStruct: fromArgs,
-  makeTuple: (step) =>
-    fromParts(
-      step,
-      elementOperands(step.inst).map((element) => step.arg(step.inst.operands.indexOf(element))),
-    ),
-  makeValuePack: fromArgs,
-  makeArray: fromArgs,
-  makeArrayFromElement: (step) => step.types.build(step.type(), () => step.arg(0)),
-  makeVector: (step) => fromParts(step, step.args().flatMap(scalarsIn)),
-  makeMatrix(step) {
-    const scalars = step.args().flatMap(scalarsIn).reverse();
-    return step.types.build(step.type(), (row) =>
-      step.types.build(row, () => scalars.pop() ?? stop('the matrix has too few elements')),
-    );
-  },
+/** Keeps the leading elements or rows, and adds zeros. */
+function reshaped(step: Step, source: Datum | undefined, type: Value): Datum {
+  if (!source) return step.types.zero(type);
+  const elements = source.kind === 'aggregate' ? source.elements : [source];
+  if (!isAggregateType(type)) return expect(elements[0], 'scalar');
+  return step.types.build(type, (member, at) => reshaped(step, elements[at], member));
+}
+
+const zero: Operation = (inst, step) => step.types.zero(step.typeOf(inst.type));
+const uninitialized: Operation = (inst, step) => step.types.zero(step.typeOf(inst.type), 'uninitialized');
+
+function sideOfResult(datum: Datum, wantsError: boolean): Datum {
+  const { isError, value } = expect(datum, 'result');
+  return isError === wantsError ? value : absent(`the Result holds ${isError ? 'an error' : 'no error'}`);
+}
+
+const tupleElement: Operations['getTupleElement'] & Operations['getTargetTupleElement'] = (inst, step) =>
+  elementOf(step, step.valueOf(operandsOf(inst).tuple), step.valueOf(operandsOf(inst).index));
+
+export const AGGREGATES: Operations = {
+  makeStruct: fromOperands,
+  makeTuple: fromElements,
+  makeTargetTuple: fromElements,
+  makeArray: fromElements,
+  makeCoopVector: fromElements,
+  makeCoopVectorFromValuePack: fromElements,
+  makeArrayFromElement: (inst, step) =>
+    step.types.build(step.typeOf(inst.type), () => step.valueOf(operandsOf(inst).value)),
+  makeVector: fromScalars,
+  makeMatrix: fromScalars,
+  vectorReshape: (inst, step) => reshaped(step, step.valueOf(operandsOf(inst).vector), step.typeOf(inst.type)),
+  matrixReshape: (inst, step) => reshaped(step, step.valueOf(operandsOf(inst).matrix), step.typeOf(inst.type)),
   defaultConstruct: zero,
-  LoadFromUninitializedMemory: zero,
-  Poison: zero,
-  globalConstant: (step) =>
-    step.inst.operands.length > 0 ? step.arg(0) : stop('this constant has its value in another module'),
-  get_field: element,
-  getElement: element,
-  getTupleElement: element,
-  swizzle(step) {
-    const source = step.arg(0);
-    const picked = step
-      .args(1)
-      .map((index) => (source.kind === 'scalar' ? source : elementOf(step, expect(source, 'aggregate'), index)));
-    return picked.length === 1 && step.type().op !== Op.Vec ? picked[0] : fromParts(step, picked);
+  LoadFromUninitializedMemory: uninitialized,
+  Poison: uninitialized,
+  globalConstant: (inst, step) =>
+    step.valueOf(operandsOf(inst).value ?? stop('this constant has its value in another module')),
+  globalValueRef: (inst, step) => step.valueOf(operandsOf(inst).value),
+
+  get_field: (inst, step) => elementOf(step, step.valueOf(operandsOf(inst).struct), step.valueOf(operandsOf(inst).key)),
+  getElement: (inst, step) =>
+    elementOf(step, step.valueOf(operandsOf(inst).aggregate), step.valueOf(operandsOf(inst).index)),
+  getTupleElement: tupleElement,
+  getTargetTupleElement: tupleElement,
+  swizzle(inst, step) {
+    const source = step.valueOf(operandsOf(inst).source);
+    const indices = step.valuesOf(operandsOf(inst).indices);
+    const picked = indices.map((index) => (source.kind === 'scalar' ? source : elementOf(step, source, index)));
+    const type = step.typeOf(inst.type);
+    const isOne = picked.length === 1 && !(is(type, Op.Vec) && picked[0]?.kind === 'scalar');
+    return isOne ? picked[0] : fromParts(step, type, picked);
   },
-  swizzleSet: (step) => scatter(step, copyOfFirst(step)),
-  updateElement(step) {
-    const updated = copyOfFirst(step);
-    const path = step.args(2);
-    const owner = path
-      .slice(0, -1)
-      .reduce<Aggregate>((outer, selector) => expect(elementOf(step, outer, selector), 'aggregate'), updated);
-    owner.elements[indexIn(step, owner, path.at(-1) ?? stop('the path is empty'))] = step.arg(1);
-    return updated;
+  swizzleSet(inst, step) {
+    const { base, source, indices } = operandsOf(inst);
+    const sources = swizzleSources(step.valueOf(source), indices.length);
+    let result = step.valueOf(base);
+    for (const [at, index] of indices.entries())
+      result = updated(step, result, [step.valueOf(index)], sources[at] as Datum);
+    return result;
   },
-  makeOptionalValue: (step) => ({ kind: 'optional', type: step.type(), value: step.arg(0) }),
-  makeOptionalNone: zero,
-  optionalHasValue: (step) => fromBoolean(expect(step.arg(0), 'optional').value !== undefined),
-  getOptionalValue: (step) => expect(step.arg(0), 'optional').value ?? zero(step),
-  makeResultValue: result(false),
-  makeResultError: result(true),
-  isResultError: (step) => fromBoolean(expect(step.arg(0), 'result').isError),
-  getResultValue: sideOfResult(false),
-  getResultError: sideOfResult(true),
+  updateElement(inst, step) {
+    const { aggregate: container, value, path } = operandsOf(inst);
+    if (path.length === 0 || path.length > LIMITS.nesting) stop(`the path has ${plural(path.length, 'step')}`);
+    return updated(step, step.valueOf(container), step.valuesOf(path), step.valueOf(value));
+  },
+
+  makeOptionalValue: (inst, step) => ({
+    kind: 'optional',
+    type: step.typeOf(inst.type),
+    value: step.valueOf(operandsOf(inst).value),
+  }),
+  makeOptionalNone: (inst, step) => ({ kind: 'optional', type: step.typeOf(inst.type), value: undefined }),
+  optionalHasValue: (inst, step) =>
+    fromBoolean(expect(step.valueOf(operandsOf(inst).optional), 'optional').value !== undefined),
+  getOptionalValue: (inst, step) =>
+    expect(step.valueOf(operandsOf(inst).optional), 'optional').value ?? zero(inst, step),
+  makeConditionalValue: (inst, step) => step.valueOf(operandsOf(inst).value),
+  getConditionalValue(inst, step) {
+    const value = step.valueOf(operandsOf(inst).conditional);
+    return value.kind === 'void' ? uninitialized(inst, step) : value;
+  },
+
+  makeResultValue: (inst, step) => ({
+    kind: 'result',
+    type: step.typeOf(inst.type),
+    isError: false,
+    value: step.valueOf(operandsOf(inst).value),
+  }),
+  makeResultError: (inst, step) => ({
+    kind: 'result',
+    type: step.typeOf(inst.type),
+    isError: true,
+    value: step.valueOf(operandsOf(inst).error),
+  }),
+  isResultError: (inst, step) => fromBoolean(expect(step.valueOf(operandsOf(inst).result), 'result').isError),
+  getResultValue: (inst, step) => sideOfResult(step.valueOf(operandsOf(inst).result), false),
+  getResultError: (inst, step) => sideOfResult(step.valueOf(operandsOf(inst).result), true),
 };

@@ -1,132 +1,200 @@
-/** Arithmetic, comparisons and numeric casts, element by element. */
-import { describe } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
-import { scalarOf, type ScalarType } from '../../ir/types';
-import { numberOf, type Value } from '../../ir/value';
-import { expect, stop, type Datum, type Scalar } from '../datum';
-import type { Operation, Step } from '../operation';
-import { convert, convertNan, fromBits, fromBoolean, fromFloat, isNan, signBit, toFloat, toInteger } from '../scalars';
+/** Arithmetic, comparisons, bit fields and numeric casts, element by element. */
+import { operandsOf } from '../../ir/opcodes';
+import type { ScalarType } from '../../ir/types';
+import { stop, type Datum, type Scalar } from '../datum';
+import { elementwise, type ScalarOperation } from '../elementwise';
+import {
+  add,
+  and,
+  cast,
+  choose,
+  complement,
+  divide,
+  equal,
+  less,
+  lessOrEqual,
+  logicalAnd,
+  logicalNot,
+  logicalOr,
+  multiply,
+  negate,
+  not,
+  or,
+  remainder,
+  shiftLeft,
+  shiftRight,
+  subtract,
+  xor,
+} from '../numeric';
+import type { Operation, Operations } from '../operation';
+import { floatToInteger, fromBits, fromBoolean, toFloat, UINT, widthOf } from '../scalars';
+import { dependingOn, isExact, unknown } from '../uncertainty';
 
-export type ScalarOperation = (type: ScalarType, a: Scalar, b: Scalar, c: Scalar) => Scalar;
-
-/** Applies `operation` across vectors and matrices. A scalar operand stands for every element. */
-export function elementwise(step: Step, type: Value, args: readonly Datum[], operation: ScalarOperation): Datum {
-  const scalar = scalarOf(type);
-  if (scalar) {
-    const [a, b = a, c = a] = args.map((arg) => expect(arg, 'scalar')) as [Scalar, ...Scalar[]];
-    return operation(scalar, a, b, c);
-  }
-  if ((type.op !== Op.Vec && type.op !== Op.Mat) || numberOf(type.operands[1]) === undefined) {
-    stop(`${describe(type)} is not a scalar, vector or matrix`);
-  }
-  return step.types.build(type, (element, at) => {
-    const parts = args.map((arg) =>
-      arg.kind === 'aggregate' ? (arg.elements[at] ?? stop('the operands differ in length')) : arg,
+/** `check` stops the run at operands for which the operation is undefined. */
+function lifted(operation: ScalarOperation, check?: (type: ScalarType, a: Scalar, b: Scalar) => void): Operation {
+  const checked: ScalarOperation = (type, a, b, c, d) => {
+    check?.(type, a, b);
+    return operation(type, a, b, c, d);
+  };
+  return (inst, step) =>
+    elementwise(
+      step,
+      step.typeOf(inst.type),
+      step.valuesOf(inst.operands),
+      step.stopsAtUndefined ? checked : operation,
     );
-    return elementwise(step, element, parts, operation);
-  });
 }
 
-/** A double holds the exact result closely enough that rounding it again to a narrower float is right. */
-export const numeric =
-  (
-    onIntegers: ((a: bigint, b: bigint) => bigint) | undefined,
-    onFloats?: (a: number, b: number) => number,
-  ): ScalarOperation =>
-  (type, a, b) => {
-    if (type.kind !== 'float' && onIntegers)
-      return fromBits(type, onIntegers(toInteger(convert(a, type)), toInteger(convert(b, type))));
-    if (type.kind !== 'float' || !onFloats) return stop(`this operation is not defined on ${type.name}`);
-    const nan = [a, b].find(isNan);
-    return nan
-      ? convertNan(nan, type)
-      : fromFloat(type, onFloats(toFloat(convert(a, type)), toFloat(convert(b, type))));
+function checkDivisor(type: ScalarType, _: Scalar, divisor: Scalar): void {
+  if (type.kind !== 'float' && cast(divisor, type).bits === 0n) stop('division by zero');
+}
+
+function checkFits(type: ScalarType, value: Scalar): void {
+  if (value.type.kind !== 'float' || type.kind === 'float' || type.kind === 'bool') return;
+  if (!floatToInteger(toFloat(value), type))
+    stop(`${toFloat(value)} does not fit in ${type.name}, and what the cast gives depends on the target`);
+}
+
+const bitwise = (operation: ScalarOperation): Operation =>
+  lifted((type, a, b, c, d) =>
+    type.kind === 'float' ? stop(`this operation is not defined on ${type.name}`) : operation(type, a, b, c, d),
+  );
+
+/** `compute` gets the field's place as numbers. A field that does not lie within its integer is undefined. */
+function bitField(
+  type: ScalarType,
+  offset: Scalar,
+  count: Scalar,
+  compute: (at: bigint, width: bigint) => Scalar,
+): Scalar {
+  if (offset.bits + count.bits > widthOf(type)) return unknown(fromBits(type, 0n), 'shift');
+  return dependingOn(compute(offset.bits, count.bits), [offset, count]);
+}
+
+const extractBits: ScalarOperation = (type, value, offset, count) =>
+  bitField(type, offset, count, (at, width) => {
+    if (width === 0n) return fromBits(type, 0n);
+    const unused = BigInt(widthOf(type)) - width;
+    // Shifting up and back down extends the sign of a signed field.
+    return shiftRight(type, shiftLeft(type, value, fromBits(UINT, unused - at)), fromBits(UINT, unused));
+  });
+
+const insertBits: ScalarOperation = (type, base, insert, offset, count) =>
+  bitField(type, offset, count, (at, width) => {
+    const field = ((1n << width) - 1n) << at;
+    const inserted = and(type, shiftLeft(type, insert, offset), fromBits(type, field));
+    return or(type, and(type, base, fromBits(type, ~field)), inserted);
+  });
+
+const select: Operations['select'] & Operations['constexprSelect'] = (inst, step): Datum => {
+  const operands = operandsOf(inst);
+  const condition = step.valueOf(operands.condition);
+  const ifTrue = step.valueOf(operands.ifTrue);
+  const ifFalse = step.valueOf(operands.ifFalse);
+  if (condition.kind === 'scalar' && (isExact(condition) || ifTrue.kind !== 'scalar'))
+    return step.decide(condition) ? ifTrue : ifFalse;
+  return elementwise(step, step.typeOf(inst.type), [condition, ifTrue, ifFalse], (_, each, a, b) => choose(each, a, b));
+};
+
+const sum = lifted(add);
+const difference = lifted(subtract);
+const product = lifted(multiply);
+const quotient = lifted(divide, checkDivisor);
+const rest = lifted(remainder, checkDivisor);
+const negation = lifted(negate);
+const leftShift = bitwise(shiftLeft);
+const rightShift = bitwise(shiftRight);
+const conjunction = bitwise(and);
+const disjunction = bitwise(or);
+const exclusiveOr = bitwise(xor);
+const inverse = bitwise(complement);
+const isLess = lifted((_, a, b) => less(a, b));
+const isAtMost = lifted((_, a, b) => lessOrEqual(a, b));
+const isGreater = lifted((_, a, b) => less(cast(b, a.type), a));
+const isAtLeast = lifted((_, a, b) => lessOrEqual(cast(b, a.type), a));
+const conversion = lifted((type, a) => cast(a, type), checkFits);
+const numbersEqual = lifted((_, a, b) => equal(a, b));
+const numbersDiffer = lifted((_, a, b) => not(equal(a, b)));
+
+const addressOf = (datum: Datum): string | undefined =>
+  datum.kind === 'pointer' ? `${datum.place?.key} ${datum.castOffset ?? datum.place?.offset}` : undefined;
+
+/** Pointers can be compared too. */
+function equality(onNumbers: Operation, wantsEqual: boolean): Operation {
+  return (inst, step) => {
+    const [a, b] = step.valuesOf(inst.operands).map(addressOf);
+    return a === undefined || b === undefined ? onNumbers(inst, step) : fromBoolean((a === b) === wantsEqual);
   };
+}
 
-const divisor = (value: bigint): bigint => (value === 0n ? stop('division by zero') : value);
+/** Slang 2026 has a `constexpr` twin of most opcodes. */
+export const ARITHMETIC: Operations = {
+  add: sum,
+  constexprAdd: sum,
+  sub: difference,
+  constexprSub: difference,
+  mul: product,
+  constexprMul: product,
+  div: quotient,
+  constexprDiv: quotient,
+  irem: rest,
+  frem: rest,
+  constexprIRem: rest,
+  neg: negation,
+  constexprNeg: negation,
 
-/** As on GPUs, the count wraps at the width of the operation, which is at least 32 bits. */
-const shift =
-  (apply: (value: bigint, count: bigint) => bigint): ScalarOperation =>
-  (type, a, b) =>
-    fromBits(type, apply(toInteger(convert(a, type)), toInteger(b) & (type.size === 8 ? 63n : 31n)));
+  shl: leftShift,
+  constexprShl: leftShift,
+  shr: rightShift,
+  constexprShr: rightShift,
+  and: conjunction,
+  logicalAnd: lifted(logicalAnd),
+  constexprBitAnd: conjunction,
+  constexprAnd: lifted(logicalAnd),
+  or: disjunction,
+  logicalOr: lifted(logicalOr),
+  constexprBitOr: disjunction,
+  constexprOr: lifted(logicalOr),
+  xor: exclusiveOr,
+  constexprBitXor: exclusiveOr,
+  bitnot: inverse,
+  constexprBitNot: inverse,
+  not: lifted(logicalNot),
+  constexprNot: lifted(logicalNot),
+  bitfieldExtract: bitwise(extractBits),
+  bitfieldInsert: bitwise(insertBits),
+  makeUInt64: bitwise((type, low, high) => or(type, cast(low, UINT), shiftLeft(type, high, fromBits(UINT, 32n)))),
 
-export const numberIn = (scalar: Scalar): bigint | number =>
-  scalar.type.kind === 'float' ? toFloat(scalar) : toInteger(scalar);
-
-const comparison =
-  (holds: (a: bigint | number, b: bigint | number) => boolean): ScalarOperation =>
-  (_, a, b) =>
-    fromBoolean(holds(numberIn(a), numberIn(convert(b, a.type))));
-
-export const add = numeric(
-  (a, b) => a + b,
-  (a, b) => a + b,
-);
-export const subtract = numeric(
-  (a, b) => a - b,
-  (a, b) => a - b,
-);
-export const multiply = numeric(
-  (a, b) => a * b,
-  (a, b) => a * b,
-);
-const cast: ScalarOperation = (type, a) => convert(a, type);
-const and = numeric((a, b) => a & b);
-const or = numeric((a, b) => a | b);
-
-/** Each with the name of its `constexpr` twin in Slang 2026, if it has one. */
-const SCALAR_OPERATIONS: Readonly<Record<string, ScalarOperation>> = {
-  'add constexprAdd': add,
-  'sub constexprSub': subtract,
-  'mul constexprMul': multiply,
-  'div constexprDiv': numeric(
-    (a, b) => a / divisor(b),
-    (a, b) => a / b,
-  ),
-  'irem frem constexprIRem': numeric(
-    (a, b) => a % divisor(b),
-    (a, b) => a % b,
-  ),
-  'shl constexprShl': shift((value, count) => value << count),
-  'shr constexprShr': shift((value, count) => value >> count),
-  'and logicalAnd constexprBitAnd constexprAnd': and,
-  'or logicalOr constexprBitOr constexprOr': or,
-  'xor constexprBitXor': numeric((a, b) => a ^ b),
-  'bitnot constexprBitNot': numeric((a) => ~a),
-  'not constexprNot': (type, a) => convert(fromBoolean(a.bits === 0n), type),
-  'neg constexprNeg': (type, a) => fromBits(type, type.kind === 'float' ? a.bits ^ signBit(type) : -toInteger(a)),
-  'cmpEQ constexprEql': comparison((a, b) => a === b),
-  'cmpNE constexprNeq': comparison((a, b) => a !== b),
-  'cmpLT constexprLess': comparison((a, b) => a < b),
-  'cmpLE constexprLeq': comparison((a, b) => a <= b),
-  'cmpGT constexprGreater': comparison((a, b) => a > b),
-  'cmpGE constexprGeq': comparison((a, b) => a >= b),
-  'intCast floatCast castIntToFloat castFloatToInt CastEnumToInt CastIntToEnum EnumCast BuiltinCast': cast,
-  'constexprIntCast constexprFloatCast constexprCastIntToFloat constexprCastFloatToInt': cast,
-  'constexprCastEnumToInt constexprCastIntToEnum constexprEnumCast': cast,
-  'MakeVectorFromScalar makeMatrixFromScalar': cast,
-};
-
-const select: Operation = (step) => {
-  const condition = step.arg(0);
-  const ifTrue = step.arg(1);
-  const ifFalse = step.arg(2);
-  if (condition.kind === 'scalar') return condition.bits ? ifTrue : ifFalse;
-  return elementwise(step, step.type(), [condition, ifTrue, ifFalse], (_, each, a, b) => (each.bits ? a : b));
-};
-
-export const ARITHMETIC: Readonly<Record<string, Operation>> = {
-  ...Object.fromEntries(
-    Object.entries(SCALAR_OPERATIONS).flatMap(([names, operation]) =>
-      names
-        .split(' ')
-        .map((name): [string, Operation] => [
-          name,
-          (step) => elementwise(step, step.type(), [step.arg(0), ...step.args(1)], operation),
-        ]),
-    ),
-  ),
+  cmpEQ: equality(numbersEqual, true),
+  constexprEql: numbersEqual,
+  cmpNE: equality(numbersDiffer, false),
+  constexprNeq: numbersDiffer,
+  cmpLT: isLess,
+  constexprLess: isLess,
+  cmpLE: isAtMost,
+  constexprLeq: isAtMost,
+  cmpGT: isGreater,
+  constexprGreater: isGreater,
+  cmpGE: isAtLeast,
+  constexprGeq: isAtLeast,
   select,
   constexprSelect: select,
+
+  intCast: conversion,
+  floatCast: conversion,
+  castIntToFloat: conversion,
+  castFloatToInt: conversion,
+  CastEnumToInt: conversion,
+  CastIntToEnum: conversion,
+  EnumCast: conversion,
+  BuiltinCast: conversion,
+  constexprIntCast: conversion,
+  constexprFloatCast: conversion,
+  constexprCastIntToFloat: conversion,
+  constexprCastFloatToInt: conversion,
+  constexprCastEnumToInt: conversion,
+  constexprCastIntToEnum: conversion,
+  constexprEnumCast: conversion,
+  MakeVectorFromScalar: conversion,
+  makeMatrixFromScalar: conversion,
 };

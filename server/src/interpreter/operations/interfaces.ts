@@ -1,92 +1,67 @@
-/** Interface values, witness tables, any-values, casts of bits, and questions about types. */
+/** Generics, witness tables and interface values, before slangc or our passes lower them. */
 import { describe, describeTable } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
-import { entriesOf, isRunTimeType, scalarOf, valueForKey } from '../../ir/types';
+import { is, Op, operandsOf } from '../../ir/opcodes';
+import { entriesOf, valueForKey } from '../../ir/types';
 import type { Value } from '../../ir/value';
-import { partsOf } from '../../layout/parts';
-import { bytes } from '../../base/text';
-import { expect, stop, type Datum, type Opaque } from '../datum';
-import type { Operation, Step } from '../operation';
-import { fromBits, fromBoolean, toInteger, UINT } from '../scalars';
+import { absent, expect, type Datum, type InterfaceValue } from '../datum';
+import type { Operations, Step } from '../operation';
+import { fromBits, fromBoolean, UINT } from '../scalars';
 
-const opened = (step: Step): Extract<Datum, { kind: 'interface' }> => expect(step.arg(0), 'interface');
+/** The entry, or why there is none. A lookup in the "none" table must not fail before its guard runs. */
+export function lookUp(step: Step, table: Value | undefined, key: Value | undefined): Datum {
+  if (!table) return absent('the interface has no implementation');
+  const entry = valueForKey(entriesOf(table), key);
+  return entry ? step.valueOf(entry) : absent(`the table ${describeTable(table)} has no entry for ${describe(key)}`);
+}
 
-const packed = (datum: Datum): Opaque => (datum.kind === 'opaque' ? datum : { kind: 'opaque', content: datum });
-
-const makeExistential: Operation = (step) => ({
-  kind: 'interface',
-  type: step.type(),
-  table: expect(step.arg(1), 'table'),
-  value: step.arg(0),
-});
-
-function concreteValue(step: Step): Datum {
-  const { table, value } = opened(step);
+export function concreteValue(step: Step, { table, value }: InterfaceValue): Datum {
   return table.table ? step.codec.conform(value, step.tables.concreteTypeOf(table)) : value;
 }
 
-const reinterpret: Operation = (step) => {
-  const value = step.arg(0);
-  const type = step.type();
-  if (type.op !== Op.AnyValueType) return isRunTimeType(type) ? value : step.codec.unpack(packed(value), type);
-  const { size } = step.codec.layoutOf(type);
-  const isCutShort = value.kind === 'opaque' && value.size !== undefined && value.size < size;
-  // What an earlier, smaller any-value cut off must not come back.
-  const content =
-    isCutShort && value.content instanceof Uint8Array ? step.codec.encode(value, 'stored') : packed(value).content;
-  return { kind: 'opaque', content, size };
-};
+const opened = (step: Step, operand: Value | undefined): InterfaceValue => expect(step.valueOf(operand), 'interface');
 
-/** The type that an operand is, or has. */
-function subject(step: Step, index = 0): Value {
-  const datum = step.arg(index);
-  const type = datum.kind === 'static' ? datum.value : (step.operandType(index) ?? stop('the operand has no type'));
-  const isOpen = partsOf(type, step.types.evaluator).some((part) => isRunTimeType(part.type));
-  return isOpen ? stop(`which type ${describe(type)} stands for is not known here`) : type;
-}
+const makeExistential: Operations['makeExistential'] & Operations['makeExistentialWithRTTI'] = (inst, step) => ({
+  kind: 'interface',
+  type: step.typeOf(inst.type),
+  table: expect(step.valueOf(operandsOf(inst).table), 'table'),
+  value: step.valueOf(operandsOf(inst).value),
+});
 
-const integer = (step: Step, value: number): Datum => fromBits(scalarOf(step.type()) ?? UINT, BigInt(value));
+export const INTERFACES: Operations = {
+  witness_table: (table) => ({ kind: 'table', table }),
+  TypeEqualityWitness: (table) => ({ kind: 'table', table }),
+  specialize: (inst, step) => step.valueOf(step.specialization(inst.operands)),
+  lookupWitness(inst, step) {
+    const { table, key } = operandsOf(inst);
+    // Inside an interface, a lookup stands for a run-time type, and names no table.
+    if (is(table, Op.thisTypeWitness)) return { kind: 'static', value: inst };
+    const datum = step.valueOf(table);
+    if (datum.kind === 'static' && is(datum.value, Op.lookupWitness, Op.param)) return { kind: 'static', value: inst };
+    return datum.kind === 'absent' ? datum : lookUp(step, expect(datum, 'table').table, key);
+  },
+  GetSequentialID: (inst, step) =>
+    fromBits(UINT, BigInt(step.tables.idOf(expect(step.valueOf(operandsOf(inst).table), 'table')))),
+  IsType(inst, step) {
+    const { valueTable, typeTable } = operandsOf(inst);
+    const actual = expect(step.valueOf(valueTable), 'table');
+    return fromBoolean(step.tables.areSame(actual, expect(step.valueOf(typeTable), 'table')));
+  },
 
-export const INTERFACES: Readonly<Record<string, Operation>> = {
   makeExistential,
   makeExistentialWithRTTI: makeExistential,
-  createExistentialObject(step) {
-    const table = step.tables.withId(step.type(), Number(BigInt.asUintN(32, toInteger(expect(step.arg(0), 'scalar')))));
-    const content = step.codec.encode(step.arg(1), 'stored', step.operandType(1));
-    return { kind: 'interface', type: step.type(), table, value: { kind: 'opaque', content } };
+  createExistentialObject(inst, step) {
+    const { id, payload } = operandsOf(inst);
+    const type = step.typeOf(inst.type);
+    const table = step.tables.withId(type, step.indexOf(step.valueOf(id)) >>> 0);
+    const content = step.codec.encode(step.valueOf(payload), 'stored', payload?.type && step.typeOf(payload.type));
+    return { kind: 'interface', type, table, value: { kind: 'opaque', content } };
   },
-  extractExistentialValue: concreteValue,
-  getValueFromBoundInterface: concreteValue,
-  wrapExistential: (step) => step.arg(0),
-  extractExistentialWitnessTable: (step) => opened(step).table,
-  extractExistentialType: (step) => ({ kind: 'static', value: step.tables.concreteTypeOf(opened(step).table) }),
-  GetSequentialID: (step) => integer(step, step.tables.idOf(expect(step.arg(0), 'table'))),
-  IsType: (step) =>
-    fromBoolean(step.tables.idOf(expect(step.arg(1), 'table')) === step.tables.idOf(expect(step.arg(3), 'table'))),
-
-  packAnyValue: reinterpret,
-  unpackAnyValue: reinterpret,
-  reinterpret,
-  bitCast(step) {
-    const source = step.codec.encode(step.arg(0), 'rows', step.operandType(0));
-    const { size } = step.codec.layoutOf(step.type());
-    if (source.length !== size) stop(`a bit cast from ${bytes(source.length)} to ${bytes(size)}`);
-    return step.codec.decode(source, step.type(), 'rows');
-  },
-  CastPtrToInt: (step) => integer(step, Number(step.codec.addressOf(step.arg(0)))),
-  CastIntToPtr: (step) => step.codec.atAddress(expect(step.arg(0), 'scalar').bits),
-
-  sizeOf: (step) => integer(step, step.codec.layoutOf(subject(step)).size),
-  alignOf: (step) => integer(step, step.codec.layoutOf(subject(step)).alignment),
-  TypeEquals: (step) => fromBoolean(subject(step, 0) === subject(step, 1)),
+  extractExistentialValue: (inst, step) => concreteValue(step, opened(step, operandsOf(inst).interfaceValue)),
+  getValueFromBoundInterface: (inst, step) => concreteValue(step, opened(step, operandsOf(inst).bound)),
+  wrapExistential: (inst, step) => step.valueOf(operandsOf(inst).value),
+  extractExistentialWitnessTable: (inst, step) => opened(step, operandsOf(inst).interfaceValue).table,
+  extractExistentialType: (inst, step) => ({
+    kind: 'static',
+    value: step.tables.concreteTypeOf(opened(step, operandsOf(inst).interfaceValue).table),
+  }),
 };
-
-/** The entry, or why there is none. A lookup in the "none" table must not fail before its guard runs. */
-export function lookUp(table: Datum, key: Value): Value | Datum {
-  if (table.kind === 'absent') return table;
-  const found = expect(table, 'table').table;
-  const why = found
-    ? `the table ${describeTable(found)} has no entry for ${describe(key)}`
-    : 'the interface has no implementation';
-  return (found && valueForKey(entriesOf(found), key)) ?? { kind: 'absent', why };
-}

@@ -1,56 +1,73 @@
-/** Variables, buffers, and pointers to their parts. */
+/** Variables, and pointers to their parts. */
 import { describe } from '../../ir/describe';
+import { operandsOf } from '../../ir/opcodes';
 import { pointeeOf } from '../../ir/types';
-import { elementOf, indexIn, scatter } from './aggregates';
-import { expect, stop, type Aggregate, type Datum, type Pointer } from '../datum';
-import type { Operation, Step } from '../operation';
+import type { Value } from '../../ir/value';
+import { expect, placeOf, pointerTo, stop, type Datum } from '../datum';
+import type { Operations, Step } from '../operation';
+import { Variable } from '../places';
+import { isAggregateType } from '../types';
+import { indexIn, swizzleSources } from './aggregates';
 
-export const pointerTo = (datum: Datum): Pointer => ({ kind: 'pointer', cell: { datum }, path: [] });
+function memberPointer(step: Step, pointer: Value | undefined, selector: Value | undefined): Datum {
+  const place = placeOf(step.valueOf(pointer));
+  if (!place.type) {
+    // Bytes of a run-time type take shape here, where a pointer first says which type that is.
+    const declared = pointeeOf(step.typeOf(pointer?.type));
+    if (declared) place.store(step.codec.conform(place.load(), declared));
+  }
+  const type = place.type ?? expect(place.load(), 'aggregate').type;
+  return pointerTo(place.member(indexIn(step, type, step.valueOf(selector))));
+}
 
-export const pointee = ({ cell, path }: Pointer): Datum =>
-  path.reduce(
-    (outer: Datum, index) => expect(outer, 'aggregate').elements[index] ?? stop('the pointer outlived its target'),
-    cell.datum,
+/** The same members under the names of another type, such as the one that spells out a buffer's layout. */
+function retyped(step: Step, value: Datum, type: Value | undefined): Datum {
+  if (value.kind !== 'aggregate' || !type || !isAggregateType(type)) return value;
+  return step.types.build(type, (member, at) =>
+    retyped(
+      step,
+      value.elements[at] ?? stop(`${describe(value.type)} has fewer members than ${describe(type)}`),
+      member,
+    ),
   );
-
-function overwrite({ cell, path }: Pointer, datum: Datum): void {
-  const index = path.at(-1);
-  if (index === undefined) cell.datum = datum;
-  else expect(pointee({ kind: 'pointer', cell, path: path.slice(0, -1) }), 'aggregate').elements[index] = datum;
 }
 
-/** The aggregate in memory. Bytes of a run-time type take shape here, where a pointer first says which. */
-function aggregateAt(step: Step): [Pointer, Aggregate] {
-  const pointer = expect(step.arg(0), 'pointer');
-  let datum = pointee(pointer);
-  const type = datum.kind === 'opaque' ? pointeeOf(step.operandType(0)) : undefined;
-  if (type) overwrite(pointer, (datum = step.types.copy(step.codec.conform(datum, type))));
-  return [pointer, expect(datum, 'aggregate')];
-}
+export const MEMORY: Operations = {
+  var(inst, step) {
+    const type = step.typeOf(inst.type);
+    const pointee = pointeeOf(type) ?? stop(`${describe(type)} is not a pointer type`);
+    return pointerTo(new Variable(step.codec, step.types.zero(pointee, 'uninitialized'), step));
+  },
+  load: (inst, step) => step.load(step.valueOf(operandsOf(inst).pointer)),
+  CUDA_LDG: (inst, step) => step.load(step.valueOf(operandsOf(inst).pointer)),
+  store: (inst, step) => step.store(step.valueOf(operandsOf(inst).pointer), step.valueOf(operandsOf(inst).value)),
+  copyLogical(inst, step) {
+    const pointer = step.valueOf(operandsOf(inst).pointer);
+    const source = step.valueOf(operandsOf(inst).source);
+    step.store(pointer, retyped(step, source.kind === 'pointer' ? step.load(source) : source, placeOf(pointer).type));
+  },
+  swizzledStore(inst, step) {
+    const { pointer, source, indices } = operandsOf(inst);
+    const sources = swizzleSources(step.valueOf(source), indices.length);
+    indices.forEach((index, at) => step.store(memberPointer(step, pointer, index), sources[at] as Datum));
+  },
+  matrixSwizzleStore(inst, step) {
+    const { pointer, source, rows, columns } = operandsOf(inst);
+    swizzleSources(step.valueOf(source), rows.length).forEach((value, at) => {
+      const row = placeOf(memberPointer(step, pointer, rows[at]));
+      step.store(pointerTo(row.member(step.indexOf(step.valueOf(columns[at])))), value);
+    });
+  },
 
-const partPointer: Operation = (step) => {
-  const [pointer, container] = aggregateAt(step);
-  return { ...pointer, path: [...pointer.path, indexIn(step, container, step.arg(1))] };
-};
-
-function bufferPointer(step: Step): Pointer {
-  const { cell } = expect(step.arg(0), 'buffer');
-  return { kind: 'pointer', cell, path: [indexIn(step, expect(cell.datum, 'aggregate'), step.arg(1))] };
-}
-
-const bufferLoad: Operation = (step) =>
-  step.types.copy(elementOf(step, expect(expect(step.arg(0), 'buffer').cell.datum, 'aggregate'), step.arg(1)));
-
-export const MEMORY: Readonly<Record<string, Operation>> = {
-  var: (step) =>
-    pointerTo(step.types.zero(pointeeOf(step.type()) ?? stop(`${describe(step.type())} is not a pointer type`))),
-  load: (step) => step.types.copy(pointee(expect(step.arg(0), 'pointer'))),
-  store: (step) => overwrite(expect(step.arg(0), 'pointer'), step.types.copy(step.arg(1))),
-  get_field_addr: partPointer,
-  getElementPtr: partPointer,
-  swizzledStore: (step) => void scatter(step, aggregateAt(step)[1]),
-  rwstructuredBufferGetElementPtr: bufferPointer,
-  structuredBufferLoad: bufferLoad,
-  rwstructuredBufferLoad: bufferLoad,
-  rwstructuredBufferStore: (step) => overwrite(bufferPointer(step), step.types.copy(step.arg(2))),
+  get_field_addr: (inst, step) => memberPointer(step, operandsOf(inst).pointer, operandsOf(inst).key),
+  getElementPtr: (inst, step) => memberPointer(step, operandsOf(inst).pointer, operandsOf(inst).index),
+  getOffsetPtr(inst, step) {
+    const { pointer, offset } = operandsOf(inst);
+    return pointerTo(placeOf(step.valueOf(pointer)).advance(step.indexOf(step.valueOf(offset))));
+  },
+  assumeAddress: (inst, step) => step.valueOf(operandsOf(inst).pointer),
+  GetLegalizedSPIRVGlobalParamAddr(inst, step) {
+    const value = step.valueOf(operandsOf(inst).parameter);
+    return value.kind === 'pointer' ? value : pointerTo(new Variable(step.codec, value));
+  },
 };

@@ -1,0 +1,253 @@
+/**
+ * Gives a shader's parameters their values, as a host would. Each is found by its name in the source, however
+ * slangc has gathered, split or moved it: `lights`, `material.weights`, `layers[2]`.
+ */
+import { memo } from '../base/collections';
+import { LIMITS } from '../base/limits';
+import { bytes as bytesText } from '../base/text';
+import { displayName } from '../ir/describe';
+import { is, Op, operandsOf } from '../ir/opcodes';
+import { isPointer, isResource, isUniformBuffer, pointeeOf } from '../ir/types';
+import { hasDecoration, type Value } from '../ir/value';
+import { bufferTypeOf, rulesFor, rulesOfBuffer, type BufferKind } from '../layout/buffer-rules';
+import { strideOf, type Layout, type Unknown } from '../layout/layout';
+import { partsOf } from '../layout/parts';
+import type { LayoutRules } from '../layout/rules';
+import { elementOfBufferType, isBufferType, isWritableBuffer } from './buffer-types';
+import { absent, pointerTo, stop, type Buffer, type Bytes, type Datum } from './datum';
+import type { Machine } from './machine';
+import { cast } from './numeric';
+import {
+  GROUP_NAMES,
+  holdsSystemValues,
+  isKernelContext,
+  keysOf,
+  parametersOf,
+  sourceNamesOf,
+  type Parameter,
+} from './parameters';
+import { BufferPlace, Variable } from './places';
+import { fromBits, UINT } from './scalars';
+import { systemValueNameOf, systemValueOf, type Invocation } from './system-values';
+import { isAggregateType, scalarTypeOf } from './types';
+
+/** Something that a host can give words for. */
+export interface Input {
+  readonly name: string;
+  /** The `%name` of the parameter, where it is one. */
+  readonly alias: string | undefined;
+  readonly kind: 'structured' | 'bytes' | 'uniform';
+  readonly isWritable: boolean;
+  /** Of one element. */
+  readonly type: Value | undefined;
+  readonly layout: Layout | undefined;
+  readonly stride: number;
+}
+
+export interface HostOptions {
+  /** Whether words are laid out as the target's buffers are. If not, they are in natural layout. */
+  readonly usesTargetLayout: boolean;
+  bytesFor(input: Input): Bytes | undefined;
+}
+
+/** A parameter, or a part of one. */
+interface Slot {
+  readonly name: string;
+  readonly alias?: string | undefined;
+  readonly type: Value;
+}
+
+/** The bytes of a uniform, or what stands for it when there are none. */
+type Source =
+  { readonly kind: 'bytes'; readonly bytes: Bytes; readonly offset: number; readonly layout: Layout } | Datum;
+
+export class Host {
+  private readonly names: ReadonlyMap<Value, string>;
+  private readonly bound = new Map<Value, Datum>();
+  private depth = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly func: Value,
+    private readonly options: HostOptions,
+  ) {
+    const own = parametersOf(func).map(({ declaration }) => declaration);
+    this.names = sourceNamesOf([...machine.globals.filter((global) => is(global, Op.global_param)), ...own]);
+  }
+
+  /** A global parameter. */
+  global(declaration: Value, invocation: Invocation | undefined): Datum {
+    const type = this.machine.types.resolve(declaration.type);
+    const name = systemValueNameOf(declaration);
+    if (name === undefined) return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type)));
+    const value = this.systemValue(name, this.machine.types.resolve(pointeeOf(type) ?? type), invocation);
+    return isPointer(type) ? this.variable(value) : value;
+  }
+
+  /** A parameter of the function that gets no argument. One that is passed by reference is given by value here. */
+  parameter({ declaration, role, type: written }: Parameter, invocation: Invocation | undefined): Datum {
+    const type = this.machine.types.resolve(written);
+    if (role === 'thread') return this.threadValue(declaration, type, invocation);
+    if (isKernelContext(type)) return this.kernelContext(type);
+    if (is(type, Op.RawPointerType)) return this.rawPointer(declaration, invocation);
+    return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type), 'entry point uniforms'));
+  }
+
+  private slotOf(declaration: Value, type: Value): Slot {
+    return { name: this.names.get(declaration) ?? displayName(declaration), alias: declaration.name, type };
+  }
+
+  private variable(contents: Datum): Datum {
+    return pointerTo(new Variable(this.machine.codec, contents));
+  }
+
+  private systemValue(name: string, type: Value, invocation: Invocation | undefined): Datum {
+    const parts = invocation && systemValueOf(name, invocation);
+    if (!parts) return absent(`${name} has a value only in a thread`);
+    const part = (element: Value, at: number): Datum =>
+      cast(
+        fromBits(UINT, BigInt(parts[at] ?? 0)),
+        scalarTypeOf(element) ?? stop(`${name} must be a scalar or a vector`),
+      );
+    return isAggregateType(type) ? this.machine.types.build(type, part) : part(type, 0);
+  }
+
+  private threadValue(declaration: Value, type: Value, invocation: Invocation | undefined): Datum {
+    if (!holdsSystemValues(type)) {
+      const name = systemValueNameOf(declaration);
+      return name ? this.systemValue(name, type, invocation) : missing(displayName(declaration));
+    }
+    const keys = keysOf(type);
+    return this.machine.types.build(type, (member, at) => this.threadValue(keys[at] as Value, member, invocation));
+  }
+
+  /** A C++ entry point casts each of its three pointers to what it really is, at times by way of an integer. */
+  private rawPointer(declaration: Value, invocation: Invocation | undefined): Datum {
+    let last = declaration;
+    for (const inst of this.func.children[0]?.children ?? []) {
+      const isRaw = !isPointer(last.type ?? last) && !isUniformBuffer(last.type ?? last);
+      if (isRaw && is(inst, Op.bitCast) && operandsOf(inst).value === last) last = inst;
+    }
+    if (last === declaration) return missing(displayName(declaration));
+    const type = this.machine.types.resolve(last.type);
+    const pointee = pointeeOf(type);
+    if (pointee && holdsSystemValues(pointee)) return this.variable(this.threadValue(declaration, pointee, invocation));
+    return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type)));
+  }
+
+  /** It holds the global parameters, and the global variables, which only the entry point initializes. */
+  private kernelContext(type: Value): Datum {
+    const keys = keysOf(type);
+    const names = sourceNamesOf(keys);
+    return this.machine.types.build(type, (member, at) => {
+      const name = names.get(keys[at] as Value) ?? '';
+      return isResource(member) ? this.bind({ name, type: member }) : this.machine.types.zero(member, 'uninitialized');
+    });
+  }
+
+  /** `kind` and `rules` say how a loose uniform is laid out. */
+  private bind(slot: Slot, kind: BufferKind = 'global uniforms', rules?: LayoutRules | Unknown): Datum {
+    const { type } = slot;
+    if (isBufferType(type)) return this.buffer(slot, elementOfBufferType(type));
+    if (is(type, Op.Ptr)) return this.pointer(slot);
+    if (isUniformBuffer(type)) return this.uniformBuffer(slot);
+    if (isResource(type)) return absent(`${slot.name} is a resource that the interpreter cannot use`);
+    return this.fill(slot, this.uniform(slot, rules ?? rulesFor(kind, this.machine.target)));
+  }
+
+  private layoutIn(type: Value, rules: LayoutRules | Unknown): Layout | Unknown {
+    const { layouts } = this.machine.tables;
+    if (!this.options.usesTargetLayout) return layouts.of(type);
+    return rules.kind === 'unknown' ? rules : layouts.of(type, rules);
+  }
+
+  private buffer({ name, alias, type }: Slot, element: Value | undefined): Buffer | Datum {
+    const layout = element && this.layoutIn(element, rulesOfBuffer(type, this.machine.target));
+    const known = layout?.kind === 'unknown' ? undefined : layout;
+    const kind = element ? 'structured' : 'bytes';
+    const stride = known ? strideOf(known) : UINT.size;
+    const isWritable = isWritableBuffer(type);
+    const bytes = this.options.bytesFor({ name, alias, kind, isWritable, type: element, layout: known, stride });
+    if (!bytes) return missing(name);
+    if (layout?.kind === 'unknown') return absent(`the layout of ${name} is unknown: ${layout.reason}`);
+    return { kind: 'buffer', name, bytes, element: known };
+  }
+
+  /** A pointer from the host points at the start of a buffer that has its name. */
+  private pointer(slot: Slot): Datum {
+    const buffer = this.buffer(slot, pointeeOf(slot.type));
+    if (buffer.kind !== 'buffer' || !buffer.element) return buffer;
+    return pointerTo(new BufferPlace(this.machine.codec, buffer, 0, buffer.element));
+  }
+
+  private uniformBuffer(slot: Slot): Datum {
+    const { types, target } = this.machine;
+    if (++this.depth > LIMITS.nesting) stop(`${slot.name} contains itself, or nests over ${LIMITS.nesting} deep`);
+    const type = types.resolve(bufferTypeOf(slot.type)?.element);
+    const rules = rulesOfBuffer(slot.type, target);
+    const isGroup = GROUP_NAMES.includes(slot.name) || hasDecoration(type, Op.synthesizedParameterGroup);
+    const contents =
+      isGroup && is(type, Op.struct) ? this.group(type, rules) : this.bind({ ...slot, type }, undefined, rules);
+    this.depth--;
+    return this.variable(contents);
+  }
+
+  /** The loose parameters that slangc gathered, each of which keeps its own name and its own words. */
+  private group(type: Value, rules: LayoutRules | Unknown): Datum {
+    const keys = keysOf(type);
+    const names = sourceNamesOf(keys);
+    return this.machine.types.build(type, (member, at) => {
+      const key = keys[at] as Value;
+      return this.bind({ name: names.get(key) ?? '', alias: key.name, type: member }, undefined, rules);
+    });
+  }
+
+  private uniform({ name, alias, type }: Slot, rules: LayoutRules | Unknown): Source {
+    const parts = partsOf(type, this.machine.evaluator).map((part) => part.type);
+    if (parts.every((part) => is(part, Op.struct, Op.Array) || isBound(part))) return missing(name);
+    const layout = this.layoutIn(type, rules);
+    if (layout.kind === 'unknown') return absent(`the layout of ${name} is unknown: ${layout.reason}`);
+    const stride = strideOf(layout);
+    const bytes = this.options.bytesFor({ name, alias, kind: 'uniform', isWritable: false, type, layout, stride });
+    return bytes ? { kind: 'bytes', bytes, offset: 0, layout } : missing(name);
+  }
+
+  /** A uniform's data comes from its bytes, and the resources in it go by their own names. */
+  private fill({ name, type }: Slot, source: Source): Datum {
+    const { types, codec, evaluator } = this.machine;
+    if (isBound(type)) return this.bind({ name, type });
+    if (is(type, Op.struct, Op.Array) && partsOf(type, evaluator).some((part) => isBound(part.type))) {
+      const keys = keysOf(type);
+      return types.build(type, (member, at) => {
+        const path = is(type, Op.struct) ? `${name}.${displayName(keys[at] as Value)}` : `${name}[${at}]`;
+        return this.fill({ name: path, type: member }, memberOf(source, at));
+      });
+    }
+    if (source.kind !== 'bytes') return source;
+    const { bytes, offset, layout } = source;
+    types.spend(layout.elements);
+    if (offset + endOf(layout) <= bytes.data.length) return codec.read(bytes, offset, layout);
+    return absent(`${name} needs ${bytesText(offset + endOf(layout))}, but was given ${bytes.data.length}`);
+  }
+}
+
+const missing = (name: string): Datum => absent(`${name} comes from the host, and was given no value`);
+
+const isBound = (type: Value): boolean => isResource(type) || is(type, Op.Ptr);
+
+/** Where the last byte that holds anything ends. A host need not upload the padding after it. */
+function endOf(layout: Layout): number {
+  if (layout.kind === 'record')
+    return layout.fields.reduce((end, field) => Math.max(end, field.offset + endOf(field.layout)), 0);
+  return layout.kind === 'sequence' && layout.count > 0
+    ? (layout.count - 1) * layout.stride + endOf(layout.element)
+    : layout.size;
+}
+
+function memberOf(source: Source, index: number): Source {
+  if (source.kind !== 'bytes') return source;
+  const { layout, offset } = source;
+  if (layout.kind === 'sequence') return { ...source, offset: offset + index * layout.stride, layout: layout.element };
+  const field = layout.kind === 'record' ? layout.fields[index] : undefined;
+  return field ? { ...source, offset: offset + field.offset, layout: field.layout } : source;
+}

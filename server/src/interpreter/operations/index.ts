@@ -1,0 +1,87 @@
+/** Every opcode that the interpreter knows, but for calls and terminators. */
+import { displayName } from '../../ir/describe';
+import { Flag, hasFlag, is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
+import type { Value } from '../../ir/value';
+import { absent, stop, VOID, type Datum } from '../datum';
+import type { Step } from '../operation';
+import { AGGREGATES } from './aggregates';
+import { ARITHMETIC } from './arithmetic';
+import { ATOMICS } from './atomics';
+import { BUFFERS } from './buffers';
+import { CASTS } from './casts';
+import { DERIVATIVES } from './derivatives';
+import { INTERFACES } from './interfaces';
+import { MEMORY } from './memory';
+import { PACKS } from './packs';
+import { TAGGED_UNIONS } from './tagged-unions';
+import { TYPE_QUERIES } from './type-queries';
+
+const OPERATIONS = opTable<Value, [step: Step], Datum | void>({
+  ...AGGREGATES,
+  ...ARITHMETIC,
+  ...ATOMICS,
+  ...BUFFERS,
+  ...CASTS,
+  ...DERIVATIVES,
+  ...INTERFACES,
+  ...MEMORY,
+  ...PACKS,
+  ...TAGGED_UNIONS,
+  ...TYPE_QUERIES,
+});
+
+/** Each stands for itself. */
+const DECLARATIONS = opSet(
+  Op.func,
+  Op.generic,
+  Op.struct,
+  Op.class,
+  Op.interface,
+  Op.key,
+  Op.builtinRequirementKey,
+  Op.thisTypeWitness,
+  Op.rtti_object,
+  Op.TypeSet,
+  Op.WitnessTableSet,
+  Op.FuncSet,
+  Op.GenericSet,
+  Op.NoneTypeElement,
+  Op.NoneWitnessTableElement,
+  Op.NonEmptyPackWitness,
+);
+
+/** They are there for the compiler, and do nothing when run. */
+const MARKERS = opSet(
+  Op.nop,
+  Op.Annotation,
+  Op.DifferentiableTypeAnnotation,
+  Op.WitnessTableAnnotation,
+  Op.ReportCheckpointStore,
+  Op.WeakUse,
+  Op.StaticAssert,
+  Op.unmodified,
+  Op.liveRangeStart,
+  Op.liveRangeEnd,
+  Op.LateRequireCapability,
+  Op.RequirePrelude,
+  Op.RequireTargetExtension,
+  Op.RequireComputeDerivative,
+  Op.RequireMaximallyReconverges,
+  Op.RequireQuadDerivatives,
+  Op.Printf,
+);
+
+/** Whether a module-level instruction that stands in a type has to be run. The evaluator knows the others. */
+export const isComputed = (inst: Value): boolean =>
+  OPERATIONS.has(inst.op) && !is(inst, Op.witness_table, Op.TypeEqualityWitness, Op.Poison);
+
+export function execute(inst: Value, step: Step): Datum {
+  const { op } = inst;
+  const operation = OPERATIONS.get(op);
+  if (operation) return operation(inst, step) ?? VOID;
+  if (DECLARATIONS.has(op)) return { kind: 'static', value: inst };
+  if (MARKERS.has(op) || hasFlag(op, Flag.Debug)) return VOID;
+  if (hasFlag(op, Flag.Derivative))
+    return absent(`${displayName(inst)} is a derivative, whose code slangc has not generated yet`);
+  return stop(`the interpreter does not know ${opcodeName(op)}`);
+}

@@ -1,0 +1,79 @@
+/** Values as text, in the notation that `notation.ts` reads, and as JSON. */
+import { describe, displayName } from '../ir/describe';
+import { is, Op } from '../ir/opcodes';
+import { isInteger } from '../ir/types';
+import type { Value } from '../ir/value';
+import type { Aggregate, Datum, InterfaceValue, Scalar } from './datum';
+import type { Machine } from './machine';
+import { keysOf } from './parameters';
+import { formatScalar } from './scalars';
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+const fieldNames = ({ type }: Aggregate): string[] => keysOf(type).map(displayName);
+
+function heldBy(machine: Machine, { table, value }: InterfaceValue): { type: Value; value: Datum } {
+  const type = machine.tables.concreteTypeOf(table);
+  return { type, value: machine.codec.conform(value, type) };
+}
+
+export function formatDatum(machine: Machine, datum: Datum): string {
+  const format = (part: Datum): string => formatDatum(machine, part);
+  switch (datum.kind) {
+    case 'scalar':
+      return formatScalar(datum);
+    case 'aggregate': {
+      const parts = datum.elements.map(format);
+      if (!is(datum.type, Op.struct)) return `[${parts.join(', ')}]`;
+      const fields = fieldNames(datum).map((name, at) => `${name}: ${parts[at]}`);
+      return `${describe(datum.type)}{${fields.join(', ')}}`;
+    }
+    case 'optional':
+      return datum.value ? `some(${format(datum.value)})` : 'none';
+    case 'result':
+      return `${datum.isError ? 'error' : 'ok'}(${datum.value.kind === 'void' ? '' : format(datum.value)})`;
+    case 'interface': {
+      const { type, value } = heldBy(machine, datum);
+      return is(type, Op.struct) ? format(value) : `${describe(type)}(${format(value)})`;
+    }
+    case 'opaque':
+      return `bytes(${machine.codec.encode(datum).data.join(', ')})`;
+    case 'pointer':
+      return datum.place ? 'pointer' : 'null';
+    default:
+      return datum.kind;
+  }
+}
+
+/** A scalar that a JSON number cannot hold exactly is a string. */
+function scalarToJson(scalar: Scalar): Json {
+  const text = formatScalar(scalar);
+  if (scalar.type.kind === 'bool') return text === 'true';
+  const fits = isInteger(scalar.type) ? Number.isSafeInteger : Number.isFinite;
+  return fits(Number(text)) && text !== '-0' ? Number(text) : text;
+}
+
+export function toJson(machine: Machine, datum: Datum): Json {
+  const json = (part: Datum): Json => toJson(machine, part);
+  switch (datum.kind) {
+    case 'void':
+      return null;
+    case 'scalar':
+      return scalarToJson(datum);
+    case 'aggregate': {
+      const parts = datum.elements.map(json);
+      if (!is(datum.type, Op.struct)) return parts;
+      return Object.fromEntries(fieldNames(datum).map((name, at) => [name, parts[at] ?? null]));
+    }
+    case 'optional':
+      return datum.value ? { some: json(datum.value) } : null;
+    case 'result':
+      return { [datum.isError ? 'error' : 'ok']: json(datum.value) };
+    case 'interface': {
+      const { type, value } = heldBy(machine, datum);
+      return { [describe(type)]: json(value) };
+    }
+    default:
+      return formatDatum(machine, datum);
+  }
+}
