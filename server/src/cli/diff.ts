@@ -7,9 +7,10 @@ import { markChanges, withCarets, type MarkedLine } from '../diff/marks';
 import { alignTexts, differInDebugInfo } from '../driver/diff/changes';
 import { compareDumps, type DumpComparison, type Pass, type PassPair } from '../driver/diff/compare-dumps';
 import type { Dump } from '../driver/dump/dump';
-import { findSnapshot, titleOf } from '../syntax/snapshot-index';
-import { nameOf, openDump, pickSnapshot } from './input';
+import { findSnapshot, pickSnapshot, titleOf } from '../syntax/snapshot-index';
+import { nameOf, openDump } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
+import { withProgress } from './progress';
 
 interface Flags {
   readonly function?: string;
@@ -62,7 +63,9 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
   const a = await openDump(fileA);
   const b = await openSecondDump(fileB, a);
   const selector = selectorOf(flags);
-  const comparison = await compareDumps(a, b, { selector, debugInfo: flags.debugInfo });
+  const comparison = await withProgress('Comparing', (onProgress) =>
+    compareDumps(a, b, { selector, debugInfo: flags.debugInfo, onProgress }),
+  );
   if (selector && !comparison.isSelected) throw new Refusal(`Neither dump has a function or type '${selector.name}'.`);
 
   const { first, compared, onlyInA, onlyInB } = comparison;
@@ -112,7 +115,7 @@ function summarize(comparison: DumpComparison, names: Record<keyof PassPair, str
 
   const isSamePass = first.a.label === first.b.label && first.a.label !== undefined;
   const where = isSamePass ? `first differ in ${first.a.label}` : 'differ in their last snapshots';
-  const agreement = lastEqual ? [`They last agree in ${lastEqual.a.label}.`] : [];
+  const agreement = lastEqual?.a.label ? [`They last agree in ${lastEqual.a.label}.`] : [];
   return [`The dumps ${where}.`, ...agreement, ...notes, ''];
 }
 

@@ -47,8 +47,8 @@ export class Alignment {
   select(selectors?: Selector | readonly Selector[]): readonly GlobalPair[] {
     if (!selectors) return this.pairs;
     const picksOf = (selector: Selector): Inst[] => [
-      ...select(this.before, 'before', selector),
-      ...select(this.after, 'after', selector),
+      ...select(this.before.globals, 'before', selector),
+      ...select(this.after.globals, 'after', selector),
     ];
     const picked = new Set<Inst | undefined>([selectors].flat().flatMap(picksOf));
     return this.pairs.filter(({ before, after }) => picked.has(before) || picked.has(after));

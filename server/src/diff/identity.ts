@@ -1,7 +1,5 @@
 /** What a global is known by from one snapshot to the next, and the choice of globals by name. */
 import { displayName } from '../ir/describe';
-import type { Inst } from '../ir/inst';
-import type { Module } from '../ir/module';
 import { Op, opSet } from '../ir/opcodes';
 import { innermostResult, linkageOf, nameHintOf, type Value } from '../ir/value';
 
@@ -52,8 +50,11 @@ export interface Selector {
   readonly exact?: NamePair;
 }
 
-export function select(module: Module, side: keyof NamePair, { name, linkage, exact }: Selector): Inst[] {
-  const { globals } = module;
+export function select<V extends Value>(
+  globals: readonly V[],
+  side: keyof NamePair,
+  { name, linkage, exact }: Selector,
+): V[] {
   if (exact) return globals.filter((global) => global.name !== undefined && global.name === exact[side]);
   const linked = globals.filter((global) => linkageOfGlobal(global) === (linkage ?? name));
   if (linked.length > 0) return linked;

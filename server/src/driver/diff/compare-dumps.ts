@@ -1,6 +1,6 @@
 /** Finds the first pass after which two dumps differ: those of two compilers, two targets or two sets of flags. */
 import { diffArrays } from 'diff';
-import { memo } from '../../base/collections';
+import { groupBy, memo } from '../../base/collections';
 import { sizeOfChange } from '../../diff/align';
 import type { Selector } from '../../diff/identity';
 import { MAX_EDITS } from '../../diff/match-locals';
@@ -63,8 +63,7 @@ export function compareSnapshots(request: DiffRequest): Verdict {
 
 type SummaryPair = Readonly<Record<keyof PassPair, SnapshotSummary>>;
 
-/** By name and order. The two last snapshots are always a pair, so that no difference in the outcome is missed. */
-function pairPasses(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]): SummaryPair[] {
+function pairByLabel(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]): SummaryPair[] {
   const labelsOf = (snapshots: readonly SnapshotSummary[]): string[] => snapshots.map(({ label }) => label ?? '');
   const pairs: SummaryPair[] = [];
   const at = { a: 0, b: 0 };
@@ -75,15 +74,37 @@ function pairPasses(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]
     if (!added) at.a += count;
     if (!removed) at.b += count;
   }
-  const last = { a: a.at(-1) as SnapshotSummary, b: b.at(-1) as SnapshotSummary };
-  const isPaired = pairs.at(-1)?.a === last.a && pairs.at(-1)?.b === last.b;
-  return isPaired ? pairs : [...pairs, last];
+  return pairs;
+}
+
+/** Adds the two last snapshots, whatever their labels, so that no difference in the outcome is missed. */
+function withOutcomes(
+  pairs: SummaryPair[],
+  a: readonly SnapshotSummary[],
+  b: readonly SnapshotSummary[],
+): SummaryPair[] {
+  const lastOfA = a.at(-1);
+  const lastOfB = b.at(-1);
+  const isPaired = pairs.at(-1)?.a === lastOfA && pairs.at(-1)?.b === lastOfB;
+  return lastOfA && lastOfB && !isPaired ? [...pairs, { a: lastOfA, b: lastOfB }] : pairs;
+}
+
+/** By name and order, within the unlinked modules and within each program. */
+function pairPasses(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]): SummaryPair[] {
+  const programsOfB = groupBy(b, ({ program }) => program);
+  const pairs = [...groupBy(a, ({ program }) => program)].flatMap(([program, ofA]) => {
+    const ofB = programsOfB.get(program) ?? [];
+    const named = pairByLabel(ofA, ofB);
+    return program === undefined ? named : withOutcomes(named, ofA, ofB);
+  });
+  const sharesProgram = pairs.some((pair) => pair.a.program !== undefined);
+  return sharesProgram ? pairs : withOutcomes(pairs, a, b);
 }
 
 const passOf = ({ index, label }: Pass): Pass => ({ index, label });
 
 const isUnchangedSince = ({ snapshots }: Dump, from: Pass, to: Pass): boolean =>
-  snapshots.slice(from.index, to.index).every(({ changed }) => !changed);
+  from.index <= to.index && snapshots.slice(from.index, to.index).every(({ changed }) => !changed);
 
 /** Holds one snapshot of each dump at a time. */
 export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {}): Promise<DumpComparison> {

@@ -35,7 +35,7 @@ export interface LineageOptions {
 function sourcesOf(snapshot: SnapshotSummary, snapshots: readonly SnapshotSummary[]): number[] {
   const last = snapshots[snapshot.index - 2];
   if (!last || isUnlinked(snapshot)) return [];
-  if (!isUnlinked(last)) return [last.index];
+  if (!isUnlinked(last) && last.program === snapshot.program) return [last.index];
   return snapshots
     .slice(0, last.index)
     .filter(isUnlinked)

@@ -1,0 +1,35 @@
+/** `slir snapshots --function`: the passes in which one function or type appears, changes or vanishes. */
+import { Refusal } from '../base/refusal';
+import { milestonesOf, versionsNamed } from '../driver/diff/follow';
+import { traceLineage } from '../driver/diff/lineage';
+import type { Dump, SnapshotSummary } from '../driver/dump/dump';
+import { say, sayJson, table, warn } from './output';
+import { withProgress } from './progress';
+
+interface Flags {
+  readonly derived?: boolean;
+  readonly json?: boolean;
+}
+
+export async function listMilestones(dump: Dump, name: string, flags: Flags): Promise<void> {
+  const lineage = await withProgress(`Following ${name}`, (onProgress) => traceLineage(dump, { onProgress }));
+  const all = milestonesOf(versionsNamed(lineage, { name }));
+  if (all.length === 0) throw new Refusal(`No snapshot has a function or type '${name}'.`);
+  const milestones = all.filter(({ isDerived }) => flags.derived || !isDerived);
+
+  const listed = milestones.map(({ index, label = null, event, added, removed, selector, note, isDerived }) => {
+    const { line, program } = dump.snapshots[index - 1] as SnapshotSummary;
+    const subject = { function: selector.name, name: selector.exact?.after ?? selector.exact?.before };
+    return { index, label, line, changed: true, event, added, removed, program, ...subject, derived: isDerived, note };
+  });
+  if (flags.json) return sayJson(listed);
+
+  const isAmbiguous = flags.derived || listed.filter(({ event }) => event === 'appears').length > 1;
+  const rows = listed.map(({ index, line, event, added, removed, label, note, ...subject }) => {
+    const what = note ? `${subject.function} (${note})` : subject.function;
+    return [String(index), String(line), event, `+${added} -${removed}`, label ?? '', isAmbiguous ? what : ''];
+  });
+  say(table([['#', 'line', 'event', 'lines', 'label', isAmbiguous ? 'function' : ''], ...rows], [0, 1]).join('\n'));
+  if (milestones.length < all.length)
+    warn('slir: it is specialized, differentiated or inlined, which --derived follows');
+}
