@@ -1,63 +1,81 @@
-import type { Command } from 'commander';
-import { reportLayouts, type InterfaceReport, type LayoutReport } from '../driver/layout/report';
+import { Option, type Command } from 'commander';
 import { checkExcerpt } from '../driver/check/text-checks';
+import { compareLayouts } from '../driver/layout/compare';
+import { cppHeader } from '../driver/layout/cpp';
+import { reportLayouts, type LayoutOptions } from '../driver/layout/report';
+import { retarget } from '../layout/buffer-rules';
 import { isUnlinked } from '../syntax/snapshot-index';
-import { bytes } from '../base/text';
-import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
-import { say, sayJson, table, warn } from './output';
+import { TARGET_NAMES, type TargetName } from '../target/capabilities';
+import type { ChosenTarget } from '../target/target';
+import { loadSnapshot, withSharedFlags, type Loaded, type SharedFlags } from './input';
+import { comparisonText, reportText } from './layout-tables';
+import { ERRORS_REPORTED, failWith, say, sayJson, warn, WRONG_CALL } from './output';
+
+interface LayoutFlags extends SharedFlags {
+  readonly json?: boolean;
+  readonly all?: boolean;
+  readonly compare?: TargetName;
+  readonly emit?: 'cpp';
+}
 
 export function addLayout(program: Command): void {
   withSharedFlags(program.command('layout'))
-    .description('print the natural layout of each struct and interface')
+    .description('print the bindings and byte offsets of each parameter, and the sizes of structs and interfaces')
     .argument('<FILE>')
-    .option('--json', 'print the layouts as JSON')
-    .action(async (file: string, flags: SharedFlags & { json?: boolean }) => {
-      const { snapshot, configuration, reporter } = await loadSnapshot(file, flags);
+    .option('--json', 'print JSON')
+    .option('--all', "also list the structs and interfaces of Slang's core module")
+    .addOption(
+      new Option('--compare <target>', 'list the fields that move on that target; exit 1 if any does').choices(
+        TARGET_NAMES,
+      ),
+    )
+    .addOption(
+      new Option('--emit <language>', 'print a host struct for each buffer')
+        .choices(['cpp'])
+        .conflicts(['json', 'compare']),
+    )
+    .action(async (file: string, flags: LayoutFlags) => {
+      const loaded = await loadSnapshot(file, flags);
+      const { snapshot, configuration, chosen, reporter } = loaded;
       reporter.print(checkExcerpt(snapshot), warn);
-      const report = reportLayouts(snapshot, configuration);
-      if (isUnlinked(snapshot) && report.interfaces.length > 0)
-        warn('slir: this snapshot is not linked yet, so inferred sizes and IDs are provisional');
-      if (flags.json) return sayJson(report);
-      const blocks = [
-        ...report.types.map((type) => typeLines('struct', type)),
-        ...report.interfaces.map(interfaceLines),
-      ];
-      say(blocks.map((lines) => lines.join('\n')).join('\n\n') || 'There is no struct or interface here.');
+      const options = { ...configuration, compiledFor: chosen.compiledFor };
+      if (flags.emit) printCpp(loaded, options);
+      else if (flags.compare) printComparison(loaded, options, flags.compare, flags);
+      else printReport(loaded, options, flags);
     });
 }
 
-const shown = (count: number | null): string => String(count ?? '?');
+const choiceFields = ({ target, targetSource, slangSource }: ChosenTarget): object => ({
+  target: target.name,
+  targetSource,
+  slang: target.release,
+  slangSource,
+});
 
-function typeLines(
-  keyword: string,
-  { label, size, alignment, reason, fields }: LayoutReport['types'][number],
-): string[] {
-  const extent = size === null ? `size unknown: ${reason}` : `${bytes(size)}, aligned to ${alignment} (natural layout)`;
-  let end = 0;
-  const rows = fields.flatMap((field) => {
-    const padding =
-      field.offset !== null && field.offset > end ? [[String(end), String(field.offset - end), '(padding)', '']] : [];
-    end = (field.offset ?? 0) + (field.size ?? 0);
-    return [...padding, [shown(field.offset), shown(field.size), field.label, field.type]];
-  });
-  return [
-    `${keyword} ${label}: ${extent}`,
-    ...(rows.length > 0 ? table([['offset', 'size', 'field', 'type'], ...rows], [0, 1], '  ') : []),
-  ];
+function printReport({ snapshot, chosen }: Loaded, options: LayoutOptions, flags: LayoutFlags): void {
+  const report = reportLayouts(snapshot, options);
+  if (isUnlinked(snapshot) && report.interfaces.length > 0)
+    warn('slir: this snapshot is not linked yet, so inferred sizes and IDs are provisional');
+  if (flags.json) sayJson({ ...choiceFields(chosen), ...report });
+  else say(reportText(report, flags.all ?? false));
 }
 
-function interfaceLines(iface: InterfaceReport): string[] {
-  const rows = iface.implementations.map(({ id, size, label, fits, reason }) => [
-    id === null ? 'none' : String(id),
-    shown(size),
-    label,
-    fits ? 'yes' : `no${reason ? `: ${reason}` : ''}`,
-  ]);
-  return [
-    ...typeLines('interface', iface),
-    ...(iface.anyValueSize === null ? [] : [`  any-value: ${bytes(iface.anyValueSize)} (${iface.anyValueSource})`]),
-    ...(rows.length > 0
-      ? table([['ID', 'size', 'implementation', 'fits'], ...rows], [0, 1], '  ')
-      : ['  no implementations']),
-  ];
+function printComparison(
+  { snapshot, chosen }: Loaded,
+  options: LayoutOptions,
+  other: TargetName,
+  flags: LayoutFlags,
+): void {
+  const comparison = compareLayouts(snapshot, options, retarget(options.target, other));
+  if (flags.json) sayJson({ ...choiceFields(chosen), compare: other, ...comparison });
+  else say(comparisonText(comparison, options.target.name, other));
+  // Status 0 is an all-clear, which a parameter of unknown layout rules out.
+  if (comparison.moves.length > 0) failWith(ERRORS_REPORTED);
+  else if (comparison.unknown.length > 0) failWith(WRONG_CALL);
+}
+
+function printCpp({ snapshot }: Loaded, options: LayoutOptions): void {
+  const { text, omissions } = cppHeader(snapshot, options);
+  say(text.trimEnd());
+  for (const omission of omissions) warn(`slir: warning: ${omission}`);
 }

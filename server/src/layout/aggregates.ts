@@ -1,6 +1,6 @@
 /** The one layout algorithm: how vectors, arrays, matrices and records are built from their parts under any rule. */
 import type { Value } from '../ir/value';
-import { roundUp, strideOf, type Field, type Layout, type Shape, type Unknown } from './layout';
+import { POINTER_SIZE, roundUp, strideOf, type Field, type Layout, type Shape, type Unknown } from './layout';
 import type { LayoutRules, SizeAndAlignment } from './rules';
 
 export interface Member {
@@ -21,6 +21,11 @@ export const NOTHING: SizeAndAlignment = { size: 0, alignment: 1 };
 
 export const leaf = (type: Value, shape: Shape, { size, alignment }: SizeAndAlignment): Layout =>
   Object.assign(shape, { type, size, alignment, elements: 1, depth: 1 });
+
+export const empty = (type: Value): Layout => leaf(type, { kind: 'empty' }, NOTHING);
+
+export const pointer = (type: Value): Layout =>
+  leaf(type, { kind: 'pointer' }, { size: POINTER_SIZE, alignment: POINTER_SIZE });
 
 function repeated(
   type: Value,

@@ -3,11 +3,10 @@ import { describe } from '../ir/describe';
 import { byOpcode, is, Op, operandsOf, type WithOp } from '../ir/opcodes';
 import { isPointer, isStructuredBuffer } from '../ir/types';
 import type { Value } from '../ir/value';
-import type { Target as BareTarget } from '../target/target';
+import type { TargetName } from '../target/capabilities';
+import type { Target } from '../target/target';
 import { unknown, type Unknown } from './layout';
 import { c, cuda, d3d, metal, metalArgumentBuffer, scalar, std140, std430, type LayoutRules } from './rules';
-
-type Target = BareTarget & { readonly bufferLayout?: string };
 
 export type BufferKind =
   | 'constant buffer'
@@ -119,3 +118,7 @@ function glslOptionRules({ bufferLayout }: Target): LayoutRules | Unknown | unde
     return unknown(`GLSL cannot express the buffer layout ${bufferLayout}, so slangc's code and reflection disagree`);
   return bufferLayout === 'scalar' ? scalar : undefined;
 }
+
+/** Another target, with the same release and layout options. */
+export const retarget = (target: Target, name: TargetName): Target =>
+  name === target.name ? target : { ...target, name, profile: undefined, capabilities: [] };

@@ -8,9 +8,10 @@ import type { Value } from '../ir/value';
 import type { Target } from '../target/target';
 import { record } from './aggregates';
 import { Capacities, type Inference } from './any-value-size';
+import type { LayoutContext } from './context';
 import { unknown, type Layout, type Unknown } from './layout';
 import { natural, type LayoutRules } from './rules';
-import { computeLayout, type LayoutContext } from './type-layouts';
+import { computeLayout } from './type-layouts';
 
 export const TOO_DEEP = unknown(`it nests types more than ${LIMITS.nesting} deep, which is the limit`);
 

@@ -1,37 +1,25 @@
 /** What each kind of type is made of. `aggregates.ts` then places the parts. */
 import { describe, displayName } from '../ir/describe';
-import type { Evaluator } from '../ir/evaluate/evaluator';
+import { constantOf } from '../ir/evaluate/constants';
 import { Flag, hasFlag, infoOf, is, match, Op, opcodeName, operandsOf, opTable, type WithOp } from '../ir/opcodes';
 import {
   fieldsOf,
   isComInterface,
   isKind,
-  isLoweredInterface,
   isPointer,
   isResource,
   isRunTimeType,
   isTableType,
   scalarOf,
-  tupleElements,
 } from '../ir/types';
 import { decorationOf, hasDecoration, numberOf, type Value } from '../ir/value';
-import type { Target as BareTarget } from '../target/target';
-import { array, closeAggregate, leaf, matrix, NOTHING, record, unsizedArray, vector, type Member } from './aggregates';
-import type { Capacities } from './any-value-size';
-import { POINTER_SIZE, roundUp, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
+import type { Target } from '../target/target';
+import { array, empty, leaf, matrix, pointer, record, unsizedArray, vector, type Member } from './aggregates';
+import type { LayoutContext } from './context';
+import { anyValue, HIGH_LEVEL_LAYOUTS } from './high-level-types';
+import { unknown, WORD, type Layout, type Unknown } from './layout';
 import { descriptorHandleLayout, resourceLayout, wordPair } from './resources';
 import { hasNoBindings, natural, type LayoutRules } from './rules';
-
-type Target = BareTarget & { readonly matrixLayout?: string };
-
-export interface LayoutContext {
-  readonly rules: LayoutRules;
-  readonly target: Target;
-  readonly evaluator: Evaluator;
-  readonly capacities: Capacities;
-  /** The layout of a part, under the same rules unless others are given. */
-  of(type: Value | undefined, rules?: LayoutRules): Layout | Unknown;
-}
 
 /** The values of a matrix's `layout` operand. Any other leaves the order open. */
 const ROW_MAJOR = 1;
@@ -45,7 +33,7 @@ export function computeLayout(type: Value, context: LayoutContext): Layout | Unk
     const size = scalar.kind === 'bool' ? rules.boolSize : scalar.size;
     return leaf(type, { kind: 'scalar', scalar }, { size, alignment: size });
   }
-  const layout = BY_OPCODE.get(type.op)?.(type, context);
+  const layout = (BY_OPCODE.get(type.op) ?? HIGH_LEVEL_LAYOUTS.get(type.op))?.(type, context);
   if (layout) return layout;
   if (is(type, Op.AnyValueType, Op.param) || isRunTimeType(type))
     return anyValue(context.capacities.of(type), context, type);
@@ -73,11 +61,6 @@ const BY_OPCODE = opTable<Value, [LayoutContext], Layout | Unknown | undefined>(
   Array: arrayLayout,
   Mat: matrixLayout,
   struct: structLayout,
-  tuple_type: tupleLayout,
-  TypePack: tupleLayout,
-  Optional: optionalLayout,
-  Result: resultLayout,
-  interface: interfaceLayout,
   Conditional(type, context) {
     const { value, hasValue } = operandsOf(type);
     if (hasValue?.literal === undefined) return undefined;
@@ -98,17 +81,9 @@ const BY_OPCODE = opTable<Value, [LayoutContext], Layout | Unknown | undefined>(
   },
 });
 
-function empty(type: Value): Layout {
-  return leaf(type, { kind: 'empty' }, NOTHING);
-}
-
-function pointer(type: Value): Layout {
-  return leaf(type, { kind: 'pointer' }, { size: POINTER_SIZE, alignment: POINTER_SIZE });
-}
-
 function lengthOf(value: Value | undefined): number | Unknown {
-  const count = numberOf(value);
-  if (count !== undefined) return count >= 0 ? count : unknown(`${count} is not a length`);
+  const count = constantOf(value);
+  if (count !== undefined) return count >= 0 ? Number(count) : unknown(`${count} is not a length`);
   return unknown(value ? `the length ${describe(value)} is not a constant yet` : 'its length is missing');
 }
 
@@ -180,58 +155,6 @@ function requestedOffset(key: Value, { name }: Target): number | undefined {
   if (packed && (isVulkan || name === 'hlsl'))
     offset = 16 * (numberOf(packed.register) ?? 0) + WORD * (numberOf(packed.component) ?? 0);
   return offset !== undefined && offset >= 0 ? offset : undefined;
-}
-
-function tupleLayout(type: Value, context: LayoutContext): Layout | Unknown {
-  function* members(): Iterable<Member> {
-    for (const [at, element] of tupleElements(type).entries()) yield { name: String(at), layout: context.of(element) };
-  }
-  return record(type, members(), context.rules);
-}
-
-function optionalLayout(type: WithOp<Value, 'Optional'>, context: LayoutContext): Layout | Unknown {
-  const members = [
-    { name: 'value', layout: context.of(operandsOf(type).value) },
-    { name: 'hasValue', layout: context.of(context.evaluator.intern(Op.Bool)) },
-  ];
-  return record(type, members, context.rules);
-}
-
-function resultLayout(type: WithOp<Value, 'Result'>, context: LayoutContext): Layout | Unknown {
-  const value = context.of(operandsOf(type).value, natural);
-  const error = context.of(operandsOf(type).error, natural);
-  if (value.kind === 'unknown') return value;
-  if (error.kind === 'unknown') return error;
-  const bytes = roundUp(Math.max(value.size, error.size), WORD);
-  const members = [
-    { name: 'tag', layout: context.of(context.evaluator.intern(Op.Bool)) },
-    { name: 'anyValue', layout: anyValue({ kind: 'capacity', bytes, source: 'inferred' }, context) },
-  ];
-  return record(type, members, context.rules);
-}
-
-function interfaceLayout(iface: Value, context: LayoutContext): Layout | Unknown {
-  if (isComInterface(iface)) return pointer(iface);
-  if (!isLoweredInterface(iface)) return unknown(`${describe(iface)} is a builtin interface, which is never lowered`);
-  const { evaluator, capacities } = context;
-  const members = [
-    { name: 'rtti', layout: context.of(evaluator.intern(Op.rtti_handle_type)) },
-    { name: 'witnessID', layout: context.of(evaluator.intern(Op.witness_table_id_t, [iface])) },
-    { name: 'anyValue', layout: anyValue(capacities.ofInterface(iface), context) },
-  ];
-  return record(iface, members, context.rules);
-}
-
-/** It ends as a struct of words. */
-function anyValue(
-  capacity: Capacity | Unknown,
-  { rules, evaluator }: LayoutContext,
-  type = evaluator.intern(Op.AnyValueType),
-): Layout | Unknown {
-  if (capacity.kind === 'unknown') return capacity;
-  const words = Math.ceil(capacity.bytes / WORD);
-  const { size, alignment } = closeAggregate(words * WORD, WORD, rules);
-  return { kind: 'anyValue', capacity, type, size, alignment, elements: 1 + words, depth: 1 };
 }
 
 function whyNoLayout(type: Value): string {

@@ -1,0 +1,113 @@
+/** A C++ header with a struct for each buffer that the host fills. */
+import { Refusal } from '../../base/refusal';
+import { bytes } from '../../base/text';
+import { describe } from '../../ir/describe';
+import { Op } from '../../ir/opcodes';
+import type { Value } from '../../ir/value';
+import { holdsMany } from '../../layout/buffer-rules';
+import { strideOf, type Layout } from '../../layout/layout';
+import { parametersOf, type Parameter } from '../../layout/parameters/parameters';
+import { Placements, typesIn } from '../../layout/parameters/placement';
+import { targetLabel } from '../../target/target';
+import type { ParsedExcerpt } from '../excerpt';
+import { comment, CppStructs, Overlap } from './cpp-structs';
+import { specialize, type LayoutOptions, type Specialized } from './specialized';
+
+/** One parameter by its label, or all that concern the global with this `%name`: a parameter or a struct. */
+export type CppSelection = { readonly label: string } | { readonly name: string };
+
+export interface CppHeader {
+  readonly text: string;
+  /** The struct of each buffer. */
+  readonly structs: readonly string[];
+  /** Why a buffer has no struct. The text says so too. */
+  readonly omissions: readonly string[];
+}
+
+export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
+  const specialized = specialize(snapshot, options);
+  const { module, layouts, compilation } = specialized;
+  const placements = new Placements(layouts, compilation);
+  const named =
+    selection && 'name' in selection ? module.globals.find(({ name }) => name === selection.name) : undefined;
+  const all = parametersOf(module, layouts.evaluator).list.filter((parameter) => placements.exists(parameter));
+  const buffers = selected(all, selection, named, specialized);
+  const header = new Header();
+
+  for (const parameter of buffers) {
+    const placement = placements.of(parameter);
+    if (placement?.kind === 'unknown') header.omit(parameter.label, placement.reason);
+    if (placement?.kind !== 'placement' || !parameter.buffer) continue;
+    const { layout, rules, caveats } = placement;
+    const size = holdsMany(parameter.buffer.kind) ? strideOf(layout) : layout.size;
+    const isStruct = layout.type.op === Op.struct;
+    const wanted = isStruct ? describe(layout.type) : `${parameter.label}${parameter.buffer.members ? '' : '_element'}`;
+    header.add(parameter.label, parameter.kind, { layout, size, wanted, rule: rules.name }, caveats);
+  }
+  if (buffers.length === 0 && named?.op === Op.struct) {
+    const layout = layouts.of(named);
+    const wanted = describe(named);
+    if (layout.kind === 'unknown') header.omit(wanted, layout.reason);
+    else header.add(wanted, 'in no buffer', { layout, size: layout.size, wanted, rule: 'natural' }, []);
+  }
+  return header.finish(targetLabel(options.target));
+}
+
+function selected(
+  all: readonly Parameter[],
+  selection: CppSelection | undefined,
+  named: Value | undefined,
+  { layouts }: Specialized,
+): Parameter[] {
+  const buffers = all.filter(({ buffer }) => buffer);
+  if (selection && 'label' in selection) return buffers.filter(({ label }) => label === selection.label);
+  if (named?.op === Op.struct)
+    return buffers.filter(({ buffer }) => buffer && typesIn(buffer, layouts.evaluator).includes(named));
+  const own = named && all.find(({ declaration }) => declaration === named);
+  return own ? buffers.filter((parameter) => parameter === (own.buffer ? own : own.block)) : buffers;
+}
+
+interface Root {
+  readonly layout: Layout;
+  readonly size: number;
+  readonly wanted: string;
+  readonly rule: string;
+}
+
+class Header {
+  private readonly structs = new CppStructs();
+  private readonly names = new Set<string>();
+  private readonly omissions: string[] = [];
+  private readonly summary: string[] = [];
+
+  add(label: string, kind: string, { layout, size, wanted, rule }: Root, caveats: readonly string[]): void {
+    if (size === 0) return;
+    try {
+      const name = this.structs.define(layout, size, wanted, rule);
+      this.names.add(name);
+      this.summary.push(`${label} (${kind}, ${rule} layout): ${name}, ${bytes(size)}`);
+      this.summary.push(...caveats.map((caveat) => `  ${caveat}`));
+    } catch (error) {
+      if (!(error instanceof Overlap)) throw error;
+      this.omit(label, `${error.message} overlaps what follows it`);
+    }
+  }
+
+  omit(label: string, reason: string): void {
+    const omission = `${label} has no struct: ${reason}.`;
+    this.omissions.push(omission);
+    this.summary.push(omission);
+  }
+
+  finish(target: string): CppHeader {
+    if (this.names.size === 0) throw new Refusal(this.omissions[0] ?? 'There is no buffer here for the host to fill.');
+    const blocks = [
+      [`The shader's memory on ${target}.`, ...this.summary].map(comment).join('\n'),
+      '#include <stddef.h>\n#include <stdint.h>',
+      '#pragma pack(push, 1)',
+      ...this.structs.definitions,
+      '#pragma pack(pop)',
+    ];
+    return { text: `${blocks.join('\n\n')}\n`, structs: [...this.names], omissions: this.omissions };
+  }
+}

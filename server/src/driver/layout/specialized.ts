@@ -1,0 +1,42 @@
+/** A snapshot at the point where layouts are asked for: generics are specialized, and no type is lowered yet. */
+import { Implementations } from '../../analysis/implementations';
+import type { Module } from '../../ir/module';
+import type { Layouts } from '../../layout/layouts';
+import type { Compilation } from '../../layout/parameters/placement';
+import { SPECIALIZATION } from '../../passes/pipeline';
+import type { PassContext } from '../../passes/support/context';
+import { isUnlinked } from '../../syntax/snapshot-index';
+import type { TargetName } from '../../target/capabilities';
+import type { ParsedExcerpt } from '../excerpt';
+import type { Facts } from '../facts';
+import { lower, type Configuration } from '../lowering';
+
+export interface LayoutOptions extends Configuration {
+  /** The target that slangc compiled the dump for, if the dump shows it. Recorded bindings hold only there. */
+  readonly compiledFor?: TargetName;
+}
+
+export interface Specialized {
+  readonly module: Module;
+  readonly facts: Facts;
+  readonly implementations: Implementations;
+  readonly layouts: Layouts;
+  readonly compilation: Compilation;
+}
+
+export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
+  let context: PassContext | undefined;
+  const { module, facts } = lower(snapshot, options, {
+    passes: SPECIALIZATION,
+    verifies: false,
+    afterPass: (_name, _module, current) => (context = current),
+  });
+  if (!context || !facts) throw new Error('generics were not specialized');
+  return {
+    module,
+    facts,
+    implementations: context.analysis(Implementations),
+    layouts: context.layouts(),
+    compilation: { compiledFor: options.compiledFor, isUnlinked: isUnlinked(snapshot) },
+  };
+}

@@ -1,0 +1,187 @@
+/** A shader's parameters: what the host binds, and the memory that it fills. Nothing here depends on the target. */
+import { memo } from '../../base/collections';
+import { LIMITS } from '../../base/limits';
+import { displayName } from '../../ir/describe';
+import type { Evaluator } from '../../ir/evaluate/evaluator';
+import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import { fieldsOf, isResource } from '../../ir/types';
+import type { Value } from '../../ir/value';
+import { bufferTypeOf, type BufferKind, type BufferType } from '../buffer-rules';
+import type { LooseMember } from '../layouts';
+import { partsOf } from '../parts';
+import { baseInside, bindingsOf, ownBindingsOf, TOP_LEVEL, type Base } from './bindings';
+import { scopesOf, valueTypeOf, type Scope, type Searchable } from './declarations';
+import { arrayElementOf, contentsOf, fieldLayoutsOf, recordedLayoutOf, typeLayoutOf, type Binding } from './recorded';
+
+export type ParameterKind = BufferKind | 'uniform' | 'resource' | 'specialization constant';
+
+export interface Buffer extends BufferType {
+  /** In place of an element: the loose uniforms that slangc gathers into a buffer of its own making. */
+  readonly members?: readonly LooseMember[];
+  /** The type layout that a linked dump records for its contents. */
+  readonly recorded: Value | undefined;
+}
+
+export interface Parameter {
+  /** Such as `settings`, or `scene.lights` for a resource inside another parameter. */
+  readonly label: string;
+  readonly kind: ParameterKind;
+  /** A parameter or a field. The buffer of loose uniforms has none. */
+  readonly declaration: Value | undefined;
+  readonly type: Value | undefined;
+  readonly buffer: Buffer | undefined;
+  /** The buffer of loose uniforms that holds its bytes, if it has any. */
+  readonly block: Parameter | undefined;
+  /** All that the dump records, and the part of it that is the parameter's own. Undefined if it records nothing. */
+  readonly bindings: { readonly all: readonly Binding[]; readonly own: readonly Binding[] } | undefined;
+}
+
+export interface Parameters {
+  readonly list: readonly Parameter[];
+  /** False if the resources inside parameters were too many to list. */
+  readonly isComplete: boolean;
+}
+
+/** A parameter or a field, on the way down from its scope. */
+interface Variable {
+  readonly label: string;
+  readonly declaration: Value;
+  readonly type: Value | undefined;
+  readonly recorded: Value | undefined;
+  readonly base: Base;
+  /** The types around it. */
+  readonly outer: readonly Value[];
+}
+
+export function parametersOf(module: Searchable, evaluator: Evaluator): Parameters {
+  const finder = new Finder(evaluator);
+  for (const scope of scopesOf(module, evaluator)) finder.addScope(scope);
+  return { list: finder.found, isComplete: finder.visitsLeft >= 0 };
+}
+
+class Finder {
+  readonly found: Parameter[] = [];
+  visitsLeft: number = LIMITS.listedFields;
+  private readonly holdsResources = new Map<Value, boolean>();
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  addScope(scope: Scope): void {
+    const { entryPoint, parameters } = scope;
+    if (parameters.length === 0) return;
+    const block = this.blockOf(scope);
+    this.found.push(block);
+    // The offsets of global parameters are already absolute.
+    const base = entryPoint ? baseInside(scope.recorded, TOP_LEVEL) : TOP_LEVEL;
+    for (const declaration of parameters) {
+      const type = valueTypeOf(declaration, this.evaluator);
+      const recorded = recordedLayoutOf(declaration);
+      const variable = { label: displayName(declaration), declaration, type, recorded, base, outer: [] };
+      this.found.push({ ...parameterFor(variable), block });
+      this.addInner(variable);
+    }
+  }
+
+  private blockOf({ entryPoint, parameters, recorded }: Scope): Parameter {
+    const kind = entryPoint ? 'entry point uniforms' : 'global uniforms';
+    const members = parameters
+      .filter((parameter) => !isSpecializationConstant(parameter))
+      .map((declaration) => ({
+        name: displayName(declaration),
+        type: valueTypeOf(declaration, this.evaluator),
+        declaration,
+      }));
+    const isBuffer = is(typeLayoutOf(recorded), Op.parameterGroupTypeLayout);
+    const own = isBuffer ? ownBindingsOf(recorded, TOP_LEVEL).filter((binding) => binding.kind !== 'uniform') : [];
+    return {
+      label: entryPoint ? `(uniforms of ${displayName(entryPoint)})` : '(global uniforms)',
+      kind,
+      declaration: undefined,
+      type: undefined,
+      buffer: { kind, element: undefined, layout: undefined, members, recorded: undefined },
+      block: undefined,
+      bindings: recorded && { all: own, own },
+    };
+  }
+
+  /** Adds each resource and pointer among the fields of a variable, or of the buffer that it is. */
+  private addInner(variable: Variable): void {
+    const outside = withoutArrays(variable.type, typeLayoutOf(variable.recorded));
+    const buffer = outside.type && bufferTypeOf(outside.type);
+    const inside = buffer ? withoutArrays(buffer.element, contentsOf(outside.recorded)) : outside;
+    const struct = inside.type;
+    if (struct?.op !== Op.struct || variable.outer.includes(struct) || !this.hasResources(struct)) return;
+    if (variable.outer.length >= LIMITS.nesting) return;
+
+    // Only what lies in the parameter's own bindings has any: not what a pointer or an element leads to.
+    const isBound = !buffer || is(typeLayoutOf(variable.recorded), Op.parameterGroupTypeLayout);
+    const recordedFields = fieldLayoutsOf(isBound ? inside.recorded : undefined);
+    const base = baseInside(variable.recorded, variable.base);
+    const prefix = variable.label + outside.subscripts + (buffer ? inside.subscripts : '');
+    for (const declaration of fieldsOf(struct)) {
+      if (--this.visitsLeft < 0) return;
+      const { key = declaration, type } = match(declaration, Op.field) ?? {};
+      const field = {
+        label: `${prefix}.${displayName(key)}`,
+        declaration,
+        type: type && this.evaluator.resolve(type),
+        recorded: recordedFields.get(key),
+        base,
+        outer: [...variable.outer, struct],
+      };
+      const parameter = parameterFor(field);
+      if (parameter.kind !== 'uniform') this.found.push(parameter);
+      this.addInner(field);
+    }
+  }
+
+  private hasResources(struct: Value): boolean {
+    return memo(this.holdsResources, struct, () =>
+      partsOf(struct, this.evaluator).some((part) => {
+        const { type } = withoutArrays(part.type, undefined);
+        return type && (isResource(type) || type.op === Op.Ptr);
+      }),
+    );
+  }
+}
+
+function parameterFor({ label, declaration, type, recorded, base }: Variable): Parameter {
+  const bindings = recorded && { all: bindingsOf(recorded, base), own: ownBindingsOf(recorded, base) };
+  const inner = withoutArrays(type, typeLayoutOf(recorded));
+  const written = inner.type && bufferTypeOf(inner.type);
+  const buffer = written && {
+    ...written,
+    kind: recordedKind(bindings?.own ?? []) ?? written.kind,
+    recorded: written.kind === 'pointer' ? undefined : contentsOf(inner.recorded),
+  };
+  const kind = buffer?.kind ?? kindOfPlain(declaration, inner.type);
+  return { label, kind, declaration, type, buffer, block: undefined, bindings };
+}
+
+/** The type of a buffer need not say that it holds push constants, or a shader record. */
+function recordedKind(bindings: readonly Binding[]): BufferKind | undefined {
+  if (bindings.some(({ kind }) => kind === 'pushConstantBuffer')) return 'push constants';
+  return bindings.some(({ kind }) => kind === 'shaderRecord') ? 'shader record' : undefined;
+}
+
+function kindOfPlain(declaration: Value, type: Value | undefined): ParameterKind {
+  if (isSpecializationConstant(declaration)) return 'specialization constant';
+  return type && isResource(type) ? 'resource' : 'uniform';
+}
+
+const isSpecializationConstant = (parameter: Value): boolean => parameter.rate?.op === Op.SpecConst;
+
+/** The innermost element of a resolved type, with its recorded layout and the `[0]`s that lead to it. */
+function withoutArrays(
+  outerType: Value | undefined,
+  outerRecorded: Value | undefined,
+): { type: Value | undefined; recorded: Value | undefined; subscripts: string } {
+  let type = outerType;
+  let recorded = outerRecorded;
+  let depth = 0;
+  for (; is(type, Op.Array, Op.UnsizedArray) && depth < LIMITS.nesting; depth++) {
+    type = operandsOf(type).element;
+    recorded = arrayElementOf(recorded);
+  }
+  return { type, recorded, subscripts: '[0]'.repeat(depth) };
+}

@@ -1,0 +1,139 @@
+/** Where a parameter's bytes lie on one target, and how far that can be trusted. */
+import { memo } from '../../base/collections';
+import { describe } from '../../ir/describe';
+import type { Evaluator } from '../../ir/evaluate/evaluator';
+import { Op } from '../../ir/opcodes';
+import { hasDecoration, type Value } from '../../ir/value';
+import type { TargetName } from '../../target/capabilities';
+import type { Target } from '../../target/target';
+import { rulesFor } from '../buffer-rules';
+import { unknown, type Field, type Layout, type Unknown } from '../layout';
+import type { Layouts } from '../layouts';
+import { partsOf } from '../parts';
+import type { LayoutRules } from '../rules';
+import { spellBindings } from './bindings';
+import type { Buffer, Parameter } from './parameters';
+import { differenceFromRecord } from './record-check';
+import type { Binding } from './recorded';
+
+/** What is known of where a snapshot came from. */
+export interface Compilation {
+  /** The target that slangc compiled it for, if the dump shows that. */
+  readonly compiledFor: TargetName | undefined;
+  readonly isUnlinked: boolean;
+}
+
+export interface Placement {
+  readonly kind: 'placement';
+  readonly rules: LayoutRules;
+  /** Of one element of a buffer, or of a loose uniform. */
+  readonly layout: Layout;
+  /** Of a loose uniform, in the buffer that slangc gathers it into. */
+  readonly offset?: number;
+  /** Sentences that must go with the numbers wherever they are shown. */
+  readonly caveats: readonly string[];
+}
+
+export interface KnownBindings {
+  readonly kind: 'bindings';
+  readonly all: readonly Binding[];
+  /** The parameter's own, as the target's API spells it. It may be empty. */
+  readonly text: string;
+}
+
+const isForAnother = ({ compiledFor }: Compilation, { name }: Target): boolean =>
+  compiledFor !== undefined && compiledFor !== name;
+
+export function bindingsOn({ bindings }: Parameter, target: Target, compilation: Compilation): KnownBindings | Unknown {
+  if (!bindings)
+    return unknown(compilation.isUnlinked ? 'slangc assigns bindings only when it links' : 'this file records none');
+  if (isForAnother(compilation, target))
+    return unknown(`the dump records only those of ${compilation.compiledFor}, which it was compiled for`);
+  return { kind: 'bindings', all: bindings.all, text: spellBindings(bindings.own, target.name) };
+}
+
+/** Every type that the buffer holds by value, at any depth. */
+export function typesIn({ members, element }: Buffer, evaluator: Evaluator): Value[] {
+  const outermost = members?.map(({ type }) => type) ?? [element];
+  return outermost.flatMap((type) => (type ? partsOf(type, evaluator) : [])).map(({ type }) => type);
+}
+
+const LAYOUT_OPTIONS = ([undefined, 'row'] as const).flatMap((matrixLayout) =>
+  ([undefined, 'scalar', 'c', 'dx'] as const).map((bufferLayout) => ({ bufferLayout, matrixLayout })),
+);
+
+export class Placements {
+  private readonly known = new Map<Buffer, Placement | Unknown>();
+  private readonly looseFields = new Map<Layout, Map<Value | undefined, Field>>();
+
+  constructor(
+    readonly layouts: Layouts,
+    private readonly compilation: Compilation,
+  ) {}
+
+  on(target: Target): Placements {
+    return new Placements(this.layouts.on(target), this.compilation);
+  }
+
+  /** slangc makes a buffer for loose uniforms only where they take bytes. */
+  exists(parameter: Parameter): boolean {
+    const placement = parameter.buffer?.members && this.of(parameter);
+    return placement?.kind !== 'placement' || placement.layout.size > 0;
+  }
+
+  /** Undefined for a parameter that is only bound, such as a texture. */
+  of({ kind, buffer, block, declaration }: Parameter): Placement | Unknown | undefined {
+    if (buffer) return memo(this.known, buffer, () => this.withCaveats(buffer));
+    const whole = kind === 'uniform' && block ? this.of(block) : undefined;
+    if (whole?.kind !== 'placement') return whole;
+    const { layout } = whole;
+    const fields = layout.kind === 'record' ? layout.fields : [];
+    const byDeclaration = memo(this.looseFields, layout, () => new Map(fields.map((each) => [each.declaration, each])));
+    const field = byDeclaration.get(declaration);
+    return field && { ...whole, layout: field.layout, offset: field.offset };
+  }
+
+  private place(buffer: Buffer): Placement | Unknown {
+    const { layouts, compilation } = this;
+    const { target } = layouts;
+    const rules = rulesFor(buffer.kind, target, buffer.layout);
+    if (rules.kind === 'unknown') return rules;
+    const types = typesIn(buffer, layouts.evaluator);
+    const usesPointers = buffer.kind === 'pointer' || types.some(({ op }) => op === Op.Ptr);
+    if (usesPointers && (target.name === 'hlsl' || target.name === 'wgsl'))
+      return unknown(`${target.name} has no pointers`);
+    const storage = isForAnother(compilation, target) && types.find((type) => hasDecoration(type, Op.PhysicalType));
+    if (storage)
+      return unknown(`slangc made ${describe(storage)} for ${compilation.compiledFor}; use an earlier snapshot`);
+    const layout = buffer.members ? layouts.ofMembers(buffer.members, rules) : layouts.of(buffer.element, rules);
+    return layout.kind === 'unknown' ? layout : { kind: 'placement', rules, layout, caveats: [] };
+  }
+
+  private withCaveats(buffer: Buffer): Placement | Unknown {
+    const placement = this.place(buffer);
+    if (placement.kind === 'unknown') return placement;
+    const { layout } = placement;
+    const { compilation } = this;
+    const caveats: string[] = [];
+    const stored = layout.kind === 'record' ? layout.fields.filter((field) => field.layout.size > 0) : [];
+    if (buffer.kind === 'global uniforms' && compilation.isUnlinked && stored.length > 1)
+      caveats.push('The offsets assume that the source declares these in this order. Only a linked dump records it.');
+    const difference = !isForAnother(compilation, this.layouts.target) && differenceFromRecord(layout, buffer.recorded);
+    if (difference) caveats.push(`The dump records ${difference}. ${this.explainRecord(buffer)}`);
+    return { ...placement, caveats };
+  }
+
+  /** A dump does not say which layout options slangc was given, so each is tried against the record. */
+  private explainRecord(buffer: Buffer): string {
+    const matching = LAYOUT_OPTIONS.find((options) => {
+      const placement = this.on({ ...this.layouts.target, ...options }).place(buffer);
+      return placement.kind === 'placement' && !differenceFromRecord(placement.layout, buffer.recorded);
+    });
+    if (matching) {
+      const { bufferLayout = 'default', matrixLayout = 'column' } = matching;
+      return `Its offsets are those of the buffer layout ${bufferLayout} and the matrix layout ${matrixLayout}.`;
+    }
+    const disagreement = "slangc's reflection may disagree with its own output here";
+    return this.compilation.compiledFor ? `${disagreement}.` : `It may be for another target, or ${disagreement}.`;
+  }
+}
