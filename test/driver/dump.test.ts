@@ -17,7 +17,7 @@ const summaries = ({ snapshots }) =>
   snapshots.map(({ index, label, line, changed, messages }) => ({ index, label, line, changed, messages }));
 
 describe('the index of a dump on disk', () => {
-  const inEditor = dumpInEditor(new SourceFile(TEXT), (offset) => TEXT.slice(0, offset).split('\n').length - 1);
+  const inEditor = dumpInEditor(new SourceFile(TEXT));
 
   it('tells which snapshots changed, and whose messages are whose', () => {
     assert.deepEqual(
@@ -37,6 +37,16 @@ describe('the index of a dump on disk', () => {
       }
     });
   }
+
+  it('gives the line and column of any offset, in any order', async () => {
+    const dump = await dumpInFile(bytesInMemory(ENCODINGS['UTF-8']), { chunkSize: 100 });
+    for (let step = 0; step < 200; step++) {
+      const offset = (step * 389) % (TEXT.length + 1);
+      const lines = TEXT.slice(0, offset).split('\n');
+      const { line, column } = await dump.place(offset);
+      assert.deepEqual([line, column], [lines.length, lines.at(-1).length + 1]);
+    }
+  });
 
   it('can be cancelled', async () => {
     const onProgress = () => assert.fail('cancelled');

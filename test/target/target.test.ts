@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
-import { chooseTarget, targetLabel } from '../../server/src/target/target';
+import { readDirective } from '../../server/src/syntax/directive';
+import { atomsProvidedBy, choiceOfDirective, chooseTarget, directiveFor, targetLabel } from '../../server/src/target/target';
 
 const verdicts = (choice, ...names) =>
   judgeCases(
@@ -35,6 +36,36 @@ describe('choosing a target', () => {
     assert.match(complaint({ target: 'wgsl', profile: 'x' }), /for wgsl\. It has none/);
     assert.match(complaint({ capabilities: ['spvRayQuery'] }), /Did you mean spvRayQueryKHR/);
     assert.match(complaint({ capabilities: ['_sm_6_10'], slang: '2025.23' }), /Slang 2025.23 has no capability/);
+  });
+});
+
+describe('a profile', () => {
+  const atoms = (target, profile) => [...atomsProvidedBy(chooseTarget({ target, profile }).target)].sort();
+
+  it('with a stage provides what its version does', () => {
+    for (const profile of ['cs_6_5', 'lib_6_5', 'as_6_5']) assert.deepEqual(atoms('hlsl', profile), atoms('hlsl', 'sm_6_5'));
+    assert.deepEqual(atoms('glsl', 'glsl_compute'), atoms('glsl', 'glsl_450'));
+    assert.deepEqual(atoms('hlsl', 'ps_4_1'), ['_sm_4_0', '_sm_4_1', 'textualTarget']);
+  });
+
+  it('of another family provides what it means on the target, or else the default', () => {
+    assert.ok(atoms('spirv', 'ps_6_5').includes('spvRayQueryKHR'));
+    assert.deepEqual(atoms('spirv', 'metallib_2_4'), atoms('spirv', undefined));
+  });
+
+  it('may add capabilities, and must exist', () => {
+    const { target } = chooseTarget({ target: 'spirv', profile: 'spirv_1_4+spvRayQueryKHR' });
+    assert.deepEqual([target.profile, target.capabilities], ['spirv_1_4', ['spvRayQueryKHR']]);
+    for (const profile of ['ms_6_4', 'lib_6_0', 'sm_6_5+nothing']) assert.equal(chooseTarget({ profile }).unknown.length, 1);
+  });
+});
+
+describe('the directive', () => {
+  it('carries every choice', () => {
+    const choice = { target: 'spirv', profile: 'cs_6_0', slang: '2025.23', bufferLayout: 'dx', matrixLayout: 'row' };
+    const { target } = chooseTarget(choice);
+    assert.deepEqual([target.bufferLayout, target.matrixLayout], ['dx', 'row']);
+    assert.deepEqual(chooseTarget(choiceOfDirective(readDirective(directiveFor(target)))).target, target);
   });
 });
 

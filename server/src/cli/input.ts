@@ -9,6 +9,7 @@ import { dumpInFile, excerptOfPage, type Dump, type FileDump, type SnapshotSumma
 import { chooseFor, type Outline } from '../driver/dump/outline';
 import { parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
 import type { Configuration } from '../driver/lowering';
+import { withIdRecord } from '../driver/recorded-ids';
 import { bytesOfStream, bytesOnDisk } from '../host/node/files';
 import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
 import { readDirective } from '../syntax/directive';
@@ -151,7 +152,7 @@ export async function loadSnapshot(file: string, flags: SharedFlags): Promise<Lo
   return {
     dump,
     summary,
-    snapshot: parseExcerpt(excerptOfPage(dump, summary, page)),
+    snapshot: parseExcerpt(await withIdRecord(dump, excerptOfPage(dump, summary, page))),
     chosen,
     configuration: { target: chosen.target, dispatch: flags.dispatch },
     reporter: Reporter.forText(nameOf(file), page, summary),

@@ -22,7 +22,7 @@ interface LineStart {
 export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
 
 /** A log stays as it is, since lines that were laid out afresh would lose their prefixes. */
-export function format(source: SourceFile): string {
+export function format(source: SourceFile, indent = INDENT): string {
   if (source.isLog) return source.original;
   const { text } = source;
   const lineEnd = lineEndOf(text);
@@ -30,15 +30,21 @@ export function format(source: SourceFile): string {
   let done = 0;
   for (const snapshot of source.snapshots) {
     output += text.slice(done, snapshot.body.start);
-    output += formatSnapshot(text, snapshot.body, source.treeOf(snapshot).items, lineEnd);
+    output += formatSnapshot(text, snapshot.body, source.treeOf(snapshot).items, lineEnd, indent);
     done = snapshot.body.end;
   }
   return output + text.slice(done);
 }
 
-export function formatSnapshot(text: string, body: Span, items: readonly Item[], lineEnd: string): string {
+export function formatSnapshot(
+  text: string,
+  body: Span,
+  items: readonly Item[],
+  lineEnd: string,
+  indent = INDENT,
+): string {
   if (items.length === 0) return text.slice(body.start, body.end);
-  return new Writer(text, body, lineEnd, planLines(text, items)).write();
+  return new Writer(text, body, lineEnd, indent, planLines(text, items)).write();
 }
 
 /** All by the offset of a token. */
@@ -85,6 +91,7 @@ class Writer {
     private readonly text: string,
     private readonly body: Span,
     private readonly lineEnd: string,
+    private readonly indent: string,
     private readonly plan: Plan,
   ) {
     this.done = body.start;
@@ -150,7 +157,7 @@ class Writer {
     if (line) {
       const hadBlankLine = this.text.slice(this.done, start).split('\n', 3).length > 2;
       if (output.length > 0) output.push(lineEnd, line.blankBefore || hadBlankLine ? lineEnd : '');
-      output.push(INDENT.repeat(line.depth));
+      output.push(this.indent.repeat(line.depth));
     } else if (isSpaced && !NO_SPACE_AFTER.has(this.previousKind)) output.push(' ');
     output.push(this.text.slice(start, end));
     this.done = end;

@@ -55,7 +55,8 @@ const VARYING_WORDS = [
 /** A group in brackets or a run of other characters, and the white space after it. */
 const FIELD = /(\[[^\]]*\]|[^\s>[]*>|[^\s>[]+|\[)(\s*)/g;
 const PIECE = /(\b(?=[a-f]*\d)[\da-f]{7,}\b)|( *\d+(?:[.,]\d+)*)|([A-Za-z]+)|( +)|[^]/g;
-const LEAD = String.raw`(?:[ \t]|\x1b\[[\d;]{0,20}m){0,40}`;
+const COLOUR = String.raw`\x1b\[[\d;]{0,20}m`;
+const LEAD = String.raw`(?:[ \t]|${COLOUR}){0,40}`;
 
 function piecePattern(piece: string, hash?: string, number?: string, word?: string, spaces?: string): string {
   if (hash) return String.raw`[\da-f]{1,64}`;
@@ -68,8 +69,7 @@ function piecePattern(piece: string, hash?: string, number?: string, word?: stri
 
 /** A pattern for each field of a prefix, in which any number stands for any other. */
 function fieldPatterns(prefix: string): string[] {
-  // eslint-disable-next-line no-control-regex -- a terminal's colour code starts with one
-  const plain = prefix.replace(/\x1b\[[\d;]*m/g, ' ');
+  const plain = prefix.replace(new RegExp(COLOUR, 'g'), ' ');
   return [...plain.matchAll(FIELD)].map(([, field = '', space]) => {
     const boundary = /\w$/.test(field) ? String.raw`\b` : '';
     return `${LEAD}${field.replace(PIECE, piecePattern)}${boundary}(?:${space})?`;
@@ -80,7 +80,8 @@ function fieldPatterns(prefix: string): string[] {
 function prefixPattern(prefix: string): RegExp | undefined {
   const [first, ...rest] = fieldPatterns(prefix);
   if (first === undefined) return undefined;
-  return new RegExp(`^${first}${rest.reduceRight((inner, field) => `(?:${field}${inner})?`, '')}`, 'gm');
+  const optionalRest = rest.reduceRight((inner, field) => `(?:${field}${inner})?`, '');
+  return new RegExp(`^${first}${optionalRest}(?: ?${COLOUR})?`, 'gm');
 }
 
 /** MSBuild and CTest number their parallel jobs. If the prefix names a job, this matches the lines of the others. */

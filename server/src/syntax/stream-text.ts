@@ -20,7 +20,7 @@ export interface CompilerMessage {
 /** 2026 prints `error[E41202]: …`, and 2025 `a.slang(6): error 41202: …`. */
 const MESSAGE = /^(?:(.{0,300}?)\((\d+)\): )?(?:fatal |internal (?:compiler )?)?(error|warning)(?:\[\w+\]| \d+)?: /;
 /** 2026 gives the place on the next line. */
-const PLACE = /^\s*--> (\S.*)/;
+const PLACE = /^--> (\S.*)/;
 const MESSAGE_LENGTH = 2000;
 
 const IR_LINE = /^[ \t\f]*(?:\{\d+\}[ \t]*)?(?:let|func|generic|struct|witness_table|block)[ \t]+%\w/m;
@@ -35,15 +35,14 @@ const SAMPLE_LENGTH = 64 * 1024;
 export function compilerMessages(text: string, offset = 0): CompilerMessage[] {
   const messages: CompilerMessage[] = [];
   const keyword = /error|warning/g;
-  const endOfLine = (from: number): number => text.indexOf('\n', from) + 1 || text.length;
-  const lineAt = (start: number): string =>
-    withoutColours(text.slice(start, Math.min(endOfLine(start), start + MESSAGE_LENGTH))).trim();
+  const plain = (start: number, end: number): string =>
+    withoutColours(text.slice(start, Math.min(end, start + MESSAGE_LENGTH))).trim();
 
   for (let found = keyword.exec(text); found && messages.length <= LIMITS.diagnostics; found = keyword.exec(text)) {
     const start = text.lastIndexOf('\n', found.index) + 1;
-    const next = endOfLine(found.index);
+    const next = text.indexOf('\n', found.index) + 1 || text.length;
     keyword.lastIndex = next;
-    const message = readMessage(lineAt(start), lineAt(next));
+    const message = readMessage(plain(start, next), plain(next, text.length));
     if (!message) continue;
     const line = text.slice(start, next).trimEnd();
     const end = offset + start + line.length;
@@ -52,10 +51,10 @@ export function compilerMessages(text: string, offset = 0): CompilerMessage[] {
   return messages;
 }
 
-function readMessage(line: string, nextLine: string): Omit<CompilerMessage, 'span'> | undefined {
+function readMessage(line: string, following: string): Omit<CompilerMessage, 'span'> | undefined {
   const [, file, lineNumber, severity] = MESSAGE.exec(line) ?? [];
   if ((severity !== 'error' && severity !== 'warning') || line.startsWith('//')) return undefined;
-  const arrow = PLACE.exec(nextLine)?.[1];
+  const arrow = PLACE.exec(following)?.[1]?.trimEnd();
   const text = detached(oneLine(abbreviate(arrow ? `${line} (${arrow})` : line, 500)));
   if (file) return { severity, text, place: { file: detached(file), line: Number(lineNumber) } };
   const [, path, row, column] = /^(.+):(\d+):(\d+)$/.exec(arrow ?? '') ?? [];

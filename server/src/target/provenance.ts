@@ -73,10 +73,17 @@ const PASSES_BY_RELEASE: Readonly<Record<Release, string>> = {
 const OPCODES_BY_RELEASE: Readonly<Record<Release, string>> = {
   '2026.16': `TypeAlignment CompilerDictionary builtinRequirementKey BuiltinRequirementDecoration FuncTypeOf
     ForwardDiffFuncType BackwardDiffFuncType synthesizedParameterGroup WeakUse TypeSet FuncSet WitnessTableSet
-    SetTagType TaggedUnionType UntaggedUnionType MakeTaggedUnion DefaultPushConstantLayout TupleName`,
+    SetTagType TaggedUnionType UntaggedUnionType MakeTaggedUnion DefaultPushConstantLayout TupleName
+    Annotation ParamsContextDecoration makeConditionalValue getConditionalValue assumeAddress SubpassLoad
+    getNaturalAlignment NonEmptyPackWitness TrimFirstOfPack TrimLastOfPack LateRequireCapability CoopMatMulAdd
+    SPIRVResourceHeap SPIRVSamplerHeap DebugCompilationUnit constexprAdd constexprSub constexprMul constexprDiv
+    constexprShl constexprGreater constexprLess constexprEql constexprSelect constexprIntCast`,
   '2025.23': `treatAsDifferentiableDecoration GenericSpecializationDictionary ExistentialFuncSpecializationDictionary
     ExistentialTypeSpecializationDictionary DiffPairUserCode MakeDiffPairUserCode GetPrimalUserCode
-    GetDifferentialUserCode fwdDerivative backwardDiffReference forwardDifferentiable backwardDifferentiable`,
+    GetDifferentialUserCode fwdDerivative backwardDiffReference forwardDifferentiable backwardDifferentiable
+    BwdDiffIntermediateCtxType IsDifferentialNull PrimalSubstitute primalSubstFunc backwardDiffPrimalReference
+    backwardDiffPropagateReference backwardDiffIntermediateTypeReference userDefinedBackwardDiffReference
+    CheckpointIntermediateDecoration SpecializationDictionaryItem`,
 };
 
 const byWord = (table: Readonly<Record<Release, string>>): Map<string, Release> =>

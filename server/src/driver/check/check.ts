@@ -10,6 +10,7 @@ import type { Dump } from '../dump/dump';
 import { chooseFor, type Outline, type SnapshotSummary } from '../dump/outline';
 import { outlineOf } from '../dump/scanner';
 import { excerptOf, type Excerpt } from '../excerpt';
+import { withIdRecord, withIdRecordIn } from '../recorded-ids';
 import { ProblemFinder } from './problems';
 import { capped, checkChoice, checkOutline, notIr, tooLarge } from './text-checks';
 
@@ -33,7 +34,10 @@ export interface CheckResult {
 export function check(text: string, options: CheckOptions = {}): CheckResult {
   const source = new SourceFile(text);
   const job = new Check(outlineOf(source), options);
-  for (const snapshot of job.snapshots) job.add(snapshot, excerptOf(source, snapshot));
+  for (const snapshot of job.snapshots) {
+    const excerpt = excerptOf(source, snapshot);
+    job.add(snapshot, job.lowered.has(snapshot) ? withIdRecordIn(source, excerpt) : excerpt);
+  }
   return job.result();
 }
 
@@ -45,7 +49,8 @@ export async function checkDump(
 ): Promise<CheckResult> {
   const job = new Check(dump, options);
   for (const snapshot of job.snapshots) {
-    job.add(snapshot, await dump.excerpt(snapshot.index));
+    const excerpt = await dump.excerpt(snapshot.index);
+    job.add(snapshot, job.lowered.has(snapshot) ? await withIdRecord(dump, excerpt) : excerpt);
     onProgress?.(snapshot.end / dump.length);
   }
   return job.result();
@@ -54,8 +59,9 @@ export async function checkDump(
 class Check {
   /** Those whose text `add` must be given, in turn. */
   readonly snapshots: readonly SnapshotSummary[];
+  /** Those of them that the passes run on. The others are only verified. */
+  readonly lowered: ReadonlySet<SnapshotSummary>;
   private readonly finder = new ProblemFinder({ otherTargets: [], lowers: true, checksText: true });
-  private readonly lowered: ReadonlySet<SnapshotSummary>;
   private readonly targets = new Map<string, ChosenTarget>();
   private readonly diagnostics: Diagnostic[];
 

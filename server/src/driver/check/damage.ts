@@ -20,6 +20,36 @@ export function explainGarbled({ items }: SnapshotTree): Diagnostic | undefined 
   return { ...first, span: shift(first.span, item.offset), message };
 }
 
+/** The widths at which consoles wrap. */
+const MIN_WIDTH = 60;
+const MAX_WIDTH = 400;
+
+/** Several lines stop at one width, none goes past it, and the first error is at one of them. `text` starts at `offset`. */
+export function explainWrapped({ items }: SnapshotTree, text: string, offset: number): Diagnostic | undefined {
+  const item = items.find(({ errors }) => errors.length > 0);
+  const first = item?.errors[0];
+  if (!first) return undefined;
+  const span = shift(first.span, item.offset);
+  let width = 0;
+  let fullLines = 0;
+  let widthAtError = 0;
+  for (const { 0: line, index } of text.matchAll(/.+/g)) {
+    if (line.length > width) fullLines = 0;
+    width = Math.max(width, line.length);
+    if (line.length === width) fullLines++;
+    // The error may be in the rest of the line, which the console has moved down.
+    if (offset + index <= span.start && span.start <= offset + index + 2 * line.length) {
+      widthAtError = Math.max(widthAtError, line.length);
+    }
+  }
+  const isWrapped = width >= MIN_WIDTH && width <= MAX_WIDTH && fullLines >= 3 && widthAtError === width;
+  if (!isWrapped || items.flatMap(({ errors }) => errors).length < 3) return undefined;
+  const message =
+    `Long lines seem to have been broken at column ${width}, as a console or Windows PowerShell does. ` +
+    "Send slangc's standard error straight to a file, from cmd or PowerShell 7.";
+  return { ...first, span, message };
+}
+
 /**
  * The names that a fragment uses and does not define, or undefined if this is no fragment. A fragment is a part
  * of what slangc printed, and lacks a good share of what it refers to. A slip by hand lacks a name or two.

@@ -4,15 +4,15 @@ import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import { readDirective } from '../../syntax/directive';
 import { passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
-import { isTooLarge, type SnapshotTree } from '../../syntax/snapshot-tree';
+import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import type { Outline } from '../dump/outline';
 import { outlineOf, TOO_MANY_SNAPSHOTS } from '../dump/scanner';
-import { bodyOf, type ParsedExcerpt } from '../excerpt';
-import { explainFragment, explainGarbled } from './damage';
+import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../excerpt';
+import { explainFragment, explainGarbled, explainWrapped } from './damage';
 
 const START: Span = { start: 0, end: 0 };
 
@@ -35,7 +35,7 @@ export function checkText(source: SourceFile, chosen: ChosenTarget, snapshots: r
   return [
     ...checkChoice(outline, chosen),
     ...checkOutline(outline, snapshots),
-    ...snapshots.flatMap((snapshot) => checkSnapshotText(source.treeOf(snapshot), snapshot.body, snapshot.unclosed)),
+    ...snapshots.flatMap((snapshot) => checkExcerpt(parseExcerpt(excerptOf(source, snapshot), source.treeOf(snapshot)))),
   ];
 }
 
@@ -67,17 +67,16 @@ export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRa
   return [...messages, ...stray, ...(cut ? [cutOff(cut.body, [])] : [])];
 }
 
-export const checkExcerpt = (snapshot: ParsedExcerpt): Diagnostic[] =>
-  checkSnapshotText(snapshot.tree, bodyOf(snapshot), snapshot.unclosed);
-
 export function tooLarge({ start }: Span): Diagnostic {
   const message = `This snapshot has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit, and is not read.`;
   return { span: { start, end: start }, severity: 'error', code: 'limit', message };
 }
 
-function checkSnapshotText(tree: SnapshotTree, body: Span, unclosed: boolean): Diagnostic[] {
+export function checkExcerpt(snapshot: ParsedExcerpt): Diagnostic[] {
+  const { tree, text, offset, unclosed } = snapshot;
+  const body = bodyOf(snapshot);
   if (isTooLarge(body)) return [tooLarge(body)];
-  const garbled = explainGarbled(tree);
+  const garbled = explainWrapped(tree, text, offset) ?? explainGarbled(tree);
   if (garbled) return [garbled];
   const found = checkNames(tree);
   if (!unclosed) return explainFragment(tree, found) ?? found;

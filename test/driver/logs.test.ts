@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { check, checkDump } from '../../server/src/driver/check/check';
+import { bytesInMemory } from '../../server/src/driver/dump/bytes';
+import { dumpInFile } from '../../server/src/driver/dump/dump';
+import { outlineOf } from '../../server/src/driver/dump/scanner';
+import { format } from '../../server/src/syntax/formatter';
+import { SourceFile } from '../../server/src/syntax/source-file';
+import { helper, shade, snapshot, STREAM, WARNING } from '../support/dumps';
+import { LOGS, PREFIXES, withDebugIds } from '../support/logs';
+
+const FAULT = 'func %f\t: Func(UInt8)\n{\nblock %90:\n\tlet  %91\t: UInt8\t= bitCast(1 : Int)\n\treturn_val(%91)\n}\n';
+const ENTRY = `[entryPoint(6 : Int, "f")]\n${FAULT}`;
+const DUMP = STREAM.replace('### AFTER linkIR:\n', `$&${ENTRY}`);
+
+const inFile = (text: string, chunkSize?: number) => dumpInFile(bytesInMemory(Buffer.from(text)), { chunkSize });
+
+/** Each diagnostic, with the text that it points at. */
+const findings = (text: string, diagnostics = check(text, { allSnapshots: true }).diagnostics) =>
+  diagnostics.map(({ code, message, span }) => [code, message, text.slice(span.start, span.end)]);
+
+const listing = (text: string) =>
+  outlineOf(new SourceFile(text)).snapshots.map(({ label, changed, module, messages }) => {
+    return { label, changed, module, messages: messages.map((message) => message.text) };
+  });
+
+describe('a dump inside a log', () => {
+  it('starts from a dump that has a fault and a message', () => {
+    assert.deepEqual(
+      findings(DUMP).map(([code]) => code),
+      ['E41202', 'compiler-message'],
+    );
+  });
+
+  for (const [name, wrap] of Object.entries(LOGS)) {
+    it(`with ${name} reads as the dump does, at the log's own positions`, async () => {
+      for (const dump of [DUMP, WARNING + DUMP, DUMP.replaceAll('\n', '\r\n')]) {
+        const log = wrap(dump);
+        assert.deepEqual(listing(log), listing(dump));
+        assert.deepEqual(findings(log), findings(dump));
+        const streamed = await checkDump(await inFile(log, 1024), { allSnapshots: true });
+        assert.deepEqual(findings(log, streamed.diagnostics), findings(dump));
+      }
+      assert.equal(format(new SourceFile(wrap(DUMP))), wrap(DUMP));
+    });
+
+    it(`with ${name} and no header reads as well`, () => {
+      assert.deepEqual(findings(wrap(ENTRY + helper(1))), findings(ENTRY + helper(1)));
+    });
+  }
+
+  it("passes over another job's lines", () => {
+    const log = PREFIXES.MSBuild(DUMP).replace(/^1>block.*\n/gm, '$&2>  Compiling main.cpp\n');
+    assert.deepEqual(findings(log), findings(DUMP));
+    assert.deepEqual(listing(log), listing(DUMP));
+  });
+
+  it('takes a prefix on the first line only, and a clean dump after a log', () => {
+    assert.deepEqual(findings(`[export] Compiling... ${DUMP}`), findings(DUMP));
+    assert.deepEqual(listing(PREFIXES.CTest(DUMP) + DUMP), listing(DUMP + DUMP));
+  });
+
+  it('finds a dump after a long log of other things', async () => {
+    const log = `${'void f(int x);\nerror: something else\n'.repeat(4000)}${DUMP}`;
+    assert.equal((await inFile(log, 4096)).whyNotIr, undefined);
+    assert.equal(check(log).diagnostics.filter(({ code }) => code === 'E41202').length, 1);
+  });
+
+  it('recovers from a missing brace as the dump does', () => {
+    const dump = snapshot('AFTER a', shade(1, 'add').replace(/\}\n$/, '') + FAULT + helper(7));
+    assert.deepEqual(findings(PREFIXES.CTest(dump)), findings(dump));
+  });
+
+  it('does not mistake IR for a prefix', () => {
+    const texts = [
+      '[export] let %a : _ = key\n[export] let %b : _ = key\n[export] let %c : _ = key\n',
+      '@ConstExpr let %a : Int = f\n@ConstExpr let %b : Int = f\n',
+      '// ### AFTER simplifyIR:\n// let %a : _ = key\n// let %b : _ = key\n',
+      'let %a : _ = key // see ### AFTER simplifyIR:\n',
+    ];
+    for (const text of texts) assert.equal(new SourceFile(text).text, text);
+  });
+
+  it('follows edits, in the dump and in a prefix', () => {
+    const source = new SourceFile(PREFIXES.CTest(DUMP));
+    const shapeOf = (file: SourceFile) =>
+      file.snapshots.map((each) => file.treeOf(each).items.map(({ offset, errors }) => [offset, errors.length]));
+    const edits = [
+      ['bitCast', 'bitCast('],
+      ['12: func %f', 'func %f'],
+      ['12: \treturn_val(%91)', '12x: \treturn_val(%91)'],
+      ['12: ### AFTER linkIR', '> ### AFTER linkIR'],
+    ];
+    for (const [old, fresh] of edits) {
+      shapeOf(source);
+      const start = source.original.indexOf(old);
+      const text = source.original.replace(old, fresh);
+      source.edit(text, { start, oldEnd: start + old.length, newEnd: start + fresh.length });
+      assert.deepEqual(shapeOf(source), shapeOf(new SourceFile(text)));
+    }
+  });
+
+  it('gets one message if a console has wrapped its lines', () => {
+    const keys = [1, 2, 3].map((at) => `[export("_S${'long'.repeat(40)}${at}")]\nlet  %${at}\t: _\t= key\n`);
+    const log = LOGS['Windows PowerShell'](snapshot('AFTER a', keys.join('')).replace(/.{119}(?=.)/g, '$&\n'));
+    assert.deepEqual(
+      findings(log).map(([, message]) => message.slice(0, 49)),
+      ['Long lines seem to have been broken at column 119'],
+    );
+  });
+
+  it('gets one message if its lines cannot be recovered', () => {
+    const asJson = DUMP.replace(/.*\n/g, (line) => `${JSON.stringify({ log: line })}\n`);
+    const threads = snapshot('AFTER a', shade(1, ...Array<string>(40).fill('add'))).replace(
+      /^(?=.)/gm,
+      (_, at: number) => `<${['north', 'south', 'east'][at % 3]}> `,
+    );
+    for (const log of [asJson, threads]) {
+      const errors = check(log).diagnostics.filter(({ severity }) => severity === 'error');
+      assert.equal(errors.length, 1);
+      assert.match(errors[0].message, /a log.*standard error straight to a file/);
+    }
+  });
+});
+
+describe("a debug build's instruction numbers", () => {
+  it('change nothing, and survive formatting', () => {
+    const numbered = withDebugIds(DUMP);
+    assert.match(numbered, /\[\{\d+\}\tnameHint.*\{\d+\}\tblock/s);
+    assert.deepEqual(findings(numbered), findings(DUMP));
+    assert.equal(listing(numbered)[0].module, 'Light');
+    const formatted = format(new SourceFile(numbered));
+    assert.deepEqual(formatted.match(/\{\d+\}/g), numbered.match(/\{\d+\}/g));
+    assert.equal(formatted.replace(/\{\d+\} /g, ''), format(new SourceFile(DUMP)));
+  });
+});
