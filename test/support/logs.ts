@@ -16,7 +16,7 @@ function powerShell(text: string, position = 'At line:1 char:1'): string {
     position,
     '+ slangc.exe a.slang -target hlsl -dump-ir 2> a.slir',
     `+ ${'~'.repeat(50)}`,
-    `    + CategoryInfo          : NotSpecified: (${first}:String) [], RemoteException`,
+    `    + CategoryInfo          : NotSpecified: (${first.trimEnd()}:String) [], RemoteException`,
     '    + FullyQualifiedErrorId : NativeCommandError',
     ' ',
   ];

@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
 import { readDirective } from '../../server/src/syntax/directive';
-import { atomsProvidedBy, choiceOfDirective, chooseTarget, directiveFor, targetLabel } from '../../server/src/target/target';
+import {
+  atomsProvidedBy,
+  choiceOfDirective,
+  chooseTarget,
+  directiveFor,
+  targetLabel,
+} from '../../server/src/target/target';
 
 const verdicts = (choice, ...names) =>
   judgeCases(
@@ -43,7 +49,8 @@ describe('a profile', () => {
   const atoms = (target, profile) => [...atomsProvidedBy(chooseTarget({ target, profile }).target)].sort();
 
   it('with a stage provides what its version does', () => {
-    for (const profile of ['cs_6_5', 'lib_6_5', 'as_6_5']) assert.deepEqual(atoms('hlsl', profile), atoms('hlsl', 'sm_6_5'));
+    for (const profile of ['cs_6_5', 'lib_6_5', 'as_6_5'])
+      assert.deepEqual(atoms('hlsl', profile), atoms('hlsl', 'sm_6_5'));
     assert.deepEqual(atoms('glsl', 'glsl_compute'), atoms('glsl', 'glsl_450'));
     assert.deepEqual(atoms('hlsl', 'ps_4_1'), ['_sm_4_0', '_sm_4_1', 'textualTarget']);
   });
@@ -56,7 +63,8 @@ describe('a profile', () => {
   it('may add capabilities, and must exist', () => {
     const { target } = chooseTarget({ target: 'spirv', profile: 'spirv_1_4+spvRayQueryKHR' });
     assert.deepEqual([target.profile, target.capabilities], ['spirv_1_4', ['spvRayQueryKHR']]);
-    for (const profile of ['ms_6_4', 'lib_6_0', 'sm_6_5+nothing']) assert.equal(chooseTarget({ profile }).unknown.length, 1);
+    for (const profile of ['ms_6_4', 'lib_6_0', 'sm_6_5+nothing'])
+      assert.equal(chooseTarget({ profile }).unknown.length, 1);
   });
 });
 

@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
-import { Refusal } from '../base/refusal';
-import { follow, measureChange } from '../driver/diff/changes';
 import type { Dump, SnapshotSummary } from '../driver/dump/dump';
 import { chooseFor } from '../driver/dump/outline';
 import { checkedSnapshots } from '../syntax/snapshot-index';
 import { describeChoice } from '../target/target';
+import { listMilestones } from './follow';
 import { openDump } from './input';
 import { say, sayJson, table, warn } from './output';
-import { withProgress } from './progress';
 
 export function addSnapshots(program: Command): void {
   program
@@ -15,11 +13,12 @@ export function addSnapshots(program: Command): void {
     .description("list a dump's snapshots")
     .argument('<FILE>')
     .option('--function <NAME>', 'only those in which this function or type appears, changes or vanishes')
+    .option('--derived', 'with --function: also its specializations, its derivatives, and the callers that inline it')
     .option('--json', 'print the list as JSON')
-    .action(async (file: string, flags: { function?: string; json?: boolean }) => {
+    .action(async (file: string, flags: { function?: string; derived?: boolean; json?: boolean }) => {
       const dump = await openDump(file);
       announceTargets(dump);
-      if (flags.function !== undefined) await listMilestones(dump, flags.function, flags.json);
+      if (flags.function !== undefined) await listMilestones(dump, flags.function, flags);
       else if (flags.json) sayJson(dump.snapshots.map(jsonOf));
       else listSnapshots(dump);
     });
@@ -50,28 +49,4 @@ function listSnapshots({ snapshots }: Dump): void {
     ];
   });
   say(table([['#', 'line', 'changed', 'label'], ...rows], [0, 1]).join('\n'));
-}
-
-async function listMilestones(dump: Dump, name: string, json: boolean | undefined): Promise<void> {
-  const milestones = await withProgress(`Following ${name}`, (report) => {
-    const excerpt: Dump['excerpt'] = (index) => {
-      report(index / dump.snapshots.length);
-      return dump.excerpt(index);
-    };
-    return follow({ ...dump, excerpt }, (before, after) => measureChange(before, after, { name }));
-  });
-  if (milestones.length === 0) throw new Refusal(`No snapshot has a function or type '${name}'.`);
-  const listed = milestones.map(({ index, label = null, event, added, removed }) => {
-    const { line, program } = dump.snapshots[index - 1] as SnapshotSummary;
-    return { index, label, line, changed: true, event, added, removed, program };
-  });
-  if (json) return sayJson(listed);
-  const rows = listed.map(({ index, line, event, added, removed, label }) => [
-    String(index),
-    String(line),
-    event,
-    `+${added} -${removed}`,
-    label ?? '',
-  ]);
-  say(table([['#', 'line', 'event', 'lines', 'label'], ...rows], [0, 1]).join('\n'));
 }

@@ -43,9 +43,9 @@ export interface TargetChoice {
   readonly provenance?: Provenance;
 }
 
-export const DIRECTIVE_KEYS = ['target', 'profile', 'capability', 'slang'] as const;
-export const ALL_KEYS = ['target', 'profile', 'capability', 'slang', 'buffer-layout', 'matrix-layout'] as const;
-export type DirectiveKey = (typeof ALL_KEYS)[number];
+export const DIRECTIVE_KEYS = ['target', 'profile', 'capability', 'slang', 'buffer-layout', 'matrix-layout'] as const;
+export const ALL_KEYS = DIRECTIVE_KEYS;
+export type DirectiveKey = (typeof DIRECTIVE_KEYS)[number];
 
 export interface UnknownName {
   readonly key: DirectiveKey;
@@ -195,19 +195,6 @@ function contradictionsOf({ name, release }: Target, shown: Provenance): Contrad
   return found;
 }
 
-/** The values worth offering for a key of the directive. */
-export function valuesOfKey(key: DirectiveKey, { name, release }: Target): readonly string[] {
-  const values = {
-    target: TARGET_NAMES,
-    profile: profilesOf(name),
-    capability: capabilityNames(release),
-    slang: RELEASES,
-    'buffer-layout': BUFFER_LAYOUTS,
-    'matrix-layout': MATRIX_LAYOUTS,
-  };
-  return values[key];
-}
-
 export function choiceOfDirective(directive: Directive | undefined): TargetChoice {
   const valuesOf = (wanted: DirectiveKey): string[] =>
     directive?.entries.filter(({ key, value }) => key === wanted && value).map(({ value }) => value) ?? [];
@@ -244,9 +231,9 @@ export function directiveKeeping({ target, assumed }: ChosenTarget): string {
 export function checkDirective(directive: Directive | undefined, { unknown }: ChosenTarget): Diagnostic[] {
   const fault = { severity: 'error', code: 'directive' } as const;
   return (directive?.entries ?? []).flatMap(({ key, value, keySpan, valueSpan }): Diagnostic[] => {
-    if (!ALL_KEYS.some((known) => known === key)) {
-      const message = `Unknown key '${oneLine(abbreviate(key, 60))}'. Use ${listed(ALL_KEYS, 'or')}.`;
-      const candidates = nearest(key, ALL_KEYS, 2);
+    if (!DIRECTIVE_KEYS.some((known) => known === key)) {
+      const message = `Unknown key '${oneLine(abbreviate(key, 60))}'. Use ${listed(DIRECTIVE_KEYS, 'or')}.`;
+      const candidates = nearest(key, DIRECTIVE_KEYS, 2);
       return [{ ...fault, span: keySpan, message, remedy: { kind: 'replace', candidates } }];
     }
     if (!value) return [{ ...fault, span: keySpan, message: `Expected a value, as in '${key}=…'.` }];

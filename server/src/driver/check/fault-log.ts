@@ -7,6 +7,7 @@ import { displayName } from '../../ir/describe';
 import { SyntaxViews } from '../../ir/text/syntax-view';
 import { isUnlinked, passNameOf } from '../../syntax/snapshot-index';
 import type { ParsedExcerpt } from '../excerpt';
+import { withShaderLines } from '../shader/locate';
 
 interface Fault {
   readonly diagnostic: Diagnostic;
@@ -79,8 +80,9 @@ function identify(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): 
   if (diagnostics.length === 0) return [];
   const views = new SyntaxViews(snapshot.tree);
   const counts = new Map<string, number>();
-  return diagnostics.map((diagnostic) => {
-    const { span, code, message } = diagnostic;
+  return withShaderLines(snapshot, diagnostics).map((diagnostic, at) => {
+    // A pass may move a fault to another line of the shader, so the line is no part of its key.
+    const { span, code, message } = diagnostics[at] as Diagnostic;
     const item = snapshot.tree.itemBefore(span.start);
     const owner = item ? displayName(views.of(item, item.root)) : '';
     // Numbered names are dealt afresh in each snapshot.

@@ -35,7 +35,9 @@ export function checkText(source: SourceFile, chosen: ChosenTarget, snapshots: r
   return [
     ...checkChoice(outline, chosen),
     ...checkOutline(outline, snapshots),
-    ...snapshots.flatMap((snapshot) => checkExcerpt(parseExcerpt(excerptOf(source, snapshot), source.treeOf(snapshot)))),
+    ...snapshots.flatMap((snapshot) =>
+      checkExcerpt(parseExcerpt(excerptOf(source, snapshot), source.treeOf(snapshot))),
+    ),
   ];
 }
 
