@@ -7,6 +7,7 @@ import { oneLine, plural } from '../base/text';
 import { directiveFor } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { lower, type Configuration, type Lowering } from './lowering';
+import { Op } from '../ir/opcodes';
 
 export const SWITCHES_ALREADY_CHOSEN =
   'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';
@@ -26,10 +27,14 @@ export interface PreviewRequest {
 
 export function renderPreview(request: PreviewRequest): Listing {
   const snapshot = parseExcerpt(request.snapshot);
-  const lowering = lower(snapshot, request.configuration);
+  let hasInterfaceValues = false;
+  const lowering = lower(snapshot, request.configuration, {
+    gathersFacts: false,
+    afterPass: (_, module) => (hasInterfaceValues ||= module.withOpcode(Op.witness_table_id_t).length > 0),
+  });
   const header = [directiveFor(request.configuration.target)];
   const headerOrigins: (Span | undefined)[] = [undefined];
-  for (const { message, span } of remarksOn(request, snapshot, lowering)) {
+  for (const { message, span } of remarksOn(request, snapshot, lowering, hasInterfaceValues)) {
     for (const line of oneLine(message).match(new RegExp(`\\S.{0,${WIDTH}}(?= |$)|\\S+`, 'g')) ?? []) {
       header.push(`// ${line}`);
       headerOrigins.push(span);
@@ -43,15 +48,13 @@ function remarksOn(
   request: PreviewRequest,
   snapshot: ParsedExcerpt,
   lowering: Lowering,
+  hasInterfaceValues: boolean,
 ): (Partial<Note> & { message: string })[] {
   const errors = [...lowering.textDiagnostics(), ...lowering.diagnostics].filter(isError);
-  const hasInterfaceValues = [...(lowering.facts?.implementations.values() ?? [])]
-    .flat()
-    .some(({ id }) => id !== undefined);
   const place = snapshot.label === undefined ? request.fileName : `${titleOf(snapshot)} of ${request.fileName}`;
   const sentences = [
     `Lowered from ${place}.`,
-    request.targetIsAssumed && 'The target is assumed: a dump does not record its own.',
+    request.targetIsAssumed && 'The target is assumed: the file does not show its own.',
     isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
     isUnlinked(snapshot) && 'This snapshot is not linked yet, so inferred sizes and IDs are provisional.',
     hasInterfaceValues && LOCAL_VALUES_DIFFER.replace('This is', 'Interface values have'),
@@ -72,6 +75,7 @@ export function stagesOf(
   const stages: ReturnType<typeof stagesOf> = [];
   lower(snapshot, configuration, {
     verifies: false,
+    gathersFacts: false,
     beforePasses: (module) => stages.push({ pass: undefined, text: printModule(module).text }),
     afterPass: (pass, module) => stages.push({ pass, text: printModule(module).text }),
   });

@@ -1,7 +1,7 @@
 /** Finds the snapshot of a dump in which slangc deals the IDs of witness tables, and reads it when they are needed. */
 import { memo } from '../base/collections';
 import { idsRecordedIn, restoreConformances, unseenConformances, type RecordedIds } from '../ir/transform/recorded-ids';
-import { isLinked } from '../syntax/snapshot-index';
+import { isLinked, type SnapshotRange } from '../syntax/snapshot-index';
 import type { SourceFile } from '../syntax/source-file';
 import { excerptOf, parseExcerpt, type Excerpt } from './excerpt';
 import { readSnapshot } from './read';
@@ -9,6 +9,7 @@ import type { IdEvidence } from '../analysis/table-ids';
 import type { Module } from '../ir/module';
 import { Op } from '../ir/opcodes';
 import { isLoweredInterface } from '../ir/types';
+import { isTooLarge } from '../syntax/snapshot-tree';
 
 /** The pass that deals them in Slang 2026.16, and in 2025.23. */
 const DEALING_PASS = /\b(?:lowerSequentialIDTagCasts|lowerGenerics)$/;
@@ -24,18 +25,19 @@ export interface WithIdRecord extends Excerpt {
   readonly idRecord?: IdRecord;
 }
 
-interface Listed {
-  readonly index: number;
-  readonly label: string | undefined;
-  readonly program?: number;
-}
+type Listed = Pick<SnapshotRange, 'index' | 'label' | 'program' | 'body'>;
 
 /** The snapshots that make up the record for the one numbered `index`. */
 function recordFor<T extends Listed>(snapshots: readonly T[], index: number): { dealt: T; before?: T } | undefined {
-  const own = snapshots[index - 1];
-  if (!own || !isLinked(own)) return undefined;
-  const dealt = snapshots.find(({ program, label }) => program === own.program && DEALING_PASS.test(label ?? ''));
-  return dealt && { dealt, before: index >= dealt.index ? snapshots[dealt.index - 2] : undefined };
+  const program = snapshots[index - 1]?.program;
+  if (program === undefined) return undefined;
+  let at = index - 1;
+  while (snapshots[at - 1]?.program === program) at--;
+  while (snapshots[at]?.program === program && !DEALING_PASS.test(snapshots[at]?.label ?? '')) at++;
+  const dealt = snapshots[at];
+  const before = index > at ? snapshots[at - 1] : undefined;
+  if (dealt?.program !== program || [dealt, before].some((each) => each && isTooLarge(each.body))) return undefined;
+  return { dealt, before };
 }
 
 /** Attaches the text that records the IDs of `excerpt`'s program, if the dump has it. Nothing is parsed yet. */
