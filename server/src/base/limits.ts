@@ -23,6 +23,8 @@ export const LIMITS = {
   callDepth: 256,
   /** Runs that follow the ways of branches on uncertain values. Past it, every output counts as uncertain. */
   uncertainRuns: 16,
+  /** In the graph that the editor draws. */
+  graphBlocks: 2_000,
   runComments: 500,
   diagnostics: 500,
   workerSeconds: 60,

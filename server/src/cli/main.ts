@@ -3,8 +3,10 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Refusal } from '../base/refusal';
 import { tuneEngine } from '../host/node/tune-engine';
+import { addCfg } from './cfg';
 import { addCheck } from './check';
 import { addDiff } from './diff';
+import { addExtract } from './extract';
 import { addFmt } from './fmt';
 import { addLayout } from './layout';
 import { addLower } from './lower';
@@ -29,7 +31,8 @@ const program = new Command('slir')
   .version(version)
   .exitOverride();
 
-for (const add of [addCheck, addLower, addLayout, addRun, addFmt, addSnapshots, addDiff, addLsp]) add(program);
+for (const add of [addCheck, addLower, addLayout, addRun, addFmt, addSnapshots, addDiff, addCfg, addExtract, addLsp])
+  add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof Refusal) warn(`slir: ${error.message}`);
