@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { parseWords, summarize, type Call, type Outcome } from '../driver/run/runner';
+import { parseWords, type Call } from '../driver/run/call';
+import { describeInexact, summarize, type Outcome, type Returned } from '../driver/run/runner';
 import { compare, run } from '../driver/run/running';
 import { checkExcerpt } from '../driver/check/text-checks';
 import { Refusal } from '../base/refusal';
@@ -12,6 +13,7 @@ interface Flags extends SharedFlags {
   readonly function?: string;
   readonly arg?: string[];
   readonly buffer?: Call['buffers'];
+  readonly targetLayout?: boolean;
   readonly compare?: boolean;
   readonly json?: boolean;
 }
@@ -25,7 +27,8 @@ export function addRun(program: Command): void {
     .option('--function <NAME>', 'the function to run')
     .option('--arg <VALUE...>', 'its arguments, such as 7, 2.5, [1,2] or Hit{1,2}')
     .option('--buffer <[NAME=]WORDS>', "a buffer's 32-bit words, such as 1,2,3; repeatable", addBuffer)
-    .option('--compare', 'run again after each pass, and name the first that changes the result')
+    .option('--target-layout', 'lay buffers out as the target does, not naturally; --buffer-layout implies it')
+    .option('--compare', "run again after each of slir's own passes, and name the first that changes the result")
     .option('--json', 'print the result as JSON')
     .action(runFile);
 }
@@ -38,29 +41,55 @@ export function addBuffer(text: string, earlier: Call['buffers'] = []): Call['bu
 }
 
 async function runFile(file: string, flags: Flags): Promise<void> {
-  const { snapshot, configuration, reporter } = await loadSnapshot(file, flags);
+  const { dump, snapshot, chosen, configuration, reporter } = await loadSnapshot(file, flags);
   const textDiagnostics = checkExcerpt(snapshot);
   reporter.print(textDiagnostics, warn);
   // What a syntax error made the parser skip might have changed the result.
   if (textDiagnostics.some(({ code }) => code === 'syntax' || code === 'limit')) return;
 
-  const call = { function: flags.function, args: flags.arg?.join(', ') ?? '', buffers: flags.buffer ?? [] };
+  const call = {
+    function: flags.function,
+    args: flags.arg?.join(', '),
+    buffers: flags.buffer ?? [],
+    usesTargetLayout: flags.targetLayout,
+  };
   const compared = flags.compare ? compare(snapshot, configuration, [call], true) : undefined;
   const { before, after, changedBy } = compared?.comparisons[0] ?? { before: run(snapshot, configuration, call) };
   if (before.kind === 'refused') throw new Refusal(`cannot run this: ${before.reason}`);
   if (before.kind !== 'returned') return reportStop(before, reporter);
   reporter.print(compared?.diagnostics.filter(isError) ?? [], warn);
 
-  if (flags.json) {
-    const buffers = Object.fromEntries(before.buffers.map(({ name, words }) => [name, words]));
-    const written = Object.fromEntries(before.written.map(({ name, json }) => [name, json]));
-    sayJson({ buffers, returned: before.json, written, ...(after && { changedBy: changedBy ?? null }) });
-  } else if (!after) say(summarize(before));
-  else
-    say(
-      `before lowering: ${summarize(before)}\nafter lowering:  ${summarize(after)}\n${changedBy ? `${changedBy} is the first pass that changes the result.` : 'No pass changes the result.'}`,
-    );
+  const { target, targetSource, slangSource } = chosen;
+  const choice = { target: target.name, targetSource, slang: target.release, slangSource };
+  if (flags.json) sayJson({ ...toJson(before), ...(after && { changedBy: changedBy ?? null }), ...choice });
+  else if (!after) say(summarize(before));
+  else {
+    say(`before lowering: ${summarize(before)}\nafter lowering:  ${summarize(after)}`);
+    say(verdictOf(changedBy, dump.snapshots.length > 1));
+  }
+  for (const note of describeInexact(before)) warn(`slir: note: ${note}`);
+  if (after)
+    warn("slir: note: --compare runs slir's own passes. To compare slangc's, give its whole dump to slir bisect.");
   if (changedBy) failWith(ERRORS_REPORTED);
+}
+
+/** In a dump, a reader would take a bare "pass" for one of slangc's. */
+function verdictOf(changedBy: string | undefined, isDump: boolean): string {
+  if (!isDump)
+    return changedBy ? `${changedBy} is the first pass that changes the result.` : 'No pass changes the result.';
+  const found = changedBy
+    ? `${changedBy} is the first of slir's own passes that changes`
+    : "None of slir's own passes changes";
+  return `${found} the result. slangc's passes were not compared: slir bisect does that.`;
+}
+
+function toJson({ buffers, json, written, inexact }: Returned): object {
+  return {
+    buffers: Object.fromEntries(buffers.map(({ name, words }) => [name, words])),
+    returned: json,
+    written: Object.fromEntries(written.map(({ name, json }) => [name, json])),
+    inexact: Object.fromEntries(inexact.map(({ name = 'returned', words }) => [name, words.map(({ index }) => index)])),
+  };
 }
 
 function reportStop({ reason, frames }: Extract<Outcome, { reason: string }>, reporter: Reporter): void {

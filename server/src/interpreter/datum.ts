@@ -14,6 +14,7 @@ export type Cause =
   | 'cast'
   | 'undefined'
   | 'address'
+  | 'id'
   | 'operand'
   | 'branch';
 
@@ -87,6 +88,8 @@ export interface Buffer {
   readonly bytes: Bytes;
   /** Undefined for a byte-address buffer. */
   readonly element: Layout | undefined;
+  /** Told of each access outside the buffer, which then goes as on a GPU: a write is dropped. Without it, the run stops. */
+  readonly onOverrun?: ((reason: string) => void) | undefined;
 }
 
 /** A table as a value. An ID from a host may name no table, and there may be none to fall back on. */

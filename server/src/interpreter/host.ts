@@ -48,6 +48,7 @@ export interface HostOptions {
   /** Whether words are laid out as the target's buffers are. If not, they are in natural layout. */
   readonly usesTargetLayout: boolean;
   bytesFor(input: Input): Bytes | undefined;
+  readonly onOverrun?: Buffer['onOverrun'];
 }
 
 /** A parameter, or a part of one. */
@@ -170,7 +171,7 @@ export class Host {
     const bytes = this.options.bytesFor({ name, alias, kind, isWritable, type: element, layout: known, stride });
     if (!bytes) return missing(name);
     if (layout?.kind === 'unknown') return absent(`the layout of ${name} is unknown: ${layout.reason}`);
-    return { kind: 'buffer', name, bytes, element: known };
+    return { kind: 'buffer', name, bytes, element: known, onOverrun: this.options.onOverrun };
   }
 
   /** A pointer from the host points at the start of a buffer that has its name. */

@@ -7,7 +7,7 @@ import { is, Op } from '../ir/opcodes';
 import { decorationOf, hasDecoration, numberOf, type Value } from '../ir/value';
 import { Branches } from './branches';
 import { joinBytes, sliceBytes, withUnknownBytes } from './bytes';
-import { placeOf, pointerTo, stop, Stop, VOID, type Bytes, type Cause, type Datum } from './datum';
+import { placeOf, pointerTo, stop, Stop, VOID, type Buffer, type Bytes, type Cause, type Datum } from './datum';
 import { Host, type Input } from './host';
 import { Machine, type MachineOptions, type RunningThread } from './machine';
 import { parametersOf, type Parameter } from './parameters';
@@ -21,6 +21,7 @@ export interface Inputs {
   readonly args: readonly Bytes[] | undefined;
   readonly buffers: ReadonlyMap<string, Bytes>;
   readonly usesTargetLayout: boolean;
+  readonly onOverrun?: Buffer['onOverrun'];
 }
 
 export interface Outputs {
@@ -71,7 +72,7 @@ export function invoke(globals: readonly Value[], func: Value, inputs: Inputs, o
     if (runs === LIMITS.uncertainRuns) break;
     try {
       const machine = new Machine(globals, { ...options, budget: spare, branches, trace: undefined });
-      joined = join(joined, runGroup(machine, func, inputs, writable), cause);
+      joined = join(joined, runGroup(machine, func, { ...inputs, onOverrun: undefined }, writable), cause);
     } catch (error) {
       if (!(error instanceof Stop)) throw error;
       break;
@@ -106,7 +107,7 @@ function runGroup(machine: Machine, func: Value, inputs: Inputs, writable: Set<s
     if (isWritable) writable.add(name);
     return buffers.get(name);
   };
-  const host = new Host(machine, func, { usesTargetLayout: inputs.usesTargetLayout, bytesFor });
+  const host = new Host(machine, func, { ...inputs, bytesFor });
   machine.connect((parameter, invocation) => host.global(parameter, invocation));
   const params = parametersOf(func);
   const groupSize = groupSizeOf(machine, func);

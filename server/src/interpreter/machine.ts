@@ -66,7 +66,7 @@ export class Machine implements Environment {
     this.branches = branches;
     this.trace = trace;
     this.stopsAtUndefined = stopsAtUndefined ?? true;
-    this.tables = new Tables(globals, this.evaluator, target, conventions);
+    this.tables = new Tables(globals, this.evaluator, target, conventions, branches);
     this.tags = new Tags(globals);
     this.types = new Types(this.evaluator, this.tables, budget, (type) => this.globalValues.scope.typeOf(type));
     this.codec = new Codec(this.types, this.tables);

@@ -191,13 +191,12 @@ export class BufferPlace implements Place {
   }
 
   load(): Datum {
-    this.checkBounds();
+    if (!this.isInBounds()) return this.codec.types.zero(this.type, 'undefined');
     return this.codec.read(this.buffer.bytes, this.offset, this.layout);
   }
 
   store(value: Datum): void {
-    this.checkBounds();
-    this.codec.write(this.buffer.bytes, this.offset, value, this.layout);
+    if (this.isInBounds()) this.codec.write(this.buffer.bytes, this.offset, value, this.layout);
   }
 
   member(index: number): Place {
@@ -222,13 +221,13 @@ export class BufferPlace implements Place {
     return new BufferPlace(this.codec, this.buffer, this.offset + offset, layout);
   }
 
-  private checkBounds(): void {
-    const { name, bytes } = this.buffer;
+  private isInBounds(): boolean {
+    const { name, bytes, onOverrun = stop } = this.buffer;
     this.codec.types.spend(this.layout.elements);
-    if (this.offset < 0 || this.offset + this.layout.size > bytes.data.length)
-      stop(
-        `a ${describe(this.type)} at offset ${this.offset} lies outside ${name}, which has ${bytesText(bytes.data.length)}`,
-      );
+    if (this.offset >= 0 && this.offset + this.layout.size <= bytes.data.length) return true;
+    const size = bytesText(bytes.data.length);
+    onOverrun(`the ${describe(this.type)} at byte ${this.offset} lies outside ${name}, which has ${size}`);
+    return false;
   }
 }
 
@@ -241,6 +240,6 @@ export function lengthOf({ bytes, element }: Buffer): number {
 
 export function elementOfBuffer(codec: Codec, buffer: Buffer, index: number): Place {
   const element = buffer.element ?? stop(`${buffer.name} is not a structured buffer`);
-  if (element.size > 0) checkIndex(index, lengthOf(buffer));
+  if (element.size > 0 && !buffer.onOverrun) checkIndex(index, lengthOf(buffer));
   return new BufferPlace(codec, buffer, index * strideOf(element), element);
 }

@@ -3,24 +3,36 @@ import type { Erased } from '../analysis/implementations';
 import { groupBy, memo } from '../base/collections';
 import { describe } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
-import { is, match, Op } from '../ir/opcodes';
-import { declaredIdOf, entriesOf, interfaceOfTable, isNoneTable, NONE_TABLE_ID, valueForKey } from '../ir/types';
+import { is, Op } from '../ir/opcodes';
+import {
+  concreteTypeOf,
+  declaredIdOf,
+  entriesOf,
+  interfaceOfTable,
+  isNoneTable,
+  NONE_TABLE_ID,
+  valueForKey,
+} from '../ir/types';
+import { linkageNameOf } from '../ir/evaluate/linkage';
 import type { Value } from '../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../layout/layout';
 import { Layouts } from '../layout/layouts';
 import type { Target } from '../target/target';
+import type { Branches } from './branches';
 import { stop, type Table } from './datum';
 
 /** The numbers that a compiler chose, so that a run before its passes and a run after them can be compared. */
 export interface Conventions {
   idOf(table: Value): number | undefined;
   capacityOf?(erased: Erased): Capacity | Unknown | undefined;
-  /** slangc takes an unknown ID for the largest one. Our own lowering sends it to the last table. */
+  /** Whether a dispatch sends `table` the IDs that no table has. */
+  isDefault?(table: Value): boolean;
+  /** IDs that may belong to a table which the snapshot does not show. */
+  unseenIdsOf(iface: Value): readonly number[];
+  /** Whether the IDs must be slangc's own. It takes an unknown one for the largest, and an ID of our making is a guess. */
   readonly isSlangc?: boolean;
 }
-
-const concreteTypeIn = (table: Value | undefined): Value | undefined => match(table, Op.witness_table)?.concreteType;
 
 /** Without conventions, every table counts as live. */
 export class Tables implements Inference {
@@ -34,6 +46,7 @@ export class Tables implements Inference {
     private readonly evaluator: Evaluator,
     target: Target,
     private readonly conventions: Conventions | undefined,
+    private readonly branches: Branches,
   ) {
     this.layouts = new Layouts(target, this, evaluator);
   }
@@ -53,29 +66,54 @@ export class Tables implements Inference {
   idOf({ table, id }: Table): number {
     if (id !== undefined) return id;
     if (!table || isNoneTable(table)) return NONE_TABLE_ID;
-    const numbered = this.numbering(this.interfaceOf(table));
+    const iface = this.interfaceOf(table);
+    const numbered = this.numbering(iface);
+    if (this.givenId(table) === undefined) this.guess(iface);
     return this.ids.get(table) ?? this.number(table, numbered, numbered.size);
   }
 
   withId(iface: Value, id: number): Table {
+    const { conventions } = this;
     const numbered = this.numbering(iface);
-    if (!this.conventions?.isSlangc || id === NONE_TABLE_ID)
-      return { kind: 'table', id, table: numbered.get(id) ?? this.tablesOf(iface).at(-1) };
-    const known = numbered.has(id) ? id : [...numbered.keys()].reduce((a, b) => Math.max(a, b), 0);
+    const table = numbered.get(id);
+    const tables = this.tablesOf(iface);
+    if (!table && conventions?.unseenIdsOf(iface).includes(id))
+      stop(`ID ${id} of ${describe(iface)} belongs to an instance of a generic that this snapshot does not show`);
+    if (!conventions?.isSlangc || id === NONE_TABLE_ID)
+      return {
+        kind: 'table',
+        id,
+        table: table ?? tables.find((each) => conventions?.isDefault?.(each)) ?? tables.at(-1),
+      };
+
+    const known = table ? id : [...numbered.keys()].reduce((a, b) => Math.max(a, b), 0);
+    // The record goes by linkage names, so a table without one could have any ID.
+    const candidates = table ? [table] : tables.filter((each) => this.ids.has(each) || !linkageNameOf(each));
+    if (candidates.some((each) => this.givenId(each) === undefined)) this.guess(iface);
     return { kind: 'table', id: known, table: numbered.get(known) };
   }
 
-  /** Two tables can share an ID, so IDs decide only for a table that was made from one. */
+  /** The table of a value whose bytes are all zero. Making such a value does not depend on any ID. */
+  zero(iface: Value): Table {
+    return { kind: 'table', id: 0, table: this.numbering(iface).get(0) ?? this.tablesOf(iface).at(-1) };
+  }
+
+  /** Two tables can share an ID. So IDs decide only for one that was made from an ID, which our lowering compares. */
   areSame(a: Table, b: Table): boolean {
-    return a.id === undefined && b.id === undefined ? a.table === b.table : this.idOf(a) === this.idOf(b);
+    const goesById = !this.conventions?.isSlangc && (a.id ?? b.id) !== undefined;
+    return goesById ? this.idOf(a) === this.idOf(b) : a.table === b.table;
+  }
+
+  private guess(iface: Value | undefined): void {
+    if (this.conventions?.isSlangc && this.tablesOf(iface).length > 1) this.branches.loseTrack('id');
   }
 
   concreteTypeOf({ table }: Table): Value {
-    return this.evaluator.resolve(concreteTypeIn(table) ?? stop('the interface has no implementation'));
+    return this.evaluator.resolve((table && concreteTypeOf(table)) ?? stop('the interface has no implementation'));
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    return this.conventions?.capacityOf?.(iface) ?? this.largest(this.tablesOf(iface).map(concreteTypeIn));
+    return this.conventions?.capacityOf?.(iface) ?? this.largest(this.tablesOf(iface).map(concreteTypeOf));
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {

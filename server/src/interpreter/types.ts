@@ -139,9 +139,9 @@ export class Types {
     }
     if (is(type, Op.Optional)) return { kind: 'optional', type, value: undefined };
     if (is(type, Op.Result)) return { kind: 'result', type, isError: false, value: NO_BYTES };
-    if (is(type, Op.interface)) return { kind: 'interface', type, table: this.tables.withId(type, 0), value: NO_BYTES };
+    if (is(type, Op.interface)) return { kind: 'interface', type, table: this.tables.zero(type), value: NO_BYTES };
     const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
-    return iface ? this.tables.withId(iface, 0) : absent(`this ${describe(type)} was never given a value`);
+    return iface ? this.tables.zero(iface) : absent(`this ${describe(type)} was never given a value`);
   }
 
   /** A variable has aggregates of its own, so that a store changes no value that was loaded earlier. */

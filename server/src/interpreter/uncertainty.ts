@@ -18,6 +18,7 @@ export const CAUSES: Readonly<Record<Cause, string>> = {
   cast: 'a float that does not fit the integer it is cast to',
   undefined: 'an operation that is undefined for its operands',
   address: 'an address',
+  id: 'the ID of a witness table, which the dump does not record',
   operand: 'which value a SPIR-V block reads, which slangc does not print',
   branch: 'a branch or an index that the dump cannot settle',
 };

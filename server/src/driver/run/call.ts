@@ -19,7 +19,7 @@ export interface Call {
   /** Separated by commas. */
   readonly args?: string | undefined;
   readonly buffers: readonly { readonly name?: string | undefined; readonly words: readonly number[] }[];
-  /** Whether the words are laid out as the target's buffers are. If not, they are in natural layout. */
+  /** Whether the words are laid out as the target's buffers are. By default they are only if the target names a layout. */
   readonly usesTargetLayout?: boolean | undefined;
 }
 

@@ -10,7 +10,7 @@ import { describe } from '../../ir/describe';
 import { linkageNameOf } from '../../ir/evaluate/linkage';
 import type { Module } from '../../ir/module';
 import { restoreConformances, type RecordedIds } from '../../ir/transform/recorded-ids';
-import type { Value } from '../../ir/value';
+import { linkageOf, type Value } from '../../ir/value';
 import type { Target } from '../../target/target';
 import { argumentsOf, candidatesFor, findFunction, type Call } from './call';
 import { presentOutputs, type Output } from './outputs';
@@ -34,13 +34,16 @@ export type Execution =
       readonly functions: FunctionTrace[];
       /** The type of the function that ran. */
       readonly signature: string;
+      /** The first access outside a buffer. Such writes were dropped, so agreement proves nothing about them. */
+      readonly overrun: string | undefined;
     }
   /** `missing`: the snapshot has no such function. `refused`: the arguments do not suit it. */
   | { readonly kind: 'stopped' | 'refused' | 'missing'; readonly reason: string; readonly frames: readonly Note[] };
 
 function optionsFor({ target, recorded }: Program): MachineOptions {
   const idOf = (table: Value): number | undefined => recorded?.ids.get(linkageNameOf(table) ?? '');
-  return { target, stopsAtUndefined: false, conventions: { isSlangc: true, idOf } };
+  const unseenIdsOf = (iface: Value): readonly number[] => recorded?.idsOfInterface.get(linkageOf(iface) ?? '') ?? [];
+  return { target, stopsAtUndefined: false, conventions: { isSlangc: true, idOf, unseenIdsOf } };
 }
 
 const readerFor = (program: Program): Machine => new Machine(program.module.globals, optionsFor(program));
@@ -72,12 +75,15 @@ export function execute(program: Program, call: Call): Execution {
     const buffers = new Map(call.buffers.map(({ name = '', words }) => [name, bytesOfWords(words)]));
     const trace = new Trace();
     const options = { ...optionsFor(program), trace };
-    const outputs = invocation.invoke(module.globals, func, { args, buffers, usesTargetLayout }, options);
+    let overrun: string | undefined;
+    const onOverrun = (reason: string): void => void (overrun ??= reason);
+    const outputs = invocation.invoke(module.globals, func, { args, buffers, usesTargetLayout, onOverrun }, options);
     return {
       kind: 'returned',
       outputs: presentOutputs(reader, func, invocation.inputsOf(reader, func, usesTargetLayout), outputs),
       functions: trace.functions,
       signature: describe(func.type),
+      overrun,
     };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;

@@ -5,7 +5,9 @@ import type { Diagnostic, Span } from '../../base/diagnostic';
 import { abbreviate } from '../../base/text';
 import type { ParsedExcerpt } from '../excerpt';
 import type { Configuration } from '../lowering';
-import type { Call, Outcome, Runner } from './runner';
+import type { Call } from './call';
+import { locateRunComments } from './locate-comments';
+import type { Outcome, Runner } from './runner';
 import { compare, type Comparison } from './running';
 
 interface RunComment {
@@ -15,17 +17,12 @@ interface RunComment {
 }
 
 function readRunComments({ text, offset }: ParsedExcerpt): RunComment[] {
-  if (!text.includes('run:')) return [];
-  return [...text.matchAll(/^[ \t]*(\/\/[ \t]*run:(.*))/gm)].map((match) => {
-    const [whole, comment = '', content = ''] = match;
-    const end = offset + match.index + whole.length;
-    const [left = '', expected = ''] = content.split('==', 2).map((side) => side.trim());
+  return locateRunComments(text, offset).map(({ span, content }) => {
+    const sides = text.slice(content.start - offset, content.end - offset).split('==');
+    const [left = '', expected = ''] = sides.map((side) => side.trim());
     const [, name, args = ''] = /^([%\w.$]+) ?\((.*)\)$/.exec(left) ?? [];
-    return {
-      span: { start: end - comment.length, end },
-      call: name && expected ? { function: name, args, buffers: [] } : undefined,
-      expected,
-    };
+    const isWellFormed = name !== undefined && expected !== '' && sides.length === 2;
+    return { span, call: isWellFormed ? { function: name, args, buffers: [] } : undefined, expected };
   });
 }
 
@@ -38,11 +35,11 @@ export function checkRunComments(
   const all = readRunComments(snapshot);
   const comments = all.slice(0, LIMITS.runComments);
   const calls = comments.flatMap(({ call }) => call ?? []);
-  const { comparisons, runner } =
-    calls.length > 0 ? compare(snapshot, configuration, calls, false) : { comparisons: [], runner: undefined };
+  const compared = calls.length > 0 ? compare(snapshot, configuration, calls, false) : undefined;
   const found = comments.flatMap(({ span, call, expected }): Diagnostic[] => {
-    const comparison = call && comparisons.shift();
-    const fault = call && comparison && runner ? judge(runner, call, expected, comparison, lowered) : MALFORMED;
+    const comparison = call && compared?.comparisons.shift();
+    const fault =
+      compared && call && comparison ? judge(compared.runner, call, expected, comparison, lowered) : MALFORMED;
     return fault ? [{ span, severity: 'error', ...fault }] : [];
   });
   const excess = all[LIMITS.runComments];

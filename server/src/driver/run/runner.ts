@@ -1,6 +1,7 @@
 /** One call of one function, at any stage of our lowering, with its arguments and results as text. */
+import { groupBy } from '../../base/collections';
 import type { Note } from '../../base/diagnostic';
-import { plural } from '../../base/text';
+import { listed, plural } from '../../base/text';
 import { stop, Stop, type Cause } from '../../interpreter/datum';
 import type { Input } from '../../interpreter/host';
 import { inputsOf, invoke, type Inputs } from '../../interpreter/invocation';
@@ -10,6 +11,7 @@ import { parametersOf } from '../../interpreter/parameters';
 import { formatDatum, type Json } from '../../interpreter/presentation';
 import type { Conventions } from '../../interpreter/tables';
 import type { Budget } from '../../interpreter/types';
+import { CAUSES } from '../../interpreter/uncertainty';
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
@@ -25,17 +27,19 @@ export interface Inexact {
   readonly words: readonly { readonly index: number; readonly cause: Cause }[];
 }
 
+export interface Returned {
+  readonly kind: 'returned';
+  readonly text: string;
+  readonly json: Json;
+  /** The `out` and `inout` parameters. */
+  readonly written: readonly { name: string; text: string; json: Json }[];
+  readonly buffers: readonly { name: string; words: number[]; text: string }[];
+  /** What real hardware may compute otherwise. */
+  readonly inexact: readonly Inexact[];
+}
+
 export type Outcome =
-  | {
-      readonly kind: 'returned';
-      readonly text: string;
-      readonly json: Json;
-      /** The `out` and `inout` parameters. */
-      readonly written: readonly { name: string; text: string; json: Json }[];
-      readonly buffers: readonly { name: string; words: number[]; text: string }[];
-      /** What real hardware may compute otherwise. */
-      readonly inexact: readonly Inexact[];
-    }
+  | Returned
   /** `refused` is a call that is itself wrong: no such function, or arguments that do not suit it. */
   | { readonly kind: 'stopped' | 'refused'; readonly reason: string; readonly frames: readonly Note[] };
 
@@ -44,6 +48,21 @@ export function summarize(outcome: Outcome): string {
   const effects = [...outcome.written, ...outcome.buffers].map(({ name, text }) => `${name} = ${text}`);
   const isOnlyEffects = outcome.text === 'void' && effects.length > 0;
   return (isOnlyEffects ? effects : [outcome.text, ...effects]).join('; ');
+}
+
+const MAX_LISTED_WORDS = 8;
+
+/** A sentence for each output, and each reason why real hardware may compute it otherwise. */
+export function describeInexact({ inexact }: Returned): string[] {
+  return inexact.flatMap(({ name = 'the result', words }) =>
+    [...groupBy(words, ({ cause }) => cause)].map(([cause, affected]) => {
+      const indices = affected.slice(0, MAX_LISTED_WORDS).map(({ index }) => String(index));
+      if (affected.length > MAX_LISTED_WORDS) indices.push(`${affected.length - MAX_LISTED_WORDS} more`);
+      const subject =
+        affected.length === 1 ? `Word ${indices[0]} of ${name} depends` : `Words ${listed(indices)} of ${name} depend`;
+      return `${subject} on ${CAUSES[cause]}.`;
+    }),
+  );
 }
 
 /** Reads arguments and results by the types of the source, whatever stage of lowering is run. */
@@ -60,8 +79,9 @@ export class Runner {
     try {
       const reader = this.reader();
       const func = findFunction(this.source, call.function);
-      const declared = inputsOf(reader, func, call.usesTargetLayout ?? false);
-      const inputs = inputsFor(reader, func, call, declared);
+      const usesTargetLayout = call.usesTargetLayout ?? (target.bufferLayout ?? target.matrixLayout) !== undefined;
+      const declared = inputsOf(reader, func, usesTargetLayout);
+      const inputs = { ...inputsFor(reader, func, call, declared), usesTargetLayout };
       kind = 'stopped';
       const outputs = invoke(stage.globals, findFunction(stage, func.name), inputs, { target, conventions, budget });
       return returned(presentOutputs(reader, func, declared, outputs));
@@ -85,17 +105,22 @@ export class Runner {
   }
 }
 
-function inputsFor(reader: Machine, func: Inst, call: Call, declared: readonly Input[]): Inputs {
+function inputsFor(
+  reader: Machine,
+  func: Inst,
+  call: Call,
+  declared: readonly Input[],
+): Pick<Inputs, 'args' | 'buffers'> {
   const args = argumentsOf(reader, func, call.args);
   const buffers = buffersOf(call, declared);
   const params = parametersOf(func).filter(({ role }) => role === 'argument');
   const isGivenByName = (name: string): boolean => [...buffers.keys()].some((given) => given.split(/[.[]/)[0] === name);
   if (!args && !params.every(({ name }) => isGivenByName(name)))
     stop(`${displayName(func)} takes ${plural(params.length, 'argument')}, not 0`);
-  return { args, buffers, usesTargetLayout: call.usesTargetLayout ?? false };
+  return { args, buffers };
 }
 
-function returned(outputs: readonly Output[]): Outcome {
+function returned(outputs: readonly Output[]): Returned {
   const withRole = (wanted: Output['role']): Output[] => outputs.filter(({ role }) => role === wanted);
   const [{ text, json }] = withRole('result') as [Output];
   const inexact = outputs.map((output) => ({

@@ -8,6 +8,8 @@ import { passesThrough, type PassName } from '../../passes/pipeline';
 import type { ParsedExcerpt } from '../excerpt';
 import { conventionsOf } from '../facts';
 import { lower, type Configuration } from '../lowering';
+import { readSnapshot } from '../read';
+import { gatherIdEvidence } from '../recorded-ids';
 import { candidatesFor, type Call } from './call';
 import { Runner, type Outcome } from './runner';
 
@@ -25,7 +27,8 @@ function runnerFor(snapshot: ParsedExcerpt, configuration: Configuration, calls:
     verifies: false,
     beforePasses: (module) => keepCallees(module, calls),
   });
-  const { module } = lower(snapshot, configuration, { passes: [], verifies: false });
+  const { module } = readSnapshot(snapshot);
+  gatherIdEvidence(module, snapshot);
   return new Runner(module, configuration.target, facts && conventionsOf(facts));
 }
 
