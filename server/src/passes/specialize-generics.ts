@@ -62,12 +62,29 @@ function run(module: Module, context: PassContext): void {
     removeUnreachableBlocks(module, code);
   }
 
+  const isRunaway = (inst: Inst, depth: number): boolean =>
+    depth > 1 &&
+    inst.op === Op.func &&
+    inst.instance !== undefined &&
+    instances.refusedGenerics.has(inst.instance.generic);
   for (const [inst, depth] of pending) {
     instances.depth = depth;
-    if (!inst.removed) visit(inst);
+    if (!inst.removed && !isRunaway(inst, depth)) visit(inst);
   }
+  if (instances.refusedGenerics.size > 0)
+    discard([...pending.keys()].filter((inst) => isRunaway(inst, pending.get(inst) ?? 0)));
   entries.removeUnwanted();
   for (const parent of new Set([module.root, ...module.withOpcode(Op.witness_table, Op.block)])) parent.sweep();
+}
+
+/** The copies that endless recursion made would only slow the later passes. Those still called stay, as declarations. */
+function discard(funcs: readonly Inst[]): void {
+  for (const func of funcs) {
+    for (const block of func.children) block.remove();
+    func.sweep();
+    func.hasBraces = false;
+  }
+  for (const func of funcs) if (func.uses.length === 0) func.remove();
 }
 
 function foldBranch(branch: Inst, builder: Builder): Inst | undefined {

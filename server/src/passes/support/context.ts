@@ -74,7 +74,7 @@ export class PassContext {
     if (this.diagnostics[index]?.severity !== 'error') this.diagnostics[index] = { ...finding, span, severity };
   }
 
-  /** An error if the entry point reaches `inst`, and otherwise a warning. `inst` must stay in the module. */
+  /** An error if the entry point reaches `inst`, and otherwise a warning. */
   fault(inst: Inst, finding: Finding): void {
     this.faults.push([inst, finding]);
   }
@@ -88,8 +88,8 @@ export class PassContext {
     let origins: Set<Span | undefined> | undefined;
     for (const [inst, finding] of this.faults) {
       const { insts } = this.analysis(Reachability);
-      // Code in a generic runs as its copies, which share its origin.
-      const asCopy = enclosing(inst, Op.generic) !== undefined;
+      // Code in a generic runs as its copies, which share its origin. So does a copy that was discarded.
+      const asCopy = inst.removed || enclosing(inst, Op.generic) !== undefined;
       if (asCopy) origins ??= this.originsReached();
       this.report(inst, this.severityWhen(insts.has(inst) || (asCopy && !!origins?.has(inst.origin))), finding);
     }

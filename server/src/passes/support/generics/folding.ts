@@ -23,6 +23,7 @@ export class Folding {
   private readonly known: (Inst | undefined)[];
   /** By its canonical form, each `specialize` as it was first spelled. */
   private readonly spellings = new Map<Inst, Inst>();
+  private readonly canonicalForms = new Map<Inst, Inst>();
   private readonly globalForms: GlobalForms;
   private readonly layouts: Layouts;
   private depth = 0;
@@ -101,8 +102,7 @@ export class Folding {
       return isClosed(closed) ? this.evaluate(closed) : value;
     }
     // `-1 : UInt` and `4294967295 : UInt` are one argument, and so must give one instance.
-    const canonical = this.module.substitute(value, (part) => this.canonicalLiteral(part));
-    const spelledFirst = memo(this.spellings, canonical, () => value);
+    const spelledFirst = memo(this.spellings, this.canonical(value), () => value);
     if (spelledFirst !== value) return this.evaluate(spelledFirst);
 
     const { generic, arguments: args } = operandsOf(value);
@@ -116,8 +116,17 @@ export class Folding {
     return result;
   }
 
-  private canonicalLiteral({ literal, type }: Inst): Inst | undefined {
-    return literal === undefined ? undefined : this.module.literal(canonicalText(literal, type), type);
+  /** `value` with each integer in its one canonical spelling. */
+  private canonical(value: Inst): Inst {
+    if (value.form !== 'inline') return value;
+    const { op, literal, type, operands } = value;
+    return memo(this.canonicalForms, value, () => {
+      if (literal !== undefined) return this.module.literal(canonicalText(literal, type), type);
+      return this.module.intern(
+        op,
+        operands.map((operand) => this.canonical(operand)),
+      );
+    });
   }
 
   private evaluateNamed(inst: Inst): Inst {

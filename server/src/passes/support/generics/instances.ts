@@ -4,7 +4,7 @@ import { Op } from '../../../ir/opcodes';
 import { instantiate } from '../../../ir/transform/clone';
 import { displayName, identifier, instanceLabel } from '../../../ir/describe';
 import type { Inst } from '../../../ir/inst';
-import { paramsOf, resultOfGeneric } from '../../../ir/value';
+import { paramsOf, resultOfGeneric, type Value } from '../../../ir/value';
 import { LIMITS } from '../../../base/limits';
 import { grouped } from '../../../base/text';
 
@@ -13,6 +13,8 @@ export class Instances {
   depth = 0;
   /** Why the last one was refused, until the caller has reported it. */
   refusal: string | undefined;
+  /** The generics that were refused because the whole module had passed a limit. */
+  readonly refusedGenerics = new Set<Value>();
   private count = 0;
   private instructions = 0;
 
@@ -30,6 +32,7 @@ export class Instances {
     if (!wanted || paramsOf(generic.children[0]).length !== args.length) return undefined;
     const limit = this.limitPassed(args);
     if (limit) {
+      if (this.isExhausted) this.refusedGenerics.add(generic);
       this.refusal = `Specializing ${displayName(generic)} would pass the limit of ${limit}. Does it recurse without end?`;
       return undefined;
     }
@@ -47,6 +50,10 @@ export class Instances {
     }
     for (const inst of added) this.onAdded(inst, this.depth + 1);
     return value;
+  }
+
+  private get isExhausted(): boolean {
+    return this.count >= LIMITS.specializations || this.instructions >= LIMITS.specializedInstructions;
   }
 
   private limitPassed(args: readonly Inst[]): string | undefined {
