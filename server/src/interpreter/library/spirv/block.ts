@@ -49,7 +49,7 @@ function read(asm: Value): AsmInstruction[] {
   let paramsRead = 0;
 
   function identify(operand: Value): Operand {
-    if (is(operand, Op.SPIRVAsmOperandResult) || operand.literal?.startsWith('%')) return { kind: 'id', id: operand };
+    if (is(operand, Op.result) || operand.literal?.startsWith('%')) return { kind: 'id', id: operand };
     if (is(operand, Op.SPIRVAsmOperandBuiltinVar))
       return { kind: 'builtin', number: numberOf(operand.operands[0]) ?? -1 };
     if (operand.form !== 'inline' || operand.literal !== undefined) return { kind: 'value', candidates: [operand] };
@@ -68,7 +68,7 @@ function decode(inst: Value, asm: Value): Written | undefined {
   if (isDeclaration(opcode)) return undefined;
   const [writtenType, id, ...rest] = operands;
   const shownType = isParam(writtenType) ? undefined : writtenType;
-  const type = is(id, Op.SPIRVAsmOperandResult) ? asm.type : shownType;
+  const type = is(id, Op.result) ? asm.type : shownType;
   if (opcode === EXT_INST) {
     const [set, extended, ...args] = rest;
     if (!is(set, Op.SPIRVAsmOperandGLSL450Set)) stop(`the instruction set ${describe(set)} is not known`);

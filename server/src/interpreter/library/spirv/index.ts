@@ -35,7 +35,7 @@ export function runSpirvAsm(asm: Value, call: LibraryCall): Datum {
   for (const inst of readBlock(asm)) {
     const value = runInstruction(inst, inst.operands.map(valuesOf), call);
     results.set(inst.id, value);
-    if (is(inst.id, Op.SPIRVAsmOperandResult)) result = value;
+    if (is(inst.id, Op.result)) result = value;
   }
   return toDatum(call, result, call.resultType);
 }

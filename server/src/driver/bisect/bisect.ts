@@ -1,0 +1,45 @@
+/** Finds the pass of slangc that broke a shader, by running each snapshot of its dump on the same input. */
+import { groupBy } from '../../base/collections';
+import { Refusal } from '../../base/refusal';
+import { isUnlinked } from '../../syntax/snapshot-index';
+import type { Dump } from '../dump/dump';
+import type { SnapshotSummary } from '../dump/outline';
+import { ProgramBisection, type BisectOptions } from './program';
+import { isBlame, type Bisection, type ProgramResult } from './result';
+
+export type { BisectOptions };
+
+/** The gravest first. Of several that blame a pass, the earliest program's is shown. */
+function gravity({ verdict }: ProgramResult): number {
+  return isBlame(verdict) ? 0 : 1 + ['uncertain', 'incomplete', 'clean'].indexOf(verdict);
+}
+
+function programsOf(dump: Dump, wanted: number | undefined): [number, SnapshotSummary[]][] {
+  // The first linked snapshot must run even if it reads the same as the unlinked one before it.
+  const linked = dump.snapshots
+    .filter((snapshot) => !isUnlinked(snapshot))
+    .map((snapshot, at) => (at === 0 ? { ...snapshot, changed: true } : snapshot));
+  const programs = groupBy(linked, ({ program }) => program ?? 1);
+  if (programs.size === 0) programs.set(1, []);
+  const chosen = [...programs].filter(([number]) => number === (wanted ?? number));
+  if (chosen.length === 0) throw new Refusal(`There is no program ${wanted}: the dump has ${programs.size}.`);
+  return chosen;
+}
+
+/** It holds at most two snapshots at a time. A `Refusal` means that the options do not suit the dump. */
+export async function bisect(dump: Dump, options: BisectOptions = {}): Promise<Bisection> {
+  const bisections = programsOf(dump, options.program).map(
+    ([number, snapshots]) => new ProgramBisection(dump, number, snapshots, options),
+  );
+
+  const found = [];
+  for (const each of bisections) found.push(await each.findInterface());
+  const interfaces = found.filter((each) => typeof each !== 'string');
+  if (interfaces.length === 0 && options.function !== undefined)
+    throw new Refusal(`cannot run this: ${found.find((each) => typeof each === 'string')}`);
+
+  const programs: ProgramResult[] = [];
+  for (const each of bisections) programs.push(await each.run(interfaces));
+  const gravest = programs.reduce((a, b) => (gravity(b) < gravity(a) ? b : a));
+  return { ...gravest, snapshots: programs.flatMap(({ snapshots }) => snapshots), programs };
+}

@@ -1,0 +1,39 @@
+/** How slangc's work on one program ended, as far as the snapshots' labels and its messages show. */
+import { isUnlinked, passNameOf } from '../../syntax/snapshot-index';
+import type { SnapshotSummary } from '../dump/outline';
+
+export type Ending =
+  | { readonly kind: 'finished' }
+  /** The dump was asked for only some passes, so its end says nothing. */
+  | { readonly kind: 'partial' }
+  | { readonly kind: 'stopped' }
+  | { readonly kind: 'internal-error'; readonly message: string }
+  | { readonly kind: 'error'; readonly message: string; readonly index: number };
+
+const INTERNAL_ERROR = /(?:error\[E|error )9999[79]\b/;
+
+/** The first pass after linking, in 2026 and in 2025. */
+const OPENING_PASSES = ['validateAndRemoveAssumeAddress', 'fixEntryPointCallsites'];
+
+/** `-minimum-slang-optimization` leaves out the second. */
+const CLOSING_PASSES = ['collectMetadata', 'checkUnsupportedInst'];
+
+/** `-dump-ir-after` prints no unlinked module, and is not used to pick more passes than this. */
+const MOST_PICKED_PASSES = 10;
+
+const isOneOf = (passes: readonly string[], snapshot: SnapshotSummary | undefined): boolean =>
+  passes.includes(passNameOf(snapshot?.label ?? ''));
+
+/** `own` are the program's snapshots among `all`. With none, this is about the front end. */
+export function endingOf(own: readonly SnapshotSummary[], all: readonly SnapshotSummary[]): Ending {
+  const errors = [...all.filter(isUnlinked), ...own].flatMap(({ index, messages }) =>
+    messages.filter(({ severity }) => severity === 'error').map(({ text }) => ({ index, message: text })),
+  );
+  const internal = errors.find(({ message }) => INTERNAL_ERROR.test(message));
+  if (internal) return { kind: 'internal-error', message: internal.message };
+  if (errors[0]) return { kind: 'error', ...errors[0] };
+  if (own.at(-1)?.unclosed) return { kind: 'stopped' };
+  if (own.some((snapshot) => isOneOf(CLOSING_PASSES, snapshot))) return { kind: 'finished' };
+  const wasToBeWhole = all.some(isUnlinked) || own.length > MOST_PICKED_PASSES;
+  return { kind: wasToBeWhole && own.some((snapshot) => isOneOf(OPENING_PASSES, snapshot)) ? 'stopped' : 'partial' };
+}

@@ -1,0 +1,85 @@
+/** The work on one snapshot. Requests and results are plain data, so that a worker can do it. */
+import { isError, type Diagnostic } from '../../base/diagnostic';
+import { Stop } from '../../interpreter/datum';
+import { Op } from '../../ir/opcodes';
+import type { RecordedIds } from '../../ir/transform/recorded-ids';
+import type { Target } from '../../target/target';
+import { provesInvalid, verify } from '../../verify/verifier';
+import { checkExcerpt } from '../check/text-checks';
+import { parseExcerpt, type Excerpt } from '../excerpt';
+import { readSnapshot } from '../read';
+import { execute, inputsOf, threadCountOf, type Execution, type Program } from '../run/execute';
+import type { Call } from '../run/call';
+import type { Interface } from './inputs';
+import { slotsOf } from './seeding';
+
+export interface SnapshotRequest {
+  readonly excerpt: Excerpt;
+  readonly target: Target;
+  readonly recorded: RecordedIds | undefined;
+  readonly call: Call;
+}
+
+/** A diagnostic that no correct pass brings. */
+export interface Proof extends Diagnostic {
+  /** It is a constant index that folding may have made from the shader's own computed one. */
+  readonly mayBeFolded: boolean;
+}
+
+export interface Examination {
+  /** Undefined if its text could not be read. */
+  readonly faults: readonly Proof[] | undefined;
+  readonly execution: Execution;
+}
+
+export const notRun = (reason: string): Examination => ({
+  faults: undefined,
+  execution: { kind: 'stopped', reason, frames: [] },
+});
+
+/** The program, or why its text is not to be trusted. */
+function read({ excerpt, target, recorded }: SnapshotRequest): { program: Program; nameFaults: Diagnostic[] } | string {
+  if (excerpt.unclosed) return 'the dump ends inside it';
+  const snapshot = parseExcerpt(excerpt);
+  const { module, isClean } = readSnapshot(snapshot);
+  const errors = isClean ? [] : checkExcerpt(snapshot).filter(isError);
+  const unread = errors.find(({ code }) => code === 'syntax' || code === 'limit');
+  if (unread) return `its text cannot be read: ${unread.message.replace(/\.$/, '')}`;
+  return { program: { module, target, recorded, bufferLayout: 'target' }, nameFaults: errors };
+}
+
+export function examine(request: SnapshotRequest): Examination {
+  const reading = read(request);
+  if (typeof reading === 'string') return notRun(reading);
+  const { program, nameFaults } = reading;
+  const proofs = [...nameFaults, ...verify(program.module)].filter(provesInvalid);
+  const indexing =
+    proofs.length > 0 ? program.module.withOpcode(Op.getElement, Op.getElementPtr, Op.updateElement) : [];
+  const starts = new Set(indexing.map(({ origin }) => origin?.start));
+  const faults = proofs.map((proof) => ({
+    ...proof,
+    mayBeFolded: proof.code === 'index-range' && starts.has(proof.span.start),
+  }));
+  const execution = execute(program, request.call);
+  if (execution.kind !== 'returned') return { faults, execution };
+  return { faults, execution: { ...execution, outputs: execution.outputs.filter(({ words }) => words.length > 0) } };
+}
+
+/** What the function to be run takes, or why that cannot be told. */
+export function describeInterface(request: SnapshotRequest): Interface | string {
+  const reading = read(request);
+  if (typeof reading === 'string') return reading;
+  try {
+    const shapes = inputsOf(reading.program, request.call.function).map(({ name, alias, kind, layout, stride }) => ({
+      name,
+      alias,
+      kind,
+      stride,
+      slots: layout ? slotsOf(layout) : [],
+    }));
+    return { shapes, threads: threadCountOf(reading.program, request.call.function) };
+  } catch (error) {
+    if (error instanceof Stop) return error.message;
+    throw error;
+  }
+}

@@ -1,0 +1,94 @@
+/** Judges a program's snapshots in turn. It keeps two runs and no IR, however many snapshots there are. */
+import type { Diagnostic } from '../../base/diagnostic';
+import { plural } from '../../base/text';
+import type { SnapshotSummary } from '../dump/outline';
+import { compareRuns, type Comparison, type Returned } from './comparison';
+import type { Examination, Proof } from './examine';
+import type { SnapshotResult } from './result';
+import type { InputShape } from './seeding';
+
+export interface Run {
+  readonly index: number;
+  readonly execution: Returned;
+}
+
+/** A snapshot that differs from the last that ran, or that brings faults. */
+export interface Finding {
+  readonly status: 'changed' | 'invalid' | 'uncertain';
+  readonly snapshot: SnapshotSummary;
+  readonly faults: readonly Diagnostic[];
+  readonly comparison: Comparison | undefined;
+  readonly before: Run | undefined;
+  readonly after: Returned | undefined;
+}
+
+export class History {
+  readonly results: SnapshotResult[] = [];
+  /** The snapshots that lack the function that is run. */
+  readonly missing = new Set<number>();
+  lastRun: Run | undefined;
+  blame: Finding | undefined;
+  doubt: Finding | undefined;
+  /** The snapshot from which on the results are again those from before `blame`. */
+  restoredAt: number | undefined;
+  /** Undefined until a snapshot has been verified. */
+  private faultCodes: Set<string> | undefined;
+
+  constructor(private readonly shapes: readonly InputShape[]) {}
+
+  skip({ index, label }: SnapshotSummary, reason: string | undefined): SnapshotResult {
+    return this.record({ index, label, status: 'skipped', reason });
+  }
+
+  /** For a snapshot with the same text as the one before. */
+  repeat(snapshot: SnapshotSummary): SnapshotResult {
+    const { index, label } = snapshot;
+    const previous = this.results.at(-1);
+    if (previous && this.missing.has(previous.index)) this.missing.add(index);
+    if (!this.lastRun || this.lastRun.index !== previous?.index) return this.skip(snapshot, previous?.reason);
+    this.lastRun = { ...this.lastRun, index };
+    return this.record({ index, label, status: 'same' });
+  }
+
+  judge(snapshot: SnapshotSummary, { faults: proofs, execution }: Examination): SnapshotResult {
+    const { index, label } = snapshot;
+    const before = this.lastRun;
+    const after = execution.kind === 'returned' ? execution : undefined;
+    const comparison = before && after && compareRuns(before.execution, after, this.shapes);
+    // The shader's own index may be out of range where nothing runs, or where the run stopped before too.
+    const brokeTheRun = before?.index === index - 1 && comparison?.status !== 'same';
+    const faults = proofs ? this.newFaults(proofs).filter(({ mayBeFolded }) => !mayBeFolded || brokeTheRun) : [];
+    if (execution.kind === 'missing') this.missing.add(index);
+    if (after) this.noteRun({ index, execution: after }, comparison);
+
+    const status = faults.length > 0 ? 'invalid' : comparison?.status;
+    if (status && status !== 'same') {
+      const finding: Finding = { status, snapshot, faults, comparison, before, after };
+      if (status === 'uncertain') this.doubt ??= finding;
+      else this.blame ??= finding;
+      const differing = `${plural(comparison?.words.length ?? 0, 'word')} changed`;
+      return this.record({ index, label, status, reason: faults[0]?.message ?? comparison?.reason ?? differing });
+    }
+    if (execution.kind !== 'returned') return this.skip(snapshot, execution.reason);
+    return this.record({ index, label, status: status ?? 'ran' });
+  }
+
+  /** Inlining and specialization copy a fault to new places, so only a new kind of fault is a pass's own. */
+  private newFaults(faults: readonly Proof[]): Proof[] {
+    const known = this.faultCodes;
+    this.faultCodes = new Set([...(known ?? []), ...faults.map(({ code }) => code)]);
+    return known ? faults.filter(({ code }) => !known.has(code)) : [];
+  }
+
+  private noteRun(run: Run, comparison: Comparison | undefined): void {
+    const original = this.blame?.status === 'changed' ? this.blame.before?.execution : undefined;
+    if (original && comparison?.status !== 'same')
+      this.restoredAt = compareRuns(original, run.execution, this.shapes).status === 'same' ? run.index : undefined;
+    this.lastRun = run;
+  }
+
+  private record(result: SnapshotResult): SnapshotResult {
+    this.results.push(result);
+    return result;
+  }
+}

@@ -1,0 +1,183 @@
+/** The bisection of one linked program: which snapshots to read, in what order, and what to report. */
+import type { Diagnostic } from '../../base/diagnostic';
+import { Refusal } from '../../base/refusal';
+import type { RecordedIds } from '../../ir/transform/recorded-ids';
+import { passNameOf } from '../../syntax/snapshot-index';
+import type { ChosenTarget, TargetChoice } from '../../target/target';
+import type { Dump } from '../dump/dump';
+import { chooseFor, type SnapshotSummary } from '../dump/outline';
+import { recordedIdsOf, withIdRecord } from '../recorded-ids';
+import { inexactWords } from '../run/execute';
+import { endingOf, type Ending } from './ending';
+import { describeInterface, examine, notRun, type Examination, type SnapshotRequest } from './examine';
+import { explain } from './explain';
+import { History, type Finding } from './history';
+import { chooseInputs, givenInputs, type GivenBuffer, type Interface } from './inputs';
+import type { Explanation, Fault, ProgramResult, RunInput, SnapshotResult } from './result';
+import { judge } from './verdict';
+
+/** The parts of a bisection that take time. */
+export const BISECTION_STEPS = { describeInterface, recordedIdsOf, examine, explain };
+
+type Steps = typeof BISECTION_STEPS;
+
+export type StepRunners = {
+  readonly [Name in keyof Steps]: (
+    ...request: Parameters<Steps[Name]>
+  ) => ReturnType<Steps[Name]> | Promise<ReturnType<Steps[Name]>>;
+};
+
+export interface BisectOptions {
+  /** Overrules the dump's directive, and what the dump shows of its target. */
+  readonly choice?: TargetChoice;
+  /** From 1. Without it, every program is bisected. */
+  readonly program?: number;
+  /** Without it, the entry point runs. */
+  readonly function?: string;
+  /** Separated by commas. */
+  readonly args?: string;
+  /** Those that are left out are seeded. */
+  readonly buffers?: readonly GivenBuffer[];
+  readonly seed?: number;
+  /** Lets the caller choose where the work is done. */
+  readonly steps?: StepRunners;
+  readonly onSnapshot?: (result: SnapshotResult) => void;
+}
+
+export class ProgramBisection {
+  private readonly steps: StepRunners;
+  private readonly chosen: ChosenTarget;
+  private recorded: RecordedIds | undefined;
+  /** The first snapshot that has the function to be run, and what that takes. */
+  private start: { readonly snapshot: SnapshotSummary; readonly takes: Interface } | undefined;
+
+  constructor(
+    private readonly dump: Dump,
+    private readonly number: number,
+    private readonly snapshots: readonly SnapshotSummary[],
+    private readonly options: BisectOptions,
+  ) {
+    this.steps = options.steps ?? BISECTION_STEPS;
+    this.chosen = chooseFor(dump, options.choice, snapshots[0]?.index);
+  }
+
+  /** Or why there is nothing to run. A function that is asked for by name may first appear in a later pass. */
+  async findInterface(): Promise<Interface | string> {
+    const distinct = this.snapshots.filter(({ changed }) => changed);
+    let reason: string | undefined;
+    for (const snapshot of this.options.function === undefined ? distinct.slice(0, 1) : distinct) {
+      const takes = await this.steps.describeInterface(await this.request(snapshot, []));
+      if (typeof takes !== 'string') return (this.start = { snapshot, takes }).takes;
+      reason ??= takes;
+    }
+    return reason ?? 'the dump has no linked snapshot';
+  }
+
+  /** `interfaces` are those of all the programs that are bisected. */
+  async run(interfaces: readonly Interface[]): Promise<ProgramResult> {
+    const ending = endingOf(this.snapshots, this.dump.snapshots);
+    if (this.start)
+      this.recorded = await this.steps.recordedIdsOf(
+        await withIdRecord(this.dump, await this.dump.excerpt(this.start.snapshot.index)),
+      );
+    const inputs = await this.inputs(interfaces);
+    const history = new History(this.start?.takes.shapes ?? []);
+    for (const snapshot of this.snapshots) {
+      const result = await this.judgeSnapshot(history, snapshot, inputs, ending);
+      this.options.onSnapshot?.(result);
+    }
+    const last = this.snapshots.at(-1) ?? this.dump.snapshots.at(-1);
+    const { finding, snapshot, ...judgement } = judge(history, this.snapshots, ending, last);
+    const outputs = history.lastRun?.execution.outputs ?? [];
+    const buffers = outputs.filter(({ role }) => role === 'buffer');
+    const { function: name, args = '' } = this.options;
+    const { target, targetSource, slangSource } = this.chosen;
+    return {
+      program: this.number,
+      ...judgement,
+      snapshot: snapshot?.index,
+      pass: snapshot?.label && passNameOf(snapshot.label),
+      target: target.name,
+      targetSource,
+      slang: target.release,
+      slangSource,
+      baseline: finding?.comparison && finding.before?.index,
+      words: finding?.comparison?.words ?? [],
+      faults: await Promise.all(finding?.faults.map((fault) => this.located(fault)) ?? []),
+      ...(finding ? await this.explanation(finding) : { functions: [], diff: [] }),
+      call: name === undefined ? 'the entry point' : `${name}(${args})`,
+      inputs,
+      buffers: Object.fromEntries(buffers.map((output) => [output.name, output.words])),
+      inexact: Object.fromEntries(
+        outputs.map((output) => [output.name, inexactWords(output).map(({ index }) => index)]),
+      ),
+      returned: outputs.find(({ role }) => role === 'result')?.text,
+      snapshots: history.results,
+    };
+  }
+
+  private async judgeSnapshot(
+    history: History,
+    snapshot: SnapshotSummary,
+    inputs: readonly RunInput[],
+    ending: Ending,
+  ): Promise<SnapshotResult> {
+    // Passes go on after an error, with IR that nobody will use.
+    if (ending.kind === 'error' && snapshot.index >= ending.index)
+      return history.skip(snapshot, 'slangc has reported an error');
+    if (!snapshot.changed) return history.repeat(snapshot);
+    const examination = await this.examine(snapshot, inputs);
+    const { execution } = examination;
+    const wasAskedFor = this.options.function !== undefined || this.options.args !== undefined;
+    if (execution.kind === 'refused' && snapshot === this.start?.snapshot && wasAskedFor)
+      throw new Refusal(`cannot run this: ${execution.reason}`);
+    return history.judge(snapshot, examination);
+  }
+
+  private async inputs(interfaces: readonly Interface[]): Promise<RunInput[]> {
+    const { start, options } = this;
+    if (!start) return [];
+    // Early snapshots may hold what cannot run, such as derivatives that are yet to be made.
+    const probes = new Set([start.snapshot, this.snapshots.at(-1) ?? start.snapshot]);
+    const given = givenInputs(start.takes, interfaces, options.buffers ?? []);
+    return chooseInputs(start.takes, given, options.seed ?? 1, async (inputs) => {
+      for (const snapshot of probes)
+        if ((await this.examine(snapshot, inputs)).execution.kind === 'returned') return true;
+      return false;
+    });
+  }
+
+  /** A snapshot that is past a limit is skipped like any other that cannot run. */
+  private async examine(snapshot: SnapshotSummary, inputs: readonly RunInput[]): Promise<Examination> {
+    try {
+      return await this.steps.examine(await this.request(snapshot, inputs));
+    } catch (error) {
+      if (error instanceof Refusal) return notRun(error.message);
+      throw error;
+    }
+  }
+
+  private async request({ index }: SnapshotSummary, buffers: readonly RunInput[]): Promise<SnapshotRequest> {
+    const excerpt = await this.dump.excerpt(index);
+    return {
+      excerpt,
+      target: this.chosen.target,
+      recorded: this.recorded,
+      call: { function: this.options.function, args: this.options.args ?? '', buffers },
+    };
+  }
+
+  private async located({ span, code, message }: Diagnostic): Promise<Fault> {
+    const { line, before, after } = await this.dump.place(span.start);
+    return { code, message, line, instruction: (before + after).trim().replace(/\s+/g, ' ') };
+  }
+
+  private async explanation({ snapshot, faults, before, after }: Finding): Promise<Explanation> {
+    return this.steps.explain({
+      before: await this.dump.excerpt(faults.length > 0 || !before ? snapshot.index - 1 : before.index),
+      after: await this.dump.excerpt(snapshot.index),
+      traces: { before: before?.execution.functions ?? [], after: after?.functions ?? [] },
+      faults: faults.map(({ span }) => span),
+    });
+  }
+}

@@ -1,0 +1,140 @@
+/** Draws the verdict on one program from its snapshots' results, and words it. */
+import { plural } from '../../base/text';
+import { passNameOf } from '../../syntax/snapshot-index';
+import type { SnapshotSummary } from '../dump/outline';
+import type { Ending } from './ending';
+import type { Finding, History } from './history';
+import type { SnapshotResult, Verdict } from './result';
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  readonly summary: string;
+  readonly notes: readonly string[];
+  readonly snapshot?: SnapshotSummary;
+  readonly finding?: Finding;
+  readonly suspects: readonly number[];
+}
+
+type Labelled = Pick<SnapshotResult, 'index' | 'label'>;
+
+export const passAt = ({ index, label }: Labelled): string =>
+  label === undefined ? `snapshot ${index}` : `${passNameOf(label)} (snapshot ${index})`;
+
+const incomplete = (summary: string, ...notes: string[]): Judgement => ({
+  verdict: 'incomplete',
+  summary,
+  notes,
+  suspects: [],
+});
+
+export function judge(
+  history: History,
+  own: readonly SnapshotSummary[],
+  ending: Ending,
+  last: SnapshotSummary | undefined,
+): Judgement {
+  const { blame, doubt } = history;
+  const crash = last && crashOf(ending, last);
+  // A pass that fails may leave its work half done, so in the last snapshot the crash is the cause.
+  if (blame && !(crash && blame.snapshot === last)) {
+    const judgement = ofFinding(blame, own);
+    const notes = [...judgement.notes, ...restoration(history, own), ...(crash ? [`Later, ${crash.summary}`] : [])];
+    return { ...judgement, notes };
+  }
+  if (crash) return crash;
+  if (ending.kind === 'error') return incomplete(`The shader does not compile: ${ending.message}`);
+  const gap = gapIn(history);
+  if (!doubt) return gap ?? clean(history, ending);
+  const judgement = ofFinding(doubt, own);
+  return { ...judgement, notes: [...judgement.notes, ...(gap ? [gap.summary] : [])] };
+}
+
+function crashOf(ending: Ending, snapshot: SnapshotSummary): Judgement | undefined {
+  const crashed = (summary: string, ...notes: string[]): Judgement => ({
+    verdict: 'crashed',
+    summary,
+    notes,
+    snapshot,
+    suspects: [],
+  });
+  if (ending.kind === 'internal-error') {
+    return crashed(
+      `slangc failed after ${passAt(snapshot)}, the last pass to finish: ${ending.message}`,
+      'slangc prints a snapshot even when its pass fails, so the fault is in that pass or in what runs next.',
+    );
+  }
+  if (ending.kind !== 'stopped') return undefined;
+  return crashed(
+    `slangc stopped in mid-pipeline, with no error. ${passAt(snapshot)} was the last pass to finish.`,
+    snapshot.unclosed ? 'The dump ends inside that snapshot.' : 'The fault is in the pass that runs next.',
+    'A dump that was cut short, or is still being written, looks the same.',
+  );
+}
+
+function ofFinding(finding: Finding, own: readonly SnapshotSummary[]): Judgement {
+  const { status: verdict, snapshot, before, comparison } = finding;
+  if (verdict === 'invalid')
+    return {
+      verdict,
+      snapshot,
+      finding,
+      summary: `${passAt(snapshot)} made invalid IR.`,
+      notes: [],
+      suspects: [snapshot.index],
+    };
+
+  const suspects = own.filter(
+    ({ index, changed }) => changed && index > (before?.index ?? 0) && index <= snapshot.index,
+  );
+  const [first = snapshot] = suspects;
+  const culprit =
+    first === snapshot
+      ? passAt(snapshot)
+      : `One of ${suspects.length} passes, from ${passAt(first)} to ${passAt(snapshot)},`;
+  const summary =
+    verdict === 'changed'
+      ? `${culprit} changed the result.`
+      : `${culprit} gave another result, which the dump cannot show to be wrong: ${comparison?.reason}.`;
+  const notes =
+    first === snapshot
+      ? []
+      : [`The snapshots from ${first.index} to ${snapshot.index - 1} could not run, so the culprit may be among them.`];
+  return { verdict, snapshot, finding, summary, notes, suspects: suspects.map(({ index }) => index) };
+}
+
+function restoration({ restoredAt }: History, own: readonly SnapshotSummary[]): string[] {
+  const restorer = own.find(({ index }) => index === restoredAt);
+  return restorer ? [`${passAt(restorer)} brings the earlier result back, so the compiled shader may be right.`] : [];
+}
+
+const hasRun = ({ status }: SnapshotResult): boolean => status !== 'skipped';
+
+/** Why too little ran for an all-clear, if so. */
+function gapIn({ results, missing, lastRun }: History): Judgement | undefined {
+  const present = results.filter(({ index }) => !missing.has(index));
+  const [first] = present;
+  const firstRun = present.find(hasRun);
+  if (!lastRun || !first || !firstRun)
+    return incomplete(
+      `No snapshot could run: ${(first ?? results[0])?.reason ?? 'the dump has none from after linking'}.`,
+    );
+  if (lastRun.execution.outputs.length === 0)
+    return incomplete('There is no result to compare: the shader has no buffers, and returns nothing.');
+  const afterLastRun = present.find(({ index }) => index > lastRun.index);
+  const gaps = [
+    ...(first === firstRun ? [] : [`nothing before ${passAt(firstRun)} could run (${first.reason})`]),
+    ...(afterLastRun ? [`nothing from ${passAt(afterLastRun)} on could run (${afterLastRun.reason})`] : []),
+  ];
+  if (gaps.length > 0) return incomplete(`The snapshots that ran agree, but ${gaps.join(', and ')}.`);
+  return present.length === 1 ? incomplete(`There is nothing to compare ${passAt(first)} with.`) : undefined;
+}
+
+function clean({ results, missing, lastRun }: History, ending: Ending): Judgement {
+  const gone = results.find(({ index }) => missing.has(index) && index > (lastRun?.index ?? 0));
+  const notes = [
+    ...(gone ? [`The function is gone from ${passAt(gone)} on, so later passes were not judged.`] : []),
+    ...(ending.kind === 'partial' ? ["The dump does not hold slangc's whole pipeline."] : []),
+  ];
+  const summary = `No pass changed the result on this input: ${plural(results.filter(hasRun).length, 'snapshot')} agree.`;
+  return { verdict: 'clean', summary, notes, suspects: [] };
+}

@@ -1,0 +1,209 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { bisect, type BisectOptions } from '../../server/src/driver/bisect/bisect';
+import { BISECTION_STEPS } from '../../server/src/driver/bisect/program';
+import { bisectionAsMarkdown, bisectionAsText } from '../../server/src/driver/bisect/report';
+import type { Bisection } from '../../server/src/driver/bisect/result';
+import { bytesInMemory } from '../../server/src/driver/dump/bytes';
+import { dumpInFile } from '../../server/src/driver/dump/dump';
+import { slir } from '../support/cli';
+import { snapshot } from '../support/dumps';
+import { computing, shader, stream, unfinished } from '../support/streams';
+
+const DOUBLED = computing('mul(%x, 2 : Int)');
+const ADDED = computing('add(%x, %x)');
+const TRIPLED = computing('mul(%x, 3 : Int)');
+const UNKNOWN = computing('someFutureOpcode(%x)');
+const OUT_OF_RANGE = shader('let %v : Vec(Int, 2 : Int) = makeVector(%x, %x)\nlet %y : Int = swizzle(%v, 2 : Int)');
+
+const data = (...words: number[]): BisectOptions => ({ buffers: [{ name: 'data', words }] });
+
+const bisected = async (text: string, options = data(1, 2, 3, 4)): Promise<Bisection> =>
+  bisect(await dumpInFile(bytesInMemory(Buffer.from(text))), options);
+
+async function verdictOf(text: string, options?: BisectOptions): Promise<string> {
+  const { verdict, snapshot: index } = await bisected(text, options);
+  return index === undefined ? verdict : `${verdict} at ${index}`;
+}
+
+describe('bisection', () => {
+  it('clears passes that keep the result', async () => {
+    const { verdict, buffers, snapshots } = await bisected(stream(DOUBLED, ADDED));
+    assert.equal(verdict, 'clean');
+    assert.deepEqual(buffers, { data: [2, 4, 6, 8] });
+    assert.deepEqual(
+      snapshots.map(({ index, status }) => `${index} ${status}`),
+      ['2 ran', '3 same', '4 same'],
+    );
+  });
+
+  it('names the first pass that changes it, with the words and the function', async () => {
+    const result = await bisected(stream(DOUBLED, ADDED, TRIPLED, computing('neg(%x)')), data(0, 0, 0, 5));
+    assert.equal(result.summary, 'pass4 (snapshot 4) changed the result.');
+    assert.deepEqual(
+      result.words.map(({ output, index, before, after }) => [output, index, before, after]),
+      [['data', 3, 10, 15]],
+    );
+    assert.deepEqual(result.functions, ['map']);
+    assert.match(result.diff.join('\n'), /^-.*add\(%x, %x\)\n\+.*mul\(%x, 3 : Int\)$/m);
+  });
+
+  it('leaves a function out of the diff if it changed but ran the same', async () => {
+    const helper = (body: string): string =>
+      `[nameHint("idle")]\nfunc %idle : Func(Int)\n{\nblock %9:\nreturn_val(${body})\n}\n`;
+    const { functions } = await bisected(stream(DOUBLED + helper('1 : Int'), TRIPLED + helper('2 : Int')));
+    assert.deepEqual(functions, ['map']);
+  });
+
+  it('names the range of passes when snapshots before the change could not run', async () => {
+    const result = await bisected(stream(DOUBLED, UNKNOWN, UNKNOWN, TRIPLED));
+    assert.deepEqual([result.verdict, result.snapshot, result.baseline, result.suspects], ['changed', 5, 2, [3, 5]]);
+    assert.match(bisectionAsText(result), /One of 2 passes, from pass3 .* to pass5 .*3 to 4 +.*someFutureOpcode/s);
+  });
+
+  it('says so when a later pass brings the result back', async () => {
+    assert.match(
+      (await bisected(stream(DOUBLED, TRIPLED, ADDED))).notes.join(),
+      /pass4 .* brings the earlier result back/,
+    );
+  });
+
+  it('gives no all-clear unless the first and the last snapshot ran, and there is a result', async () => {
+    assert.equal(await verdictOf(stream(DOUBLED, UNKNOWN, ADDED)), 'clean');
+    assert.equal(await verdictOf(stream(UNKNOWN, DOUBLED, ADDED)), 'incomplete');
+    assert.equal(await verdictOf(stream(DOUBLED, ADDED, UNKNOWN)), 'incomplete');
+    assert.equal(await verdictOf(DOUBLED), 'incomplete');
+    assert.equal(await verdictOf(snapshot('LOWER-TO-IR', DOUBLED)), 'incomplete');
+    const idle =
+      '[entryPoint(6 : Int, "main", "test")]\nfunc %main : Func(Void)\n{\nblock %1:\nreturn_val(void_constant)\n}\n';
+    assert.equal(await verdictOf(stream(idle), {}), 'incomplete');
+  });
+
+  it('shows invalid IR with its instruction, line and rule', async () => {
+    const text = stream(DOUBLED, ADDED, OUT_OF_RANGE);
+    const { verdict, snapshot: index, faults, functions } = await bisected(text);
+    assert.deepEqual([verdict, index, functions], ['invalid', 4, ['map']]);
+    assert.equal(faults[0]?.instruction, 'let %y : Int = swizzle(%v, 2 : Int)');
+    assert.equal(text.split('\n')[(faults[0]?.line ?? 0) - 1], faults[0]?.instruction);
+  });
+
+  it('blames no pass for a fault that the first snapshot has, or for text that cannot be read', async () => {
+    assert.equal(await verdictOf(stream(OUT_OF_RANGE, `${OUT_OF_RANGE}\n`)), 'incomplete');
+    assert.equal(await verdictOf(stream(DOUBLED, computing('add(%x, '), ADDED)), 'clean');
+  });
+
+  it('tells a crash from a compile error, and from a dump of only some passes', async () => {
+    const error = 'error[E41202]: bit_cast size mismatch\n';
+    assert.equal(await verdictOf(unfinished(DOUBLED, ADDED)), 'crashed at 3');
+    assert.equal(await verdictOf(unfinished(DOUBLED, ADDED).slice(0, -60)), 'crashed at 3');
+    assert.equal(await verdictOf(`${stream(DOUBLED, ADDED)}internal error[E99999]: unexpected\n`), 'crashed at 4');
+    assert.equal(await verdictOf(unfinished(DOUBLED, TRIPLED, `${TRIPLED}\n`)), 'changed at 3');
+    assert.equal(await verdictOf(unfinished(DOUBLED, ADDED) + error), 'incomplete');
+    assert.equal(
+      await verdictOf(unfinished(DOUBLED) + error + snapshot('AFTER checkUnsupportedInst', TRIPLED)),
+      'incomplete',
+    );
+    assert.equal(
+      await verdictOf(snapshot('BEFORE simplifyIR', DOUBLED) + snapshot('AFTER simplifyIR', ADDED)),
+      'clean',
+    );
+  });
+
+  it('is uncertain of what the dump cannot settle, but not of a larger change', async () => {
+    assert.equal(
+      await verdictOf(stream(computing('shl(5 : Int, 33 : Int)'), computing('add(0 : Int, 0 : Int)'))),
+      'uncertain at 3',
+    );
+    const third = computing('div(%x, 3 : Float)', 'Float');
+    const floats = data(...new Uint32Array(Float32Array.of(1, 2, 3, 4).buffer));
+    assert.equal(
+      await verdictOf(stream(third, computing('mul(%x, 0.333333 : Float)', 'Float')), floats),
+      'uncertain at 3',
+    );
+    assert.equal(await verdictOf(stream(third, computing('mul(%x, 0.3334 : Float)', 'Float')), floats), 'changed at 3');
+  });
+
+  it('seeds inputs that repeat, and that can be given back', async () => {
+    const text = stream(computing('div(%x, 4 : Int)'), computing('shr(%x, 2 : Int)'));
+    const seeded = await bisected(text, {});
+    assert.equal(seeded.verdict, 'changed');
+    assert.deepEqual((await bisected(text, {})).inputs, seeded.inputs);
+    assert.notDeepEqual((await bisected(text, { seed: 2 })).inputs, seeded.inputs);
+    assert.deepEqual((await bisected(text, { buffers: seeded.inputs })).words, seeded.words);
+  });
+
+  it('seeds small integers and longer buffers if the shader needs them', async () => {
+    const indirect = shader(
+      'let %i : Int = add(%x, 40 : Int)\nlet %p : Ptr(Int) = rwstructuredBufferGetElementPtr(%data, %i)\nlet %y : Int = load(%p)',
+    );
+    const { verdict, inputs } = await bisected(stream(indirect), {});
+    assert.equal(verdict, 'clean');
+    assert.equal(inputs[0]?.words.length, 64);
+  });
+
+  it('follows one function for as long as it exists', async () => {
+    const call = { function: 'map', args: '7' };
+    const inlined = ADDED.replace(/\[nameHint\("map"\)\].*?\n\}\n/s, '').replace('call %map(%5)', 'add(%5, %5)');
+    const gone = await bisected(stream(DOUBLED, ADDED, inlined), call);
+    assert.deepEqual([gone.verdict, gone.returned], ['clean', '14']);
+    assert.match(gone.notes.join(), /gone from pass4/);
+    assert.equal(await verdictOf(stream(DOUBLED, TRIPLED, inlined), call), 'changed at 3');
+    assert.equal(await verdictOf(stream(inlined, DOUBLED, TRIPLED), call), 'changed at 4');
+  });
+
+  it('refuses a call that does not suit the dump', async () => {
+    const text = stream(DOUBLED);
+    await assert.rejects(
+      bisected(text, { buffers: [{ name: 'dat', words: [] }] }),
+      /no buffer dat; the module has data/,
+    );
+    await assert.rejects(bisected(text, { function: 'mop' }), /no function mop/);
+    await assert.rejects(bisected(text, { function: 'map' }), /takes 1 argument/);
+    await assert.rejects(bisected(text, { program: 2 }), /no program 2/);
+  });
+
+  it('compares nothing across programs', async () => {
+    const second = (...texts: [string, string]): string => stream(...texts).replace(/^.*?###\n/s, '');
+    assert.equal(await verdictOf(stream(DOUBLED, ADDED) + second(TRIPLED, TRIPLED)), 'clean');
+    const { programs, program, snapshot: index } = await bisected(stream(DOUBLED, ADDED) + second(TRIPLED, ADDED));
+    assert.deepEqual([programs.map(({ verdict }) => verdict), program, index], [['clean', 'changed'], 2, 6]);
+  });
+
+  it('runs a snapshot only if its text changed', async () => {
+    const examined: number[] = [];
+    const examine: typeof BISECTION_STEPS.examine = (request) => {
+      examined.push(request.excerpt.index);
+      return BISECTION_STEPS.examine(request);
+    };
+    await bisected(stream(DOUBLED, DOUBLED, ADDED, ADDED), {
+      ...data(1, 2, 3, 4),
+      steps: { ...BISECTION_STEPS, examine },
+    });
+    assert.deepEqual(examined, [2, 4]);
+  });
+
+  it("keeps a file's text from becoming Markdown", async () => {
+    const text = stream(DOUBLED, TRIPLED).replace('pass3', '[x](y) <b>').replaceAll('"map"', '"```"');
+    const markdown = bisectionAsMarkdown(await bisected(text), 'a.slir');
+    assert.ok(markdown.startsWith('### changed: \\[x\\](y) \\<b\\>'), markdown);
+    assert.match(markdown, /^````diff\n.*\n````$/ms);
+    assert.match(markdown, /--buffer data=1,2,3,4/);
+  });
+});
+
+describe('slir bisect', () => {
+  it('prints what the docs quote for the example, and exits with 1', () => {
+    const { stdout, status } = slir('bisect examples/broken-pass.slir --buffer samples=8,9,-8,-9');
+    assert.equal(status, 1);
+    assert.match(stdout, /^changed: simplifyIR \(snapshot 3\)/);
+    assert.ok(readFileSync('docs/bisect.md', 'utf8').includes(stdout), stdout);
+  });
+
+  it('exits with 0 only for a clean dump, and with 2 for a wrong call', () => {
+    const { stdout, status } = slir('bisect examples/broken-pass.slir --json --buffer samples=4,8,12,17');
+    const { verdict, buffers, inexact } = JSON.parse(stdout) as Bisection;
+    assert.deepEqual([status, verdict, buffers, inexact], [0, 'clean', { samples: [1, 2, 3, 4] }, { samples: [] }]);
+    assert.equal(slir('bisect - --buffer data=1,2,3,4', stream(UNKNOWN)).status, 1);
+    assert.equal(slir('bisect examples/broken-pass.slir --seed x').status, 2);
+  });
+});
