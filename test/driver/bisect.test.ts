@@ -72,6 +72,7 @@ describe('bisection', () => {
     assert.equal(await verdictOf(stream(DOUBLED, UNKNOWN, ADDED)), 'clean');
     assert.equal(await verdictOf(stream(UNKNOWN, DOUBLED, ADDED)), 'incomplete');
     assert.equal(await verdictOf(stream(DOUBLED, ADDED, UNKNOWN)), 'incomplete');
+    assert.equal(await verdictOf(stream(DOUBLED, ADDED), data(1, 2, 3)), 'incomplete');
     assert.equal(await verdictOf(DOUBLED), 'incomplete');
     assert.equal(await verdictOf(snapshot('LOWER-TO-IR', DOUBLED)), 'incomplete');
     const idle =

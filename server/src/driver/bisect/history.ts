@@ -31,6 +31,8 @@ export class History {
   doubt: Finding | undefined;
   /** The snapshot from which on the results are again those from before `blame`. */
   restoredAt: number | undefined;
+  /** The first run that went outside a buffer. What such a shader does is up to the target. */
+  overrun: { readonly index: number; readonly reason: string } | undefined;
   /** Undefined until a snapshot has been verified. */
   private faultCodes: Set<string> | undefined;
 
@@ -84,6 +86,8 @@ export class History {
     const original = this.blame?.status === 'changed' ? this.blame.before?.execution : undefined;
     if (original && comparison?.status !== 'same')
       this.restoredAt = compareRuns(original, run.execution, this.shapes).status === 'same' ? run.index : undefined;
+    const { overrun } = run.execution;
+    if (overrun) this.overrun ??= { index: run.index, reason: overrun };
     this.lastRun = run;
   }
 

@@ -141,8 +141,10 @@ export class ProgramBisection {
     const probes = new Set([start.snapshot, this.snapshots.at(-1) ?? start.snapshot]);
     const given = givenInputs(start.takes, interfaces, options.buffers ?? []);
     return chooseInputs(start.takes, given, options.seed ?? 1, async (inputs) => {
-      for (const snapshot of probes)
-        if ((await this.examine(snapshot, inputs)).execution.kind === 'returned') return true;
+      for (const snapshot of probes) {
+        const { execution } = await this.examine(snapshot, inputs);
+        if (execution.kind === 'returned') return !execution.overrun;
+      }
       return false;
     });
   }
