@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Refusal } from '../base/refusal';
 import { tuneEngine } from '../host/node/tune-engine';
+import { addBisect } from './bisect';
 import { addCfg } from './cfg';
 import { addCheck } from './check';
 import { addDiff } from './diff';
@@ -31,8 +32,20 @@ const program = new Command('slir')
   .version(version)
   .exitOverride();
 
-for (const add of [addCheck, addLower, addLayout, addRun, addFmt, addSnapshots, addDiff, addCfg, addExtract, addLsp])
-  add(program);
+const COMMANDS = [
+  addCheck,
+  addLower,
+  addLayout,
+  addRun,
+  addBisect,
+  addFmt,
+  addSnapshots,
+  addDiff,
+  addCfg,
+  addExtract,
+  addLsp,
+];
+for (const add of COMMANDS) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof Refusal) warn(`slir: ${error.message}`);
