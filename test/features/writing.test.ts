@@ -130,12 +130,15 @@ describe('completion in a run comment', () => {
 
   it('offers functions, and then what each value can be', () => {
     assert.deepEqual(inComment('%'), ['%grow']);
-    assert.deepEqual(inComment('%grow('), ['Disc']);
-    assert.deepEqual(inComment('grow(Disc{1, none}, '), ['true', 'false']);
+    assert.deepEqual(inComment('%grow('), ['Disc', 'd', 'on']);
+    assert.deepEqual(inComment('grow(Disc{1, none}, '), ['true', 'false', 'd', 'on']);
+    assert.deepEqual(inComment('%grow(on: '), ['true', 'false']);
     assert.deepEqual(inComment('%grow(Disc{inner: 1, ring: '), ['some', 'none']);
     assert.deepEqual(inComment('%grow(Disc{inner: 1, ring: some(R'), ['Ring']);
     assert.deepEqual(inComment('%grow(Disc{1, none}, true) == '), ['Ring']);
     assert.deepEqual(inComment('%grow(Disc{1, none}, true) '), []);
+    assert.deepEqual(inComment('%grow(// a remark, '), []);
+    assert.deepEqual(inComment(`%grow(${'['.repeat(100_000)}`), []);
   });
 
   it('offers the fields that are not yet given', () => {
@@ -144,7 +147,7 @@ describe('completion in a run comment', () => {
   });
 
   it("offers an interface's implementations, and their fields", () => {
-    assert.deepEqual(offered(`${DISPATCH}// run: %areaOf(‸`), ['Square', 'Rect']);
+    assert.deepEqual(offered(`${DISPATCH}// run: %areaOf(‸`), ['Square', 'Rect', 'shape']);
     assert.deepEqual(offered(`${DISPATCH}// run: %areaOf(Rect{‸`), ['columns', 'height']);
   });
 });
@@ -186,7 +189,7 @@ describe('rename', () => {
 
   it('changes a struct or a field in run comments, and nothing else of that name', () => {
     const comment =
-      '// run: grow(Disc{inner: 1, ring: some({inner: 2, outer: 3})}, true) == Ring{inner: 1, outer: 2} // Ring';
+      '// run: grow(Disc{inner: 1, ring: some({inner: 2, outer: 3})}, on: true) == Ring{inner: 1, outer: 2} // Ring';
     const after = (place, name) =>
       renamed(mark(RINGS, place) + comment, name)
         .split('\n')
@@ -197,7 +200,17 @@ describe('rename', () => {
       comment.replace('some({inner', 'some({r').replace('Ring{inner', 'Ring{r'),
     );
     assert.equal(after('func %‸grow', 'widen'), comment.replace('grow', 'widen'));
+    assert.equal(after('param %‸on', 'lit'), comment.replace('on:', 'lit:'));
     assert.equal(after('let %‸inner1', 'hinted'), comment);
+  });
+
+  it('follows a generic struct into a run comment', () => {
+    const text = `let %held : _ = key
+generic %Box : Generic { block %b(param %T : Type): struct %inside : Type { field(%held, %T) } return_val(%inside) }
+func %open : Func(Int, specialize(%Box, Int)) { block %b(param %box : specialize(%Box, Int)): unreachable }
+// run: %open(Box<Int>{held: 1}) == 1`;
+    assert.match(renamed(mark(text, 'let %‸held'), 'v'), /Box<Int>\{v: 1\}/);
+    assert.match(renamed(mark(text, 'generic %‸Box'), 'Crate'), /Crate<Int>\{held: 1\}/);
   });
 
   it('refuses a clash, a capture and a malformed name', () => {
@@ -213,6 +226,15 @@ describe('formatting', () => {
     const { doc, apply } = fixture('let  %a\t: Int\t= add(1:Int,2:Int)');
     assert.equal(apply(formatting(doc)), 'let %a : Int = add(1 : Int, 2 : Int)\n');
     assert.deepEqual(formatting(fixture(DISPATCH).doc), []);
+  });
+
+  it('indents as the client asks, or else as the file does', () => {
+    const { doc, apply } = fixture(DISPATCH);
+    const withOptions = (options) => apply(formatting(doc, { options }));
+    assert.equal(withOptions({ insertSpaces: true, tabSize: 2 }), reindented(DISPATCH, '  '));
+    assert.equal(withOptions({ insertSpaces: false, tabSize: 8 }), reindented(DISPATCH, '\t'));
+    assert.equal(withOptions({ insertSpaces: true, tabSize: 1e9 }), DISPATCH);
+    assert.deepEqual(formatting(fixture(reindented(DISPATCH, '\t')).doc), []);
   });
 });
 

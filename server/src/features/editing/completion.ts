@@ -1,6 +1,7 @@
 /** Completion. What is offered follows from the sort of operand that the opcode table expects. */
 import { CompletionItemKind, type CompletionItem, type CompletionList, type Position } from 'vscode-languageserver';
 import type { Span } from '../../base/diagnostic';
+import { locateRunComments } from '../../driver/run/locate-comments';
 import { describe, displayName } from '../../ir/describe';
 import { Flag, hasFlag, Op, OPCODES, operandAt, operandsOf, signatureOf, type OpcodeKind } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -52,10 +53,11 @@ const words = (labels: readonly string[], kind: CompletionItemKind = CompletionI
 function commentItems(doc: DocumentModel, { line }: Position, word: Span): CompletionItem[] {
   const lineStart = doc.offsetAt({ line, character: 0 });
   const before = doc.source.slice({ start: lineStart, end: word.start });
-  const [, keyword, rest = ''] = /^\s*\/\/\s*(slir:|run:|$)(.{0,2000})$/.exec(before) ?? [];
-  if (keyword === 'slir:') return directiveItems(doc.host.target(), rest);
-  if (keyword === 'run:') return runCommentItems(doc.modelAt(word.start), rest);
-  return keyword === '' ? words(['slir: ', 'run: '], CompletionItemKind.Keyword) : [];
+  if (/^\s*\/\/\s*$/.test(before)) return words(['slir: ', 'run: '], CompletionItemKind.Keyword);
+  if (/^\s*\/\/\s*slir:/.test(before)) return directiveItems(doc.host.target(), before);
+  const content = locateRunComments(before)[0]?.content;
+  // Past the end of the content is a remark.
+  return content?.end === before.length ? runCommentItems(doc.modelAt(word.start), before.slice(content.start)) : [];
 }
 
 function itemsFor(doc: DocumentModel, context: TypingContext): CompletionItem[] {

@@ -1,12 +1,12 @@
 /** Completion in the `// slir:` directive. */
 import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
 import { capabilityNames, RELEASES, TARGET_NAMES } from '../../target/capabilities';
-import { ALL_KEYS, BUFFER_LAYOUTS, MATRIX_LAYOUTS, profilesOf, type Target } from '../../target/target';
+import { DIRECTIVE_KEYS, BUFFER_LAYOUTS, MATRIX_LAYOUTS, profilesOf, type Target } from '../../target/target';
 
 /** `before` is the directive up to the word that is being typed. */
 export function directiveItems(target: Target, before: string): CompletionItem[] {
-  const key = ALL_KEYS.find((each) => before.split(/\s/).at(-1)?.startsWith(`${each}=`));
-  if (!key) return ALL_KEYS.map((each) => ({ label: `${each}=`, kind: CompletionItemKind.Property }));
+  const key = DIRECTIVE_KEYS.find((each) => before.split(/\s/).at(-1)?.startsWith(`${each}=`));
+  if (!key) return DIRECTIVE_KEYS.map((each) => ({ label: `${each}=`, kind: CompletionItemKind.Property }));
   const values = {
     target: TARGET_NAMES,
     profile: profilesOf(target.name),

@@ -1,7 +1,8 @@
 /** What the names in `// run:` comments stand for, for renaming them and for completing them. */
 import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
 import type { Span } from '../../base/diagnostic';
-import { parametersOf } from '../../interpreter/invocation';
+import { locateRunComments } from '../../driver/run/locate-comments';
+import { keysOf, parametersOf, type Parameter } from '../../interpreter/parameters';
 import { describe, displayName } from '../../ir/describe';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -10,7 +11,7 @@ import { innermostResult, nameHintOf, type Value } from '../../ir/value';
 import type { DocumentModel } from '../model/document-model';
 import { roleOf, type Role } from '../model/roles';
 import type { SnapshotModel } from '../model/snapshot-model';
-import { locateRunComments, readWords, type Bracket, type Place, type Word } from './run-comment-tokens';
+import { readWords, type Bracket, type Place, type Word } from './run-comment-tokens';
 
 const globalsOf = ({ tree, views }: SnapshotModel, role: Role): SyntaxView[] =>
   tree.items.map((item) => views.of(item, item.root)).filter((global) => roleOf(global) === role);
@@ -18,29 +19,42 @@ const globalsOf = ({ tree, views }: SnapshotModel, role: Role): SyntaxView[] =>
 const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
 
+const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
+
 /** The types of the values in one comment. */
 class Call {
   private readonly func: SyntaxView | undefined;
+  private readonly parameters: readonly Parameter[];
 
   constructor(
     private readonly model: SnapshotModel,
     [first]: readonly Word[],
   ) {
     this.func = globalsOf(model, 'function').find((func) => isNamed(func, first?.text));
+    this.parameters = this.func ? parametersOf(this.func).filter(({ role }) => role === 'argument') : [];
+  }
+
+  /** The parameters or keys that can be named in a bracket. */
+  labelsOf(bracket: Bracket): Value[] {
+    if (isArgumentList(bracket)) return this.parameters.map(({ declaration }) => declaration);
+    const struct = this.typeOf(bracket);
+    return struct ? keysOf(struct) : [];
   }
 
   typeAt({ bracket, index, label, isResult }: Place): Value | undefined {
     if (!bracket) return this.resolved(isResult ? match(this.func?.type, Op.Func)?.result : undefined);
-    if (!bracket.outer.bracket && !isResult) {
-      const parameters = this.func ? parametersOf(this.func).filter(({ role }) => role === 'argument') : [];
-      return this.resolved(parameters[index]?.type);
+    if (isArgumentList(bracket)) {
+      const parameter = label
+        ? this.parameters.find((each) => isNamed(each.declaration, label))
+        : this.parameters[index];
+      return this.resolved(parameter?.type);
     }
     const whole = this.typeOf(bracket);
     return this.resolved(whole && partOf(whole, bracket.word, index, label));
   }
 
   /** An interface value is written as the struct that it holds. */
-  typeOf({ word, outer }: Bracket): Value | undefined {
+  private typeOf({ word, outer }: Bracket): Value | undefined {
     const expected = this.typeAt(outer);
     if (expected && expected.op !== Op.interface) return expected;
     const struct = globalsOf(this.model, 'struct').find((each) => isNamed(each, word));
@@ -61,9 +75,6 @@ function partOf(whole: Value, word: string | undefined, index: number, label: st
   return (label ? fields.find(({ key }) => isNamed(key, label)) : fields[index])?.type;
 }
 
-const keysOf = (struct: Value | undefined): Value[] =>
-  struct ? fieldsOf<Value>(struct).flatMap((field) => operandsOf(field).key ?? []) : [];
-
 /** The changes to run comments that renaming `value` to `newName` needs. A name hint stays as it is. */
 export function runCommentEdits(
   doc: DocumentModel,
@@ -71,7 +82,7 @@ export function runCommentEdits(
   value: SyntaxView,
   newName: string,
 ): { span: Span; newText: string }[] {
-  if (value.parent) return [];
+  if (value.parent && value.op !== Op.param) return [];
   const hasHint = (nameHintOf(value) ?? nameHintOf(innermostResult(value))) !== undefined;
   const { body } = model.range;
   return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
@@ -86,9 +97,7 @@ export function runCommentEdits(
 function standsFor({ role, place }: Word, value: SyntaxView, call: () => Call): boolean {
   if (role === 'function') return roleOf(value) === 'function';
   if (role === 'value') return roleOf(value) === 'struct';
-  const struct = place.bracket && call().typeOf(place.bracket);
-  // A generic struct's fields are copies, so they are compared by name.
-  return roleOf(value) === 'key' && (!struct || keysOf(struct).some(({ name }) => name === value.name));
+  return place.bracket !== undefined && call().labelsOf(place.bracket).includes(value);
 }
 
 /** `before` is the comment from after `run:` up to the word that is being typed. */
@@ -97,13 +106,13 @@ export function runCommentItems(model: SnapshotModel, before: string): Completio
   if (words.length === 0) return functionItems(model);
   if (!/(?:[([{,:]|==)\s*$/.test(before)) return [];
   const call = new Call(model, words);
-  const struct = place.label === undefined && place.bracket ? call.typeOf(place.bracket) : undefined;
+  const labels = place.label === undefined && place.bracket ? call.labelsOf(place.bracket) : [];
   const given = words.filter((word) => word.role === 'label' && word.place.bracket === place.bracket);
-  const fields = keysOf(struct)
+  const fields = labels
     .filter((key) => !given.some(({ text }) => isNamed(key, text)))
     .map((key) => ({ label: displayName(key), insertText: `${displayName(key)}: `, kind: CompletionItemKind.Field }));
   const type = call.typeAt(place);
-  return [...fields, ...(type ? valueItems(model, type) : [])];
+  return [...(type ? valueItems(model, type) : []), ...fields];
 }
 
 const functionItems = (model: SnapshotModel): CompletionItem[] =>

@@ -1,10 +1,12 @@
 /** The words of a `// run:` comment, and what each stands inside. It reads an unfinished comment too. */
 import type { Span } from '../../base/diagnostic';
+import { LIMITS } from '../../base/limits';
 
-/** `word(`, `word{` or a bare `[`, with the values so far. */
+/** An open `word(`, `word{` or bare `[`. */
 export interface Bracket {
   readonly word: string | undefined;
   readonly outer: Place;
+  readonly depth: number;
 }
 
 /** Where a value stands. */
@@ -48,6 +50,7 @@ export function readWords(content: string, offset: number): RunCommentWords {
     } else if (angles === 0) {
       place = placeAfter(token, place, head);
       head = undefined;
+      if ((place.bracket?.depth ?? 0) > LIMITS.nesting) break;
     }
   }
   return { words, place };
@@ -62,11 +65,9 @@ function placeAfter(token: string, place: Place, head: string | undefined): Plac
   const { bracket, index, isResult } = place;
   if (token === '==') return { bracket: undefined, index: 0, isResult: true };
   if (token === ',') return { bracket, index: index + 1, isResult };
-  if ('([{'.includes(token)) return { bracket: { word: head, outer: place }, index: 0, isResult };
-  return (')]}'.includes(token) && bracket?.outer) || place;
+  if ('([{'.includes(token)) {
+    const depth = (bracket?.depth ?? 0) + 1;
+    return { bracket: { word: head, outer: place, depth }, index: 0, isResult };
+  }
+  return bracket && ')]}'.includes(token) ? bracket.outer : place;
 }
-
-export const locateRunComments = (text: string, offset: number): { content: Span }[] =>
-  [...text.matchAll(/^([ \t]*\/\/[ \t]*run:)(?:(?!\/\/).)*/gm)].map(({ 0: whole, 1: lead = '', index }) => ({
-    content: { start: offset + index + lead.length, end: offset + index + whole.length },
-  }));

@@ -8,6 +8,7 @@ import { withColumnGaps } from './markdown';
 import { nameParagraphs } from './name-hover';
 import { opcodeParagraphs } from './opcode-hover';
 import { picture } from './picture';
+import { shaderParagraph } from './shader-hover';
 
 const CAVEATS = {
   stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
@@ -23,7 +24,7 @@ export function hover(doc: DocumentModel, position: Position, showsPictures: boo
   const context = { doc, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
   const [heading, ...body] = PARAGRAPHS[cursor.on](context, cursor);
   const caveats = measure.caveats.map((caveat) => CAVEATS[caveat]);
-  const text = [heading, ...caveats, ...body].filter(Boolean).join('\n\n');
+  const text = [heading, ...caveats, shaderParagraph(cursor), ...body].filter(Boolean).join('\n\n');
   if (!text) return undefined;
   const value = showsPictures ? withColumnGaps(text) : text;
   return { contents: { kind: 'markdown', value }, range: doc.rangeOf(cursor.span) };
