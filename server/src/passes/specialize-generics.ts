@@ -16,6 +16,7 @@ import { Instances } from './support/generics/instances';
 import { OpenCalls } from './support/generics/open-calls';
 import { TableEntries } from './support/generics/table-entries';
 import type { Pass } from './support/pass';
+import type { Value } from '../ir/value';
 
 export const specializeGenerics: Pass<'specialize-generics'> = {
   name: 'specialize-generics',
@@ -62,23 +63,19 @@ function run(module: Module, context: PassContext): void {
     removeUnreachableBlocks(module, code);
   }
 
-  const isRunaway = (inst: Inst, depth: number): boolean =>
-    depth > 1 &&
-    inst.op === Op.func &&
-    inst.instance !== undefined &&
-    instances.refusedGenerics.has(inst.instance.generic);
   for (const [inst, depth] of pending) {
     instances.depth = depth;
-    if (!inst.removed && !isRunaway(inst, depth)) visit(inst);
+    if (!inst.removed) visit(inst);
   }
-  if (instances.refusedGenerics.size > 0)
-    discard([...pending.keys()].filter((inst) => isRunaway(inst, pending.get(inst) ?? 0)));
+  if (instances.refusedGenerics.size > 0) discardRunaways(pending, instances.refusedGenerics);
   entries.removeUnwanted();
   for (const parent of new Set([module.root, ...module.withOpcode(Op.witness_table, Op.block)])) parent.sweep();
 }
 
 /** The copies that endless recursion made would only slow the later passes. Those still called stay, as declarations. */
-function discard(funcs: readonly Inst[]): void {
+function discardRunaways(depths: ReadonlyMap<Inst, number>, refused: ReadonlySet<Value>): void {
+  const isRunaway = ({ op, instance }: Inst): boolean => op === Op.func && !!instance && refused.has(instance.generic);
+  const funcs = [...depths].flatMap(([inst, depth]) => (depth > 1 && isRunaway(inst) ? inst : []));
   for (const func of funcs) {
     for (const block of func.children) block.remove();
     func.sweep();
