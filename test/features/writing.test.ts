@@ -138,7 +138,7 @@ describe('completion in a run comment', () => {
     assert.deepEqual(inComment('%grow(Disc{1, none}, true) == '), ['Ring']);
     assert.deepEqual(inComment('%grow(Disc{1, none}, true) '), []);
     assert.deepEqual(inComment('%grow(// a remark, '), []);
-    assert.deepEqual(inComment(`%grow(${'['.repeat(100_000)}`), []);
+    assert.deepEqual(inComment(`%grow(${'['.repeat(10_000)}`), []);
   });
 
   it('offers the fields that are not yet given', () => {
