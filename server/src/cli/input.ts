@@ -119,8 +119,8 @@ export function targetFor(flags: TargetFlags, dump: Outline, index?: number): Ch
 }
 
 /** Says what the command works for, how that was chosen, and whether the dump disagrees. */
-export function announceTarget(chosen: ChosenTarget): void {
-  warn(`slir: target ${describeChoice(chosen)}`);
+export function announceTarget(chosen: ChosenTarget, subject?: string): void {
+  warn(`slir: ${subject ? `${subject}: ` : ''}target ${describeChoice(chosen)}`);
   for (const { message } of chosen.contradictions) warn(`slir: warning: ${message}`);
 }
 

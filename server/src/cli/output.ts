@@ -31,6 +31,25 @@ export function emit(text: string): Promise<void> {
 /** The `\u` escapes of `printable` are also JSON's own. */
 export const sayJson = (value: unknown): void => say(JSON.stringify(value, undefined, 2));
 
+const LINES_AT_ONCE = 1000;
+
+/** For a list whose text would be too long to hold. */
+export async function sayEach<T>(items: readonly T[], textOf: (item: T, at: number) => string): Promise<void> {
+  for (let start = 0; start < items.length; start += LINES_AT_ONCE) {
+    const lines = items.slice(start, start + LINES_AT_ONCE).map((item, at) => textOf(item, start + at));
+    await emit(`${printable(lines.join('\n'))}\n`);
+  }
+}
+
+export async function sayJsonList<T>(items: readonly T[], jsonOf: (item: T) => object): Promise<void> {
+  say('[');
+  await sayEach(items, (item, at) => {
+    const json = JSON.stringify(jsonOf(item), undefined, 2).replaceAll('\n', '\n  ');
+    return `  ${json}${at < items.length - 1 ? ',' : ''}`;
+  });
+  say(']');
+}
+
 export function failWith(status: number): void {
   process.exitCode = Math.max(Number(process.exitCode ?? 0), status);
 }

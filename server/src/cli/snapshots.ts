@@ -4,8 +4,8 @@ import { chooseFor } from '../driver/dump/outline';
 import { checkedSnapshots } from '../syntax/snapshot-index';
 import { describeChoice } from '../target/target';
 import { listMilestones } from './follow';
-import { openDump } from './input';
-import { say, sayJson, table, warn } from './output';
+import { announceTarget, openDump } from './input';
+import { say, sayEach, sayJsonList } from './output';
 
 export function addSnapshots(program: Command): void {
   program
@@ -19,17 +19,21 @@ export function addSnapshots(program: Command): void {
       const dump = await openDump(file);
       announceTargets(dump);
       if (flags.function !== undefined) await listMilestones(dump, flags.function, flags);
-      else if (flags.json) sayJson(dump.snapshots.map(jsonOf));
-      else listSnapshots(dump);
+      else if (flags.json) await sayJsonList(dump.snapshots, jsonOf);
+      else await listSnapshots(dump);
     });
 }
 
+/** Each different choice once, with the first program that has it. */
 function announceTargets(dump: Dump): void {
   const starts = checkedSnapshots(dump.snapshots).filter(({ program }) => program !== undefined);
+  const said = new Set<string>();
   for (const { program, index } of starts.length > 0 ? starts : dump.snapshots.slice(0, 1)) {
     const chosen = chooseFor(dump, {}, index);
-    warn(`slir: ${starts.length > 1 ? `program ${program}: ` : ''}target ${describeChoice(chosen)}`);
-    for (const { message } of chosen.contradictions) warn(`slir: warning: ${message}`);
+    const choice = describeChoice(chosen);
+    if (said.has(choice)) continue;
+    said.add(choice);
+    announceTarget(chosen, starts.length > 1 ? `program ${program}` : undefined);
   }
 }
 
@@ -38,15 +42,22 @@ function jsonOf({ index, label, line, changed, program, module, messages }: Snap
   return { index, label: label ?? null, line, changed, messages: said, program, module };
 }
 
-function listSnapshots({ snapshots }: Dump): void {
+async function listSnapshots({ snapshots }: Dump): Promise<void> {
   const hasSeveralPrograms = snapshots.some(({ program = 1 }) => program > 1);
-  const rows = snapshots.flatMap(({ index, label = '', line, changed, messages, program, module }, at) => {
-    const startsProgram = hasSeveralPrograms && program !== undefined && program !== snapshots[at - 1]?.program;
+  const indexWidth = String(snapshots.length).length;
+  const lineWidth = Math.max('line'.length, String(snapshots.at(-1)?.line).length);
+  const row = (index: string, line: string, changed: string, label: string): string =>
+    [index.padStart(indexWidth), line.padStart(lineWidth), changed.padEnd('changed'.length), label]
+      .join('  ')
+      .trimEnd();
+
+  say(row('#', 'line', 'changed', 'label'));
+  await sayEach(snapshots, ({ index, label = '', line, changed, messages, program, module }) => {
+    const startsProgram = hasSeveralPrograms && program !== undefined && program !== snapshots[index - 2]?.program;
     const remark = startsProgram ? `program ${program}` : module;
     return [
-      [String(index), String(line), changed ? 'yes' : '', remark ? `${label} (${remark})` : label],
-      ...messages.map(({ text }) => ['', '', '', `  ${text}`]),
-    ];
+      row(String(index), String(line), changed ? 'yes' : '', remark ? `${label} (${remark})` : label),
+      ...messages.map(({ text }) => row('', '', '', `  ${text}`)),
+    ].join('\n');
   });
-  say(table([['#', 'line', 'changed', 'label'], ...rows], [0, 1]).join('\n'));
 }

@@ -67,7 +67,7 @@ export class Parser extends TermParser {
   private recover(start: number): void {
     if (this.here === start && !this.at('end') && !this.at('{')) this.advance();
     while (!this.token.startsLine && !this.at('end') && !this.at('{') && !this.at('}') && !this.atDefinition()) {
-      this.advance();
+      this.skip();
     }
     this.failed = false;
   }
@@ -218,7 +218,7 @@ export class Parser extends TermParser {
     do {
       if (this.at('{')) open++;
       if (this.at('}')) open--;
-      this.advance();
+      this.skip();
     } while (open > 0 && !this.at('end'));
   }
 }

@@ -1,4 +1,5 @@
 /** Finds the snapshots of a dump by its `###` lines, without parsing any of them. */
+import { memo } from '../base/collections';
 import type { Span } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
 import { Refusal } from '../base/refusal';
@@ -43,16 +44,21 @@ export function* findMarkers(text: string): Generator<Marker> {
   }
 }
 
-type Unfinished = { -readonly [Key in keyof SnapshotRange]: SnapshotRange[Key] };
+export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 /** Turns markers into snapshots. A text with no marker is one snapshot. What lies between snapshots belongs to none. */
-export class SnapshotIndexer {
-  private ranges: Unfinished[] = [];
+export class SnapshotIndexer<T extends Writable<SnapshotRange>> {
+  private ranges: T[] = [];
+  /** A dump has many snapshots and few labels. */
+  private readonly labels = new Map<string, string>();
   /** A dump splitter's sections count only in a file with no `### LABEL:` line. */
   private hasHeaders = false;
   private first: Marker | undefined;
   /** The marker that opened the snapshot being read. */
   private header: Marker | undefined;
+
+  /** `describe` is called as each snapshot ends, and makes what is kept of it. */
+  constructor(private readonly describe: (range: SnapshotRange) => T) {}
 
   /** There are more snapshots than the limit, and no more are taken. */
   get isFull(): boolean {
@@ -75,7 +81,7 @@ export class SnapshotIndexer {
     this.header = marker.kind === 'close' ? undefined : marker;
   }
 
-  finish(length: number): SnapshotRange[] {
+  finish(length: number): T[] {
     if (this.header || !this.first) this.close(length);
     numberPrograms(this.ranges);
     return this.ranges;
@@ -84,20 +90,21 @@ export class SnapshotIndexer {
   private close(bodyEnd: number, next?: Marker): void {
     const { header, ranges } = this;
     const isClosed = next?.kind === 'close';
-    ranges.push({
+    const range = {
       index: ranges.length + 1,
-      label: header?.label,
+      label: header && memo(this.labels, header.label, () => header.label),
       program: undefined,
       start: header?.start ?? 0,
       end: isClosed ? next.end : bodyEnd,
       body: { start: header?.end ?? 0, end: bodyEnd },
       unclosed: header?.kind === 'open' && !isClosed,
-    });
+    };
+    ranges.push(this.describe(range));
   }
 }
 
 export function findSnapshots(text: string): SnapshotRange[] {
-  const indexer = new SnapshotIndexer();
+  const indexer = new SnapshotIndexer((range) => range);
   for (const marker of findMarkers(text)) {
     indexer.add(marker);
     if (indexer.isFull) break;

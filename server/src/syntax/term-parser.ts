@@ -2,8 +2,11 @@
 import { LIMITS } from '../base/limits';
 import type { Diagnostic } from '../base/diagnostic';
 import { Lexer, Token, type TokenKind } from './lexer';
-import { abbreviate, grouped, oneLine } from '../base/text';
+import { abbreviate, oneLine } from '../base/text';
 import { NONE, type Term } from './tree';
+
+/** One error can spoil any amount of text, so that is bounded too. */
+const MAX_SKIPPED_TOKENS = 100 * LIMITS.syntaxErrors;
 
 export class TermParser {
   protected token = new Token();
@@ -16,6 +19,7 @@ export class TermParser {
   /** Set by the first error in a statement, and silences the rest until the parser has recovered. */
   protected failed = false;
   private errorCount = 0;
+  private skippedTokens = 0;
   private readonly lexer: Lexer;
 
   constructor(
@@ -93,9 +97,16 @@ export class TermParser {
     return undefined;
   }
 
+  /** Advances over a token that an error has made meaningless. */
+  protected skip(): void {
+    this.advance();
+    if (++this.skippedTokens === MAX_SKIPPED_TOKENS) this.skipRest();
+  }
+
   /** The rest of the snapshot becomes part of the broken item. */
   private skipRest(): void {
-    const message = `There are ${grouped(LIMITS.syntaxErrors)} syntax errors, which is the limit, so the rest is not read.`;
+    const message = 'This snapshot has reached the limit on syntax errors, so the rest of it is not read.';
+    this.errorCount = LIMITS.syntaxErrors;
     this.errors.push({ span: { start: this.here, end: this.here }, severity: 'error', code: 'limit', message });
     this.seek(this.end);
     this.previousEnd = this.end - this.base;

@@ -14,10 +14,12 @@ export function explainGarbled({ items }: SnapshotTree): Diagnostic | undefined 
   const first = item?.errors[0];
   const count = broken.reduce((sum, { errors }) => sum + errors.length, 0);
   if (!first || count <= FEW_ERRORS || broken.length < items.length / 3) return undefined;
+  const span = shift(first.span, item.offset);
+  if (first.code === 'limit') return { ...first, span };
   const message =
     `Much of this text is not IR. If a log or a terminal has added to its lines or wrapped them, ` +
     `send slangc's standard error straight to a file. The first of its many errors: ${first.message}`;
-  return { ...first, span: shift(first.span, item.offset), message };
+  return { ...first, span, message };
 }
 
 /** The widths at which consoles wrap. */

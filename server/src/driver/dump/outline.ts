@@ -16,7 +16,7 @@ import {
 export interface SnapshotSummary extends SnapshotRange {
   /** Of its header, counted from 1. */
   readonly line: number;
-  /** Its text differs from that of the one before, or it starts a program. */
+  /** Its text differs from that of the one before, or it is the first after another program. */
   readonly changed: boolean;
   /** slangc prints a snapshot after its pass, so these come before it. The last one also has those after it. */
   readonly messages: readonly CompilerMessage[];
@@ -42,7 +42,7 @@ export interface Outline {
 }
 
 /** Text between two snapshots counts as the earlier one's. */
-export const snapshotAt = ({ snapshots }: Outline, offset: number): SnapshotSummary =>
+export const snapshotAt = ({ snapshots }: Pick<Outline, 'snapshots'>, offset: number): SnapshotSummary =>
   snapshots[Math.max(0, countUpTo(snapshots, ({ start }) => start, offset) - 1)] as SnapshotSummary;
 
 /** What the dump shows of the target and release of a snapshot, or of the default one. */

@@ -1,5 +1,5 @@
 /** Makes the outline of a dump in one pass, holding the text of two snapshots at most. */
-import { groupBy } from '../../base/collections';
+import { countUpTo, groupBy } from '../../base/collections';
 import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { detached, grouped, oneLine } from '../../base/text';
@@ -12,9 +12,11 @@ import {
   SnapshotIndexer,
   type Marker,
   type SnapshotRange,
+  type Writable,
 } from '../../syntax/snapshot-index';
+import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
-import { whyNotIr } from '../../syntax/stream-text';
+import { whyNotIr, type CompilerMessage } from '../../syntax/stream-text';
 import { NONE } from '../../syntax/tree';
 import {
   hasSpirvAssembly,
@@ -24,7 +26,7 @@ import {
   type Provenance,
 } from '../../target/provenance';
 import { GapSearch } from './gaps';
-import type { Outline, SnapshotSummary } from './outline';
+import { snapshotAt, type Outline, type SnapshotSummary } from './outline';
 
 const HEAD_LENGTH = 64 * 1024;
 /** If this many snapshots do not show the release, later ones are unlikely to. */
@@ -32,14 +34,9 @@ const SAMPLED_SNAPSHOTS = 6;
 
 export const TOO_MANY_SNAPSHOTS = `This file has over ${grouped(LIMITS.snapshots)} snapshots, which is the limit. Split it.`;
 
-/** What the text after a header showed. */
-interface BodyFacts {
-  readonly start: number;
-  readonly line: number;
-  readonly changed: boolean;
-  readonly module: string | undefined;
-  readonly hasAssembly: boolean;
-}
+const UNKNOWN: Provenance = {};
+
+type Summary = Writable<SnapshotSummary>;
 
 /** A snapshot that is being read. Text before the first marker is one, until a header shows otherwise. */
 interface OpenBody {
@@ -51,11 +48,12 @@ interface OpenBody {
 
 export class Scanner {
   private readonly filter = new LogFilter();
-  private readonly indexer = new SnapshotIndexer();
-  private readonly bodies: BodyFacts[] = [];
+  private readonly indexer = new SnapshotIndexer((range) => this.summarize(range));
+  /** Where the linked snapshots that have SPIR-V assembly start. */
+  private readonly withAssembly = new Set<number>();
   private readonly gaps = new GapSearch();
   private body: OpenBody | undefined = { header: undefined, line: 1, pieces: [], length: 0 };
-  private previous: { readonly kind: Marker['kind'] | undefined; readonly text: string } | undefined;
+  private previousText: string | undefined;
   private release: Provenance['release'];
   private head = '';
   private offset = 0;
@@ -86,9 +84,9 @@ export class Scanner {
       if (this.indexer.ignores(found)) continue;
       this.addText(text.slice(done, found.start));
       const marker = { ...found, start: this.offset, end: this.offset + found.end - found.start };
-      this.closeBody();
+      this.gaps.endGap();
       this.indexer.add(marker);
-      if (marker.kind !== 'close') this.body = { header: marker, line: this.line, pieces: [], length: 0 };
+      this.body = marker.kind === 'close' ? undefined : { header: marker, line: this.line, pieces: [], length: 0 };
       this.offset = marker.end;
       this.line++;
       done = found.end;
@@ -110,36 +108,18 @@ export class Scanner {
     this.offset += text.length;
   }
 
-  private closeBody(): void {
-    const { body, previous } = this;
-    this.body = undefined;
-    this.gaps.endGap();
-    if (!body) return;
-    const { header, line } = body;
-    const text = body.pieces.join('');
-    const label = { label: header?.label };
-    const isWhole = body.length <= LIMITS.snapshotCharacters;
-    const changed = !isWhole || previous?.kind !== header?.kind || previous?.text !== text;
-    if (this.bodies.length < SAMPLED_SNAPSHOTS && changed) this.release ??= releaseOfText(text);
-    this.bodies.push({
-      start: header?.start ?? 0,
-      line,
-      changed,
-      module: isUnlinked(label) ? moduleNameOf(text) : undefined,
-      hasAssembly: changed && isLinked(label) && hasSpirvAssembly(text),
-    });
-    this.previous = isWhole ? { kind: header?.kind, text } : undefined;
-  }
-
-  finish(): Outline {
-    this.closeBody();
-    const ranges = this.indexer.finish(this.offset);
-    const facts = factsOfEach(ranges, this.bodies);
-    const provenances = provenanceOfEach(ranges, facts, this.release);
-    const hasIr = this.gaps.irLines.length > 0 || ranges.some(({ label }) => label !== undefined);
-    const reason = hasIr ? undefined : whyNotIr(this.head, this.gaps.messages);
-    const messages = reason ? [this.gaps.messages] : beforeEach(ranges, this.gaps.messages, ({ span }) => span.start);
-    const snapshots = ranges.map(({ index, label, program, start, end, body, unclosed }, at): SnapshotSummary => ({
+  private summarize(range: SnapshotRange): Summary {
+    const { index, label, program, start, end, body, unclosed } = range;
+    const { pieces = [], line = 1 } = this.body ?? {};
+    const text = isTooLarge(body) ? undefined : pieces.join('');
+    const changed = text === undefined || index === 1 || text !== this.previousText;
+    this.previousText = text;
+    if (text && changed) {
+      if (index <= SAMPLED_SNAPSHOTS) this.release ??= releaseOfText(text);
+      if (isLinked(range) && hasSpirvAssembly(text)) this.withAssembly.add(start);
+    }
+    const module = text && isUnlinked(range) ? moduleNameOf(text) : undefined;
+    return {
       index,
       label,
       program,
@@ -147,63 +127,59 @@ export class Scanner {
       end,
       body,
       unclosed,
-      line: facts[at]?.line ?? 1,
-      changed: facts[at]?.changed !== false || ((program ?? 1) > 1 && program !== ranges[at - 1]?.program),
-      messages: messages[at] ?? NONE,
-      module: facts[at]?.module,
-      provenance: provenances[at] ?? {},
-    }));
+      line,
+      changed,
+      module,
+      messages: NONE,
+      provenance: UNKNOWN,
+    };
+  }
+
+  finish(): Outline {
+    const { gaps } = this;
+    gaps.endGap();
+    const snapshots = this.indexer.finish(this.offset);
+    this.describePrograms(snapshots);
+    const hasIr = gaps.irLines.length > 0 || snapshots.some(({ label }) => label !== undefined);
+    const reason = hasIr ? undefined : whyNotIr(this.head, gaps.messages);
+    const isBetween = (span: Span): boolean => {
+      const { start, end } = snapshotAt({ snapshots }, span.start);
+      return span.start < start || span.start >= end;
+    };
+    const messages = gaps.messages.filter(({ span }) => reason !== undefined || isBetween(span));
+    const followerOf = ({ span }: CompilerMessage): number =>
+      Math.min(
+        snapshots.length - 1,
+        countUpTo(snapshots, ({ end }) => end, span.start),
+      );
+    for (const [at, group] of groupBy(messages, followerOf)) (snapshots[at] as Summary).messages = group;
     return {
       head: this.head,
       length: this.offset,
       snapshots,
-      strayIr: beforeEach(ranges, this.gaps.irLines, ({ start }) => start).flat(),
+      strayIr: gaps.irLines.filter(isBetween),
       isLog: this.isLog,
       whyNotIr: this.isFull ? TOO_MANY_SNAPSHOTS : reason,
     };
   }
-}
 
-/** Some bodies turn out to be no snapshot, such as the text before the first header. */
-function factsOfEach(ranges: readonly SnapshotRange[], bodies: readonly BodyFacts[]): (BodyFacts | undefined)[] {
-  let at = 0;
-  return ranges.map(({ start }) => {
-    while ((bodies[at + 1]?.start ?? Infinity) <= start) at++;
-    return bodies[at];
-  });
-}
-
-/** Sorts things by the snapshot that follows them. Those after the last go to it, and those inside one are dropped. */
-function beforeEach<T>(ranges: readonly SnapshotRange[], things: readonly T[], offsetOf: (thing: T) => number): T[][] {
-  const groups: T[][] = [];
-  let at = 0;
-  for (const thing of things) {
-    const offset = offsetOf(thing);
-    while (at < ranges.length - 1 && (ranges[at] as Span).end <= offset) at++;
-    const { start, end } = ranges[at] as Span;
-    if (offset < start || offset >= end) (groups[at] ??= []).push(thing);
+  /** Gives each program, and the unlinked modules before it, what its passes show. */
+  private describePrograms(snapshots: readonly Summary[]): void {
+    let start = 0;
+    snapshots.forEach(({ program }, at) => {
+      const next = snapshots[at + 1];
+      if (next && (program === undefined || program === next.program)) return;
+      const members = snapshots.slice(start, at + 1);
+      const passes = members.flatMap((member) => slangPassOf(member) ?? []);
+      const hasAssembly = members.some((member) => this.withAssembly.has(member.start));
+      const release = releaseOfPasses(passes) ?? this.release;
+      const provenance = { targets: targetsOfProgram(passes, hasAssembly), release };
+      for (const member of members) member.provenance = provenance;
+      // Nothing is compared across programs.
+      (members[0] as Summary).changed = true;
+      start = at + 1;
+    });
   }
-  return groups;
-}
-
-function provenanceOfEach(
-  ranges: readonly SnapshotRange[],
-  facts: readonly (BodyFacts | undefined)[],
-  releaseInText: Provenance['release'],
-): Provenance[] {
-  const byProgram = new Map<number | undefined, Provenance>();
-  for (const [program, members] of groupBy(ranges, ({ program }) => program)) {
-    if (program === undefined) continue;
-    const passes = members.flatMap((member) => slangPassOf(member) ?? []);
-    const hasAssembly = members.some(({ index }) => facts[index - 1]?.hasAssembly);
-    const release = releaseOfPasses(passes) ?? releaseInText;
-    byProgram.set(program, { targets: targetsOfProgram(passes, hasAssembly), release });
-  }
-  let next: Provenance = { release: releaseInText };
-  return ranges
-    .toReversed()
-    .map(({ program }) => (next = byProgram.get(program) ?? next))
-    .reverse();
 }
 
 /** A linkage name starts with its module's: a length and the characters, with `R` first if they are escaped. */
