@@ -3,7 +3,7 @@ export const LIMITS = {
   /** Parentheses, brackets and braces open at once; also types held inside types. */
   nesting: 200,
   snapshotCharacters: 64 * 1024 * 1024,
-  snapshots: 500_000,
+  snapshots: 1_000_000,
   /** In one snapshot. The text after the last is not read. */
   syntaxErrors: 10_000,
   /** Scalars and aggregates that one bit cast, pack or unpack takes apart. */
