@@ -1,78 +1,175 @@
 /** "Show IR of This Shader". */
-import { createHash } from 'node:crypto';
-import { mkdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { commands, ProgressLocation, Uri, ViewColumn, window, workspace } from 'vscode';
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import {
+  commands,
+  Diagnostic,
+  DiagnosticSeverity,
+  languages,
+  ProgressLocation,
+  Range,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from 'vscode';
+import { CompilerOutputRequest, type CompilerMessage } from '../../server/src/protocol/dumps';
+import { SetTargetRequest, TargetsRequest, type TargetPick } from '../../server/src/protocol/targets';
 import { openDump } from './dumps';
-import type { PassesView } from './passes-view';
+import type { Parts } from './parts';
+import { keepingPlace } from './reading-place';
 import { inert, type Server } from './server';
 import { dumpShader, type Compilation } from './slangc';
-import type { StatusBar } from './status-bar';
+import { columnOf } from './tabs';
+import { pickAmong, type TargetItem } from './target-picker';
 
 /** VS Code stops colouring a file above this, so a larger dump is shown a snapshot at a time. */
 const MAX_WHOLE_DUMP = 20 * 1024 * 1024;
 
-export function registerCompiler(server: Server, passes: PassesView, statusBar: StatusBar): void {
+const END_OF_LINE = 10_000;
+
+/** slangc accepts `-target c`, but has no emitter for it. */
+const UNUSABLE_TARGET = 'c';
+
+export function registerCompiler(parts: Parts): void {
+  const { server } = parts;
+  const problems = languages.createDiagnosticCollection('slangc');
+  server.own(
+    problems,
+    // What slangc said of a line may no longer be true, or on that line.
+    workspace.onDidChangeTextDocument(
+      ({ document, contentChanges }) => contentChanges[0] && problems.delete(document.uri),
+    ),
+  );
+
+  async function show(path: string, fresh: string): Promise<void> {
+    const dump = Uri.file(path);
+    const isWhole = (await stat(fresh)).size <= MAX_WHOLE_DUMP;
+    const viewColumn = columnOf(dump);
+    if (isWhole && viewColumn) await window.showTextDocument(dump, { viewColumn, preview: false });
+    await keepingPlace(server, dump, () => rename(fresh, path));
+    // The dump is for the target that was just picked, whatever was chosen for the last one.
+    await server.ask(SetTargetRequest, { uri: dump.toString(), pick: null });
+    if (isWhole) await window.showTextDocument(dump, { viewColumn: viewColumn ?? ViewColumn.Beside, preview: false });
+    else await openDump(parts, dump);
+  }
+
   server.command('slir.showShaderIr', async (given?: Uri) => {
     if (!workspace.isTrusted) throw new Error('slangc is not run in an untrusted workspace.');
     const shader = given ?? window.activeTextEditor?.document.uri;
-    if (shader?.scheme !== 'file') throw new Error('Open a saved .slang file first.');
+    if (shader?.scheme !== 'file') throw new Error('Open a .slang file that is saved on disk first.');
+    const pick = await pickShaderTarget(server, shader);
+    if (!pick) return;
     await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === shader.toString())?.save();
 
-    const compilation = compilationOf(shader, statusBar);
+    const compilation = compilationOf(shader, pick);
     const folder = join(
       server.context.globalStorageUri.fsPath,
       createHash('sha1').update(shader.fsPath).digest('hex').slice(0, 12),
     );
-    const path = join(folder, `${basename(shader.fsPath, '.slang')}.${compilation.target}.slir`);
     await mkdir(folder, { recursive: true });
-    const abort = new AbortController();
-    let failure: string | undefined;
+    // The dump on show is replaced only by another dump, and in one step.
+    const fresh = join(folder, `${randomUUID()}.log`);
     try {
-      failure = await window.withProgress(
-        { location: ProgressLocation.Notification, title: 'Running slangc', cancellable: true },
-        (_, token) => {
-          token.onCancellationRequested(() => abort.abort());
-          return dumpShader(compilation, path, abort.signal);
-        },
-      );
-    } catch (error) {
-      return abort.signal.aborted ? undefined : void offerSetting(compilation.compiler, error);
+      const outcome = await compile(compilation, fresh);
+      if (!outcome) return;
+      const { hasIr, messages } = await server.ask(CompilerOutputRequest, { uri: Uri.file(fresh).toString() });
+      problems.clear();
+      problems.set(messages.map((message) => diagnosticOf(message, compilation)));
+      const name = basename(shader.fsPath, '.slang');
+      if (hasIr) await show(join(folder, `${name}.${compilation.target}.slir`), fresh);
+      else await rename(fresh, join(folder, `${name}.log`));
+      if (outcome.failure || !hasIr)
+        void explain(outcome.failure, messages, hasIr ? undefined : join(folder, `${name}.log`));
+    } finally {
+      await rm(fresh, { force: true });
     }
-
-    const isWhole = (await stat(path)).size <= MAX_WHOLE_DUMP;
-    if (isWhole) await window.showTextDocument(Uri.file(path), { viewColumn: ViewColumn.Beside });
-    else await openDump(server, passes, Uri.file(path));
-    if (!failure) return;
-    const firstError = isWhole
-      ? /^(?![ \t]|let ).*\berror\b[^"\n]*:.*/m.exec(await readFile(path, 'utf8'))?.[0].slice(0, 300)
-      : undefined;
-    void window.showWarningMessage(
-      inert(
-        `slangc ${failure}. The dump has its messages and the snapshots so far.${firstError ? ` ${firstError}` : ''}`,
-      ),
-    );
   });
 }
 
-function compilationOf(shader: Uri, { lastPick }: StatusBar): Compilation {
+/** The target of the last run comes first, so that Enter repeats it. */
+async function pickShaderTarget(server: Server, shader: Uri): Promise<TargetPick | null | undefined> {
+  const { workspaceState } = server.context;
+  const key = `shader ${shader.toString()}`;
   const settings = workspace.getConfiguration('slir', shader);
-  const configured = settings.get<string>('target') || 'hlsl';
-  const target = lastPick?.target ?? configured;
+  const last = workspaceState.get<TargetPick>(key);
+  const configured = {
+    target: settings.get<string>('target') ?? '',
+    profile: settings.get<string>('profile') || undefined,
+  };
+  const shortcuts = [
+    { pick: last, description: 'as last time' },
+    { pick: configured, description: 'from the settings' },
+  ].flatMap(({ pick, description }): TargetItem[] => {
+    if (!pick?.target || pick.target === UNUSABLE_TARGET) return [];
+    return [{ label: inert(`${pick.target} ${pick.profile ?? ''}`.trim()), description, value: { pick } }];
+  });
+  const targets = (await server.ask(TargetsRequest, {})).filter(({ name }) => name !== UNUSABLE_TARGET);
+  const items = [...shortcuts, ...targets.map((value) => ({ label: value.name, value }))];
+  const pick = await pickAmong(items, { title: 'Show IR of This Shader', current: last });
+  if (pick) await workspaceState.update(key, pick);
+  return pick;
+}
+
+function compilationOf(shader: Uri, { target, profile }: TargetPick): Compilation {
+  const settings = workspace.getConfiguration('slir', shader);
+  const isConfigured = target === (settings.get<string>('target') || 'hlsl');
   return {
     compiler: settings.get<string>('slangc.path') || 'slangc',
     shader: shader.fsPath,
     directory: workspace.getWorkspaceFolder(shader)?.uri.fsPath ?? dirname(shader.fsPath),
     target,
-    profile: lastPick ? lastPick.profile : settings.get<string>('profile') || undefined,
-    capabilities: target === configured ? settings.get<string[]>('capabilities', []) : [],
+    profile,
+    capabilities: isConfigured ? settings.get<string[]>('capabilities', []) : [],
+    debugInfo: settings.get<boolean>('slangc.debugInfo'),
     extraArguments: settings.get<string[]>('slangc.arguments', []),
   };
 }
 
+/** Resolves to undefined if slangc was cancelled, or could not be started. */
+async function compile(compilation: Compilation, path: string): Promise<{ failure: string | undefined } | undefined> {
+  const abort = new AbortController();
+  const options = { location: ProgressLocation.Notification, title: 'Running slangc', cancellable: true };
+  try {
+    return await window.withProgress(options, async (_, token) => {
+      token.onCancellationRequested(() => abort.abort());
+      return { failure: await dumpShader(compilation, path, abort.signal) };
+    });
+  } catch (error) {
+    if (!abort.signal.aborted) void offerSetting(compilation.compiler, error);
+    return undefined;
+  }
+}
+
+/** A message that names no place goes on the shader's first line. */
+function diagnosticOf(
+  { severity, text, place }: CompilerMessage,
+  { shader, directory }: Compilation,
+): [Uri, Diagnostic[]] {
+  const line = Math.max(0, (place?.line ?? 1) - 1);
+  const range = new Range(line, Math.max(0, (place?.column ?? 1) - 1), line, END_OF_LINE);
+  const diagnostic = new Diagnostic(
+    range,
+    text,
+    severity === 'error' ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+  );
+  diagnostic.source = 'slangc';
+  return [Uri.file(resolve(directory, place?.file ?? shader)), [diagnostic]];
+}
+
+/** `log` holds what slangc printed, if none of it is IR. */
+async function explain(failure: string | undefined, messages: readonly CompilerMessage[], log?: string): Promise<void> {
+  const outcome = log ? 'It printed no IR.' : 'The dump has its messages and the snapshots so far.';
+  const firstError = messages.find(({ severity }) => severity === 'error')?.text ?? '';
+  const message = inert(`slangc ${failure ?? 'finished'}. ${outcome} ${firstError}`.trim());
+  if ((await window.showWarningMessage(message, ...(log ? ['Show Its Output'] : []))) && log)
+    await window.showTextDocument(Uri.file(log));
+}
+
 async function offerSetting(compiler: string, error: unknown): Promise<void> {
-  const why =
-    (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'was not found' : `could not be started (${String(error)})`;
+  const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+  const why = isMissing ? 'was not found' : `could not be started (${String(error)})`;
   const message = `'${compiler}' ${why}. Put slangc on your PATH, or set slir.slangc.path to where it is.`;
   if (await window.showErrorMessage(inert(message), 'Open Setting'))
     await commands.executeCommand('workbench.action.openSettings', 'slir.slangc.path');

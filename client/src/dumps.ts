@@ -1,56 +1,45 @@
 /** The commands that open a dump, move among its snapshots, and compare them. */
-import { randomUUID } from 'node:crypto';
-import { commands, ProgressLocation, Range, TextEditorRevealType, Uri, window, workspace } from 'vscode';
-import { WorkDoneProgress } from 'vscode-languageclient/node';
-import type { SnapshotEntry } from '../../server/src/protocol';
-import { passLabel, type PassesView, type PassNode } from './passes-view';
-import { browseSteps } from './preview';
-import { activeEditor, showDiff, type Server } from './server';
+import { Range, TextEditorRevealType, Uri, window, workspace } from 'vscode';
+import {
+  DiffRequest,
+  FollowRequest,
+  SnapshotsRequest,
+  SnapshotViewRequest,
+  type SnapshotEntry,
+} from '../../server/src/protocol/dumps';
+import type { Parts } from './parts';
+import { passLabel, type PassNode } from './passes-view';
+import { activeEditor, LANGUAGE, showDiff, type Server } from './server';
+import { columnOf } from './tabs';
 
 const isSnapshot = (node: unknown): node is SnapshotEntry =>
   typeof node === 'object' && node !== null && 'index' in node;
 
-/** The server reads the file itself, so its size does not matter. */
-export async function openDump(server: Server, passes: PassesView, file: Uri): Promise<void> {
-  const uri = file.toString();
-  const title = `Indexing ${file.path.split('/').at(-1)}`;
-  const snapshots = await window.withProgress(
-    { location: ProgressLocation.Notification, title, cancellable: true },
-    async (progress, token) => {
-      const workDoneToken = randomUUID();
-      let done = 0;
-      const listener = server.client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
-        if (report.kind !== 'report' || report.percentage === undefined) return;
-        progress.report({ increment: report.percentage - done });
-        done = report.percentage;
-      });
-      return server.ask('slir/snapshots', { uri, workDoneToken }, token).finally(() => listener.dispose());
-    },
-  );
-  passes.show(uri, snapshots);
-  await commands.executeCommand('slir.passes.focus');
-  if (snapshots[0]) await goTo(server, uri, snapshots[0]);
+export async function openDump({ server, passes }: Parts, file: Uri): Promise<void> {
+  await passes.open(file.toString());
+  const [first] = passes.snapshots;
+  if (first) await goTo(server, file.toString(), first);
 }
 
 /** Within the dump's own document if the editor has it, and otherwise as a document of its own. */
 async function goTo(server: Server, dump: string, { index, line }: SnapshotEntry): Promise<void> {
   const document = workspace.textDocuments.find(({ uri }) => uri.toString() === dump);
-  if (!document)
-    return void (await window.showTextDocument(Uri.parse(await server.ask('slir/snapshotView', { uri: dump, index }))));
+  if (document?.languageId !== LANGUAGE) {
+    await window.showTextDocument(Uri.parse(await server.ask(SnapshotViewRequest, { uri: dump, index })));
+    return;
+  }
   const selection = new Range(line - 1, 0, line - 1, 0);
-  (await window.showTextDocument(document, { selection })).revealRange(selection, TextEditorRevealType.AtTop);
+  const editor = await window.showTextDocument(document, { selection, viewColumn: columnOf(document.uri) });
+  editor.revealRange(selection, TextEditorRevealType.AtTop);
 }
 
-export function registerDumpCommands(server: Server, passes: PassesView): void {
-  function currentDump(): string {
-    if (!passes.dump) throw new Error('Open a dump with several snapshots first.');
-    return passes.dump;
-  }
+export function registerDumpCommands(parts: Parts): void {
+  const { server, passes, steps } = parts;
 
   async function pickSnapshot(title: string): Promise<SnapshotEntry | undefined> {
-    const snapshots = await server.ask('slir/snapshots', { uri: currentDump() });
+    const snapshots = await server.ask(SnapshotsRequest, { uri: passes.currentDump() });
     const items = snapshots.map((snapshot) => ({
-      label: `${snapshot.index}  ${passLabel(snapshot)}`,
+      label: passLabel(snapshot),
       description: snapshot.changed ? undefined : 'no change',
       snapshot,
     }));
@@ -58,15 +47,15 @@ export function registerDumpCommands(server: Server, passes: PassesView): void {
   }
 
   const compare = async (before: number, after: number): Promise<unknown> =>
-    showDiff(await server.ask('slir/diff', { uri: currentDump(), before, after }));
+    showDiff(await server.ask(DiffRequest, { uri: passes.currentDump(), before, after }));
 
   server.command('slir.openDump', async (given?: Uri) => {
     const file = given ?? (await window.showOpenDialog({ title: 'Open IR Dump', openLabel: 'Open' }))?.[0];
-    if (file) await openDump(server, passes, file);
+    if (file) await openDump(parts, file);
   });
   server.command('slir.goToSnapshot', async (node?: PassNode) => {
     const snapshot = isSnapshot(node) ? node : await pickSnapshot('Go to Snapshot');
-    if (snapshot) await goTo(server, currentDump(), snapshot);
+    if (snapshot) await goTo(server, passes.currentDump(), snapshot);
   });
   server.command('slir.diffWithPrevious', async (node?: PassNode) => {
     const snapshot = isSnapshot(node) ? node : await pickSnapshot('Show What a Pass Changed');
@@ -79,15 +68,9 @@ export function registerDumpCommands(server: Server, passes: PassesView): void {
     if (first && second) await compare(Math.min(first.index, second.index), Math.max(first.index, second.index));
   });
   server.command('slir.follow', async () => {
-    const followed = await server.askWithProgress(
-      'Following through the passes',
-      'slir/follow',
-      server.at(activeEditor()),
-    );
+    const place = server.at(activeEditor());
+    const followed = await server.askWithProgress('Following through the passes', FollowRequest, place);
     if (!followed) throw new Error('Put the cursor in a function or type that has a name, or on a use of one.');
-    return browseSteps(
-      `${followed.name}, through the passes`,
-      followed.steps.map((step) => ({ step, note: step.event === 'changes' ? undefined : step.event })),
-    );
+    await steps.show(`The passes that changed ${followed.name}`, followed.steps);
   });
 }

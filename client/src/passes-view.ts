@@ -1,29 +1,52 @@
 /** The "Passes" view: the snapshots of the current dump, each with the size of its change. */
 import {
-  CancellationTokenSource,
   commands,
   EventEmitter,
   ThemeColor,
   ThemeIcon,
   TreeItem,
   TreeItemCollapsibleState,
-  Uri,
   window,
-  workspace,
-  type TextDocument,
   type TreeDataProvider,
 } from 'vscode';
-import type { SnapshotEntry } from '../../server/src/protocol';
-import { inert, type Server } from './server';
+import {
+  ChangeSizeRequest,
+  SnapshotsRequest,
+  type ChangeSize,
+  type CompilerMessage,
+  type SnapshotEntry,
+} from '../../server/src/protocol/dumps';
+import { SourceChanged } from '../../server/src/protocol/views';
+import { Latest } from './latest';
+import { fileNameOf, inert, messageOf, type Server } from './server';
 import type { StatusBar } from './status-bar';
+import { isOnShow, onLastTabClosed } from './tabs';
 
-type Message = SnapshotEntry['messages'][number];
-export type PassNode = SnapshotEntry | Message;
+export type PassNode = SnapshotEntry | CompilerMessage;
 
-export const passLabel = ({ index, label }: SnapshotEntry): string =>
-  inert(label?.replace(/^AFTER /, '') ?? `snapshot ${index}`);
+/** What another feature has to say of one snapshot. */
+export interface Mark {
+  readonly icon: string;
+  readonly color?: string;
+  readonly text?: string;
+  readonly tooltip?: string;
+  /** Listed even if its pass changed nothing. */
+  readonly isPinned?: boolean;
+}
 
-const iconFor = (severity: Message['severity']): ThemeIcon =>
+interface Marks {
+  readonly bySnapshot: Map<number, Mark>;
+  verdict?: string;
+}
+
+const DUMP_KEY = 'passes.dump';
+const UNCHANGED_KEY = 'passes.showsUnchanged';
+
+export const passLabel = ({ index, name }: SnapshotEntry): string => inert(`${index}  ${name}`);
+
+export const sizeLabel = ({ added, removed }: ChangeSize): string => `+${added} −${removed}`;
+
+const iconFor = (severity: CompilerMessage['severity']): ThemeIcon =>
   new ThemeIcon(severity, new ThemeColor(`list.${severity}Foreground`));
 
 export class PassesView implements TreeDataProvider<PassNode> {
@@ -32,9 +55,14 @@ export class PassesView implements TreeDataProvider<PassNode> {
   private readonly view = window.createTreeView('slir.passes', { treeDataProvider: this, canSelectMany: true });
   dump: string | undefined;
   snapshots: readonly SnapshotEntry[] = [];
-  private sizes = new Map<number, { added: number; removed: number } | 'unknown'>();
+  private sizes = new Map<number, ChangeSize | 'unknown'>();
+  /** By dump, so that a look at another dump does not lose them. */
+  private readonly marks = new Map<string, Marks>();
+  /** Why the dump cannot be listed. */
+  private failure: string | undefined;
   private showsUnchanged = false;
-  private measuring: CancellationTokenSource | undefined;
+  private readonly listing = new Latest();
+  private readonly measuring = new Latest();
 
   constructor(
     private readonly server: Server,
@@ -44,59 +72,133 @@ export class PassesView implements TreeDataProvider<PassNode> {
       this.view,
       this.changed,
       statusBar.onStatus(({ dump }) => dump && dump !== this.dump && this.list(dump)),
-      workspace.onDidSaveTextDocument((document) => this.reload(document)),
       this.view.onDidChangeVisibility(() => this.measure()),
+    );
+    server.on(SourceChanged, ({ uri, change }) => {
+      this.clearMarks(uri);
+      if (uri === this.dump && change === 'text') void this.list(uri);
+    });
+    onLastTabClosed(
+      server,
+      () => this.dump,
+      () => this.show(undefined, []),
     );
     server.command('slir.showUnchangedPasses', () => this.setShowsUnchanged(true));
     server.command('slir.hideUnchangedPasses', () => this.setShowsUnchanged(false));
+    void this.restore();
   }
 
-  reload({ uri }: TextDocument): void {
-    if (uri.toString() === this.dump) void this.list(this.dump);
+  currentDump(): string {
+    if (!this.dump) throw new Error('Open a dump with several snapshots first.');
+    return this.dump;
   }
 
-  private async list(uri: string): Promise<void> {
-    const snapshots = await this.server.ask('slir/snapshots', { uri }).catch(() => undefined);
-    if (snapshots) this.show(uri, snapshots);
+  /** Lists a dump, and reveals the view. The server reads the file itself, so its size does not matter. */
+  async open(dump: string): Promise<void> {
+    this.show(dump, await this.server.askWithProgress(`Indexing ${fileNameOf(dump)}`, SnapshotsRequest, { uri: dump }));
+    await commands.executeCommand('slir.passes.focus');
   }
 
-  show(dump: string, snapshots: readonly SnapshotEntry[]): void {
-    [this.dump, this.snapshots, this.sizes] = [dump, snapshots, new Map()];
-    this.view.description = Uri.parse(dump).path.split('/').at(-1);
-    void commands.executeCommand('setContext', 'slir.hasDump', true);
-    this.changed.fire(undefined);
-    void this.measure();
+  mark(dump: string, index: number, mark: Mark): void {
+    this.marksOf(dump).bySnapshot.set(index, mark);
+    this.redraw();
+  }
+
+  setVerdict(dump: string, verdict: string): void {
+    this.marksOf(dump).verdict = verdict;
+    this.redraw();
+  }
+
+  clearMarks(dump: string): void {
+    if (this.marks.delete(dump)) this.redraw();
   }
 
   getChildren(node?: PassNode): PassNode[] {
     if (node) return 'messages' in node ? [...node.messages] : [];
-    return this.snapshots.filter(
-      (snapshot) => this.showsUnchanged || snapshot.messages.length > 0 || !this.isUnchanged(snapshot),
-    );
+    return this.snapshots.filter((snapshot) => this.showsUnchanged || this.isNotable(snapshot));
   }
 
   getTreeItem(node: PassNode): TreeItem {
     if (!('messages' in node))
       return Object.assign(new TreeItem(inert(node.text)), { iconPath: iconFor(node.severity), tooltip: node.text });
-    const size = this.sizes.get(node.index);
-    const worst = node.messages.find(({ severity }) => severity === 'error') ?? node.messages[0];
-    const item = new TreeItem(
-      `${node.index}  ${passLabel(node)}`,
-      worst ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None,
-    );
-    item.id = `${this.dump} ${node.index}`;
-    item.description = this.isUnchanged(node)
-      ? 'no change'
-      : typeof size === 'object'
-        ? `+${size.added} −${size.removed}`
-        : size
-          ? '?'
-          : '…';
-    item.tooltip = `Snapshot ${node.index}, at line ${node.line}`;
-    item.iconPath = worst ? iconFor(worst.severity) : new ThemeIcon(this.isUnchanged(node) ? 'dash' : 'diff');
+    const mark = this.markOf(node);
+    const state = node.messages.length > 0 ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None;
+    const item = new TreeItem(passLabel(node), state);
+    item.id = `${this.dump} ${node.name}`;
+    item.description = inert([this.describeChange(node), mark?.text].filter(Boolean).join('  '));
+    item.tooltip = [`Snapshot ${node.index}, at line ${node.line}`, mark?.tooltip].filter(Boolean).join('\n');
+    item.iconPath = this.iconOf(node);
     item.contextValue = 'snapshot';
     item.command = { title: 'Compare with the Snapshot Before', command: 'slir.diffWithPrevious', arguments: [node] };
     return item;
+  }
+
+  private async restore(): Promise<void> {
+    const { workspaceState } = this.server.context;
+    this.setShowsUnchanged(workspaceState.get(UNCHANGED_KEY, false));
+    const dump = workspaceState.get<string>(DUMP_KEY);
+    if (dump && (await isOnShow(this.server, dump)) && !this.dump) await this.list(dump);
+  }
+
+  private async list(dump: string): Promise<void> {
+    if (dump !== this.dump) this.show(dump, []);
+    const token = this.listing.begin();
+    try {
+      const snapshots = await window.withProgress({ location: { viewId: 'slir.passes' } }, () =>
+        this.server.ask(SnapshotsRequest, { uri: dump }, token),
+      );
+      if (!token.isCancellationRequested) this.show(dump, snapshots);
+    } catch (error) {
+      if (!token.isCancellationRequested) this.show(dump, [], messageOf(error));
+    }
+  }
+
+  private show(dump: string | undefined, snapshots: readonly SnapshotEntry[], failure?: string): void {
+    this.listing.cancel();
+    this.dump = dump;
+    this.snapshots = snapshots;
+    this.failure = failure;
+    this.sizes = new Map();
+    this.view.description = dump && fileNameOf(dump);
+    void this.server.context.workspaceState.update(DUMP_KEY, dump);
+    void commands.executeCommand('setContext', 'slir.hasDump', dump !== undefined);
+    this.redraw();
+    void this.measure();
+  }
+
+  private redraw(): void {
+    const message = this.failure ?? this.marks.get(this.dump ?? '')?.verdict;
+    this.view.message = message && inert(message);
+    this.changed.fire(undefined);
+  }
+
+  private marksOf(dump: string): Marks {
+    const marks = this.marks.get(dump) ?? { bySnapshot: new Map() };
+    this.marks.set(dump, marks);
+    return marks;
+  }
+
+  private markOf({ index }: SnapshotEntry): Mark | undefined {
+    return this.marks.get(this.dump ?? '')?.bySnapshot.get(index);
+  }
+
+  private iconOf(snapshot: SnapshotEntry): ThemeIcon {
+    const mark = this.markOf(snapshot);
+    if (mark) return new ThemeIcon(mark.icon, mark.color === undefined ? undefined : new ThemeColor(mark.color));
+    const worst = snapshot.messages.find(({ severity }) => severity === 'error') ?? snapshot.messages[0];
+    if (worst) return iconFor(worst.severity);
+    return new ThemeIcon(this.isUnchanged(snapshot) ? 'dash' : 'diff');
+  }
+
+  private describeChange(snapshot: SnapshotEntry): string {
+    if (this.isUnchanged(snapshot)) return 'no change';
+    const size = this.sizes.get(snapshot.index);
+    if (size === undefined) return '…';
+    return size === 'unknown' ? '?' : sizeLabel(size);
+  }
+
+  private isNotable(snapshot: SnapshotEntry): boolean {
+    return snapshot.messages.length > 0 || this.markOf(snapshot)?.isPinned === true || !this.isUnchanged(snapshot);
   }
 
   /** A pass that only renumbered or reordered changed the text, and nothing else. */
@@ -107,19 +209,19 @@ export class PassesView implements TreeDataProvider<PassNode> {
 
   private setShowsUnchanged(shows: boolean): void {
     this.showsUnchanged = shows;
+    void this.server.context.workspaceState.update(UNCHANGED_KEY, shows);
     void commands.executeCommand('setContext', 'slir.showsUnchangedPasses', shows);
-    this.changed.fire(undefined);
+    this.redraw();
   }
 
   /** Fills the sizes in one by one, and only while they can be seen. */
   private async measure(): Promise<void> {
-    this.measuring?.cancel();
-    const { token } = (this.measuring = new CancellationTokenSource());
+    const token = this.measuring.begin();
     const { dump: uri, sizes } = this;
     for (const snapshot of this.snapshots) {
       if (!uri || !this.view.visible || !snapshot.changed || sizes.has(snapshot.index)) continue;
       const size = await this.server
-        .ask('slir/changeSize', { uri, index: snapshot.index }, token)
+        .ask(ChangeSizeRequest, { uri, index: snapshot.index }, token)
         .catch(() => 'unknown' as const);
       if (token.isCancellationRequested) return;
       sizes.set(snapshot.index, size);

@@ -1,33 +1,32 @@
 /** The lowered IR beside its source, the link between their lines, and the lowering step by step. */
 import {
-  commands,
   OverviewRulerLane,
   TextEditorRevealType,
   ThemeColor,
   Uri,
   ViewColumn,
   window,
-  type Location,
+  workspace,
   type TextEditor,
 } from 'vscode';
-import { VIEW_SCHEME, type Step, type TargetPick } from '../../server/src/protocol';
-import { activeEditor, inert, LANGUAGE, showDiff, type Server } from './server';
-import type { StatusBar } from './status-bar';
-
-interface PreviewOptions {
-  readonly pick?: TargetPick;
-  readonly snapshot?: number;
-}
+import {
+  LoweredRangesRequest,
+  LoweringStepsRequest,
+  OriginRequest,
+  PreviewRequest,
+  type PreviewOptions,
+} from '../../server/src/protocol/lowering';
+import type { TargetPick } from '../../server/src/protocol/targets';
+import { VIEW_SCHEME } from '../../server/src/protocol/views';
+import type { Parts } from './parts';
+import { activeEditor, editorOf, LANGUAGE } from './server';
+import { columnOf } from './tabs';
+import { selectTarget } from './target-picker';
 
 const isPreview = ({ document: { uri } }: TextEditor): boolean =>
   uri.scheme === VIEW_SCHEME && uri.path.startsWith('/lowered/');
 
-const editorOf = (uri: Uri | string | undefined): TextEditor | undefined =>
-  [window.activeTextEditor, ...window.visibleTextEditors].find(
-    (editor) => editor?.document.uri.toString() === uri?.toString(),
-  );
-
-export function registerPreview(server: Server, statusBar: StatusBar): void {
+export function registerPreview({ server, steps }: Parts): void {
   const highlight = window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new ThemeColor('editor.wordHighlightStrongBackground'),
@@ -35,27 +34,25 @@ export function registerPreview(server: Server, statusBar: StatusBar): void {
     overviewRulerLane: OverviewRulerLane.Center,
   });
 
-  async function openPreview(source: Uri | string | undefined, options: PreviewOptions): Promise<void> {
+  async function openPreview(source?: Uri | string, { pick, snapshot }: PreviewOptions = {}): Promise<void> {
     const editor = source === undefined ? activeEditor() : editorOf(source);
     const place = editor ? server.at(editor) : { uri: String(source), position: { line: 0, character: 0 } };
-    const uri = await server.ask('slir/preview', { ...place, pick: options.pick, snapshot: options.snapshot });
-    const viewColumn = window.visibleTextEditors.find(isPreview)?.viewColumn ?? ViewColumn.Beside;
-    await window.showTextDocument(Uri.parse(uri), { viewColumn, preserveFocus: true, preview: false });
+    const uri = Uri.parse(await server.ask(PreviewRequest, { ...place, pick, snapshot }));
+    const viewColumn = columnOf(uri) ?? window.visibleTextEditors.find(isPreview)?.viewColumn ?? ViewColumn.Beside;
+    await window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
   }
 
   async function highlightLoweredLines(source: TextEditor): Promise<void> {
     const previews = window.visibleTextEditors.filter(isPreview);
     if (previews.length === 0 || source.document.languageId !== LANGUAGE || isPreview(source)) return;
+    const { code2ProtocolConverter, protocol2CodeConverter } = server.client;
     const { selection } = source;
-    const range = server.client.code2ProtocolConverter.asRange(selection);
-    const found = await server
-      .ask('slir/loweredRanges', { uri: source.document.uri.toString(), range })
-      .catch(() => []);
+    const params = { uri: source.document.uri.toString(), range: code2ProtocolConverter.asRange(selection) };
+    const found = await server.ask(LoweredRangesRequest, params).catch(() => []);
     if (!source.selection.isEqual(selection)) return;
     for (const preview of previews) {
-      const ranges = (found.find(({ uri }) => uri === preview.document.uri.toString())?.ranges ?? []).map((each) =>
-        server.client.protocol2CodeConverter.asRange(each),
-      );
+      const lowered = found.find(({ uri }) => uri === preview.document.uri.toString())?.ranges ?? [];
+      const ranges = lowered.map((range) => protocol2CodeConverter.asRange(range));
       preview.setDecorations(highlight, ranges);
       if (ranges[0]) preview.revealRange(ranges[0], TextEditorRevealType.InCenterIfOutsideViewport);
     }
@@ -64,52 +61,26 @@ export function registerPreview(server: Server, statusBar: StatusBar): void {
   server.own(
     highlight,
     window.onDidChangeTextEditorSelection(({ textEditor }) => highlightLoweredLines(textEditor)),
+    // The highlighted lines of a preview that is made again are no longer the right ones.
+    workspace.onDidChangeTextDocument(({ document }) => editorOf(document.uri)?.setDecorations(highlight, [])),
   );
-  server.command('slir.preview', (source?: Uri | string, options: PreviewOptions = {}) => openPreview(source, options));
+  server.command('slir.preview', openPreview);
   server.command('slir.lowerToTarget', async (given?: TargetPick) => {
     const editor = activeEditor();
-    const pick = given?.target ? given : await statusBar.pickTarget(editor, 'Lower to Target');
-    if (pick) await openPreview(editor.document.uri, { pick });
+    if (await selectTarget(server, editor, 'Lower to Target', given)) await openPreview(editor.document.uri);
   });
   server.command('slir.goToSource', async () => {
-    const { document, selection } = activeEditor();
-    const [origin] = await commands.executeCommand<Location[]>(
-      'vscode.executeDeclarationProvider',
-      document.uri,
-      selection.active,
-    );
-    if (!origin)
-      return window.setStatusBarMessage('This line has no source, or the source was edited since its last save.', 5000);
-    return window.showTextDocument(origin.uri, {
-      selection: origin.range,
-      viewColumn: editorOf(origin.uri)?.viewColumn ?? ViewColumn.One,
-    });
+    const origin = await server.ask(OriginRequest, server.at(activeEditor()));
+    const { uri, range } = server.client.protocol2CodeConverter.asLocation(origin);
+    await window.showTextDocument(uri, { selection: range, viewColumn: columnOf(uri) ?? ViewColumn.One });
   });
   server.command('slir.showSteps', async () => {
-    const steps = await server.askWithProgress(
+    const found = await server.askWithProgress(
       'Lowering step by step',
-      'slir/loweringSteps',
+      LoweringStepsRequest,
       server.at(activeEditor()),
     );
-    if (steps.length === 0) return window.showInformationMessage('No pass changes anything here.');
-    return browseSteps(
-      'Lowering, step by step',
-      steps.map((step) => ({ step })),
-    );
-  });
-}
-
-/** Moving through the list shows each diff, and accepting one leaves it open. */
-export function browseSteps(title: string, entries: readonly { step: Step; note?: string }[]): Thenable<unknown> {
-  const items = entries.map(({ step, note }) => ({
-    label: inert(step.label),
-    description: `${note ? `${note}  ` : ''}+${step.added} −${step.removed}`,
-    step,
-  }));
-  return window.showQuickPick(items, {
-    title: inert(title),
-    placeHolder: 'The passes that changed something. Move through them to see each diff.',
-    ignoreFocusOut: true,
-    onDidSelectItem: (item) => showDiff((item as (typeof items)[number]).step),
+    if (found.length > 0) await steps.show('The lowering, step by step', found);
+    else void window.showInformationMessage('No pass changes anything here.');
   });
 }

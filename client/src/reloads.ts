@@ -1,25 +1,27 @@
 /** A file that slangc writes again is reloaded and never saved, so the server is told of it as of a save. */
 import { workspace, type TextDocument } from 'vscode';
-import { DidSaveTextDocumentNotification } from 'vscode-languageclient/node';
-import { LANGUAGE, type Server } from './server';
+import { DidSaveTextDocumentNotification } from 'vscode-languageclient';
+import { VIEW_SCHEME } from '../../server/src/protocol/views';
+import type { Parts } from './parts';
+import { LANGUAGE } from './server';
 
 /** A first keystroke is reported a moment before the document is marked as dirty. */
 const SETTLE_MS = 200;
 
-/** `onReload` also hears of an undo back to the saved text. */
-export function treatReloadsAsSaves(server: Server, onReload: (document: TextDocument) => void): void {
-  async function announce(document: TextDocument): Promise<void> {
-    await server.client.sendNotification(DidSaveTextDocumentNotification.type, {
-      textDocument: { uri: document.uri.toString() },
-    });
-    onReload(document);
-  }
+const isFile = ({ languageId, isUntitled, uri }: TextDocument): boolean =>
+  languageId === LANGUAGE && !isUntitled && uri.scheme !== VIEW_SCHEME;
 
+/** An undo back to the saved text counts as a reload too. */
+export function treatReloadsAsSaves({ server }: Parts): void {
   server.own(
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (document.languageId !== LANGUAGE || document.uri.scheme !== 'file' || contentChanges.length === 0) return;
+      if (!isFile(document) || contentChanges.length === 0) return;
       const { version } = document;
-      setTimeout(() => document.version === version && !document.isDirty && announce(document), SETTLE_MS);
+      setTimeout(() => {
+        if (document.version !== version || document.isDirty) return;
+        const textDocument = { uri: document.uri.toString() };
+        void server.client.sendNotification(DidSaveTextDocumentNotification.type, { textDocument });
+      }, SETTLE_MS);
     }),
   );
 }

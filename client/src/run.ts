@@ -1,12 +1,13 @@
 /** The "Run" lens: asks for arguments, remembers them, and shows the result before and after lowering. */
-import { window, type Position } from 'vscode';
-import type { RunResult } from '../../server/src/protocol';
-import { activeEditor, inert, type Server } from './server';
+import { window } from 'vscode';
+import type { Position } from 'vscode-languageclient';
+import { RunRequest, RunTargetRequest, type RunResult } from '../../server/src/protocol/run';
+import type { Parts } from './parts';
+import { activeEditor, inert } from './server';
 
 const NOTATION = 'Such as 7, 2.5, true, [1, 2], Hit{1, 2}, some(3) or error(1).';
-const MAX_SHOWN = 300;
 
-export function registerRun(server: Server): void {
+export function registerRun({ server }: Parts): void {
   const output = window.createOutputChannel('Slang IR Runs');
   const memory = server.context.workspaceState;
   server.own(output);
@@ -23,9 +24,9 @@ export function registerRun(server: Server): void {
     return answer;
   }
 
-  server.command('slir.run', async (uri?: unknown, position?: Pick<Position, 'line' | 'character'>) => {
+  server.command('slir.run', async (uri?: unknown, position?: Position) => {
     const place = typeof uri === 'string' && position ? { uri, position } : server.at(activeEditor());
-    const target = await server.ask('slir/runTarget', place);
+    const target = await server.ask(RunTargetRequest, place);
     if (!target) throw new Error('Put the cursor in a function that can run.');
     const key = `run ${place.uri} ${target.label}`;
     const title = `Run ${target.label}(${target.parameters.join(', ')})`;
@@ -39,37 +40,32 @@ export function registerRun(server: Server): void {
     }
 
     const call = `${target.label}(${args})`;
-    const request = {
+    const result = await server.askWithProgress(`Running ${target.label}`, RunRequest, {
       uri: place.uri,
       snapshot: target.snapshot,
       function: target.function,
       args,
       buffers: Object.fromEntries(buffers),
-    };
-    const result = await server.askWithProgress(`Running ${target.label}`, 'slir/run', request);
-    output.appendLine(
-      [
-        call,
-        `  before lowering: ${result.before}`,
-        ...(result.after === undefined ? [] : [`  after lowering:  ${result.after}`]),
-      ].join('\n'),
-    );
-    for (const frame of result.stack)
-      output.appendLine(`    in ${frame.function}, at line ${frame.location.range.start.line + 1}`);
+    });
+    log(call, result);
     void announce(call, result);
   });
 
-  async function announce(call: string, { before, after, changedBy, stack: [innermost] }: RunResult): Promise<void> {
-    const short = (text: string): string => (text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text);
+  function log(call: string, { before, after, stack }: RunResult): void {
+    output.appendLine(call);
+    output.appendLine(`  before lowering: ${before}`);
+    if (after !== undefined) output.appendLine(`  after lowering:  ${after}`);
+    for (const frame of stack)
+      output.appendLine(`    in ${frame.function}, at line ${frame.location.range.start.line + 1}`);
+  }
+
+  async function announce(call: string, { after, changedBy, summary, stack: [innermost] }: RunResult): Promise<void> {
     const agrees = after !== undefined && !changedBy;
-    const message =
-      after === undefined
-        ? `${call} ${short(before)}`
-        : `${call}: ${short(before)} before lowering, ${short(after)} after.${changedBy ? ` ${changedBy} changes it.` : ''}`;
+    const message = inert(`${call}: ${summary}`);
     const actions = [...(innermost ? ['Go to Instruction'] : []), 'Show Output'];
     const action = await (agrees
-      ? window.showInformationMessage(inert(message), ...actions)
-      : window.showWarningMessage(inert(message), ...actions));
+      ? window.showInformationMessage(message, ...actions)
+      : window.showWarningMessage(message, ...actions));
     if (action === 'Show Output') output.show(true);
     else if (action && innermost) {
       const { uri, range } = server.client.protocol2CodeConverter.asLocation(innermost.location);

@@ -2,6 +2,7 @@
 import {
   CancellationError,
   commands,
+  EventEmitter,
   ProgressLocation,
   Uri,
   window,
@@ -11,42 +12,74 @@ import {
   type Position,
   type TextEditor,
 } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
-import type { DiffViews, ParamsOf, Requests, ResultOf } from '../../server/src/protocol';
+import { LSPErrorCodes, ResponseError, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
+import type { AtPosition, Notification, Request } from '../../server/src/protocol/messages';
+import type { DiffViews } from '../../server/src/protocol/views';
 
 export const LANGUAGE = 'slir';
-
-const REQUEST_CANCELLED = -32800;
 
 /** Notifications render `[text](link)`, and labels render `$(icon)`. Text from a file must do neither. */
 export const inert = (text: string): string => text.replace(/(?<=[\]$])\(/g, '\u200b(');
 
+export const fileNameOf = (uri: string): string => Uri.parse(uri).path.replace(/.*\//, '');
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+const isCancellation = (error: unknown): boolean =>
+  error instanceof CancellationError ||
+  (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled);
+
 export class Server {
+  /** By method. The language client itself keeps only one listener for each. */
+  private readonly notifications = new Map<string, EventEmitter<unknown>>();
+  private progressTokens = 0;
+
   constructor(
-    readonly client: LanguageClient,
+    readonly client: BaseLanguageClient,
     readonly context: ExtensionContext,
   ) {}
 
-  ask<Method extends keyof Requests>(
-    method: Method,
-    params: ParamsOf<Method>,
+  ask<Params, Result>(
+    { method }: Request<Params, Result>,
+    params: NoInfer<Params>,
     token?: CancellationToken,
-  ): Promise<ResultOf<Method>> {
+  ): Promise<Result> {
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
-  askWithProgress<Method extends keyof Requests>(
+  /** Shows a notification that can cancel the request, with the progress that the server reports. */
+  askWithProgress<Params, Result>(
     title: string,
-    method: Method,
-    params: ParamsOf<Method>,
-  ): Thenable<ResultOf<Method>> {
-    return window.withProgress(
-      { location: ProgressLocation.Notification, title: inert(title), cancellable: true },
-      (_, token) => this.ask(method, params, token),
-    );
+    request: Request<Params, Result>,
+    params: NoInfer<Params>,
+  ): Thenable<Result> {
+    const options = { location: ProgressLocation.Notification, title: inert(title), cancellable: true };
+    return window.withProgress(options, (progress, token) => {
+      const workDoneToken = `slir-${++this.progressTokens}`;
+      let done = 0;
+      const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
+        if (report.kind !== 'report' || report.percentage === undefined) return;
+        progress.report({ increment: report.percentage - done, message: report.message && inert(report.message) });
+        done = report.percentage;
+      });
+      return this.ask(request, { ...params, workDoneToken }, token).finally(() => listener.dispose());
+    });
   }
 
-  at({ document, selection }: TextEditor, { line, character }: Position = selection.active): ParamsOf<'slir/status'> {
+  on<Params>({ method }: Notification<Params>, listener: (params: Params) => unknown): void {
+    const emitter = this.notifications.get(method) ?? new EventEmitter<unknown>();
+    if (!this.notifications.has(method)) {
+      this.notifications.set(method, emitter);
+      this.own(this.client.onNotification(method, (params: unknown) => emitter.fire(params)));
+    }
+    this.own(emitter.event((params) => listener(params as Params)));
+  }
+
+  answer<Params, Result>({ method }: Request<Params, Result>, handler: (params: Params) => Promise<Result>): void {
+    this.own(this.client.onRequest(method, (params: Params): Promise<unknown> => handler(params)));
+  }
+
+  at({ document, selection }: TextEditor, { line, character }: Position = selection.active): AtPosition {
     return { uri: document.uri.toString(), position: { line, character } };
   }
 
@@ -60,10 +93,7 @@ export class Server {
         try {
           return await action(...args);
         } catch (error) {
-          const isCancelled =
-            error instanceof CancellationError || (error as { code?: unknown }).code === REQUEST_CANCELLED;
-          if (!isCancelled)
-            void window.showErrorMessage(inert(`Slang IR: ${error instanceof Error ? error.message : String(error)}`));
+          if (!isCancellation(error)) void window.showErrorMessage(inert(`Slang IR: ${messageOf(error)}`));
           return undefined;
         }
       }),
@@ -77,8 +107,14 @@ export function activeEditor(): TextEditor {
   return editor;
 }
 
+/** The active editor if it shows `uri`, or else a visible one that does. */
+export const editorOf = (uri: Uri | string): TextEditor | undefined =>
+  [window.activeTextEditor, ...window.visibleTextEditors].find(
+    (editor) => editor?.document.uri.toString() === uri.toString(),
+  );
+
 export const showDiff = ({ before, after, title }: DiffViews): Thenable<unknown> =>
-  commands.executeCommand('vscode.diff', Uri.parse(before), Uri.parse(after), title, {
+  commands.executeCommand('vscode.diff', Uri.parse(before), Uri.parse(after), inert(title), {
     preview: true,
     preserveFocus: true,
   });

@@ -3,19 +3,16 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { PassThrough } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { createConnection } from 'vscode-languageserver';
-import { createProtocolConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
-import { serve } from '../../server/src/lsp/server';
 import { scratchFolder, SLIR } from '../support/cli';
 import { shade, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { connect } from '../support/lsp';
+import { SHOWS_VIEWS, startServer } from '../support/server';
 
 const URI = 'file:///a.slir';
 const CAST = example('errors/E41202-bit-cast-size');
@@ -27,25 +24,15 @@ const collectGarbage = runInNewContext('gc');
 describe('the server', () => {
   let editor, workspace;
 
-  async function start(settings = {}, worker = resolve('dist/worker.js')) {
-    const up = new PassThrough();
-    const down = new PassThrough();
-    const watchDog = { shutdownReceived: false, initialize() {}, exit() {} };
-    workspace = serve(
-      createConnection(
-        (logger) => createProtocolConnection(new StreamMessageReader(up), new StreamMessageWriter(down), logger),
-        watchDog,
-      ),
-      worker,
-    );
-    editor = await connect(down, up, { settings });
+  async function start(settings = {}, worker = undefined) {
+    ({ editor, workspace } = await startServer({ settings, worker, capabilities: SHOWS_VIEWS }));
   }
   const view = async (uri) => (await editor.ask('workspace/textDocumentContent', { uri })).text;
   const hoverAt = async (...place) => (await editor.at('hover', ...place)).contents.value;
   /** Makes `material` this type, in place of the six characters that are there. */
   const retype = (type) => editor.edit(URI, 7, 21, 6, type);
 
-  afterEach(() => editor.connection.sendRequest('shutdown').then(() => editor.connection.dispose()));
+  afterEach(() => editor.stop());
 
   it('reports text errors as one types, and lowering errors on opening and saving', async () => {
     await start();

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { nodeHost } from '../../server/src/host/node/node-host';
 import { Cancelled, WorkerQueue } from '../../server/src/lsp/worker-queue';
 import { scratchFolder } from '../support/cli';
 
@@ -8,7 +9,7 @@ const WORKER = `const { parentPort } = require('worker_threads');
 parentPort.on('message', ({ name }) => {
   if (name === 'throw') throw new Error('boom');
   if (name === 'hang') for (;;);
-  if (name === 'hoard') for (const hoard = []; ; ) hoard.push({ more: new Array(100).fill(hoard.length) });
+  if (name === 'hoard') for (const hoard = []; ; ) hoard.push({ at: hoard.length, more: [hoard.length] });
   parentPort.postMessage(name);
 });`;
 
@@ -26,7 +27,7 @@ describe('a worker queue', () => {
   ];
   for (const [job, seconds, why] of FAULTS) {
     it(`reports a job that would ${job}, and gives the next to a new worker`, async () => {
-      queue = new WorkerQueue(script, { seconds, megabytes: 32 });
+      queue = new WorkerQueue(nodeHost(script), { seconds, megabytes: 32 });
       const failing = queue.run(job, {});
       const next = queue.run('next', {});
       await assert.rejects(failing, why);
@@ -35,7 +36,7 @@ describe('a worker queue', () => {
   }
 
   it('drops a cancelled job, waiting or running', async () => {
-    queue = new WorkerQueue(script);
+    queue = new WorkerQueue(nodeHost(script));
     const abort = new AbortController();
     const cancelled = [queue.run('hang', {}, abort.signal), queue.run('throw', {}, abort.signal)];
     const next = queue.run('next', {});

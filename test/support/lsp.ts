@@ -1,9 +1,13 @@
-/** An editor's side of the protocol, over any pair of streams. */
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+/** An editor's side of the protocol, over a pair of streams, or a message reader and writer. */
+import { createMessageConnection } from 'vscode-languageserver/node';
 import { eventually } from './eventually';
 
-export async function connect(input, output, { settings = undefined, languageId = 'slir' } = {}) {
-  const connection = createMessageConnection(new StreamMessageReader(input), new StreamMessageWriter(output));
+export async function connect(
+  input,
+  output,
+  { settings = undefined, languageId = 'slir', capabilities: declared = {}, options = {} } = {},
+) {
+  const connection = createMessageConnection(input, output);
   const heard = [];
   const versions = new Map();
   connection.onNotification((method, params) => void heard.push({ method, ...params }));
@@ -12,8 +16,8 @@ export async function connect(input, output, { settings = undefined, languageId 
   const { capabilities } = await connection.sendRequest('initialize', {
     processId: null,
     rootUri: null,
-    capabilities: {},
-    initializationOptions: { settings },
+    capabilities: declared,
+    initializationOptions: { settings, notifications: true, ...options },
   });
   await connection.sendNotification('initialized', {});
 
@@ -40,6 +44,7 @@ export async function connect(input, output, { settings = undefined, languageId 
         position: { line, character },
         ...more,
       }),
+    stop: () => connection.sendRequest('shutdown').then(() => connection.dispose()),
     open: (uri, text) => notify('didOpen', uri, {}, { languageId, version: versions.set(uri, 1).get(uri), text }),
     change,
     edit: (uri, line, character, length, text) =>

@@ -23,12 +23,31 @@ const QUIET = {
   'git.enabled': false,
 };
 
-export async function startWorkbench() {
+/** Starts one workbench for the tests of a `describe`. `prepare` fills its folder, before the page is loaded. */
+export function useWorkbench(prepare, options = {}) {
+  const code = new Workbench();
+  before(async () => {
+    Object.assign(code, await startWorkbench(options));
+    await prepare(code);
+    await code.load();
+  });
+  after(() => code.stop?.());
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed')
+      await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
+    await code.page.keyboard.press('Escape');
+    await code.command('Notifications: Clear All Notifications');
+  });
+  return code;
+}
+
+/** `userSettings` are those that a folder cannot have. */
+export async function startWorkbench({ userSettings = {} } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'slir-vscode-'));
   const folder = join(root, 'examples');
   for (const path of [join(folder, '.vscode'), join(root, 'data/User'), SCREENSHOTS])
     mkdirSync(path, { recursive: true });
-  writeFileSync(join(root, 'data/User/settings.json'), JSON.stringify(QUIET));
+  writeFileSync(join(root, 'data/User/settings.json'), JSON.stringify({ ...QUIET, ...userSettings }));
   // Only the folder's settings are watched for changes.
   const settings = {};
   const configure = (more) =>
@@ -94,6 +113,17 @@ class Workbench {
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 90_000 });
   }
 
+  write(name, text) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  async reload() {
+    const loaded = this.page.waitForEvent('load', { timeout: 60_000 });
+    await this.command('Developer: Reload Window');
+    await loaded;
+    await this.page.locator('.statusbar-item').first().waitFor({ timeout: 90_000 });
+  }
+
   /** An editor or a list reuses its rows, so they are put in the order in which they are shown. */
   async textOf(selector) {
     const texts = await this.page.locator(selector).evaluateAll((elements) =>
@@ -113,6 +143,14 @@ class Workbench {
       const text = await this.textOf(selector);
       if (!pattern.test(text)) throw new Error(`${selector} should match ${pattern}, but is:\n${text}`);
       return text;
+    }, 30_000);
+  }
+
+  /** Waits until the text of `selector` does not match. */
+  seesNo(selector, pattern) {
+    return eventually(async () => {
+      const text = await this.textOf(selector);
+      if (pattern.test(text)) throw new Error(`${selector} should not match ${pattern}, but is:\n${text}`);
     }, 30_000);
   }
 
@@ -188,5 +226,13 @@ class Workbench {
 }
 
 export const HOVER = '.monaco-hover:not(.hidden):visible';
+export const PROBLEMS = '.markers-panel';
+export const STATUS_BAR = '.statusbar';
+export const TOASTS = '.notifications-toasts';
+export const TABS = '.tabs-container .tab';
+export const DIFF = '.monaco-diff-editor';
+export const SIDE_BAR = '.part.sidebar';
+export const PASSES = '[id="workbench.view.extension.slir"] .split-view-view:nth-child(1) .monaco-list-row';
+export const STEPS = '[id="workbench.view.extension.slir"] .split-view-view:nth-child(2) .monaco-list-row';
 export const PREVIEW = '.monaco-editor[data-uri^="slir-view:"]';
 export const editorOf = (name) => `.monaco-editor[data-uri$="/${name}"]`;

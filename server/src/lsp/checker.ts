@@ -3,7 +3,7 @@
  * the check under way, and a cancelled check publishes nothing, so no diagnostic is ever stale.
  */
 import { excerptOf } from '../driver/excerpt';
-import { capped, checkIsIr, checkText } from '../driver/check/text-checks';
+import { capped, checkChoice, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { memo } from '../base/collections';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
@@ -13,55 +13,72 @@ import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge } from '../syntax/snapshot-tree';
 import { chooseTarget } from '../target/target';
 import type { OpenDocument } from './open-document';
+import type { Sources } from './sources';
 import { Cancelled } from './worker-queue';
 import type { Workspace } from './workspace';
 
-/** How long typing must pause before the text is checked, and before the worker is. */
+/** How long typing must pause before the text is checked, and before the worker is started. */
 const TEXT_DELAY_MS = 100;
 const WORKER_DELAY_MS = 400;
 
+/** How long the faults of a new document's text may wait for its lowering. */
+const PATIENCE_MS = 3000;
+
 const SLICE_MS = 5;
+const ITEMS_IN_STEP = 16;
 
 interface Round {
   readonly abort: AbortController;
-  readonly timers: NodeJS.Timeout[];
+  readonly timers: ReturnType<typeof setTimeout>[];
   /** By snapshot number. */
   readonly factsUnderWay: Map<number, Promise<void>>;
   failure?: string;
+  /** The worker's findings include those of the text. */
+  hasCheckedText?: boolean;
 }
 
 export class Checker {
   private readonly rounds = new Map<OpenDocument, Round>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly sources: Sources,
+  ) {}
 
   /** On opening, on saving, and when the target changes. */
-  checkNow(document: OpenDocument): void {
+  checkNow(document: OpenDocument, textDelay = PATIENCE_MS): void {
     const round = this.restart(document);
     if (!document.isChecked) return;
-    // A request that came with the document, such as a first hover, has the processor to itself.
-    this.later(round, TEXT_DELAY_MS, () => {
-      this.findProblems(document, round, this.workspace.settings.lowerWhen !== 'never');
-      this.publishWhenReady(document, round);
-    });
+    // The worker has to read the text anyway. Until there is typing to follow, this thread need not read it too.
+    const isUntouched = document.edited.size === 0;
+    const isStarted = this.findProblems(document, round, this.workspace.settings.lowerWhen !== 'never', isUntouched);
+    this.later(round, isUntouched && isStarted ? textDelay : 0, () => this.publishWhenReady(document, round));
   }
 
   checkSoon(document: OpenDocument): void {
     const round = this.restart(document);
     if (!document.isChecked) return document.facts.clear();
-    // These change without ever being saved.
-    const isUnsavable = document.view !== undefined || document.uri.startsWith('untitled:');
-    const { lowerWhen } = this.workspace.settings;
-    const lowers = lowerWhen === 'onType' || (lowerWhen === 'onSave' && isUnsavable);
     this.later(round, TEXT_DELAY_MS, () => this.publishWhenReady(document, round));
-    this.later(round, WORKER_DELAY_MS, () => this.findProblems(document, round, lowers));
+    this.later(round, WORKER_DELAY_MS, () => this.findProblems(document, round, this.lowersOnType(document), false));
+  }
+
+  lowersOnType({ uri, view }: OpenDocument): boolean {
+    const { lowerWhen } = this.workspace.settings;
+    // These change without ever being saved.
+    const isUnsavable = view !== undefined || uri.startsWith('untitled:');
+    return lowerWhen === 'onType' || (lowerWhen === 'onSave' && isUnsavable);
   }
 
   targetChanged(document: OpenDocument): void {
     document.facts.clear();
     document.problems = [];
-    this.checkNow(document);
+    // What was found for the old target must not stay on show for as long as a lowering takes.
+    this.checkNow(document, TEXT_DELAY_MS);
     this.workspace.refresh('inlayHint');
+  }
+
+  dispose(): void {
+    for (const document of this.rounds.keys()) this.cancel(document);
   }
 
   forget(document: OpenDocument): void {
@@ -72,12 +89,12 @@ export class Checker {
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string {
     if (this.workspace.settings.lowerWhen === 'never')
       return 'only lowering can tell, and the setting slir.lowerWhen turns that off';
-    if (document.view?.kind === 'diff' && document.view.selector) return 'this view shows only a part of its module';
+    if (document.view && 'selector' in document.view) return 'this view shows only a part of its module';
     const round = this.rounds.get(document) ?? this.restart(document);
     void memo(round.factsUnderWay, snapshot.index, async () => {
       const request = {
         snapshot: excerptOf(document.source, snapshot),
-        configuration: this.workspace.configurationOf(document),
+        configuration: this.sources.configuration(document.uri, snapshot.index),
       };
       const facts = await this.workspace.background
         .run('facts', request, round.abort.signal)
@@ -95,61 +112,81 @@ export class Checker {
       : this.rounds.get(document)?.factsUnderWay.get(snapshot.index);
   }
 
-  private findProblems(document: OpenDocument, round: Round, lowers: boolean): void {
-    const { workspace } = this;
-    const snapshots = checkedSnapshots(document.source.snapshots).filter(({ body }) => !isTooLarge(body));
-    if (checkIsIr(document.source.text).length > 0) return;
-    const configuration = workspace.configurationOf(document);
+  /** Returns false if there is nothing for the worker to read. */
+  private findProblems(document: OpenDocument, round: Round, lowers: boolean, wantsText: boolean): boolean {
+    const { workspace, sources } = this;
+    const { uri, source } = document;
+    if (checkIsIr(source.text, true).length > 0) return false;
+    const covered = checkedSnapshots(source.snapshots);
+    const snapshots = covered.filter(({ body }) => !isTooLarge(body));
+    const checksText = wantsText && snapshots.length === covered.length;
+    const configuration = sources.configuration(uri);
     const others = workspace.settings.otherTargets.map((choice) =>
       chooseTarget({ ...choice, slang: configuration.target.release }),
     );
     const request = {
-      snapshots: snapshots.map((snapshot) => excerptOf(document.source, snapshot)),
+      snapshots: snapshots.map((each) => ({
+        ...excerptOf(source, each),
+        target: sources.target(uri, each.index).target,
+      })),
       configuration,
       otherTargets: others.filter(({ unknown }) => unknown.length === 0).map(({ target }) => target),
       lowers,
+      checksText,
     };
     const done = workspace.background
       .run('problems', request, round.abort.signal)
       .catch((error: Error) => {
         if (!(error instanceof Cancelled)) round.failure = error.message;
-        return { diagnostics: [failure(error.message)], facts: [] };
+        return undefined;
       })
-      .then(({ diagnostics, facts }) => {
+      .then((problems) => {
         if (round.abort.signal.aborted) return;
-        document.problems = diagnostics;
-        for (const [index, each] of facts) document.facts.set(index, { facts: each, version: document.text.version });
-        this.publish(document);
+        document.problems = problems?.diagnostics ?? [failure(round.failure ?? 'it was cancelled')];
+        round.hasCheckedText = checksText && problems !== undefined;
+        for (const [index, facts] of problems?.facts ?? [])
+          document.facts.set(index, { facts, version: document.text.version });
+        this.publish(document, round);
         if (lowers) workspace.refresh('inlayHint');
       })
       .catch((error: unknown) => workspace.logFailure(error));
     if (lowers) for (const { index } of snapshots) round.factsUnderWay.set(index, done);
+    return true;
   }
 
   /** The first check of a large file reads all of it. That is done in slices, with requests answered in between. */
   private publishWhenReady(document: OpenDocument, round: Round): void {
+    if (round.hasCheckedText) return;
     const items = document.snapshotsToCheck().flatMap((snapshot) => document.source.treeOf(snapshot).items);
     const slice = (from: number): void => {
+      if (round.hasCheckedText) return;
       let at = from;
-      for (const end = performance.now() + SLICE_MS; at < items.length && performance.now() < end; at += 16)
-        items.slice(at, at + 16).forEach(prepareToCheck);
+      for (const end = performance.now() + SLICE_MS; at < items.length && performance.now() < end; at += ITEMS_IN_STEP)
+        items.slice(at, at + ITEMS_IN_STEP).forEach(prepareToCheck);
       if (at < items.length) this.later(round, 0, () => slice(at));
-      else this.publish(document);
+      else this.publish(document, round);
     };
     slice(0);
   }
 
-  private publish(document: OpenDocument): void {
+  private publish(document: OpenDocument, round: Round): void {
     const { doc, source, uri, text } = document;
-    const foreign = checkIsIr(source.text);
-    const snapshots = foreign.length > 0 ? [] : document.snapshotsToCheck();
-    document.published =
-      foreign.length > 0 ? foreign : capped([...checkText(source, document.chosen(), snapshots), ...document.problems]);
+    const notIr = checkIsIr(source.text, !uri.startsWith('untitled:') && !document.isModified);
+    const snapshots = notIr.length > 0 ? [] : document.snapshotsToCheck();
+    document.published = notIr.length > 0 ? notIr : capped([...this.textFaults(document, round), ...document.problems]);
     const diagnostics = [
       ...document.published.map((diagnostic) => toProtocol(doc, diagnostic)),
       ...snapshots.flatMap((snapshot) => inactiveCases(doc, doc.modelOf(snapshot))),
     ];
     void this.workspace.connection.sendDiagnostics({ uri, version: text.version, diagnostics });
+  }
+
+  /** Those that the worker has not reported. */
+  private textFaults(document: OpenDocument, { hasCheckedText }: Round): Diagnostic[] {
+    const chosen = this.sources.target(document.uri);
+    const snapshots = document.snapshotsToCheck();
+    if (!hasCheckedText) return checkText(document.source, chosen, snapshots);
+    return [...checkChoice(document.dump, chosen), ...checkOutline(document.dump, snapshots)];
   }
 
   private later(round: Round, milliseconds: number, action: () => void): void {

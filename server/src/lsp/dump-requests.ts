@@ -1,96 +1,96 @@
-/** The requests that explore a whole dump. */
-import { WorkDoneProgress } from 'vscode-languageserver';
-import { follow } from '../driver/diff/changes';
+/** The requests and views that explore a whole dump. */
 import type { Selector } from '../diff/align';
+import { follow } from '../driver/diff/changes';
+import type { Dump } from '../driver/dump/dump';
 import { followedAt } from '../features/navigation/followed-item';
-import { Refusal } from '../base/refusal';
-import { type Dump } from '../driver/dump/dump';
-import type { DiffViews } from '../protocol';
-import { answer } from './custom-requests';
-import type { Dumps } from './dumps';
-import { viewUri, type Side } from './view-uri';
-import type { Workspace } from './workspace';
-
-function passName(dump: Dump, index: number): string {
-  const snapshot = dump.snapshots[index - 1];
-  if (!snapshot && index !== 0) throw new Refusal(`There is no snapshot ${index}.`);
-  return `${index} ${snapshot?.label?.replace(/^AFTER /, '') ?? ''}`.trim();
-}
+import {
+  ChangeSizeRequest,
+  CompilerOutputRequest,
+  DiffRequest,
+  FollowRequest,
+  SnapshotsRequest,
+  SnapshotViewRequest,
+  type Followed,
+} from '../protocol/dumps';
+import { diffViews, snapshotViewUri, type DiffView } from './dump-views';
+import type { Sides } from './jobs';
+import type { Services } from './services';
+import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
+import { fileOf } from './view-uri';
+import type { Call } from './workspace';
 
 /** Snapshot 0 is empty. */
-function diffViews(source: string, dump: Dump, before: number, after: number, selector?: Selector): DiffViews {
-  const side = (side: Side, index: number): string =>
-    viewUri({ kind: 'diff', source, before, after, selector, side }, passName(dump, index));
-  const passes =
-    before === 0 || before === after - 1
-      ? passName(dump, after)
-      : `${passName(dump, before)} ↔ ${passName(dump, after)}`;
-  return {
-    before: side('before', before),
-    after: side('after', after),
-    title: selector ? `${selector.name}: ${passes}` : passes,
-  };
+async function textsOf(dump: Dump, before: number, after: number): Promise<Sides> {
+  return { before: before > 0 ? (await dump.excerpt(before)).text : '', after: (await dump.excerpt(after)).text };
 }
 
-export function provideDumpRequests(workspace: Workspace, dumps: Dumps): void {
-  const { connection } = workspace;
+export function provideDumpRequests({ workspace, sources, views }: Services): void {
+  async function renderDiff({ source, snapshot, before, selector }: DiffView): Promise<Sides> {
+    const dump = await sources.dump(source);
+    const second = snapshotNamed(dump, snapshot).index;
+    let first = second - 1;
+    if (before !== undefined) first = before === null ? 0 : snapshotNamed(dump, before).index;
+    return workspace.foreground.run('diff', { ...(await textsOf(dump, first, second)), selector });
+  }
 
-  answer(connection, 'slir/snapshots', async ({ uri, workDoneToken }, signal) => {
-    const report = (progress: Parameters<typeof connection.sendProgress<object>>[2]): void => {
-      if (workDoneToken !== undefined)
-        void connection.sendProgress<object>(WorkDoneProgress.type, workDoneToken, progress);
-    };
-    let reported = 0;
-    report({ kind: 'begin', title: 'Indexing the dump', cancellable: true });
-    try {
-      const dump = await dumps.of(uri, (fraction) => {
-        signal.throwIfAborted();
-        const percentage = Math.min(100, Math.floor(100 * fraction));
-        if (percentage > reported) report({ kind: 'report', percentage: (reported = percentage) });
-      });
-      return dump.snapshots.map(({ index, label, line, changed, messages }) => ({
-        index,
-        label,
-        line,
-        changed,
-        messages,
-      }));
-    } finally {
-      report({ kind: 'end' });
-    }
-  });
-
-  answer(connection, 'slir/snapshotView', async ({ uri, index }) =>
-    viewUri({ kind: 'snapshot', source: uri, snapshot: index }, passName(await dumps.of(uri), index)),
-  );
-
-  answer(connection, 'slir/diff', async ({ uri, before, after }) => diffViews(uri, await dumps.of(uri), before, after));
-
-  answer(connection, 'slir/changeSize', async ({ uri, index }, signal) => {
-    const dump = await dumps.of(uri);
-    const before = index > 1 ? (await dump.excerpt(index - 1)).text : '';
-    const { added, removed } = await workspace.background.run(
-      'change',
-      { before, after: (await dump.excerpt(index)).text },
-      signal,
-    );
-    return { added, removed };
-  });
-
-  answer(connection, 'slir/follow', async ({ uri, position }, signal) => {
-    const { doc, view } = workspace.opened(uri);
-    const selector = followedAt(doc, position);
-    if (!selector) return null;
-    const source = view?.kind === 'snapshot' || view?.kind === 'diff' ? view.source : uri;
-    const dump = await dumps.of(source);
+  async function stepsOf(file: string, selector: Selector, { signal }: Call): Promise<Followed['steps'][number][]> {
+    const dump = await sources.dump(file);
     const milestones = await follow(dump, (before, after) =>
       workspace.foreground.run('change', { before, after, selector }, signal),
     );
-    const steps = milestones.map(({ previous, ...milestone }) => ({
+    return milestones.map(({ previous, ...milestone }) => ({
       ...milestone,
-      ...diffViews(source, dump, previous, milestone.index, selector),
-      label: passName(dump, milestone.index),
+      ...diffViews(file, dump, previous, milestone.index, selector),
+      label: `${milestone.index} ${nameOfSnapshot(dump, milestone.index)}`,
+      note: milestone.event === 'changes' ? undefined : milestone.event,
     }));
-    return { name: selector.name, steps };
+  }
+
+  views.define<{ snapshot: string }>('snapshot', async ({ source, snapshot }) => {
+    const dump = await sources.dump(source);
+    return dump.page(snapshotNamed(dump, snapshot).index);
+  });
+  views.define<DiffView>(
+    'diff',
+    (view) => views.sideOf(view, () => renderDiff(view)),
+    async ({ source, selector }, call) => (selector ? stepsOf(source, selector, call) : []),
+  );
+
+  workspace.answer(SnapshotsRequest, async ({ uri }, call) => {
+    const dump = await sources.dump(uri, call);
+    return dump.snapshots.map(({ index, label, line, changed, messages }) => ({
+      index,
+      label,
+      name: nameOfSnapshot(dump, index),
+      line,
+      changed,
+      messages: messages.map(({ severity, text }) => ({ severity, text })),
+    }));
+  });
+
+  workspace.answer(CompilerOutputRequest, async ({ uri }, call) => {
+    const { snapshots } = await sources.disk.dump(uri, call);
+    const hasIr = snapshots.some(({ label }) => label !== undefined);
+    const messages = snapshots.flatMap((snapshot) => snapshot.messages);
+    return { hasIr, messages: messages.map(({ severity, text, place }) => ({ severity, text, place })) };
+  });
+
+  workspace.answer(SnapshotViewRequest, async ({ uri, index }) =>
+    snapshotViewUri(fileOf(uri), await sources.dump(uri), index),
+  );
+
+  workspace.answer(DiffRequest, async ({ uri, before, after }) =>
+    diffViews(fileOf(uri), await sources.dump(uri), before, after),
+  );
+
+  workspace.answer(ChangeSizeRequest, async ({ uri, index }, { signal }) => {
+    const texts = await textsOf(await sources.dump(uri), index - 1, index);
+    const { added, removed } = await workspace.background.run('change', texts, signal);
+    return { added, removed };
+  });
+
+  workspace.answer(FollowRequest, async ({ uri, position }, call) => {
+    const selector = followedAt(workspace.opened(uri).doc, position);
+    return selector ? { name: selector.name, steps: await stepsOf(fileOf(uri), selector, call) } : null;
   });
 }

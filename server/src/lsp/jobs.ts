@@ -4,7 +4,7 @@ import { parseExcerpt, type Excerpt } from '../driver/excerpt';
 import type { Facts } from '../driver/facts';
 import { lower, type Configuration } from '../driver/lowering';
 import { renderPreview, stagesOf } from '../driver/preview';
-import { findProblems, type ProblemsRequest } from '../driver/check/problems';
+import { findProblems } from '../driver/check/problems';
 import type { Call } from '../driver/run/runner';
 import { compare, type Comparison } from '../driver/run/running';
 import { sideOf, type ChangeSize, type Selector } from '../diff/align';
@@ -15,7 +15,7 @@ export interface Sides {
   readonly after: string;
 }
 
-interface Lowerable {
+export interface Lowerable {
   readonly snapshot: Excerpt;
   readonly configuration: Configuration;
 }
@@ -35,7 +35,7 @@ function transitions({ snapshot, configuration }: Lowerable): (Sides & { pass: s
 }
 
 export const JOBS = {
-  problems: (request: ProblemsRequest) => findProblems(request),
+  problems: findProblems,
   facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
     lower(parseExcerpt(snapshot), configuration, { passes: passesThrough('specialize-generics'), verifies: false })
       .facts,

@@ -1,7 +1,7 @@
 /** Connects the standard requests to the features. */
-import { setTimeout as delay } from 'node:timers/promises';
 import {
   CodeActionKind,
+  CodeActionTriggerKind,
   LSPErrorCodes,
   ResponseError,
   SemanticTokensRangeRequest,
@@ -28,12 +28,12 @@ import { selectionRange } from '../features/navigation/selection';
 import { LEGEND, semanticTokens } from '../features/annotations/semantic-tokens';
 import { signatureHelp } from '../features/editing/signature-help';
 import { outline, workspaceSymbols } from '../features/navigation/symbols';
-import { VIEW_SCHEME } from '../protocol';
+import { VIEW_SCHEME } from '../protocol/views';
 import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
-import type { Checker } from './checker';
 import type { OpenDocument } from './open-document';
-import type { Views } from './views';
-import type { Workspace } from './workspace';
+import { withValidPositions } from './positions';
+import type { Services } from './services';
+import type { Sources } from './sources';
 
 export const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -66,7 +66,7 @@ const PATIENCE_MS = 2000;
 
 const MAX_WORKSPACE_SYMBOLS = 2000;
 
-export function provideLanguageFeatures(workspace: Workspace, checker: Checker, views: Views): void {
+export function provideLanguageFeatures({ workspace, sources, previews, checker, commands }: Services): void {
   const { connection, documents } = workspace;
   const { languages } = connection;
 
@@ -77,7 +77,8 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
     ) =>
     (params: Params): Result | null => {
       const document = documents.get(params.textDocument.uri);
-      return document ? answer(document.doc, params, document) : null;
+      if (document) workspace.lastUsed = document.uri;
+      return document ? answer(document.doc, withValidPositions(params), document) : null;
     };
   const inEditable: typeof inDocument = (answer) => (params) =>
     documents.get(params.textDocument.uri)?.view ? null : inDocument(answer)(params);
@@ -87,19 +88,21 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
       const snapshot = doc.source.snapshotAt(doc.offsetAt(position));
       const { version } = document.text;
       const asked = document.timesAskedForFacts;
-      const answer = hover(doc, position, workspace.showsPictures);
+      const answer = hover(doc, position, workspace.options.pictures === true);
       const facts = document.timesAskedForFacts > asked ? checker.factsUnderWay(document, snapshot) : undefined;
       if (!facts || snapshot.end - snapshot.start > QUICK_TO_LOWER) return answer;
-      await Promise.race([facts, delay(PATIENCE_MS, undefined, { ref: false })]);
-      return document.text.version === version ? hover(doc, position, workspace.showsPictures) : answer;
+      await Promise.race([facts, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+      return document.text.version === version ? hover(doc, position, workspace.options.pictures === true) : answer;
     }),
   );
   connection.onDefinition(inDocument((doc, { position }) => definition(doc, position)));
   // What a lowered line was made from is its declaration, so that any editor can jump back.
   connection.onDeclaration(
-    inDocument((doc, { position }, { uri, view }) =>
-      view?.kind === 'lowered' ? views.originOf(uri, position) : definition(doc, position),
-    ),
+    inDocument(async (doc, { position }, { uri, view }) => {
+      if (view?.kind !== 'lowered') return definition(doc, position);
+      const origin = await previews.originOf(uri, position);
+      return typeof origin === 'string' ? null : origin;
+    }),
   );
   connection.onTypeDefinition(inDocument((doc, { position }) => typeDefinition(doc, position)));
   connection.onImplementation(inDocument((doc, { position }) => implementations(doc, position)));
@@ -109,10 +112,10 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
   connection.onDocumentHighlight(inDocument((doc, { position }) => highlights(doc, position)));
   languages.callHierarchy.onPrepare(inDocument((doc, { position }) => prepareCallHierarchy(doc, position)));
   languages.callHierarchy.onIncomingCalls(({ item }) =>
-    inDocument((doc) => incomingCalls(doc, item))({ textDocument: item }),
+    inDocument((doc) => incomingCalls(doc, withValidPositions(item)))({ textDocument: item }),
   );
   languages.callHierarchy.onOutgoingCalls(({ item }) =>
-    inDocument((doc) => outgoingCalls(doc, item))({ textDocument: item }),
+    inDocument((doc) => outgoingCalls(doc, withValidPositions(item)))({ textDocument: item }),
   );
   connection.onDocumentSymbol(inDocument(outline));
   connection.onWorkspaceSymbol(({ query }) =>
@@ -138,8 +141,8 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
   languages.inlayHint.on(inDocument((doc, { range }) => inlayHints(doc, range, workspace.settings.inlayHints)));
   connection.onCodeLens(
     inDocument((doc, _, document) => [
-      ...linkedSnapshotLens(workspace, document),
-      ...(document.view && 'side' in document.view ? [] : runLenses(doc)),
+      ...linkedSnapshotLens(sources, document),
+      ...(document.view?.side ? [] : runLenses(doc)),
     ]),
   );
 
@@ -161,21 +164,26 @@ export function provideLanguageFeatures(workspace: Workspace, checker: Checker, 
     }),
   );
   connection.onDocumentFormatting(inEditable(formatting));
-  connection.onCodeAction(inEditable((doc, { range }, { published }) => quickFixes(doc, range, published)));
+  connection.onCodeAction(
+    inDocument((doc, { range, context }, document) => {
+      const fixes = document.view ? [] : quickFixes(doc, range, document.published);
+      const wantsAll = context?.triggerKind === CodeActionTriggerKind.Invoked && !context.only;
+      return wantsAll ? [...fixes, ...commands.actionsAt(document, range.start)] : fixes;
+    }),
+  );
 }
 
 /** The preview of an unlinked snapshot offers that of the linked program. */
-function linkedSnapshotLens({ documents }: Workspace, { view, doc }: OpenDocument): CodeLens[] {
+function linkedSnapshotLens(sources: Sources, { view, doc }: OpenDocument): CodeLens[] {
   if (view?.kind !== 'lowered') return [];
-  const snapshots = documents.get(view.source)?.source.snapshots ?? [];
-  const shown = snapshots[view.snapshot - 1];
-  const linked = snapshots.find(isLinked);
-  if (!shown || !linked || !isUnlinked(shown)) return [];
-  const pick = view.choice?.target ? view.choice : undefined;
+  const snapshots = sources.outline(view.source)?.snapshots ?? [];
+  const shown = snapshots[(sources.indexShownBy(view) ?? 0) - 1];
+  const linked = shown && snapshots.slice(shown.index).find(isLinked);
+  if (!linked || !isUnlinked(shown)) return [];
   const command = {
     title: `Lower the linked program instead: ${titleOf(linked)}`,
     command: 'slir.preview',
-    arguments: [view.source, { snapshot: linked.index, pick }],
+    arguments: [view.source, { snapshot: linked.index }],
   };
   return [{ range: doc.rangeOf({ start: 0, end: 0 }), command }];
 }

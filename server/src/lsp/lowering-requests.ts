@@ -1,143 +1,92 @@
-/** The requests about targets, previews and runs. */
-import type { Position } from 'vscode-languageserver';
-import { SWITCHES_ALREADY_CHOSEN } from '../driver/preview';
-import { parseWords, summarize } from '../driver/run/runner';
-import { runTargetAt } from '../features/annotations/run-lens';
+/** The requests for previews, and for the lowering step by step. */
 import { Refusal } from '../base/refusal';
-import type { Status, TargetPick } from '../protocol';
-import { isLinked, type SnapshotRange } from '../syntax/snapshot-index';
-import { TARGET_NAMES } from '../target/capabilities';
-import { chooseTarget, DEFAULT_PROFILE, profilesOf, targetLabel, type TargetChoice } from '../target/target';
-import type { Checker } from './checker';
-import { answer } from './custom-requests';
-import type { Dumps } from './dumps';
-import type { OpenDocument } from './open-document';
-import { viewUri, type Side } from './view-uri';
-import type { Views } from './views';
-import type { Workspace } from './workspace';
+import type { Dump } from '../driver/dump/dump';
+import {
+  LoweredRangesRequest,
+  LoweringStepsRequest,
+  OriginRequest,
+  PreviewRequest,
+  type PreviewOptions,
+} from '../protocol/lowering';
+import type { AtPosition } from '../protocol/messages';
+import type { Step } from '../protocol/views';
+import { defaultSnapshot } from '../syntax/snapshot-index';
+import { directiveFor } from '../target/target';
+import type { Lowerable } from './jobs';
+import type { Services } from './services';
+import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
+import { fileNameOf, fileOf, viewOf, type Side } from './view-uri';
+import type { Call } from './workspace';
 
-const snapshotAt = ({ source, text }: OpenDocument, position: Position): SnapshotRange =>
-  source.snapshotAt(text.offsetAt(position));
-
-function choiceOf({ target, profile = DEFAULT_PROFILE }: TargetPick): TargetChoice {
-  const [wrong] = chooseTarget({ target, profile }).unknown;
-  if (wrong) throw new Refusal(wrong.message);
-  return { target, profile };
+interface InSnapshot {
+  readonly source: string;
+  readonly snapshot: string;
 }
 
-export function provideLoweringRequests(workspace: Workspace, checker: Checker, views: Views, dumps: Dumps): void {
-  const { connection, documents } = workspace;
-
-  function statusOf(document: OpenDocument, position: Position): Status {
-    const { target, assumed } = document.chosen();
-    const { view, source } = document;
-    const lowered = view?.kind === 'lowered' || view?.kind === 'step' ? documents.get(view.source) : undefined;
-    const own = snapshotAt(document, position);
-    const [index, count] =
-      view?.kind === 'snapshot'
-        ? [view.snapshot, dumps.indexed(view.source)?.snapshots.length ?? view.snapshot]
-        : [own.index, source.snapshots.length];
-    return {
-      target: target.name,
-      profile: target.profile,
-      capabilities: target.capabilities,
-      // A lowered view's own directive only repeats its source's target.
-      assumed: lowered ? lowered.chosen(view?.kind === 'lowered' ? view.choice : undefined).assumed : assumed,
-      snapshot: own.label === undefined ? undefined : { index, count, label: own.label, linked: isLinked(own) },
-      dump:
-        view?.kind === 'snapshot' || view?.kind === 'diff'
-          ? view.source
-          : source.snapshots.length > 1
-            ? document.uri
-            : undefined,
-      caveat: isLinked(own) ? SWITCHES_ALREADY_CHOSEN : undefined,
-    };
+export function provideLoweringRequests({ workspace, sources, views, previews, changes, commands }: Services): void {
+  /** The number of the snapshot at a place, in the file behind it. */
+  function indexAt({ uri, position }: AtPosition, dump: Dump): number {
+    const view = viewOf(uri);
+    const shown = view ? sources.indexShownBy(view) : workspace.documents.get(uri)?.snapshotAt(position).index;
+    return shown ?? defaultSnapshot(dump.snapshots)?.index ?? 1;
   }
 
-  answer(connection, 'slir/status', ({ uri, position }) => {
-    const document = documents.get(uri);
-    if (!document) return null;
-    // The user has come to this snapshot. In a large dump it has no lenses or folds until it is parsed.
-    const snapshot = snapshotAt(document, position);
-    if (document.source.snapshots.length > 1 && !document.source.parsedSnapshots.includes(snapshot.index)) {
-      document.source.treeOf(snapshot);
-      workspace.refresh('codeLens', 'foldingRange');
-    }
-    return statusOf(document, position);
-  });
-
-  answer(connection, 'slir/targets', () => TARGET_NAMES.map((name) => ({ name, profiles: profilesOf(name) })));
-
-  answer(connection, 'slir/setTarget', ({ uri, pick }) => {
-    const opened = workspace.opened(uri);
-    // A preview has no target of its own to change.
-    const document =
-      opened.view?.kind === 'lowered' || opened.view?.kind === 'step' ? workspace.opened(opened.view.source) : opened;
-    document.pick = pick ? choiceOf(pick) : {};
-    checker.targetChanged(document);
-    views.refresh(document);
-    return null;
-  });
-
-  answer(connection, 'slir/preview', ({ uri, position, pick, snapshot: given }) => {
-    const opened = workspace.opened(uri);
-    const shown = opened.view?.kind === 'lowered' ? opened.view : undefined;
-    const document = shown ? workspace.opened(shown.source) : opened;
-    const snapshot = given ?? shown?.snapshot ?? snapshotAt(document, position).index;
-    const choice = pick && choiceOf(pick);
-    const detail = [
-      document.source.snapshots.length > 1 && snapshot,
-      choice ? targetLabel(document.chosen(choice).target) : 'lowered',
-    ];
+  async function preview(place: AtPosition, { pick, snapshot }: PreviewOptions): Promise<string> {
+    const file = fileOf(place.uri);
+    const dump = await sources.dump(file);
+    const uri = previews.uriOf(file, dump, snapshot ?? indexAt(place, dump));
+    if (pick) changes.pickTarget(file, pick);
     // It may be open already, with the text of an earlier version.
-    views.refresh(document);
-    return viewUri({ kind: 'lowered', source: document.uri, snapshot, choice }, detail.filter(Boolean).join('.'));
-  });
+    else views.refresh(file, ({ kind }) => kind === 'lowered');
+    return uri;
+  }
 
-  answer(connection, 'slir/loweredRanges', ({ uri, range }) => {
-    const document = documents.get(uri);
-    return document ? views.loweredRanges(document, range) : [];
-  });
+  async function lowerable({ source, snapshot }: InSnapshot): Promise<Lowerable> {
+    const dump = await sources.dump(source);
+    const { index } = snapshotNamed(dump, snapshot);
+    return { snapshot: await dump.excerpt(index), configuration: sources.configuration(source, index) };
+  }
 
-  answer(connection, 'slir/loweringSteps', async ({ uri, position }, signal) => {
-    const document = workspace.opened(uri);
-    const { index } = snapshotAt(document, position);
-    const steps = await workspace.foreground.run(
-      'steps',
-      { snapshot: document.excerpt(index), configuration: workspace.configurationOf(document) },
-      signal,
-    );
+  async function stepsOf({ source, snapshot }: InSnapshot, { signal }: Call): Promise<Step[]> {
+    const steps = await workspace.foreground.run('steps', await lowerable({ source, snapshot }), signal);
     return steps.map(({ pass, added, removed }) => {
-      const side = (side: Side): string =>
-        viewUri({ kind: 'step', source: uri, snapshot: index, pass, side }, `${side}-${pass}`);
-      return { label: pass, title: pass, added, removed, before: side('before'), after: side('after') };
+      const uriOf = (side: Side): string => stepUri({ source, snapshot, pass, side }, `${side} ${pass}`);
+      const title = `${pass} (${fileNameOf(source)})`;
+      return { label: pass, title, added, removed, before: uriOf('before'), after: uriOf('after') };
     });
+  }
+
+  const stepUri = views.define<InSnapshot & { pass: string; side: Side }>(
+    'step',
+    async (view) => {
+      const request = { ...(await lowerable(view)), pass: view.pass };
+      const text = await views.sideOf(view, () => workspace.foreground.run('step', request));
+      return `${directiveFor(request.configuration.target)}\n${text || `// ${view.pass} changes nothing here.\n`}`;
+    },
+    stepsOf,
+  );
+
+  workspace.answer(PreviewRequest, (params) => preview(params, params));
+
+  workspace.answer(OriginRequest, async ({ uri, position }) => {
+    const origin = await previews.originOf(uri, position);
+    if (typeof origin === 'string') throw new Refusal(origin);
+    return origin;
   });
 
-  answer(connection, 'slir/runTarget', ({ uri, position }) => runTargetAt(workspace.opened(uri).doc, position) ?? null);
+  workspace.answer(LoweredRangesRequest, ({ uri, range }) => {
+    const document = workspace.documents.get(uri);
+    return document ? previews.loweredRanges(document, range) : [];
+  });
 
-  answer(connection, 'slir/run', async (params, signal) => {
-    const document = workspace.opened(params.uri);
-    const buffers = Object.entries(params.buffers).map(([name, text]) => {
-      const words = parseWords(text);
-      if (typeof words === 'string') throw new Refusal(words);
-      return { name, words };
-    });
-    const call = { function: params.function, args: params.args, buffers };
-    const request = {
-      snapshot: document.excerpt(params.snapshot),
-      configuration: workspace.configurationOf(document),
-      call,
-    };
-    const comparison = await workspace.foreground.run('run', request, signal);
-    if (!comparison) throw new Refusal('Nothing was run.');
-    const { before, after, changedBy } = comparison;
-    if (before.kind === 'refused') throw new Refusal(`This cannot be run: ${before.reason}.`);
-    const frames = [before, after].flatMap((outcome) => (outcome && outcome.kind !== 'returned' ? outcome.frames : []));
-    const stack = frames.map(({ span, message }) => ({
-      function: message,
-      location: document.doc.locationOf(span),
-    }));
-    return { before: summarize(before), after: after && summarize(after), changedBy, stack };
+  workspace.answer(LoweringStepsRequest, async (place, call) => {
+    const dump = await sources.dump(place.uri);
+    return stepsOf({ source: fileOf(place.uri), snapshot: nameOfSnapshot(dump, indexAt(place, dump)) }, call);
+  });
+
+  commands.add({
+    id: 'slir.preview',
+    offer: () => 'Preview the lowered IR',
+    execute: async (place) => views.show(await preview(place, place.options)),
   });
 }

@@ -1,19 +1,20 @@
 /** One document that the editor has open: its text, its model, and what the last lowering said of it. */
+import type { Position } from 'vscode-languageserver';
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
+import type { Diagnostic } from '../base/diagnostic';
+import { Refusal } from '../base/refusal';
+import { dumpInEditor, type Dump } from '../driver/dump/dump';
+import type { Outline } from '../driver/dump/outline';
 import { excerptOf, type Excerpt } from '../driver/excerpt';
 import type { Facts } from '../driver/facts';
 import { DocumentModel, type KnownFacts } from '../features/model/document-model';
-import { Refusal } from '../base/refusal';
-import type { Diagnostic } from '../base/diagnostic';
-import { readDirective } from '../syntax/directive';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
-import { choiceOfDirective, chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
+import type { Target } from '../target/target';
 import { viewOf, type View } from './view-uri';
 
 export interface DocumentHost {
-  /** The choices that a document's directive overrules, strongest first. */
-  weakerChoices(document: OpenDocument): TargetChoice[];
+  targetOf(document: OpenDocument, index?: number): Target;
   /** Returns why the facts are not there yet. */
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string;
 }
@@ -23,9 +24,9 @@ export class OpenDocument {
   readonly source: SourceFile;
   readonly doc: DocumentModel;
   readonly view: View | undefined;
-  /** From a command. It beats the directive, until the directive is edited. */
-  pick: TargetChoice = {};
-  /** The verifier's and the passes' findings for the text as it is now. An edit empties it. */
+  /** It has been edited since it was opened or saved. */
+  isModified = false;
+  /** The worker's findings for the text as it is now. An edit empties it. */
   problems: readonly Diagnostic[] = [];
   /** All that was last published, if the text is still as it was then. */
   published: readonly Diagnostic[] = [];
@@ -33,8 +34,10 @@ export class OpenDocument {
   readonly facts = new Map<number, { facts: Facts; version: number }>();
   /** Counts the times that a feature wanted facts which were not there. */
   timesAskedForFacts = 0;
-  private readonly edited = new Set<number>();
-  private declared: TargetChoice;
+  /** The numbers of the snapshots that have been typed in. */
+  readonly edited = new Set<number>();
+  private currentDump: Dump | undefined;
+  private settled: Outline | undefined;
 
   constructor(
     readonly uri: string,
@@ -45,9 +48,8 @@ export class OpenDocument {
     this.text = TextDocument.create(uri, 'slir', version, text);
     this.source = new SourceFile(text);
     this.view = viewOf(uri);
-    this.declared = choiceOfDirective(readDirective(text));
     this.doc = new DocumentModel(this.text, this.source, {
-      target: () => this.chosen().target,
+      target: (snapshot?: SnapshotRange) => host.targetOf(this, snapshot?.index),
       factsOf: (snapshot) => this.factsOf(snapshot),
     });
   }
@@ -57,8 +59,22 @@ export class OpenDocument {
     return !this.view || this.view.kind === 'snapshot';
   }
 
-  chosen(override: TargetChoice = {}): ChosenTarget {
-    return chooseTarget(override, this.pick, this.declared, ...this.host.weakerChoices(this));
+  /** The same object until the next edit. */
+  get dump(): Dump {
+    return (this.currentDump ??= dumpInEditor(this.source));
+  }
+
+  /** As at the last pause in typing, so that finding the target costs a keystroke nothing. */
+  get settledOutline(): Outline {
+    return (this.settled ??= this.dump);
+  }
+
+  settle(): void {
+    this.settled = undefined;
+  }
+
+  snapshotAt(position: Position): SnapshotRange {
+    return this.source.snapshotAt(this.text.offsetAt(position));
   }
 
   /** Those that Problems covers, and any others that the user has changed. */
@@ -76,29 +92,25 @@ export class OpenDocument {
   applyChanges(changes: readonly TextDocumentContentChangeEvent[], version: number): void {
     const snapshotCount = this.source.snapshots.length;
     for (const change of changes) {
-      const before = this.source.text;
+      const { length } = this.source.text;
       const ends =
-        'range' in change
-          ? [change.range.start, change.range.end].map((end) => this.text.offsetAt(end))
-          : [0, before.length];
+        'range' in change ? [change.range.start, change.range.end].map((end) => this.text.offsetAt(end)) : [0, length];
       const start = Math.min(...ends);
       const oldEnd = Math.max(...ends);
       TextDocument.update(this.text, [change], version);
       this.source.edit(this.text.getText(), { start, oldEnd, newEnd: start + change.text.length });
-      if (oldEnd - start < before.length) this.edited.add(this.source.snapshotAt(start).index);
+      if (oldEnd - start < length) this.edited.add(this.source.snapshotAt(start).index);
     }
     if (this.source.snapshots.length !== snapshotCount) this.facts.clear();
     this.problems = this.published = [];
-
-    const declared = choiceOfDirective(readDirective(this.source.text));
-    if (JSON.stringify(declared) !== JSON.stringify(this.declared)) [this.declared, this.pick] = [declared, {}];
+    this.currentDump = undefined;
+    this.isModified = true;
   }
 
   private factsOf(snapshot: SnapshotRange): KnownFacts | string {
     const known = this.facts.get(snapshot.index);
-    if (!known) this.timesAskedForFacts++;
-    return known
-      ? { facts: known.facts, stale: known.version !== this.text.version }
-      : this.host.askForFacts(this, snapshot);
+    if (known) return { facts: known.facts, stale: known.version !== this.text.version };
+    this.timesAskedForFacts++;
+    return this.host.askForFacts(this, snapshot);
   }
 }

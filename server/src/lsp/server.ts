@@ -1,53 +1,53 @@
 /** Puts the server together, and keeps its documents and settings in step with the editor's. */
-import {
-  DidChangeConfigurationNotification,
-  MessageType,
-  ShowMessageNotification,
-  type Connection,
-} from 'vscode-languageserver';
+import { DidChangeConfigurationNotification, MessageType, type Connection } from 'vscode-languageserver';
 import { version } from '../../../package.json';
-import type { InitializationOptions } from '../protocol';
-import { readDirective } from '../syntax/directive';
-import { choiceOfDirective } from '../target/target';
+import { Changes } from './changes';
 import { Checker } from './checker';
-import { provideDumpRequests } from './dump-requests';
-import { Dumps } from './dumps';
-import { CAPABILITIES, provideLanguageFeatures } from './language-features';
-import { provideLoweringRequests } from './lowering-requests';
+import { Commands } from './commands';
+import { FEATURES } from './features';
+import { CAPABILITIES } from './language-features';
 import { OpenDocument, type DocumentHost } from './open-document';
+import { isRange } from './positions';
+import { Previews } from './previews';
+import type { Services } from './services';
 import { complaintsAbout, readSettings } from './settings';
+import { Sources } from './sources';
+import { fileNameOf } from './view-uri';
 import { Views } from './views';
-import { Workspace } from './workspace';
+import { Workspace, type ServerHost } from './workspace';
 
-export function serve(connection: Connection, workerScript: string): Workspace {
-  const workspace = new Workspace(connection, workerScript);
-  const { documents } = workspace;
-  const checker = new Checker(workspace);
-  const dumps = new Dumps(workspace);
-  const views = new Views(workspace, dumps);
-  const host: DocumentHost = {
-    // A part of a dump is for the target that the whole dump is for.
-    weakerChoices: ({ view }) => [
-      ...(view
-        ? [documents.get(view.source)?.pick ?? {}, choiceOfDirective(readDirective(dumps.headOf(view.source)))]
-        : []),
-      workspace.settings.choice,
-    ],
-    askForFacts: (document, snapshot) => checker.askForFacts(document, snapshot),
+export function serve(connection: Connection, host: ServerHost): Workspace {
+  const workspace = new Workspace(connection, host);
+  const sources = new Sources(workspace);
+  const views = new Views(workspace);
+  const checker = new Checker(workspace, sources);
+  const services: Services = {
+    workspace,
+    sources,
+    views,
+    checker,
+    previews: new Previews(workspace, sources, views),
+    changes: new Changes(workspace, sources, views, checker),
+    commands: new Commands(workspace),
   };
+  for (const provide of [followLifecycle, followDocuments, ...FEATURES]) provide(services);
+  connection.listen();
+  return workspace;
+}
+
+function followLifecycle({ workspace, sources, checker, changes, commands }: Services): void {
+  const { connection } = workspace;
+
+  function complain(): void {
+    for (const message of complaintsAbout(workspace.settings)) workspace.tell(message, MessageType.Warning);
+  }
 
   function applySettings(section: unknown): void {
     const settings = readSettings(section);
     if (JSON.stringify(settings) === JSON.stringify(workspace.settings)) return;
     workspace.settings = settings;
     complain();
-    for (const document of documents.values()) checker.targetChanged(document);
-    views.refresh();
-  }
-
-  function complain(): void {
-    for (const message of complaintsAbout(workspace.settings))
-      void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
+    changes.settingsChanged();
   }
 
   function pullSettings(): void {
@@ -59,11 +59,14 @@ export function serve(connection: Connection, workerScript: string): Workspace {
   }
 
   connection.onInitialize(({ capabilities, initializationOptions }) => {
-    const options = (initializationOptions ?? {}) as InitializationOptions;
     workspace.client = capabilities;
-    workspace.showsPictures = options.pictures === true;
-    workspace.settings = readSettings(options.settings);
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'slir', version } };
+    workspace.options = initializationOptions ?? {};
+    workspace.settings = readSettings(workspace.options.settings);
+    sources.picks.restore(workspace.options.picks);
+    // A document is about to be opened, and its check need not wait for a thread to start.
+    workspace.background.start();
+    const executeCommandProvider = { commands: commands.offered().map(({ id }) => id), workDoneProgress: true };
+    return { capabilities: { ...CAPABILITIES, executeCommandProvider }, serverInfo: { name: 'slir', version } };
   });
   connection.onInitialized(() => {
     const { configuration, didChangeConfiguration } = workspace.client.workspace ?? {};
@@ -80,42 +83,48 @@ export function serve(connection: Connection, workerScript: string): Workspace {
     if (pushed) applySettings(pushed);
     else if (workspace.client.workspace?.configuration) pullSettings();
   });
-  connection.onShutdown(() => [workspace.background, workspace.foreground].forEach((queue) => queue.dispose()));
+  connection.onShutdown(() => {
+    for (const each of [changes, checker, workspace.background, workspace.foreground]) each.dispose();
+  });
+}
+
+function followDocuments({ workspace, sources, previews, checker, changes }: Services): void {
+  const { connection, documents } = workspace;
+  const host: DocumentHost = {
+    targetOf: ({ uri }, index) => sources.target(uri, index).target,
+    askForFacts: (document, snapshot) => checker.askForFacts(document, snapshot),
+  };
 
   function close(uri: string): void {
     const document = documents.get(uri);
     if (!document) return;
     documents.delete(uri);
-    checker.forget(document);
-    views.forget(document);
+    previews.forget(uri);
+    changes.closed(document);
   }
 
   connection.onDidOpenTextDocument(({ textDocument: { uri, version, text } }) => {
     close(uri);
     const document = new OpenDocument(uri, version, text, host);
     documents.set(uri, document);
-    checker.checkNow(document);
-    // After a restart, the editor may have restored a preview before its source.
-    views.refresh(document);
+    workspace.lastUsed = uri;
+    changes.opened(document);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     const document = documents.get(uri);
     if (!document) return;
+    if (contentChanges.some((change) => 'range' in change && !isRange(change.range))) {
+      const message = `An edit of ${fileNameOf(uri)} had no valid range, and was ignored. Close the file and open it again.`;
+      return workspace.tell(message, MessageType.Error);
+    }
     document.applyChanges(contentChanges, version);
-    checker.checkSoon(document);
+    workspace.lastUsed = uri;
+    changes.edited(document);
   });
   connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
     const document = documents.get(uri);
-    if (!document) return;
-    checker.checkNow(document);
-    views.refresh(document);
+    if (document) changes.saved(document);
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => close(uri));
-  connection.workspace.textDocumentContent.on(async ({ uri }) => ({ text: await views.contentOf(uri) }));
-
-  provideLanguageFeatures(workspace, checker, views);
-  provideLoweringRequests(workspace, checker, views, dumps);
-  provideDumpRequests(workspace, dumps);
-  connection.listen();
-  return workspace;
+  connection.onDidChangeWatchedFiles((params) => params.changes.forEach(({ uri }) => changes.changedOnDisk(uri)));
 }

@@ -29,6 +29,8 @@ export function readSettings(section: unknown): Settings {
       profile: text(raw.profile),
       capabilities: texts(raw.capabilities),
       slang: text(raw.slangRelease),
+      bufferLayout: text(raw.bufferLayout),
+      matrixLayout: text(raw.matrixLayout),
     },
     otherTargets: texts(raw.additionalTargets).map((entry) => {
       const [target, profile, ...capabilities] = entry.trim().split(/\s+/);

@@ -1,40 +1,54 @@
 /** The address of a read-only document says all that is needed to make it, so it outlives a restart. */
 import { URI, Utils } from 'vscode-uri';
-import type { Selector } from '../diff/align';
-import { VIEW_SCHEME } from '../protocol';
-import type { TargetChoice } from '../target/target';
+import { VIEW_SCHEME } from '../protocol/views';
 
 export type Side = 'before' | 'after';
 
-/** `source` is the document or file that the view is made from. */
-export type View = { readonly source: string } & (
-  | { readonly kind: 'lowered'; readonly snapshot: number; readonly choice?: TargetChoice }
-  | { readonly kind: 'step'; readonly snapshot: number; readonly pass: string; readonly side: Side }
-  | { readonly kind: 'snapshot'; readonly snapshot: number }
-  | {
-      readonly kind: 'diff';
-      readonly before: number;
-      readonly after: number;
-      readonly selector?: Selector;
-      readonly side: Side;
-    }
-);
+/** What every address says. Each kind adds fields of its own. */
+export interface View {
+  readonly kind: string;
+  /** The file or document that the view is made from, which is never a view itself. */
+  readonly source: string;
+  /** A second one, for a view that compares two. */
+  readonly otherSource?: string;
+  /** The name of the snapshot of `source` that it shows. */
+  readonly snapshot?: string;
+  /** For one side of a diff. */
+  readonly side?: Side;
+  /** For a diff of two snapshots, the earlier: null for an empty text, and absent for the one before `snapshot`. */
+  readonly before?: string | null;
+}
 
 export const fileNameOf = (uri: string): string => Utils.basename(URI.parse(uri));
 
+// Clients escape a query in different ways, and none of them touches Base64 of this alphabet.
+const encode = (text: string): string =>
+  btoa(encodeURIComponent(text)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+const decode = (query: string): string => decodeURIComponent(atob(query.replaceAll('-', '+').replaceAll('_', '/')));
+
 /** `detail` goes into the name on the editor's tab. */
 export function viewUri(view: View, detail: string): string {
-  const name = `${fileNameOf(view.source).replace(/\.slir$/, '')}.${detail.replace(/[^\w.-]+/g, '-')}.slir`;
-  const query = Buffer.from(JSON.stringify(view)).toString('base64url');
-  return URI.from({ scheme: VIEW_SCHEME, path: `/${view.kind}/${name}`, query }).toString();
+  const words = detail.match(/[\w.-]+/g) ?? [];
+  const name = `${fileNameOf(view.source).replace(/\.slir$/, '')}.${words.join('-')}.slir`;
+  return URI.from({
+    scheme: VIEW_SCHEME,
+    path: `/${view.kind}/${name}`,
+    query: encode(JSON.stringify(view)),
+  }).toString();
 }
 
 export function viewOf(uri: string): View | undefined {
   if (!uri.startsWith(`${VIEW_SCHEME}:`)) return undefined;
   try {
-    const view = JSON.parse(Buffer.from(URI.parse(uri).query, 'base64url').toString()) as View;
+    const view = JSON.parse(decode(URI.parse(uri).query)) as View;
     return typeof view.source === 'string' ? view : undefined;
   } catch {
     return undefined;
   }
 }
+
+/** The file behind a view. That of a file is itself. */
+export const fileOf = (uri: string): string => viewOf(uri)?.source ?? uri;
+
+export const isViewOf = (view: View | undefined, file: string): boolean =>
+  view?.source === file || view?.otherSource === file;

@@ -1,138 +1,68 @@
-/** Makes the read-only documents: previews, single snapshots, and the sides of diffs. */
-import type { Location, Position, Range } from 'vscode-languageserver';
+/** The read-only documents: makes them, has the editor fetch them again, and shows them in editors that cannot. */
 import { Refusal } from '../base/refusal';
-import type { Span } from '../base/diagnostic';
 import { oneLine } from '../base/text';
-import { directiveFor } from '../target/target';
-import type { Dumps } from './dumps';
+import { StepsOfRequest, FilesOfRequest, type Step } from '../protocol/views';
 import type { Sides } from './jobs';
-import type { OpenDocument } from './open-document';
-import { fileNameOf, viewOf, type View } from './view-uri';
-import type { Workspace } from './workspace';
+import { fileNameOf, fileOf, isViewOf, viewOf, viewUri, type Side, type View } from './view-uri';
+import type { Call, Workspace } from './workspace';
 
-/** Where each line of a preview came from, in one version of its source. */
-interface Links {
-  readonly source: OpenDocument;
-  readonly version: number;
-  readonly origins: readonly (Span | undefined)[];
+type Render<Data> = (view: View & Data, uri: string) => Promise<string>;
+
+/** Gives the address of a view of one kind. `detail` goes into the name on its tab. */
+export type Addresser<Data> = (view: Omit<View, 'kind'> & Data, detail: string) => string;
+
+interface Kind {
+  readonly render: Render<never>;
+  /** For a view that is one of a series. */
+  readonly listSteps?: (view: never, call: Call) => Promise<Step[]>;
 }
 
 export class Views {
-  private readonly links = new Map<string, Links>();
+  private readonly kinds = new Map<string, Kind>();
+  /** The editor opens a view some time after it fetched it, and must not miss a change in between. */
+  private readonly fetched = new Set<string>();
+  /** By address, the names of the temporary files that stand for views. */
+  private readonly copies = new Map<string, string>();
+  private temporaryFiles = 0;
   /** The editor asks for the two sides of a diff one after the other, and one job makes both. */
   private lastDiff: { key: string; sides: Promise<Sides> } | undefined;
 
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly dumps: Dumps,
-  ) {}
+  constructor(private readonly workspace: Workspace) {
+    workspace.connection.workspace.textDocumentContent.on(async ({ uri }) => {
+      this.fetched.add(uri);
+      return { text: await this.contentOf(uri) };
+    });
+    workspace.answer(FilesOfRequest, ({ uris }) => uris.map(fileOf));
+    workspace.answer(StepsOfRequest, ({ uri }, call) => {
+      const view = viewOf(uri);
+      return this.kinds.get(view?.kind ?? '')?.listSteps?.(view as never, call) ?? [];
+    });
+  }
+
+  define<Data = object>(
+    kind: string,
+    render: Render<Data>,
+    listSteps?: (view: View & Data, call: Call) => Promise<Step[]>,
+  ): Addresser<Data> {
+    this.kinds.set(kind, { render, listSteps });
+    return (view, detail) => viewUri({ kind, ...view }, detail);
+  }
 
   /** A view that cannot be made says why in its text, since that is where the user is looking. */
   async contentOf(uri: string): Promise<string> {
     try {
       const view = viewOf(uri);
-      if (!view) throw new Refusal('its address is not one of ours');
-      return await this.render(uri, view);
+      const kind = this.kinds.get(view?.kind ?? '');
+      if (!kind) throw new Refusal('its address is not one of ours');
+      return await kind.render(view as never, uri);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.links.delete(uri);
       return `// This cannot be shown: ${oneLine(error.message)}\n`;
     }
   }
 
-  /** Has the editor fetch the open views of `source` again, or of every document. */
-  refresh(source?: OpenDocument): void {
-    const { documents, connection } = this.workspace;
-    this.lastDiff = undefined;
-    for (const { uri, view } of documents.values()) {
-      if (view && (!source || view.source === source.uri))
-        connection.workspace.textDocumentContent.refresh(uri).catch(() => undefined);
-    }
-  }
-
-  forget(document: OpenDocument): void {
-    this.lastDiff = undefined;
-    for (const [uri, { source }] of this.links) if (uri === document.uri || source === document) this.links.delete(uri);
-  }
-
-  /** The place in the source that a line of a preview came from. */
-  originOf(uri: string, { line }: Position): Location | undefined {
-    const links = this.currentLinks(uri);
-    const origin = links?.origins[line];
-    return origin && links.source.doc.locationOf(origin);
-  }
-
-  /** In each open preview of `source`, the lines that the lines of `range` became. */
-  loweredRanges(source: OpenDocument, { start, end }: Range): { uri: string; ranges: Range[] }[] {
-    const wanted = source.doc.spanOf({
-      start: { line: start.line, character: 0 },
-      end: { line: end.line + 1, character: 0 },
-    });
-    return [...this.links].flatMap(([uri, links]) => {
-      if (links.source !== source) return [];
-      const ranges: Range[] = [];
-      this.currentLinks(uri)?.origins.forEach((origin, line) => {
-        if (!origin || origin.start < wanted.start || origin.start >= wanted.end) return;
-        const last = ranges.at(-1);
-        if (last?.end.line === line - 1) last.end.line = line;
-        else ranges.push({ start: { line, character: 0 }, end: { line, character: 0 } });
-      });
-      return { uri, ranges };
-    });
-  }
-
-  /** After an edit the spans would point at the wrong text, until the next save refreshes the preview. */
-  private currentLinks(uri: string): Links | undefined {
-    const links = this.links.get(uri);
-    return links?.version === links?.source.text.version ? links : undefined;
-  }
-
-  private async render(uri: string, view: View): Promise<string> {
-    const { workspace, dumps } = this;
-    switch (view.kind) {
-      case 'snapshot':
-        return (await dumps.of(view.source)).page(view.snapshot);
-      case 'lowered': {
-        const source = workspace.opened(view.source);
-        const { version } = source.text;
-        const page = source.view?.kind === 'snapshot' ? source.view : undefined;
-        const { text, origins } = await workspace.foreground.run('preview', {
-          snapshot: { ...source.excerpt(view.snapshot), index: page?.snapshot ?? view.snapshot },
-          configuration: workspace.configurationOf(source, view.choice),
-          fileName: fileNameOf(page?.source ?? source.uri),
-          targetIsAssumed: source.chosen(view.choice).assumed,
-        });
-        if (workspace.documents.get(source.uri) === source) this.links.set(uri, { source, version, origins });
-        return `${text}\n`;
-      }
-      case 'step': {
-        const source = workspace.opened(view.source);
-        const request = {
-          snapshot: source.excerpt(view.snapshot),
-          configuration: workspace.configurationOf(source),
-          pass: view.pass,
-        };
-        return `${directiveFor(request.configuration.target)}\n${await this.sideOf(view, () => workspace.foreground.run('step', request))}`;
-      }
-      case 'diff':
-        return this.sideOf(view, async () => {
-          const dump = await dumps.of(view.source);
-          const textOf = async (index: number): Promise<string> => (index > 0 ? (await dump.excerpt(index)).text : '');
-          return workspace.foreground.run('diff', {
-            before: await textOf(view.before),
-            after: await textOf(view.after),
-            selector: view.selector,
-          });
-        });
-      default:
-        throw new Refusal('its address is not one of ours');
-    }
-  }
-
-  private async sideOf(
-    { side, ...both }: Extract<View, { side: string }>,
-    make: () => Promise<Sides>,
-  ): Promise<string> {
+  /** One side of a diff whose two sides `make` makes together. */
+  async sideOf({ side, ...both }: View & { side: Side }, make: () => Promise<Sides>): Promise<string> {
     const key = JSON.stringify([both, this.workspace.documents.get(both.source)?.text.version]);
     if (this.lastDiff?.key !== key) this.lastDiff = { key, sides: make() };
     const { sides } = this.lastDiff;
@@ -142,5 +72,53 @@ export class Views {
       this.lastDiff = undefined;
       throw error;
     }
+  }
+
+  /** Makes the views of `file` again, or those of every file. */
+  refresh(file?: string, isWanted: (view: View) => boolean = () => true): void {
+    const { documents, connection, client } = this.workspace;
+    this.lastDiff = undefined;
+    for (const uri of new Set([...documents.keys(), ...this.fetched, ...this.copies.keys()])) {
+      const view = viewOf(uri);
+      if (!view || (file !== undefined && !isViewOf(view, file)) || !isWanted(view)) continue;
+      if (this.copies.has(uri)) this.copy(uri).catch((error: unknown) => this.workspace.logFailure(error));
+      else if (client.workspace?.textDocumentContent)
+        connection.workspace.textDocumentContent.refresh(uri).catch(() => undefined);
+    }
+  }
+
+  forget(uri: string): void {
+    this.lastDiff = undefined;
+    this.fetched.delete(uri);
+  }
+
+  /** Has the editor open a view, or a file with its text. Returns the address of whichever it was. */
+  async show(uri: string): Promise<string> {
+    return this.open(this.workspace.client.workspace?.textDocumentContent ? uri : await this.copy(uri));
+  }
+
+  showText(name: string, text: string): Promise<string> {
+    return this.open(this.write(`${++this.temporaryFiles}/${name}`, text));
+  }
+
+  private async copy(uri: string): Promise<string> {
+    const name = this.copies.get(uri) ?? `${++this.temporaryFiles}/${fileNameOf(uri)}`;
+    this.copies.set(uri, name);
+    return this.write(name, await this.contentOf(uri));
+  }
+
+  private write(name: string, text: string): string {
+    const uri = this.workspace.host.writeTemporary?.(name, text);
+    if (uri === undefined) throw new Refusal('There is no disk here to write the document to.');
+    return uri;
+  }
+
+  private async open(uri: string): Promise<string> {
+    const { workspace } = this;
+    // Not awaited: some editors take no request while they wait for the result of a command.
+    if (workspace.client.window?.showDocument?.support)
+      workspace.connection.window.showDocument({ uri, takeFocus: true }).catch((error) => workspace.logFailure(error));
+    else workspace.tell(`Open ${uri}`);
+    return uri;
   }
 }

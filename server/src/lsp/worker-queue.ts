@@ -1,7 +1,7 @@
 /** Runs jobs one at a time in a worker thread. One that dies, hangs or runs out of memory is replaced. */
-import { Worker } from 'node:worker_threads';
 import { Refusal } from '../base/refusal';
 import { LIMITS } from '../base/limits';
+import type { Host, HostWorker } from '../host/host';
 import type { JobName, JobRequest, JobResult } from './jobs';
 
 export class Cancelled extends Error {}
@@ -26,25 +26,30 @@ const IDLE_MS = 60_000;
 export class WorkerQueue {
   private readonly waiting: Job[] = [];
   private running: Job | undefined;
-  private worker: Worker | undefined;
-  private timer: NodeJS.Timeout | undefined;
+  private worker: HostWorker | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    private readonly script: string,
+    private readonly host: Host,
     private readonly limits: WorkerLimits = { seconds: LIMITS.workerSeconds, megabytes: LIMITS.workerMegabytes },
   ) {}
+
+  /** Starts the thread ahead of the first job. */
+  start(): void {
+    this.worker ??= this.spawn();
+    this.startNext();
+  }
 
   /** Rejects with `Cancelled`, or with a `Refusal` that says what happened to the worker. */
   run<Name extends JobName>(name: Name, request: JobRequest<Name>, signal?: AbortSignal): Promise<JobResult<Name>> {
     if (signal?.aborted) return Promise.reject(new Cancelled());
-    let cancel!: () => void;
+    const settled = new AbortController();
     return new Promise<JobResult<Name>>((resolve, reject) => {
       const job: Job = { name, request, resolve, reject };
-      cancel = () => this.cancel(job);
-      signal?.addEventListener('abort', cancel);
+      signal?.addEventListener('abort', () => this.cancel(job), { signal: settled.signal });
       this.waiting.push(job);
       this.startNext();
-    }).finally(() => signal?.removeEventListener('abort', cancel));
+    }).finally(() => settled.abort());
   }
 
   dispose(): void {
@@ -66,39 +71,30 @@ export class WorkerQueue {
       this.limits.seconds * 1000,
       new Refusal(`it took over ${this.limits.seconds} seconds, which is the limit`),
     );
-    (this.worker ??= this.spawn()).postMessage({ name: job.name, request: job.request });
+    (this.worker ??= this.spawn()).post({ name: job.name, request: job.request });
   }
 
-  private spawn(): Worker {
-    const resourceLimits = { maxOldGenerationSizeMb: this.limits.megabytes, maxYoungGenerationSizeMb: 48 };
-    const worker = new Worker(this.script, { resourceLimits });
-    const fail = (why: string): void => {
-      if (worker === this.worker) this.abandon(new Refusal(why));
-    };
-    worker.on('message', (result: unknown) => {
+  private spawn(): HostWorker {
+    const onMessage = (result: unknown): void => {
       if (worker !== this.worker) return;
       this.running?.resolve(result);
       this.running = undefined;
       this.startNext();
-    });
-    worker.on('error', (error: NodeJS.ErrnoException) =>
-      fail(
-        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? `it needed over ${this.limits.megabytes} MB of memory, which is the limit`
-          : `its worker failed: ${error.message}`,
-      ),
-    );
-    worker.on('exit', (status) => fail(`its worker ended with status ${status}`));
+    };
+    const onFailure = (why: string): void => {
+      if (worker === this.worker) this.abandon(new Refusal(why));
+    };
+    const worker = this.host.startWorker({ onMessage, onFailure }, this.limits.megabytes);
     return worker;
   }
 
   private abandonAfter(milliseconds: number, why: Error): void {
     clearTimeout(this.timer);
-    if (this.worker || this.running) this.timer = setTimeout(() => this.abandon(why), milliseconds).unref();
+    if (this.worker || this.running) this.timer = setTimeout(() => this.abandon(why), milliseconds);
   }
 
   private abandon(why: Error): void {
-    void this.worker?.terminate();
+    this.worker?.terminate();
     this.running?.reject(why);
     this.worker = this.running = undefined;
     this.startNext();

@@ -1,28 +1,54 @@
-/** The server's state: the connection, the settings, the open documents and the workers. */
-import type { ClientCapabilities, Connection } from 'vscode-languageserver';
-import type { Configuration } from '../driver/lowering';
+/** The server's state, and its side of the conversation with the client. */
+import {
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  ShowMessageNotification,
+  type CancellationToken,
+  type ClientCapabilities,
+  type Connection,
+  type WorkDoneProgressParams,
+  type WorkDoneProgressReporter,
+} from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
-import type { TargetChoice } from '../target/target';
+import type { Host } from '../host/host';
+import type { InitializationOptions } from '../protocol/initialization';
+import type { Notification, Request } from '../protocol/messages';
 import type { OpenDocument } from './open-document';
+import { withValidPositions } from './positions';
 import { readSettings, type Settings } from './settings';
 import { fileNameOf } from './view-uri';
-import { WorkerQueue } from './worker-queue';
+import { Cancelled, WorkerQueue } from './worker-queue';
+
+export interface ServerHost extends Host {
+  /** Returns the address of a file that lasts as long as the server. Absent where there is no disk. */
+  writeTemporary?(name: string, text: string): string;
+}
+
+/** One request that is being answered. */
+export interface Call {
+  readonly signal: AbortSignal;
+  /** Does nothing unless the client asked for progress. */
+  progress(fraction: number, message?: string): void;
+}
 
 export class Workspace {
   readonly documents = new Map<string, OpenDocument>();
-  /** Two threads, so that what the user waits for does not queue behind a check. Each starts when first needed. */
+  /** Two threads, so that what the user waits for does not queue behind a check. */
   readonly background: WorkerQueue;
   readonly foreground: WorkerQueue;
   settings: Settings = readSettings(undefined);
   client: ClientCapabilities = {};
-  showsPictures = false;
+  options: InitializationOptions = {};
+  /** The document that was last opened, edited or asked about. */
+  lastUsed: string | undefined;
 
   constructor(
     readonly connection: Connection,
-    workerScript: string,
+    readonly host: ServerHost,
   ) {
-    this.background = new WorkerQueue(workerScript);
-    this.foreground = new WorkerQueue(workerScript);
+    this.background = new WorkerQueue(host);
+    this.foreground = new WorkerQueue(host);
   }
 
   opened(uri: string): OpenDocument {
@@ -31,8 +57,58 @@ export class Workspace {
     return document;
   }
 
-  configurationOf(document: OpenDocument, override?: TargetChoice): Configuration {
-    return { target: document.chosen(override).target, dispatch: this.settings.dispatch };
+  answer<Params extends object, Result>(
+    { method }: Request<Params, Result>,
+    handler: (params: Params, call: Call) => NoInfer<Result> | Promise<NoInfer<Result>>,
+  ): void {
+    this.connection.onRequest(method, (given: Params | undefined, token: CancellationToken): Promise<unknown> => {
+      const params = withValidPositions(given ?? ({} as Params));
+      const { workDoneToken } = params as WorkDoneProgressParams;
+      const reporter = this.connection.window.attachWorkDoneProgress(workDoneToken);
+      return this.respond(token, reporter, (call) => handler(params, call));
+    });
+  }
+
+  /** Gives `work` its cancellation and its progress, and turns a refusal into an error for the user. */
+  async respond<Result>(
+    token: CancellationToken | undefined,
+    reporter: WorkDoneProgressReporter,
+    work: (call: Call) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const abort = new AbortController();
+    const subscription = token?.onCancellationRequested(() => abort.abort(new Cancelled()));
+    if (token?.isCancellationRequested) abort.abort(new Cancelled());
+    let reported = '0 ';
+    function progress(fraction: number, message = ''): void {
+      const percentage = Math.min(100, Math.floor(100 * fraction));
+      if (reported !== `${percentage} ${message}`) reporter.report(percentage, message);
+      reported = `${percentage} ${message}`;
+    }
+
+    reporter.begin('Slang IR', 0, undefined, true);
+    try {
+      return await work({ signal: abort.signal, progress });
+    } catch (error) {
+      if (error instanceof Cancelled) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+      if (error instanceof Refusal) throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+      throw error;
+    } finally {
+      reporter.done();
+      subscription?.dispose();
+    }
+  }
+
+  ask<Params, Result>({ method }: Request<Params, Result>, params: NoInfer<Params>): Promise<Result> {
+    return this.connection.sendRequest(method, params);
+  }
+
+  /** A client that has not asked for our notifications would complain of them. */
+  notify<Params>({ method }: Notification<Params>, params: NoInfer<Params>): void {
+    if (this.options.notifications) void this.connection.sendNotification(method, params);
+  }
+
+  tell(message: string, type: MessageType = MessageType.Info): void {
+    void this.connection.sendNotification(ShowMessageNotification.type, { type, message });
   }
 
   /** Has the editor ask again for what it shows, if it can. */

@@ -1,0 +1,19 @@
+/** The features of the client. Each registers its own commands and listeners. */
+import { registerDumpCommands } from './dumps';
+import type { Parts } from './parts';
+import { registerPreview } from './preview';
+import { treatReloadsAsSaves } from './reloads';
+import { registerRun } from './run';
+import { serveFiles } from './served-files';
+import { registerTargetPicker } from './target-picker';
+import { registerViewFiles } from './view-files';
+
+export const FEATURES: readonly ((parts: Parts) => void)[] = [
+  registerViewFiles,
+  serveFiles,
+  treatReloadsAsSaves,
+  registerTargetPicker,
+  registerPreview,
+  registerRun,
+  registerDumpCommands,
+];

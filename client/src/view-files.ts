@@ -1,0 +1,81 @@
+/**
+ * The server's read-only documents, as a file system. VS Code restores the tabs of a file system after a reload, but
+ * not those of the content provider that the language client would use.
+ */
+import {
+  Disposable,
+  EventEmitter,
+  FileChangeType,
+  FileSystemError,
+  FileType,
+  Uri,
+  workspace,
+  type FileChangeEvent,
+  type FileStat,
+  type FileSystemProvider,
+} from 'vscode';
+import { State, TextDocumentContentRefreshRequest, TextDocumentContentRequest } from 'vscode-languageclient';
+import { VIEW_SCHEME } from '../../server/src/protocol/views';
+import type { Parts } from './parts';
+import type { Server } from './server';
+
+function readOnly(uri: Uri): never {
+  throw FileSystemError.NoPermissions(uri);
+}
+
+class ViewFiles implements FileSystemProvider {
+  private readonly changed = new EventEmitter<FileChangeEvent[]>();
+  readonly onDidChangeFile = this.changed.event;
+  /** By address. VS Code reads a file again only if its time has moved on. */
+  private readonly times = new Map<string, number>();
+  private readonly startTime = Date.now();
+  readonly createDirectory = readOnly;
+  readonly writeFile = readOnly;
+  readonly delete = readOnly;
+  readonly rename = readOnly;
+
+  constructor(private readonly server: Server) {}
+
+  refresh(uri: Uri): void {
+    this.times.set(uri.toString(), this.stat(uri).mtime + 1);
+    this.changed.fire([{ type: FileChangeType.Changed, uri }]);
+  }
+
+  /** The size is not known until the document is made, and VS Code does without it. */
+  stat(uri: Uri): FileStat {
+    const mtime = this.times.get(uri.toString()) ?? this.startTime;
+    return {
+      type: uri.query ? FileType.File : FileType.Directory,
+      ctime: this.startTime,
+      mtime,
+      size: 0,
+    };
+  }
+
+  async readFile(uri: Uri): Promise<Uint8Array> {
+    const { text } = await this.server.client.sendRequest(TextDocumentContentRequest.type, { uri: uri.toString() });
+    return new TextEncoder().encode(text);
+  }
+
+  readDirectory(): [string, FileType][] {
+    return [];
+  }
+
+  watch(): Disposable {
+    return Disposable.from();
+  }
+}
+
+export function registerViewFiles({ server }: Parts): void {
+  const { client } = server;
+  const files = new ViewFiles(server);
+  server.own(
+    workspace.registerFileSystemProvider(VIEW_SCHEME, files, { isCaseSensitive: true, isReadonly: true }),
+    client.onDidChangeState(async ({ newState }) => {
+      if (newState !== State.Running) return;
+      // Each time the client starts, it installs a handler of its own, which this one must replace.
+      await client.start();
+      client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) => files.refresh(Uri.parse(uri)));
+    }),
+  );
+}

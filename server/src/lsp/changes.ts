@@ -1,0 +1,156 @@
+/** When a file's text or target changes, brings everything that shows the file up to date. Nothing else does. */
+import { Refusal } from '../base/refusal';
+import type { TargetPick } from '../protocol/targets';
+import { SourceChanged } from '../protocol/views';
+import { chooseTarget } from '../target/target';
+import type { Checker } from './checker';
+import type { OpenDocument } from './open-document';
+import { choiceOfPick } from './picks';
+import type { Sources } from './sources';
+import { fileOf } from './view-uri';
+import type { Views } from './views';
+import type { Workspace } from './workspace';
+
+/** How long typing, or the writing of a file, must pause. */
+const PAUSE_MS = 300;
+
+export class Changes {
+  /** By file. */
+  private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
+  /** The target that each document was last checked and annotated for. */
+  private readonly targets = new WeakMap<OpenDocument, string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly sources: Sources,
+    private readonly views: Views,
+    private readonly checker: Checker,
+  ) {
+    sources.disk.onChange = (file) => {
+      // The editor has its own text of an open file, and says when it has reloaded that.
+      if (!workspace.documents.has(file)) this.textChanged(file);
+    };
+  }
+
+  opened(document: OpenDocument): void {
+    const { uri, view } = document;
+    this.checker.checkNow(document);
+    this.targets.set(document, this.targetOf(document));
+    if (view) return this.follow(view.source);
+    // An editor reloads a file that has no tab only if it is watched.
+    this.sources.disk.look(uri).catch((error: unknown) => this.workspace.logFailure(error));
+    const indexed = this.sources.disk.indexed(uri);
+    const isAsIndexed = !indexed || indexed.length === document.source.text.length;
+    if (isAsIndexed && !uri.startsWith('untitled:')) this.views.refresh(uri);
+    else this.textChanged(uri);
+  }
+
+  edited(document: OpenDocument): void {
+    this.checker.checkSoon(document);
+    if (!document.view) this.afterPause(document.uri, () => this.typingPaused(document));
+  }
+
+  saved(document: OpenDocument): void {
+    document.isModified = false;
+    if (this.cancelPause(document.uri)) this.typingPaused(document);
+    this.checker.checkNow(document);
+    this.views.refresh(document.uri, ({ kind }) => kind === 'lowered');
+  }
+
+  closed(document: OpenDocument): void {
+    const { uri, view } = document;
+    this.checker.forget(document);
+    if (view) return this.views.forget(uri);
+    // The next untitled document may be given the same name.
+    if (uri.startsWith('untitled:')) this.sources.picks.clear(uri);
+    // From now on its views are made from the disk.
+    if (this.cancelPause(uri) || document.isModified) this.textChanged(uri);
+    else this.views.refresh(uri);
+  }
+
+  changedOnDisk(uri: string): void {
+    const { disk } = this.sources;
+    const file = disk.watched(uri);
+    if (file) this.afterPause(`disk ${file}`, () => disk.look(file));
+  }
+
+  pickTarget(file: string, pick: TargetPick | null): void {
+    const [wrong] = pick ? chooseTarget(choiceOfPick(pick)).unknown : [];
+    if (wrong) throw new Refusal(wrong.message);
+    if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file) ?? {});
+    else this.sources.picks.clear(file);
+    this.targetChanged(file);
+  }
+
+  settingsChanged(): void {
+    for (const file of new Set([...this.workspace.documents.keys()].map(fileOf))) this.targetChanged(file);
+  }
+
+  dispose(): void {
+    this.timers.forEach((timer) => clearTimeout(timer));
+  }
+
+  private typingPaused(document: OpenDocument): void {
+    document.settle();
+    // A preview costs a lowering, so it waits for the save when Problems does.
+    const lowers = this.checker.lowersOnType(document);
+    this.views.refresh(document.uri, ({ kind }) => lowers || kind !== 'lowered');
+    this.workspace.notify(SourceChanged, { uri: document.uri, change: 'text' });
+    this.retarget(document.uri);
+  }
+
+  private textChanged(file: string): void {
+    this.views.refresh(file);
+    this.workspace.notify(SourceChanged, { uri: file, change: 'text' });
+    if (this.documentsOf(file).length > 0) this.follow(file);
+  }
+
+  /** Reads the file behind open views, whose target it decides. A file that cannot be read says so in those views. */
+  private follow(file: string): void {
+    this.sources.dump(file).then(
+      () => this.retarget(file),
+      (error: unknown) => error instanceof Refusal || this.workspace.logFailure(error),
+    );
+  }
+
+  /** A change of text may change the directive, or what the dump shows of its target. */
+  private retarget(file: string): void {
+    if (this.documentsOf(file).some((document) => this.targets.get(document) !== this.targetOf(document)))
+      this.targetChanged(file);
+  }
+
+  private targetChanged(file: string): void {
+    for (const document of this.documentsOf(file)) {
+      this.targets.set(document, this.targetOf(document));
+      this.checker.targetChanged(document);
+    }
+    this.views.refresh(file, ({ kind }) => kind !== 'snapshot' && kind !== 'diff');
+    this.workspace.notify(SourceChanged, { uri: file, change: 'target' });
+  }
+
+  private targetOf({ uri }: OpenDocument): string {
+    return JSON.stringify(this.sources.target(uri));
+  }
+
+  private documentsOf(file: string): OpenDocument[] {
+    return [...this.workspace.documents.values()].filter(({ uri, view }) => (view?.source ?? uri) === file);
+  }
+
+  private afterPause(key: string, action: () => unknown): void {
+    this.cancelPause(key);
+    const run = async (): Promise<void> => {
+      this.timers.delete(key);
+      await action();
+    };
+    this.timers.set(
+      key,
+      setTimeout(() => run().catch((error: unknown) => this.workspace.logFailure(error)), PAUSE_MS),
+    );
+  }
+
+  /** Returns whether anything was waiting. */
+  private cancelPause(key: string): boolean {
+    clearTimeout(this.timers.get(key));
+    return this.timers.delete(key);
+  }
+}

@@ -1,0 +1,108 @@
+/** Dumps that are read from their files, a part at a time, and the watch that is kept on those files. */
+import { DidChangeWatchedFilesNotification, type Disposable } from 'vscode-languageserver';
+import { URI, Utils } from 'vscode-uri';
+import { Refusal } from '../base/refusal';
+import { dumpInFile, type Dump } from '../driver/dump/dump';
+import type { HostFile } from '../host/host';
+import { FileInfoRequest, ReadFileRequest } from '../protocol/files';
+import { fileNameOf, isViewOf } from './view-uri';
+import { Cancelled } from './worker-queue';
+import type { Call, Workspace } from './workspace';
+
+const KEPT_FILES = 8;
+
+interface Entry {
+  readonly watcher: Promise<Disposable | undefined>;
+  /** Of the file when it was last looked at, or undefined if it was missing. */
+  stamp?: string;
+  reading?: Promise<Dump>;
+  dump?: Dump;
+}
+
+export class Disk {
+  /** Least recently used first. */
+  private readonly entries = new Map<string, Entry>();
+  onChange: (file: string) => void = () => undefined;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** What is known of a file without reading it again. */
+  indexed(file: string): Dump | undefined {
+    return this.entries.get(file)?.dump;
+  }
+
+  async dump(file: string, call?: Call): Promise<Dump> {
+    const { entry, bytes } = await this.look(file);
+    if (!bytes) throw new Refusal(`${fileNameOf(file)} is not open, and is not a file that can be read`);
+    const onProgress = (done: number): void => {
+      call?.signal.throwIfAborted();
+      call?.progress(done / bytes.size);
+    };
+    const reading = (entry.reading ??= dumpInFile(bytes, { onProgress }));
+    try {
+      const dump = await reading;
+      if (entry.reading === reading) entry.dump = dump;
+      return dump;
+    } catch (error) {
+      if (entry.reading === reading) entry.reading = undefined;
+      // The request that began the reading was cancelled, but this one was not.
+      if (error instanceof Cancelled && !call?.signal.aborted) return this.dump(file, call);
+      throw error;
+    }
+  }
+
+  /** Watches a file from now on, and calls `onChange` if it has changed since it was last looked at. */
+  async look(file: string): Promise<{ entry: Entry; bytes: HostFile | undefined }> {
+    const bytes = (await this.workspace.host.openFile(file)) ?? (await this.openInEditor(file));
+    const entry = this.entries.get(file) ?? { watcher: this.watch(file), stamp: bytes?.stamp };
+    this.entries.delete(file);
+    this.entries.set(file, entry);
+    this.dropUnused();
+    if (entry.stamp !== bytes?.stamp) {
+      Object.assign(entry, { stamp: bytes?.stamp, reading: undefined, dump: undefined });
+      this.onChange(file);
+    }
+    return { entry, bytes };
+  }
+
+  /** The watched file that a client means by `uri`, which it may have spelled another way. */
+  watched(uri: string): string | undefined {
+    const wanted = URI.parse(uri).toString();
+    return [...this.entries.keys()].find((file) => URI.parse(file).toString() === wanted);
+  }
+
+  private async openInEditor(uri: string): Promise<HostFile | undefined> {
+    const { workspace } = this;
+    const info = workspace.options.readsFiles && (await workspace.ask(FileInfoRequest, { uri }));
+    if (!info) return undefined;
+    async function read(start: number, length: number): Promise<Uint8Array> {
+      const binary = atob(await workspace.ask(ReadFileRequest, { uri, start, length }));
+      return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+    }
+    return { size: info.size, stamp: `${info.size} ${info.modified}`, read };
+  }
+
+  private async watch(file: string): Promise<Disposable | undefined> {
+    const { client, connection } = this.workspace;
+    const support = client.workspace?.didChangeWatchedFiles;
+    const uri = URI.parse(file);
+    if (!support?.dynamicRegistration || uri.scheme === 'untitled') return undefined;
+    const pattern = Utils.basename(uri).replace(/[*[\]{}]/g, '?');
+    // Only a relative pattern reaches a file outside the workspace.
+    const globPattern = support.relativePatternSupport
+      ? { baseUri: Utils.dirname(uri).toString(), pattern }
+      : `**/${pattern}`;
+    return connection.client
+      .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern }] })
+      .catch((error: unknown) => void this.workspace.logFailure(error));
+  }
+
+  private dropUnused(): void {
+    const documents = [...this.workspace.documents.values()];
+    for (const [file, { watcher }] of [...this.entries].slice(0, -KEPT_FILES)) {
+      if (documents.some(({ uri, view }) => uri === file || isViewOf(view, file))) continue;
+      this.entries.delete(file);
+      void watcher.then((registration) => registration?.dispose());
+    }
+  }
+}

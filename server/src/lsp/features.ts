@@ -1,0 +1,15 @@
+/** The features of the server. Each registers its own requests, commands and views. */
+import { provideDumpRequests } from './dump-requests';
+import { provideLanguageFeatures } from './language-features';
+import { provideLoweringRequests } from './lowering-requests';
+import { provideRunRequests } from './run-requests';
+import type { Services } from './services';
+import { provideTargetRequests } from './target-requests';
+
+export const FEATURES: readonly ((services: Services) => void)[] = [
+  provideLanguageFeatures,
+  provideTargetRequests,
+  provideLoweringRequests,
+  provideRunRequests,
+  provideDumpRequests,
+];

@@ -1,0 +1,80 @@
+/**
+ * The text and the target of each file, whether it is open or only on disk. A preview, a snapshot or a diff has no
+ * target of its own: it has its file's.
+ */
+import { Refusal } from '../base/refusal';
+import type { Dump } from '../driver/dump/dump';
+import { detectedChoice, type Outline } from '../driver/dump/outline';
+import { outlineOf } from '../driver/dump/scanner';
+import type { Configuration } from '../driver/lowering';
+import type { TargetPick } from '../protocol/targets';
+import { readDirective } from '../syntax/directive';
+import { choiceOfDirective, chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
+import { Disk } from './disk';
+import { choiceOfPick, Picks } from './picks';
+import { findNamed } from './snapshot-names';
+import { fileOf, viewOf, type View } from './view-uri';
+import type { Call, Workspace } from './workspace';
+
+export class Sources {
+  readonly disk: Disk;
+  readonly picks: Picks;
+
+  constructor(private readonly workspace: Workspace) {
+    this.disk = new Disk(workspace);
+    this.picks = new Picks(workspace);
+  }
+
+  /** The file behind `uri`, as it is now. */
+  async dump(uri: string, call?: Call): Promise<Dump> {
+    const file = fileOf(uri);
+    const document = this.workspace.documents.get(file);
+    if (document) return document.dump;
+    const dump = await this.disk.dump(file, call);
+    if (dump.whyNotIr) throw new Refusal(dump.whyNotIr);
+    return dump;
+  }
+
+  /** Undefined for a file that is neither open nor indexed yet. */
+  outline(file: string): Outline | undefined {
+    const document = this.workspace.documents.get(file);
+    return document ? outlineOf(document.source) : this.disk.indexed(file);
+  }
+
+  /** The number in its file of the snapshot that a view shows, if the file still has it. */
+  indexShownBy({ source, snapshot, side, before, kind }: View): number | undefined {
+    const outline = this.outline(source);
+    if (!outline || snapshot === undefined) return undefined;
+    const index = findNamed(outline, snapshot)?.index;
+    if (kind !== 'diff' || side !== 'before') return index;
+    if (before === undefined) return index && index > 1 ? index - 1 : undefined;
+    return before === null ? undefined : findNamed(outline, before)?.index;
+  }
+
+  /** `index` matters only in a dump that holds programs for several targets. A view knows its own. */
+  target(uri: string, index?: number): ChosenTarget {
+    const view = viewOf(uri);
+    const file = view?.source ?? uri;
+    const outline = this.workspace.documents.get(file)?.settledOutline ?? this.disk.indexed(file);
+    const pick = this.pickOf(file);
+    return chooseTarget(
+      pick ? choiceOfPick(pick) : {},
+      this.directiveOf(file) ?? {},
+      outline ? detectedChoice(outline, view ? this.indexShownBy(view) : index) : {},
+      this.workspace.settings.choice,
+    );
+  }
+
+  configuration(uri: string, index?: number): Configuration {
+    return { target: this.target(uri, index).target, dispatch: this.workspace.settings.dispatch };
+  }
+
+  pickOf(file: string): TargetPick | undefined {
+    return this.picks.of(file, this.directiveOf(file));
+  }
+
+  directiveOf(file: string): TargetChoice | undefined {
+    const head = this.workspace.documents.get(file)?.source.text ?? this.disk.indexed(file)?.head;
+    return head === undefined ? undefined : choiceOfDirective(readDirective(head));
+  }
+}

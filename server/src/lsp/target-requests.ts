@@ -1,0 +1,74 @@
+/** The requests about a file's target, and about the snapshot at the cursor. */
+import type { Position } from 'vscode-languageserver';
+import { Refusal } from '../base/refusal';
+import { SWITCHES_ALREADY_CHOSEN } from '../driver/preview';
+import { SetTargetRequest, StatusRequest, TargetsRequest, type Status, type TargetPick } from '../protocol/targets';
+import { isLinked } from '../syntax/snapshot-index';
+import { TARGET_NAMES } from '../target/capabilities';
+import { profilesOf } from '../target/target';
+import type { OpenDocument } from './open-document';
+import type { Services } from './services';
+import { fileOf } from './view-uri';
+
+export function provideTargetRequests({ workspace, sources, changes, commands }: Services): void {
+  function statusOf(document: OpenDocument, position: Position): Status {
+    const { uri, view } = document;
+    const file = fileOf(uri);
+    const index = view ? sources.indexShownBy(view) : document.snapshotAt(position).index;
+    const snapshots = (view ? sources.outline(file) : document.source)?.snapshots ?? [];
+    const shown = snapshots[(index ?? 0) - 1];
+    const linked = shown !== undefined && isLinked(shown);
+    const { target, assumed, targetSource, slangSource, compiledFor, contradictions } = sources.target(uri, index);
+    return {
+      target: target.name,
+      profile: target.profile,
+      capabilities: target.capabilities,
+      assumed,
+      targetSource,
+      slang: target.release,
+      slangSource,
+      picked: sources.pickOf(file) !== undefined,
+      compiledFor,
+      warnings: contradictions.map(({ message }) => message),
+      snapshot:
+        shown?.label === undefined
+          ? undefined
+          : { index: shown.index, count: snapshots.length, label: shown.label, linked },
+      dump: snapshots.length > 1 || view?.kind === 'snapshot' || view?.kind === 'diff' ? file : undefined,
+      caveat: linked ? SWITCHES_ALREADY_CHOSEN : undefined,
+    };
+  }
+
+  async function setTarget(uri: string, pick: TargetPick | null): Promise<null> {
+    // The pick is tied to the file's directive, which must have been read.
+    await sources.dump(uri);
+    changes.pickTarget(fileOf(uri), pick);
+    return null;
+  }
+
+  workspace.answer(StatusRequest, ({ uri, position }) => {
+    const document = workspace.documents.get(uri);
+    if (!document) return null;
+    // The user has come to this snapshot. In a large dump it has no lenses or folds until it is parsed.
+    const snapshot = document.snapshotAt(position);
+    if (document.source.snapshots.length > 1 && !document.source.parsedSnapshots.includes(snapshot.index)) {
+      document.source.treeOf(snapshot);
+      workspace.refresh('codeLens', 'foldingRange');
+    }
+    return statusOf(document, position);
+  });
+
+  workspace.answer(TargetsRequest, () => TARGET_NAMES.map((name) => ({ name, profiles: profilesOf(name) })));
+
+  workspace.answer(SetTargetRequest, ({ uri, pick }) => setTarget(uri, pick));
+
+  commands.add({
+    id: 'slir.selectTarget',
+    execute({ uri, options: { target, profile } }) {
+      if (typeof target !== 'string')
+        throw new Refusal('Name a target, as in { "target": "spirv", "profile": "spirv_1_4" }.');
+      return setTarget(uri, { target, profile: typeof profile === 'string' ? profile : undefined });
+    },
+  });
+  commands.add({ id: 'slir.clearTarget', execute: ({ uri }) => setTarget(uri, null) });
+}

@@ -1,0 +1,31 @@
+/** Running one function, before and after lowering. */
+import type { Location } from 'vscode-languageserver';
+import { request, type AtPosition, type InDocument } from './messages';
+
+export interface RunTarget {
+  readonly snapshot: number;
+  readonly function: string;
+  readonly label: string;
+  readonly parameters: readonly string[];
+  readonly buffers: readonly string[];
+}
+
+export interface RunParams extends InDocument, Pick<RunTarget, 'snapshot' | 'function'> {
+  readonly args: string;
+  readonly buffers: Readonly<Record<string, string>>;
+}
+
+export interface RunResult {
+  readonly before: string;
+  /** Absent if the run before lowering did not return. */
+  readonly after?: string;
+  readonly changedBy?: string;
+  /** The above as a sentence, to follow the call. */
+  readonly summary: string;
+  /** Where a run stopped, innermost first. */
+  readonly stack: readonly { readonly function: string; readonly location: Location }[];
+}
+
+export const RunTargetRequest = request<AtPosition, RunTarget | null>('slir/runTarget');
+
+export const RunRequest = request<RunParams, RunResult>('slir/run');

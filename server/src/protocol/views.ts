@@ -1,0 +1,27 @@
+/** The read-only documents that the server makes from a file, and what tells a client that they are out of date. */
+import { notification, request, type InDocument } from './messages';
+
+export const VIEW_SCHEME = 'slir-view';
+
+/** Two read-only documents to show as a diff. */
+export interface DiffViews {
+  readonly before: string;
+  readonly after: string;
+  readonly title: string;
+}
+
+/** One of a series of diffs. */
+export interface Step extends DiffViews {
+  readonly label: string;
+  readonly note?: string;
+  readonly added: number;
+  readonly removed: number;
+}
+
+/** The file behind each document. That of a file is itself. */
+export const FilesOfRequest = request<{ readonly uris: readonly string[] }, string[]>('slir/filesOf');
+
+/** The series that the document `uri` is a step of, as it is now. */
+export const StepsOfRequest = request<InDocument, Step[]>('slir/stepsOf');
+
+export const SourceChanged = notification<InDocument & { readonly change: 'text' | 'target' }>('slir/sourceChanged');
