@@ -16,9 +16,9 @@ export const SHOWS_VIEWS = { workspace: { textDocumentContent: {} } };
 export async function startServer({ worker = resolve('dist/worker.js'), ...client } = {}) {
   const up = new PassThrough();
   const down = new PassThrough();
-  const folder = scratchFolder();
+  let folder;
   function writeTemporary(name, text) {
-    const path = join(folder, name.replace('/', '-'));
+    const path = join((folder ??= scratchFolder()), name.replace('/', '-'));
     writeFileSync(path, text);
     return pathToFileURL(path).href;
   }

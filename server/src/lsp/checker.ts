@@ -2,7 +2,6 @@
  * Schedules checks and publishes their diagnostics. Whatever changes a document or its target cancels
  * the check under way, and a cancelled check publishes nothing, so no diagnostic is ever stale.
  */
-import { excerptOf } from '../driver/excerpt';
 import { capped, checkChoice, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { memo } from '../base/collections';
 import { toProtocol } from '../features/annotations/diagnostics';
@@ -92,12 +91,12 @@ export class Checker {
     if (document.view && 'selector' in document.view) return 'this view shows only a part of its module';
     const round = this.rounds.get(document) ?? this.restart(document);
     void memo(round.factsUnderWay, snapshot.index, async () => {
-      const request = {
-        snapshot: excerptOf(document.source, snapshot),
-        configuration: this.sources.configuration(document.uri, snapshot.index),
-      };
-      const facts = await this.workspace.background
-        .run('facts', request, round.abort.signal)
+      const configuration = this.sources.configuration(document.uri, snapshot.index);
+      const facts = await this.sources
+        .excerpt(document, snapshot.index)
+        .then((excerpt) =>
+          this.workspace.background.run('facts', { snapshot: excerpt, configuration }, round.abort.signal),
+        )
         .catch((error: Error) => void (round.failure = error.message));
       if (!facts || round.abort.signal.aborted) return;
       document.facts.set(snapshot.index, { facts, version: document.text.version });
@@ -124,18 +123,16 @@ export class Checker {
     const others = workspace.settings.otherTargets.map((choice) =>
       chooseTarget({ ...choice, slang: configuration.target.release }),
     );
-    const request = {
-      snapshots: snapshots.map((each) => ({
-        ...excerptOf(source, each),
-        target: sources.target(uri, each.index).target,
-      })),
-      configuration,
-      otherTargets: others.filter(({ unknown }) => unknown.length === 0).map(({ target }) => target),
-      lowers,
-      checksText,
-    };
-    const done = workspace.background
-      .run('problems', request, round.abort.signal)
+    const otherTargets = others.filter(({ unknown }) => unknown.length === 0).map(({ target }) => target);
+    const excerpts = snapshots.map(async ({ index }) => ({
+      ...(await sources.excerpt(document, index)),
+      target: sources.target(uri, index).target,
+    }));
+    const done = Promise.all(excerpts)
+      .then((all) => {
+        const request = { snapshots: all, configuration, otherTargets, lowers, checksText };
+        return workspace.background.run('problems', request, round.abort.signal);
+      })
       .catch((error: Error) => {
         if (!(error instanceof Cancelled)) round.failure = error.message;
         return undefined;

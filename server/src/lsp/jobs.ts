@@ -8,7 +8,7 @@ import { findProblems } from '../driver/check/problems';
 import type { Call } from '../driver/run/runner';
 import { compare, type Comparison } from '../driver/run/running';
 import { sideOf, type ChangeSize, type Selector } from '../diff/align';
-import { passesThrough } from '../passes/pipeline';
+import { SPECIALIZATION } from '../passes/pipeline';
 
 export interface Sides {
   readonly before: string;
@@ -37,8 +37,7 @@ function transitions({ snapshot, configuration }: Lowerable): (Sides & { pass: s
 export const JOBS = {
   problems: findProblems,
   facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
-    lower(parseExcerpt(snapshot), configuration, { passes: passesThrough('specialize-generics'), verifies: false })
-      .facts,
+    lower(parseExcerpt(snapshot), configuration, { passes: SPECIALIZATION, verifies: false }).facts,
   preview: renderPreview,
   steps: (request: Lowerable): (ChangeSize & { pass: string })[] =>
     transitions(request)

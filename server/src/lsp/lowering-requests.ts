@@ -1,6 +1,7 @@
 /** The requests for previews, and for the lowering step by step. */
 import { Refusal } from '../base/refusal';
 import type { Dump } from '../driver/dump/dump';
+import { withIdRecord } from '../driver/recorded-ids';
 import {
   LoweredRangesRequest,
   LoweringStepsRequest,
@@ -44,7 +45,10 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
   async function lowerable({ source, snapshot }: InSnapshot): Promise<Lowerable> {
     const dump = await sources.dump(source);
     const { index } = snapshotNamed(dump, snapshot);
-    return { snapshot: await dump.excerpt(index), configuration: sources.configuration(source, index) };
+    return {
+      snapshot: await withIdRecord(dump, await dump.excerpt(index)),
+      configuration: sources.configuration(source, index),
+    };
   }
 
   async function stepsOf({ source, snapshot }: InSnapshot, { signal }: Call): Promise<Step[]> {

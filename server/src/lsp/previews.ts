@@ -2,9 +2,9 @@
 import type { Location, Position, Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Span } from '../base/diagnostic';
-import { Refusal } from '../base/refusal';
 import type { Dump } from '../driver/dump/dump';
 import type { SnapshotSummary } from '../driver/dump/outline';
+import { withIdRecord } from '../driver/recorded-ids';
 import type { LoweredRanges } from '../protocol/lowering';
 import { snapshotViewUri } from './dump-views';
 import type { OpenDocument } from './open-document';
@@ -98,7 +98,7 @@ export class Previews {
     const dump = await this.sources.dump(file);
     const snapshot = snapshotNamed(dump, view.snapshot);
     const { text, origins } = await this.workspace.foreground.run('preview', {
-      snapshot: await dump.excerpt(snapshot.index),
+      snapshot: await withIdRecord(dump, await dump.excerpt(snapshot.index)),
       configuration: this.sources.configuration(uri),
       fileName: fileNameOf(file),
       targetIsAssumed: this.sources.target(uri).assumed,

@@ -26,7 +26,7 @@ export function provideRunRequests({ workspace, sources, commands }: Services): 
       return { name, words };
     });
     const request = {
-      snapshot: document.excerpt(params.snapshot),
+      snapshot: await sources.excerpt(document, params.snapshot),
       configuration: sources.configuration(params.uri, params.snapshot),
       call: { function: params.function, args: params.args, buffers },
     };

@@ -7,10 +7,12 @@ import type { Dump } from '../driver/dump/dump';
 import { detectedChoice, type Outline } from '../driver/dump/outline';
 import { outlineOf } from '../driver/dump/scanner';
 import type { Configuration } from '../driver/lowering';
+import { withIdRecord, withIdRecordIn, type WithIdRecord } from '../driver/recorded-ids';
 import type { TargetPick } from '../protocol/targets';
 import { readDirective } from '../syntax/directive';
 import { choiceOfDirective, chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
 import { Disk } from './disk';
+import type { OpenDocument } from './open-document';
 import { choiceOfPick, Picks } from './picks';
 import { findNamed } from './snapshot-names';
 import { fileOf, viewOf, type View } from './view-uri';
@@ -33,6 +35,16 @@ export class Sources {
     const dump = await this.disk.dump(file, call);
     if (dump.whyNotIr) throw new Refusal(dump.whyNotIr);
     return dump;
+  }
+
+  /** A snapshot of an open document, with the IDs that the rest of its dump records. */
+  async excerpt(document: OpenDocument, index: number): Promise<WithIdRecord> {
+    const { view, source } = document;
+    const excerpt = document.excerpt(index);
+    if (view?.kind !== 'snapshot') return withIdRecordIn(source, excerpt);
+    const dump = await this.dump(view.source);
+    const { idRecord } = await withIdRecord(dump, { ...excerpt, index: this.indexShownBy(view) ?? 0 });
+    return { ...excerpt, idRecord };
   }
 
   /** Undefined for a file that is neither open nor indexed yet. */
