@@ -11,7 +11,7 @@ import { wholeSpan } from '../model/cursor';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 export function inactiveCases(doc: DocumentModel, model: SnapshotModel): Diagnostic[] {
-  const target = doc.host.target();
+  const target = doc.host.target(model.range);
   const entries = new Set(model.withOpcode(Op.targetSwitch).flatMap((inst) => inst.parent?.parent?.children[0] ?? []));
   return [...entries]
     .flatMap((entry) => discardedSpans(entry, target))

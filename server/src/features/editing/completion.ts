@@ -125,7 +125,9 @@ function operands(doc: DocumentModel, context: TypingContext, list: OpenList): C
   const sort = operandAt(opcode, list.operands.length)?.sort;
   if (sort === 'block' || sort === 'structure') return named(valuesInScope(context, (role) => role === 'block'));
   if (sort === 'capability')
-    return words([...new Set([DEFAULT_CASE, ...TARGET_NAMES, ...capabilityNames(doc.host.target().release)])]);
+    return words([
+      ...new Set([DEFAULT_CASE, ...TARGET_NAMES, ...capabilityNames(doc.host.target(context.model.range).release)]),
+    ]);
   if (sort === 'key') return named(keysAtHand(context, list) ?? valuesInScope(context, (role) => role === 'key'));
   if (sort === 'type') return types(context);
   if (opcode?.kind === 'type')

@@ -13,7 +13,8 @@ export function literalParagraphs({ doc }: HoverContext, { value, path, model, i
   const [owner, user] = [path.at(-3), path.at(-2)].map((node) => node && model.views.of(item, node));
   if (!user) return [];
   if (owner && is(user, Op.export, Op.import)) return [linkageParagraph(owner, stringOf(operandsOf(user).linkageName))];
-  const decoded = decodeOperand(user.op, user.operands.indexOf(value), value, doc.host.target().release);
+  const { release } = doc.host.target(model.range);
+  const decoded = decodeOperand(user.op, user.operands.indexOf(value), value, release);
   return decoded ? [`${code(decoded.name)}: the ${decoded.noun} with the number ${value.literal}.`] : [];
 }
 

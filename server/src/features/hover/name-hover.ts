@@ -42,7 +42,7 @@ function declarationOf(value: Value): string {
 const DETAILS = opTable<SyntaxView, [HoverContext], Paragraphs>({
   bitCast: (cast, context) => castParagraphs(context, cast),
   reinterpret: (cast, context) => castParagraphs(context, cast),
-  targetSwitch: (inst, { doc }) => switchParagraphs(inst, doc.host.target()),
+  targetSwitch: (inst, { doc, model }) => switchParagraphs(inst, doc.host.target(model.range)),
   lookupWitness: (lookup, context) => [
     ...lookupParagraphs(context, lookup),
     ...(roleOf(lookup) === 'type' ? typeParagraphs(context, lookup) : []),

@@ -19,7 +19,7 @@ export function opcodeParagraphs(context: HoverContext, { value, path, model, it
   const user = parent && model.views.of(item, parent);
   // A capability's name is written as an opcode is.
   if (user?.op === Op.targetSwitch && value.form === 'inline') {
-    return [codeBlock(spelling), ...switchParagraphs(user, doc.host.target())];
+    return [codeBlock(spelling), ...switchParagraphs(user, doc.host.target(model.range))];
   }
   const opcode = infoOf(value.op);
   if (!opcode) {
@@ -37,8 +37,8 @@ export function opcodeParagraphs(context: HoverContext, { value, path, model, it
   return [codeBlock(signatureOf(opcode)), ...body, renamed];
 }
 
-function operandList({ doc }: HoverContext, inst: SyntaxView, opcode: OpcodeInfo): string {
-  const { release } = doc.host.target();
+function operandList({ doc, model }: HoverContext, inst: SyntaxView, opcode: OpcodeInfo): string {
+  const { release } = doc.host.target(model.range);
   const entries = inst.operands.slice(0, MAX_OPERANDS).flatMap((operand, at) => {
     const name = operandAt(opcode, at)?.name;
     if (!name) return [];

@@ -16,7 +16,8 @@ export interface KnownFacts {
 }
 
 export interface Host {
-  target(): Target;
+  /** A dump may hold programs for several targets. With no snapshot, the target of the file as a whole. */
+  target(snapshot?: SnapshotRange): Target;
   /** Asking for facts that are not there starts a lowering. A string says why there are none. */
   factsOf(snapshot: SnapshotRange): KnownFacts | string;
 }
