@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { Refusal } from '../base/refusal';
-import { abbreviate, listed, plural, printable } from '../base/text';
+import { printable } from '../base/text';
 import { unifiedDiff } from '../diff/align';
 import type { Selector } from '../diff/identity';
 import { markChanges, withCarets, type MarkedLine } from '../diff/marks';
 import { alignTexts, differInDebugInfo } from '../driver/diff/changes';
-import { compareDumps, type DumpComparison, type Pass, type PassPair } from '../driver/diff/compare-dumps';
+import { compareDumps, summarize, type Pass } from '../driver/diff/compare-dumps';
 import type { Dump } from '../driver/dump/dump';
 import { findSnapshot, pickSnapshot, titleOf } from '../syntax/snapshot-index';
 import { nameOf, openDump } from './input';
@@ -87,7 +87,7 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
     });
   }
   const names = { a: nameOf(fileA), b: nameOf(fileB) };
-  say(summarize(comparison, names).join('\n'));
+  say(summarize(comparison, names).join('\n') + (first ? '\n' : ''));
   if (first) printDiff(`${names.a}, ${titleOf(first.a)}`, `${names.b}, ${titleOf(first.b)}`, lines);
 }
 
@@ -99,24 +99,6 @@ async function openSecondDump(file: string, first: Dump): Promise<Dump> {
     const isSnapshot = error instanceof Refusal && findSnapshot(first.snapshots, file) !== undefined;
     throw isSnapshot ? new Refusal(`Give a second snapshot to compare '${file}' with, or two files.`) : error;
   }
-}
-
-function summarize(comparison: DumpComparison, names: Record<keyof PassPair, string>): string[] {
-  const { first, lastEqual, compared } = comparison;
-  const unpaired = (side: keyof PassPair, passes: readonly Pass[]): string[] => {
-    // Where the dumps part, only the passes since they last agreed can be the cause.
-    const isRelevant = ({ index }: Pass): boolean =>
-      !first || (index > (lastEqual?.[side].index ?? 0) && index <= first[side].index);
-    const titles = passes.filter(isRelevant).map(titleOf);
-    return titles.length > 0 ? [`Only ${names[side]} has ${abbreviate(listed(titles), 400)}.`] : [];
-  };
-  const notes = [...unpaired('a', comparison.onlyInA), ...unpaired('b', comparison.onlyInB)];
-  if (!first) return [`The dumps do not differ in the ${plural(compared, 'pair')} of snapshots compared.`, ...notes];
-
-  const isSamePass = first.a.label === first.b.label && first.a.label !== undefined;
-  const where = isSamePass ? `first differ in ${first.a.label}` : 'differ in their last snapshots';
-  const agreement = lastEqual?.a.label ? [`They last agree in ${lastEqual.a.label}.`] : [];
-  return [`The dumps ${where}.`, ...agreement, ...notes, ''];
 }
 
 function printDiff(before: string, after: string, lines: readonly string[]): void {

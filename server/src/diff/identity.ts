@@ -46,7 +46,7 @@ export interface Selector {
   readonly name: string;
   /** Tells overloads apart, for as long as the compiler keeps it. */
   readonly linkage?: string;
-  /** Picks just this global, however many share its source name. */
+  /** Picks just this global, however many share its source name. `name` may then go on to give its type. */
   readonly exact?: NamePair;
 }
 
@@ -55,7 +55,11 @@ export function select<V extends Value>(
   side: keyof NamePair,
   { name, linkage, exact }: Selector,
 ): V[] {
-  if (exact) return globals.filter((global) => global.name !== undefined && global.name === exact[side]);
+  if (exact) {
+    // In a dump that has been written again, the `%name` may be that of another function.
+    const isMeant = (global: V): boolean => global.name === exact[side] && name.startsWith(displayName(global));
+    return exact[side] === undefined ? [] : globals.filter(isMeant);
+  }
   const linked = globals.filter((global) => linkageOfGlobal(global) === (linkage ?? name));
   if (linked.length > 0) return linked;
   const named = globals.filter(

@@ -37,6 +37,12 @@ export function diffListings(request: DiffRequest): Record<Side, Listing> {
   return { before: alignment.listing('before', request.selector), after: alignment.listing('after', request.selector) };
 }
 
+/** The same, as text alone. */
+export function diffTexts(request: DiffRequest): Sides {
+  const { before, after } = diffListings(request);
+  return { before: before.text && `${before.text}\n`, after: after.text && `${after.text}\n` };
+}
+
 /** For two snapshots whose diff is empty: whether it would show something with their debug instructions in. */
 export function differInDebugInfo({ before, after, selector }: DiffRequest): boolean {
   if (![before, after].some((text) => text.includes('Debug'))) return false;

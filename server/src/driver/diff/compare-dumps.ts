@@ -1,10 +1,12 @@
 /** Finds the first pass after which two dumps differ: those of two compilers, two targets or two sets of flags. */
 import { diffArrays } from 'diff';
 import { groupBy, memo } from '../../base/collections';
+import { abbreviate, listed, plural } from '../../base/text';
 import { sizeOfChange } from '../../diff/align';
 import type { Selector } from '../../diff/identity';
 import { MAX_EDITS } from '../../diff/match-locals';
 import type { DiffOptions } from '../../diff/read';
+import { titleOf } from '../../syntax/snapshot-index';
 import type { Dump, SnapshotSummary } from '../dump/dump';
 import { alignTexts, type DiffRequest } from './changes';
 
@@ -136,4 +138,23 @@ export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {
     return dump.snapshots.filter((snapshot) => !paired.has(snapshot)).map(passOf);
   };
   return { first, lastEqual, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
+}
+
+/** In sentences. `names` are those of the two files. */
+export function summarize(comparison: DumpComparison, names: Record<keyof PassPair, string>): string[] {
+  const { first, lastEqual, compared } = comparison;
+  const unpaired = (side: keyof PassPair, passes: readonly Pass[]): string[] => {
+    // Where the dumps part, only the passes since they last agreed can be the cause.
+    const isRelevant = ({ index }: Pass): boolean =>
+      !first || (index > (lastEqual?.[side].index ?? 0) && index <= first[side].index);
+    const titles = passes.filter(isRelevant).map(titleOf);
+    return titles.length > 0 ? [`Only ${names[side]} has ${abbreviate(listed(titles), 400)}.`] : [];
+  };
+  const notes = [...unpaired('a', comparison.onlyInA), ...unpaired('b', comparison.onlyInB)];
+  if (!first) return [`The dumps do not differ in the ${plural(compared, 'pair')} of snapshots compared.`, ...notes];
+
+  const isSamePass = first.a.label === first.b.label && first.a.label !== undefined;
+  const where = isSamePass ? `first differ in ${first.a.label}` : 'differ in their last snapshots';
+  const agreement = lastEqual?.a.label ? [`They last agree in ${lastEqual.a.label}.`] : [];
+  return [`The dumps ${where}.`, ...agreement, ...notes];
 }

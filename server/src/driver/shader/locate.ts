@@ -8,9 +8,10 @@ import { pathTo } from '../../syntax/tree';
 import type { ParsedExcerpt } from '../excerpt';
 import { describeShaderLine, ShaderLines, type ShaderFile, type ShaderLine } from './shader-lines';
 
-const NO_DEBUG_INFO = 'This snapshot has no debug information. Dump the shader again with -g.';
+export const NO_LINE = 'The dump records no line of the shader for this place.';
+export const NO_DEBUG_INFO = 'This snapshot has no debug information. Dump the shader again with -g.';
 
-const hasDebugInfo = ({ text }: ParsedExcerpt): boolean => text.includes(opcodeName(Op.DebugSource));
+export const hasDebugInfo = (text: string): boolean => text.includes(opcodeName(Op.DebugSource));
 
 /** The innermost instruction, block or declaration at `offset`. A decoration counts as what it decorates. */
 function statementAt(views: SyntaxViews, offset: number): SyntaxView | undefined {
@@ -23,16 +24,16 @@ function statementAt(views: SyntaxViews, offset: number): SyntaxView | undefined
 
 /** Refuses, with the reason, if the snapshot does not say. */
 export function shaderLineAt(snapshot: ParsedExcerpt, offset: number): ShaderLine {
-  if (!hasDebugInfo(snapshot)) throw new Refusal(NO_DEBUG_INFO);
+  if (!hasDebugInfo(snapshot.text)) throw new Refusal(NO_DEBUG_INFO);
   const statement = statementAt(new SyntaxViews(snapshot.tree), offset);
   const line = statement && new ShaderLines().of(statement);
-  if (!line) throw new Refusal('The dump records no line of the shader for this place.');
+  if (!line) throw new Refusal(NO_LINE);
   return line;
 }
 
 /** Ends each message with the line of the shader that it is about, where the snapshot records one. */
 export function withShaderLines(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
-  if (diagnostics.length === 0 || !hasDebugInfo(snapshot)) return diagnostics;
+  if (diagnostics.length === 0 || !hasDebugInfo(snapshot.text)) return diagnostics;
   const views = new SyntaxViews(snapshot.tree);
   const lines = new ShaderLines();
   return diagnostics.map((diagnostic) => {

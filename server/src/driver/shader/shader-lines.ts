@@ -128,10 +128,12 @@ function agreedState([first = UNKNOWN, ...others]: readonly State[]): State {
 /** For one question. For many about one snapshot, keep a `ShaderLines`. */
 export const shaderLineOf = (value: Value): ShaderLine | undefined => new ShaderLines().of(value);
 
+/** Of a path in either Windows' style or POSIX's. */
+export const fileNameIn = (path: string): string => path.split(/[\\/]/).at(-1) ?? '';
+
 /** `light.slang:12`, or `near light.slang:12`. */
 export function describeShaderLine({ file, line, isApproximate }: ShaderLine): string {
-  const name = file.path.split(/[\\/]/).at(-1) ?? '';
-  return `${isApproximate ? 'near ' : ''}${oneLine(abbreviate(name, 100))}:${line}`;
+  return `${isApproximate ? 'near ' : ''}${oneLine(abbreviate(fileNameIn(file.path), 100))}:${line}`;
 }
 
 /** The code on that line, without its indentation, if the dump embeds it. */

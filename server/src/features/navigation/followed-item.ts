@@ -1,25 +1,21 @@
 /** The function or type that "Follow Through Passes" is about: the one named at the cursor, or around it. */
 import type { Position } from 'vscode-languageserver';
-import type { Selector } from '../../diff/align';
+import { isDeclaration, linkageOfGlobal, type Selector } from '../../diff/identity';
 import { displayName } from '../../ir/describe';
-import { Op, opSet } from '../../ir/opcodes';
-import { innermostResult, linkageOf, type Value } from '../../ir/value';
-import type { DocumentModel } from '../model/document-model';
+import type { Value } from '../../ir/value';
 import { symbolAt } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 
-const FOLLOWED = opSet(Op.func, Op.struct, Op.class, Op.interface, Op.witness_table, Op.global_var, Op.global_param);
-
-export function followedAt(doc: DocumentModel, position: Position): Selector | undefined {
+export function declarationAt(doc: DocumentModel, position: Position): Value | undefined {
   const offset = doc.offsetAt(position);
   const { tree, views } = doc.modelAt(offset);
   const item = tree.itemAt(offset);
-  const around = item && views.of(item, item.root);
-  const selectorOf = (global: Value | undefined): Selector | undefined => {
-    if (!global || global.parent || !FOLLOWED.has(innermostResult(global).op)) return undefined;
-    const name = displayName(global);
-    const linkage = linkageOf(innermostResult(global));
-    // A bare number names something else in every other snapshot.
-    return linkage || !/^%\d/.test(name) ? { name, linkage } : undefined;
-  };
-  return selectorOf(symbolAt(doc, position)?.value) ?? selectorOf(around);
+  const candidates = [symbolAt(doc, position)?.value, item && views.of(item, item.root)];
+  return candidates.find((value) => value && !value.parent && isDeclaration(value));
+}
+
+/** Its names, which outlast the snapshot but may be shared. */
+export function followedAt(doc: DocumentModel, position: Position): Selector | undefined {
+  const global = declarationAt(doc, position);
+  return global && { name: displayName(global), linkage: linkageOfGlobal(global) };
 }

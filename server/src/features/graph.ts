@@ -1,0 +1,56 @@
+/** The control-flow graph of the function at the cursor. */
+import type { Position, Range } from 'vscode-languageserver';
+import type { Span } from '../base/diagnostic';
+import { LIMITS } from '../base/limits';
+import { Refusal } from '../base/refusal';
+import { grouped } from '../base/text';
+import type { Side } from '../diff/align';
+import type { Code } from '../driver/graph/flow';
+import { codeIn, graphOf } from '../driver/graph/graph';
+import { SyntaxViews } from '../ir/text/syntax-view';
+import type { Graph } from '../protocol/graph-shape';
+import type { SourceFile } from '../syntax/source-file';
+import type { DocumentModel } from './model/document-model';
+
+/** For a document that is one side of a diff. */
+export interface DiffSides {
+  readonly ownSide: Side;
+  readonly other: SourceFile;
+  readonly debugInfo?: boolean;
+}
+
+export function codeAt(doc: DocumentModel, position: Position): Code | undefined {
+  const offset = doc.offsetAt(position);
+  const { tree, views } = doc.modelAt(offset);
+  const item = tree.itemAt(offset);
+  const func = item && codeIn(views.of(item, item.root));
+  return func && { func, slice: (span) => doc.source.slice(span) };
+}
+
+/** The two sides of a diff give one function one name. */
+function counterpartOf({ func }: Code, other: SourceFile): Code | undefined {
+  const tree = other.treeOf(other.snapshotAt(0));
+  const item = tree.globals.get(func.item.head.name ?? '')?.[0]?.item;
+  const counterpart = item && codeIn(new SyntaxViews(tree).of(item, item.root));
+  return counterpart && { func: counterpart, slice: (span) => other.slice(span) };
+}
+
+export function graphAt(doc: DocumentModel, position: Position, diff?: DiffSides): Graph<Range> | undefined {
+  const code = codeAt(doc, position);
+  if (!code) return undefined;
+  if (code.func.children.length > LIMITS.graphBlocks) {
+    const limit = grouped(LIMITS.graphBlocks);
+    throw new Refusal(
+      `This function has over ${limit} blocks, which is the limit. 'slir cfg' prints a graph of any size.`,
+    );
+  }
+  const other = diff && { ownSide: diff.ownSide, code: counterpartOf(code, diff.other) };
+  const graph = graphOf(code, { release: doc.host.target().release, debugInfo: diff?.debugInfo }, other);
+  const rangeOf = (place: Span | undefined): Range | undefined => place && doc.rangeOf(place);
+  const blocks = graph.blocks.map((block) => ({
+    ...block,
+    place: rangeOf(block.place),
+    lines: block.lines.map((line) => ({ ...line, place: rangeOf(line.place) })),
+  }));
+  return { ...graph, place: doc.rangeOf(graph.place), blocks };
+}
