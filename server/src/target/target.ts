@@ -44,7 +44,6 @@ export interface TargetChoice {
 }
 
 export const DIRECTIVE_KEYS = ['target', 'profile', 'capability', 'slang', 'buffer-layout', 'matrix-layout'] as const;
-export const ALL_KEYS = DIRECTIVE_KEYS;
 export type DirectiveKey = (typeof DIRECTIVE_KEYS)[number];
 
 export interface UnknownName {
@@ -90,8 +89,8 @@ export const canPackResources = ({ name }: Target): boolean => name === 'cpp' ||
 
 export function unknownCapability(name: string, release: Release): UnknownName {
   const unknown = unknownName('capability', name, capabilityNames(release));
-  const isNewer = capabilityNumber(name, RELEASES[0]) !== undefined;
-  return isNewer ? { ...unknown, message: `Slang ${release} has no capability '${name}'.` } : unknown;
+  const isOfOtherRelease = RELEASES.some((other) => capabilityNumber(name, other) !== undefined);
+  return isOfOtherRelease ? { ...unknown, message: `Slang ${release} has no capability '${name}'.` } : unknown;
 }
 
 function unknownName(key: DirectiveKey, value: string, valid: readonly string[], scope = ''): UnknownName {
