@@ -95,7 +95,9 @@ async function exerciseSnapshot(text: string, dump: Dump): Promise<void> {
   const isBroken = ({ code }: { code: string }): boolean => /^(syntax|.*-name|fragment|cut-off|limit)$/.test(code);
   if (!extract || check(text, { snapshot: String(excerpt.index) }).diagnostics.some(isBroken)) return;
   assert.deepEqual(
-    check(extract.text).diagnostics.filter(isBroken).map(({ code }) => code),
+    check(extract.text)
+      .diagnostics.filter(isBroken)
+      .map(({ code }) => code),
     [],
     'the extract of sound text is broken',
   );

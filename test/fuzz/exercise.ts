@@ -1,5 +1,6 @@
 /** Puts one text through everything. It throws if anything throws, or breaks a promise. */
 import assert from 'node:assert/strict';
+import { withoutColours } from '../../server/src/base/text';
 import { alignTexts } from '../../server/src/driver/diff/changes';
 import { reportLayouts } from '../../server/src/driver/layout/report';
 import { lower } from '../../server/src/driver/lowering';
@@ -42,6 +43,8 @@ const MALFORMED = [
   'branch-arguments',
 ];
 
+const visible = (text) => withoutColours(text).replace(/\s/g, '');
+
 export function exercise(text, positions = 12) {
   const diagnostics = check(text);
   assert.deepEqual(
@@ -69,7 +72,7 @@ export function exercise(text, positions = 12) {
 
   const formatted = format(new SourceFile(text));
   assert.equal(format(new SourceFile(formatted)), formatted, 'formatting is not idempotent');
-  assert.equal(formatted.replace(/\s/g, ''), text.replace(/\s/g, ''), 'formatting changed more than white space');
+  assert.equal(visible(formatted), visible(text), 'formatting changed more than white space');
   assert.equal(textOf(lower(parse(formatted), configuration).module), lowered, 'formatting changed the meaning');
 
   exerciseFeatures(documentModelOf(text), diagnostics, positions);

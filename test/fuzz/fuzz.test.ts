@@ -19,7 +19,7 @@ describe('the parser, the passes and every feature', () => {
 
   for (const { name, text } of slirFilesIn('test/fuzz/cases'))
     it(`take ${name}, at every position`, async () => {
- exercise(text, text.length + 1);
- await exerciseDump(text);
- });
+      exercise(text, text.length + 1);
+      await exerciseDump(text);
+    });
 });

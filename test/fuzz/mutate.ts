@@ -99,7 +99,12 @@ export const mutantsOf = (seeds) =>
   fc.tuple(number, steps(1, 4)).map(([seed, chosen]) => mutate(pick(seeds, seed), chosen));
 
 const FIRST_PASS = 'AFTER validateAndRemoveAssumeAddress';
-const TARGET_PASSES = ['legalizeIRForMetal', 'synthesizeActiveMask', 'lowerComInterfaces', 'removeRawDefaultConstructors'];
+const TARGET_PASSES = [
+  'legalizeIRForMetal',
+  'synthesizeActiveMask',
+  'lowerComInterfaces',
+  'removeRawDefaultConstructors',
+];
 
 /** A dump in which one pass turns `before` into `after`. */
 const program = (before, after, choice) =>

@@ -1,5 +1,4 @@
 /** Where a dump's bytes come from, and how they become text and back. */
-import { readFileSync } from 'node:fs';
 
 export interface ByteSource {
   readonly size: number;
@@ -29,5 +28,3 @@ export function encode(text: string, encoding: Encoding): Uint8Array {
   for (let at = 0; at < text.length; at++) view.setUint16(2 * at, text.charCodeAt(at), encoding === 'utf-16le');
   return new Uint8Array(view.buffer);
 }
-
-export const bytesOnDisk = (path: string): ByteSource => bytesInMemory(readFileSync(path));

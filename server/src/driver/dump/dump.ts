@@ -35,8 +35,7 @@ export interface ScanOptions {
   readonly chunkSize?: number;
 }
 
-// eslint-disable-next-line @typescript-eslint/no-unused-vars
-export function dumpInEditor(source: SourceFile, _lineAt?: (offset: number) => number): Dump {
+export function dumpInEditor(source: SourceFile): Dump {
   // The editor goes on changing `source`, and this must not change with it.
   const { original } = source;
   return dumpOf(outlineOf(source), async ({ start, end }) => original.slice(start, end));
