@@ -9,6 +9,8 @@ export interface Fix {
   readonly title: string;
   /** Their text is indented by tabs, and its lines end in `\n`. */
   readonly edits: readonly { readonly span: Span; readonly text: string }[];
+  /** A command of the server, which is run on the document after the edits. */
+  readonly command?: string;
 }
 
 export const insertion = (at: number, text: string): Fix['edits'][number] => ({ span: { start: at, end: at }, text });

@@ -18,10 +18,11 @@ export function quickFixes(doc: DocumentModel, range: Range, diagnostics: readon
   const wanted = doc.spanOf(range);
   const lineEnd = lineEndOf(doc.source.text);
   const unit = indentUnitOf(doc.source.text) ?? INDENT;
-  const action = ({ title, edits }: Fix, diagnostic?: Diagnostic): CodeAction => ({
+  const action = ({ title, edits, command }: Fix, diagnostic?: Diagnostic): CodeAction => ({
     title,
     kind: CodeActionKind.QuickFix,
     diagnostics: diagnostic && [toProtocol(doc, diagnostic)],
+    command: command === undefined ? undefined : { title, command, arguments: [doc.document.uri] },
     edit: {
       changes: {
         [doc.document.uri]: edits.map(({ span, text }) => ({
@@ -73,14 +74,16 @@ function raiseAnyValueSize(doc: DocumentModel, at: number, all: readonly Diagnos
 function switchProfile(doc: DocumentModel, target: string, profile: string): Fix {
   const directive = readDirective(doc.source.text);
   const title = `Switch to the profile ${profile}`;
-  if (!directive) return { title, edits: [insertion(0, `// slir: target=${target} profile=${profile}\n`)] };
+  // A target that the user picked for the file would override the directive.
+  const command = 'slir.clearTarget';
+  if (!directive) return { title, command, edits: [insertion(0, `// slir: target=${target} profile=${profile}\n`)] };
   const edits = Object.entries({ target, profile }).map(([key, text]) => {
     const entry = directive.entries.findLast((each) => each.key === key);
     return entry
       ? { span: { start: entry.keySpan.start, end: entry.valueSpan.end }, text: `${key}=${text}` }
       : insertion(directive.span.end, ` ${key}=${text}`);
   });
-  return { title, edits };
+  return { title, command, edits };
 }
 
 function addDefaultCase(doc: DocumentModel, { start }: Span): Fix[] {
