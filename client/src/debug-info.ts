@@ -1,0 +1,96 @@
+/** The commands that go from a dump to its shader and back, and that hide debug instructions. */
+import { commands, OverviewRulerLane, ThemeColor, Uri, ViewColumn, window, workspace, type TextEditor } from 'vscode';
+import type { AtPosition } from '../../server/src/protocol/messages';
+import { InstructionsOfLineRequest, ShaderSourceRequest, ToggleDebugRequest } from '../../server/src/protocol/reading';
+import type { Parts } from './parts';
+import { showPlace, tabOf } from './places';
+import { activeEditor, fileNameOf, inert, LANGUAGE } from './server';
+
+const MESSAGE_MS = 8000;
+
+const isIr = (editor: TextEditor | undefined): editor is TextEditor => editor?.document.languageId === LANGUAGE;
+
+const hasUnsavedChanges = (uri: string | undefined): boolean =>
+  workspace.textDocuments.some((document) => document.isDirty && document.uri.toString() === uri);
+
+export function registerDebugInfo({ server }: Parts): void {
+  const { asRange } = server.client.protocol2CodeConverter;
+  const highlight = window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
+    overviewRulerColor: new ThemeColor('editorOverviewRuler.findMatchForeground'),
+    overviewRulerLane: OverviewRulerLane.Center,
+  });
+
+  /** Where the user last was in a dump, which says what the current snapshot is. */
+  let lastPlace: AtPosition | undefined;
+  function remember(editor: TextEditor | undefined): void {
+    if (isIr(editor)) lastPlace = server.at(editor);
+  }
+  remember(window.activeTextEditor);
+
+  function currentPlace(): AtPosition {
+    if (lastPlace && tabOf(lastPlace.uri)) return lastPlace;
+    const editor = window.visibleTextEditors.find(isIr);
+    if (!editor) throw new Error('Open a dump of this shader first, and put the cursor in a snapshot.');
+    return server.at(editor);
+  }
+
+  server.own(
+    highlight,
+    window.onDidChangeActiveTextEditor(remember),
+    window.onDidChangeTextEditorSelection(
+      ({ textEditor }) => textEditor === window.activeTextEditor && remember(textEditor),
+    ),
+    workspace.onDidChangeTextDocument(({ document }) => {
+      for (const editor of window.visibleTextEditors)
+        if (editor.document === document) editor.setDecorations(highlight, []);
+    }),
+  );
+
+  // A context menu passes the document's `Uri`, and the graph a place.
+  server.command('slir.goToShaderSource', async (given?: AtPosition | Uri) => {
+    const place = given && 'position' in given ? given : server.at(activeEditor());
+    const folders = workspace.workspaceFolders?.map(({ uri }) => uri.toString());
+    const { file, embedded, range, caveat } = await server.ask(ShaderSourceRequest, { ...place, folders });
+    const uri = hasUnsavedChanges(file) ? (embedded ?? file) : (file ?? embedded);
+    await showPlace(uri as string, asRange(range), { viewColumn: ViewColumn.Beside });
+    const reason = uri === embedded && 'This is the text that the dump embeds. The file is missing or has changed.';
+    const message = [caveat, reason].filter(Boolean).join(' ');
+    if (message) window.setStatusBarMessage(inert(message), MESSAGE_MS);
+  });
+
+  server.command('slir.showInstructionsOfLine', async () => {
+    const source = window.activeTextEditor;
+    if (!source || isIr(window.activeTextEditor)) throw new Error('Put the cursor on a line of the shader.');
+    const { document, selection } = source;
+    const shader = { path: document.uri.path, text: document.getText(), line: selection.active.line };
+    const place = currentPlace();
+    await workspace.openTextDocument(Uri.parse(place.uri));
+    const ranges = (await server.ask(InstructionsOfLineRequest, { ...place, shader })).map((range) => asRange(range));
+    for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);
+    const [first] = ranges;
+    if (!first) {
+      const message = `No instruction in this snapshot of ${fileNameOf(place.uri)} comes from line ${shader.line + 1}.`;
+      return void window.showInformationMessage(inert(message));
+    }
+    const editor = await showPlace(place.uri, first, { viewColumn: ViewColumn.Beside, preserveFocus: true });
+    editor?.setDecorations(highlight, ranges);
+  });
+
+  server.command('slir.toggleDebugInstructions', async () => {
+    const result = await server.ask(ToggleDebugRequest, server.at(activeEditor()));
+    if ('uri' in result) {
+      const selection = asRange(result.range);
+      // The dump's own tab must outlast the view, so that toggling again can return to it.
+      await commands.executeCommand('workbench.action.keepEditor');
+      return void (await window.showTextDocument(Uri.parse(result.uri), { selection }));
+    }
+    await commands.executeCommand(
+      'vscode.diff',
+      Uri.parse(result.before),
+      Uri.parse(result.after),
+      inert(result.title),
+    );
+  });
+}

@@ -1,0 +1,83 @@
+/** The page with the control-flow graph of the function at the cursor. Each follows the other. */
+import { commands, Uri, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
+import type { AtPosition } from '../../server/src/protocol/messages';
+import { GraphRequest } from '../../server/src/protocol/reading';
+import { Latest } from './latest';
+import type { Action, Content } from './pages/graph/content';
+import { Page } from './pages/page';
+import type { Parts } from './parts';
+import { showPlace } from './places';
+import { activeEditor, LANGUAGE } from './server';
+
+interface State extends AtPosition {
+  readonly name: string;
+}
+
+type Graph = Content['graph'];
+
+export function registerGraph({ server }: Parts): void {
+  /** The last graph, which serves for as long as the cursor stays in its function and the text does not change. */
+  let known: { readonly uri: string; readonly graph: Graph } | undefined;
+  const following = new Latest();
+
+  async function graphAt({ uri, position }: AtPosition, token?: CancellationToken): Promise<Graph | null> {
+    const { start, end } = known?.graph.place ?? {};
+    if (known?.uri === uri && start && end && start.line <= position.line && position.line <= end.line)
+      return known.graph;
+    // After a reload, the page may come back before its document does.
+    const document = await workspace.openTextDocument(Uri.parse(uri));
+    const { version } = document;
+    const graph = await server.ask(GraphRequest, { uri, position }, token);
+    if (graph && document.version === version) known = { uri, graph };
+    return graph;
+  }
+
+  const page = new Page<State, Content, Action>(server, {
+    name: 'graph',
+    title: ({ name }) => `Graph of ${name}`,
+    async load(state, token) {
+      const graph = await graphAt(state, token);
+      if (!graph) throw new Error('Put the cursor in a function to see its graph.');
+      return { graph, line: state.position.line };
+    },
+    async act({ kind, place }, { uri }) {
+      if (kind === 'shader') return commands.executeCommand('slir.goToShaderSource', { uri, position: place.start });
+      const range = server.client.protocol2CodeConverter.asRange(place);
+      return showPlace(uri, range, { viewColumn: ViewColumn.One, preserveFocus: kind === 'select' });
+    },
+  });
+
+  /** Outside any function, the page keeps the graph that it has. */
+  async function follow(editor: TextEditor | undefined): Promise<void> {
+    if (!page.state || editor?.document.languageId !== LANGUAGE) return;
+    const token = following.begin();
+    const place = server.at(editor);
+    // If the function has no graph, loading the page says why.
+    const name = await graphAt(place, token).then(
+      (graph) => graph?.name,
+      () => 'a function',
+    );
+    if (name !== undefined && !token.isCancellationRequested) page.update({ ...place, name });
+  }
+
+  server.own(
+    window.onDidChangeActiveTextEditor(follow),
+    window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      const isShown = textEditor.document.uri.toString() === page.state?.uri;
+      if (isShown || textEditor === window.activeTextEditor) void follow(textEditor);
+    }),
+    workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.languageId !== LANGUAGE) return;
+      // It may be the other side of the diff that the graph is of.
+      known = undefined;
+      if (page.state) page.refresh();
+    }),
+  );
+
+  server.command('slir.showGraph', async () => {
+    const place = server.at(activeEditor());
+    const graph = await graphAt(place);
+    if (!graph) throw new Error('Put the cursor in a function that has a body.');
+    page.show({ ...place, name: graph.name });
+  });
+}

@@ -1,0 +1,48 @@
+/** Shows a place in a document, in the tab that already has it. That may be one side of a diff. */
+import {
+  commands,
+  Selection,
+  TabInputText,
+  TabInputTextDiff,
+  TextEditorRevealType,
+  Uri,
+  window,
+  type Range,
+  type Tab,
+  type TextEditor,
+  type ViewColumn,
+} from 'vscode';
+import { editorOf } from './server';
+
+function isTabOf({ input }: Tab, uri: string): boolean {
+  if (input instanceof TabInputTextDiff)
+    return [input.original, input.modified].some((side) => side.toString() === uri);
+  return input instanceof TabInputText && input.uri.toString() === uri;
+}
+
+export function tabOf(uri: string): Tab | undefined {
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => isTabOf(tab, uri));
+  return tabs.find(({ isActive }) => isActive) ?? tabs[0];
+}
+
+export interface ShowOptions {
+  /** Where to open the document if no tab has it. */
+  readonly viewColumn: ViewColumn;
+  readonly preserveFocus?: boolean;
+}
+
+export async function showPlace(uri: string, { start }: Range, options: ShowOptions): Promise<TextEditor | undefined> {
+  const tab = tabOf(uri);
+  if (!options.preserveFocus || !editorOf(uri)) {
+    const where = { ...options, viewColumn: tab?.group.viewColumn ?? options.viewColumn, preview: tab?.isPreview };
+    if (tab?.input instanceof TabInputTextDiff) {
+      await commands.executeCommand('vscode.diff', tab.input.original, tab.input.modified, tab.label, where);
+    } else await window.showTextDocument(Uri.parse(uri), where);
+  }
+  const editor = editorOf(uri);
+  if (editor) {
+    editor.selection = new Selection(start, start);
+    editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+  return editor;
+}
