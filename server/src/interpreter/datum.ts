@@ -15,6 +15,7 @@ export type Cause =
   | 'undefined'
   | 'address'
   | 'id'
+  | 'union'
   | 'operand'
   | 'branch';
 
@@ -97,6 +98,8 @@ export interface Table {
   readonly kind: 'table';
   readonly table: Value | undefined;
   readonly id?: number;
+  /** Why there is no table, if it is not that the interface has none. */
+  readonly whyMissing?: string;
 }
 
 /** An any-value, or a value whose type is not known yet. It holds raw bytes, or what was packed. */

@@ -23,7 +23,13 @@ function looksRounded(value: number): boolean {
 export function asPrinted(literal: Scalar, text: string): Scalar {
   if (isNan(literal)) return text.endsWith(')') ? literal : anyNan(literal);
   const value = Number(text);
-  if (!Number.isFinite(value) || !looksRounded(value)) return literal;
+  if (!Number.isFinite(value)) return literal;
+  if (!looksRounded(value)) {
+    // `0.1 : Double` may be the float 0.1, widened.
+    const mayBeWidened =
+      literal.type.size === 8 && digitsIn(value) < PRINTED_DIGITS && Number.isFinite(Math.fround(value));
+    return mayBeWidened ? within(literal, Math.fround(value), Math.fround(value), 'rounding') : literal;
+  }
   const exponent = Number(value.toExponential().replace(/.*e/, ''));
   const halfUnit = 0.5 * 10 ** (exponent + 1 - PRINTED_DIGITS);
   return within(literal, value - halfUnit, value + halfUnit, 'rounding');

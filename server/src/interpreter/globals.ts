@@ -4,7 +4,7 @@ import { describe, displayName } from '../ir/describe';
 import { is, match, Op } from '../ir/opcodes';
 import { pointeeOf } from '../ir/types';
 import type { Value } from '../ir/value';
-import { absent, NULL_POINTER, pointerTo, stop, VOID, type Datum } from './datum';
+import { absent, NULL_POINTER, pointerTo, stop, Stop, VOID, type Datum } from './datum';
 import { asPrinted } from './floats';
 import { Frame, isLocal, type Environment } from './frame';
 import { execute } from './operations';
@@ -31,10 +31,27 @@ export class Globals {
   host: HostValues = (parameter) => absent(`${displayName(parameter)} comes from the host, and was given no value`);
   private readonly shared = new Map<Value, Datum>();
   private readonly staticTypes = new Map<Value, boolean>();
+  private initialized: readonly Value[] | undefined;
   private depth = 0;
 
-  constructor(private readonly machine: Caller) {
+  constructor(
+    private readonly machine: Caller,
+    private readonly globals: readonly Value[],
+  ) {
     this.scope = new Frame(machine, machine.types.evaluator.intern(Op.module), []);
+  }
+
+  /** An initializer may read what the thread goes on to change, so all of them run first. */
+  initialize(thread: Thread): void {
+    this.initialized ??= this.globals.filter((global) => is(global, Op.global_var) && global.children.length > 0);
+    for (const variable of this.initialized) {
+      try {
+        this.valueOf(variable, thread);
+      } catch (error) {
+        if (!(error instanceof Stop)) throw error;
+        thread.globals.set(variable, absent(error.message));
+      }
+    }
   }
 
   valueOf(value: Value, thread: Thread): Datum {
@@ -78,12 +95,18 @@ export class Globals {
     if (value.literal !== undefined) return this.constant(value, value.literal);
     if (is(value, Op.global_param)) return this.host(value, thread.invocation);
     if (is(value, Op.global_var)) return this.variable(value);
+    if (is(value, Op.global_generic_param)) {
+      const bindings = this.globals.flatMap((global) => match(global, Op.bind_global_generic_param) ?? []);
+      const bound = bindings.find(({ parameter }) => parameter === value)?.value;
+      return this.scope.valueOf(bound ?? stop(`${displayName(value)} is not bound to a type`));
+    }
     if (is(value, Op.call)) return this.machine.complete(this.machine.callFrom(this.scope, value));
     return this.scope.conform(execute(value, this.scope), value);
   }
 
   private constant(value: Value, text: string): Datum {
     if (text === 'void_constant') return VOID;
+    if (text.startsWith('"')) return { kind: 'static', value };
     if (text === '<ptr>') return NULL_POINTER;
     const type = value.type ? scalarTypeOf(this.scope.typeOf(value.type)) : BOOL;
     const scalar = type && parseScalar(text, type);

@@ -6,15 +6,15 @@ import { memo } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import { bytes as bytesText } from '../base/text';
 import { displayName } from '../ir/describe';
-import { is, Op, operandsOf } from '../ir/opcodes';
+import { is, match, Op, operandsOf } from '../ir/opcodes';
 import { isPointer, isResource, isUniformBuffer, pointeeOf } from '../ir/types';
-import { hasDecoration, type Value } from '../ir/value';
+import { decorationOf, hasDecoration, type Value } from '../ir/value';
 import { bufferTypeOf, rulesFor, rulesOfBuffer, type BufferKind } from '../layout/buffer-rules';
 import { strideOf, type Layout, type Unknown } from '../layout/layout';
 import { partsOf } from '../layout/parts';
 import type { LayoutRules } from '../layout/rules';
 import { elementOfBufferType, isBufferType, isWritableBuffer } from './buffer-types';
-import { absent, pointerTo, stop, type Buffer, type Bytes, type Datum } from './datum';
+import { absent, aggregate, pointerTo, stop, type Buffer, type Bytes, type Datum } from './datum';
 import type { Machine } from './machine';
 import { cast } from './numeric';
 import {
@@ -80,7 +80,7 @@ export class Host {
   global(declaration: Value, invocation: Invocation | undefined): Datum {
     const type = this.machine.types.resolve(declaration.type);
     const name = systemValueNameOf(declaration);
-    if (name === undefined) return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type)));
+    if (name === undefined) return memo(this.bound, declaration, () => this.bindOrDefault(declaration, type));
     const value = this.systemValue(name, this.machine.types.resolve(pointeeOf(type) ?? type), invocation);
     return isPointer(type) ? this.variable(value) : value;
   }
@@ -92,6 +92,13 @@ export class Host {
     if (isKernelContext(type)) return this.kernelContext(type);
     if (is(type, Op.RawPointerType)) return this.rawPointer(declaration, invocation);
     return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type), 'entry point uniforms'));
+  }
+
+  /** A specialization constant has a value of its own. */
+  private bindOrDefault(declaration: Value, type: Value): Datum {
+    const given = this.bind(this.slotOf(declaration, type));
+    const fallback = match(decorationOf(declaration, Op.DefaultValue), Op.DefaultValue)?.value;
+    return given.kind === 'absent' && fallback ? this.machine.globalValue(fallback) : given;
   }
 
   private slotOf(declaration: Value, type: Value): Slot {
@@ -150,6 +157,8 @@ export class Host {
   private bind(slot: Slot, kind: BufferKind = 'global uniforms', rules?: LayoutRules | Unknown): Datum {
     const { type } = slot;
     if (isBufferType(type)) return this.buffer(slot, elementOfBufferType(type));
+    if (is(type, Op.AppendStructuredBuffer, Op.ConsumeStructuredBuffer))
+      return this.countedBuffer(slot, operandsOf(type).element);
     if (is(type, Op.Ptr)) return this.pointer(slot);
     if (isUniformBuffer(type)) return this.uniformBuffer(slot);
     if (isResource(type)) return absent(`${slot.name} is a resource that the interpreter cannot use`);
@@ -172,6 +181,13 @@ export class Host {
     if (!bytes) return missing(name);
     if (layout?.kind === 'unknown') return absent(`the layout of ${name} is unknown: ${layout.reason}`);
     return { kind: 'buffer', name, bytes, element: known, onOverrun: this.options.onOverrun };
+  }
+
+  /** slangc splits it into two buffers, and they have these names from the start. */
+  private countedBuffer({ name, type }: Slot, element: Value | undefined): Datum {
+    const elements = this.buffer({ name: `${name}.elements`, type }, element);
+    const counter = this.buffer({ name: `${name}.counter`, type }, this.machine.evaluator.intern(Op.Int));
+    return aggregate(type, [elements, counter]);
   }
 
   /** A pointer from the host points at the start of a buffer that has its name. */

@@ -5,6 +5,7 @@
 import { LIMITS } from '../base/limits';
 import { is, Op } from '../ir/opcodes';
 import { decorationOf, hasDecoration, numberOf, type Value } from '../ir/value';
+import { partsOf } from '../layout/parts';
 import { Branches } from './branches';
 import { joinBytes, sliceBytes, withUnknownBytes } from './bytes';
 import { placeOf, pointerTo, stop, Stop, VOID, type Buffer, type Bytes, type Cause, type Datum } from './datum';
@@ -103,8 +104,10 @@ function allUnknown({ returned, written, buffers }: Outputs, writable: ReadonlyS
 /** The threads take turns, in order, each running until it ends or comes to a barrier. The result is the last one's. */
 function runGroup(machine: Machine, func: Value, inputs: Inputs, writable: Set<string>): Outputs {
   const buffers = new Map([...inputs.buffers].map(([name, bytes]) => [name, sliceBytes(bytes, 0, bytes.data.length)]));
-  const bytesFor = ({ name, isWritable }: Input): Bytes | undefined => {
+  const unsettled = new Set<string>();
+  const bytesFor = ({ name, isWritable, type }: Input): Bytes | undefined => {
     if (isWritable) writable.add(name);
+    if (type && machine.tables.isSlangc && hasUnionInside(machine, type)) unsettled.add(name);
     return buffers.get(name);
   };
   const host = new Host(machine, func, { ...inputs, bytesFor });
@@ -132,6 +135,11 @@ function runGroup(machine: Machine, func: Value, inputs: Inputs, writable: Set<s
     released.forEach(takeTurn);
   }
 
+  for (const name of unsettled) {
+    const bytes = buffers.get(name);
+    const isChanged = bytes?.data.some((byte, at) => byte !== inputs.buffers.get(name)?.data[at]);
+    if (bytes && isChanged) buffers.set(name, withUnknownBytes(bytes, 'union'));
+  }
   if (returned.kind === 'absent') stop(returned.why);
   const written = args.filter((_, at) => params[at]?.isWritten).map((arg) => placeOf(arg).load());
   return {
@@ -140,6 +148,12 @@ function runGroup(machine: Machine, func: Value, inputs: Inputs, writable: Set<s
     buffers,
   };
 }
+
+/** Once a shader stores such a value, slangc gives the field a tag of its own in place of the 16-byte header. */
+const hasUnionInside = ({ evaluator }: Machine, element: Value): boolean =>
+  partsOf(element, evaluator).some(
+    ({ type, outer }) => outer && is(type, Op.interface, Op.TaggedUnionType, Op.SetTagType),
+  );
 
 function argumentsFor(
   { types, codec }: Machine,

@@ -17,7 +17,7 @@ import { Frame, type Environment } from './frame';
 import { Globals, type HostValues, type Thread } from './globals';
 import { runDeclared, runGenericAsm, runSpirvAsm } from './library';
 import { libraryCall, type LibraryCall } from './library-call';
-import { execute } from './operations';
+import { execute, executeLazily } from './operations';
 import { runBuiltinMethod } from './operations/builtin-methods';
 import { regroupPacks } from './operations/packs';
 import { RunEvaluator } from './run-evaluator';
@@ -70,7 +70,7 @@ export class Machine implements Environment {
     this.tags = new Tags(globals);
     this.types = new Types(this.evaluator, this.tables, budget, (type) => this.globalValues.scope.typeOf(type));
     this.codec = new Codec(this.types, this.tables);
-    this.globalValues = new Globals(this);
+    this.globalValues = new Globals(this, globals);
   }
 
   /** Says where global parameters get their values. */
@@ -78,9 +78,13 @@ export class Machine implements Environment {
     this.globalValues.host = host;
   }
 
-  /** A thread that is about to call `func`. */
+  /** A thread that has initialized its global variables, and is about to call `func`. */
   spawn(func: Value, args: readonly Datum[], invocation: Invocation): RunningThread {
-    return { invocation, globals: new Map(), stack: [this.frameFor(func, args)] };
+    const thread = { invocation, globals: new Map(), stack: [this.frameFor(func, args)] };
+    this.thread = thread;
+    this.isAtBarrier = false;
+    this.globalValues.initialize(thread);
+    return thread;
   }
 
   /** Runs a thread to its end, or to its next barrier, where it gives undefined. */
@@ -152,8 +156,8 @@ export class Machine implements Environment {
     this.types.spend(1 + (inst.operands.length >> 4));
     if (frame.position === block.children.length - 1) return this.terminate(inst, frame);
     if (is(inst, Op.call)) return this.callFrom(frame, inst);
-    const isSpirv = is(inst, Op.SPIRVAsm);
-    frame.define(inst, isSpirv ? runSpirvAsm(inst, this.libraryCall(frame, inst.type)) : execute(inst, frame));
+    if (is(inst, Op.SPIRVAsm)) frame.define(inst, runSpirvAsm(inst, this.libraryCall(frame, inst.type)));
+    else frame.define(inst, this.stopsAtUndefined ? execute(inst, frame) : executeLazily(inst, frame));
     frame.position++;
     return undefined;
   }

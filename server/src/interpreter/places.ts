@@ -238,8 +238,9 @@ export function lengthOf({ bytes, element }: Buffer): number {
   return element.size > 0 && length >= element.size ? Math.floor((length - element.size) / strideOf(element)) + 1 : 0;
 }
 
+/** On Metal, slangc indexes a byte-address buffer by words. */
 export function elementOfBuffer(codec: Codec, buffer: Buffer, index: number): Place {
-  const element = buffer.element ?? stop(`${buffer.name} is not a structured buffer`);
-  if (element.size > 0 && !buffer.onOverrun) checkIndex(index, lengthOf(buffer));
+  const element = buffer.element ?? codec.layoutOf(codec.types.evaluator.intern(Op.UInt));
+  if (element.size > 0 && !buffer.onOverrun) checkIndex(index, lengthOf({ ...buffer, element }));
   return new BufferPlace(codec, buffer, index * strideOf(element), element);
 }

@@ -34,6 +34,8 @@ export interface Conventions {
   readonly isSlangc?: boolean;
 }
 
+export const NO_IMPLEMENTATION = 'the interface has no implementation';
+
 /** Without conventions, every table counts as live. */
 export class Tables implements Inference {
   readonly layouts: Layouts;
@@ -49,6 +51,10 @@ export class Tables implements Inference {
     private readonly branches: Branches,
   ) {
     this.layouts = new Layouts(target, this, evaluator);
+  }
+
+  get isSlangc(): boolean {
+    return this.conventions?.isSlangc ?? false;
   }
 
   /** Those that the module declares, and the instances of generic ones that it names. */
@@ -77,9 +83,11 @@ export class Tables implements Inference {
     const numbered = this.numbering(iface);
     const table = numbered.get(id);
     const tables = this.tablesOf(iface);
-    if (!table && conventions?.unseenIdsOf(iface).includes(id))
-      stop(`ID ${id} of ${describe(iface)} belongs to an instance of a generic that this snapshot does not show`);
-    if (!conventions?.isSlangc || id === NONE_TABLE_ID)
+    if (!table && conventions?.unseenIdsOf(iface).includes(id)) {
+      const whyMissing = `ID ${id} of ${describe(iface)} belongs to a table that this snapshot does not show`;
+      return { kind: 'table', id, table, whyMissing };
+    }
+    if (!this.isSlangc || id === NONE_TABLE_ID || tables.length === 0)
       return {
         kind: 'table',
         id,
@@ -100,16 +108,16 @@ export class Tables implements Inference {
 
   /** Two tables can share an ID. So IDs decide only for one that was made from an ID, which our lowering compares. */
   areSame(a: Table, b: Table): boolean {
-    const goesById = !this.conventions?.isSlangc && (a.id ?? b.id) !== undefined;
+    const goesById = !this.isSlangc && (a.id ?? b.id) !== undefined;
     return goesById ? this.idOf(a) === this.idOf(b) : a.table === b.table;
   }
 
   private guess(iface: Value | undefined): void {
-    if (this.conventions?.isSlangc && this.tablesOf(iface).length > 1) this.branches.loseTrack('id');
+    if (this.isSlangc && this.tablesOf(iface).length > 1) this.branches.loseTrack('id');
   }
 
-  concreteTypeOf({ table }: Table): Value {
-    return this.evaluator.resolve((table && concreteTypeOf(table)) ?? stop('the interface has no implementation'));
+  concreteTypeOf({ table, whyMissing = NO_IMPLEMENTATION }: Table): Value {
+    return this.evaluator.resolve((table && concreteTypeOf(table)) ?? stop(whyMissing));
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
@@ -141,7 +149,7 @@ export class Tables implements Inference {
       const tables = groupBy(this.tablesOf(iface), (table) => this.givenId(table) !== undefined);
       for (const table of tables.get(true) ?? []) this.number(table, numbered, 0);
       // Where slangc has dealt IDs, a table without one is dead, and no ID leads to it.
-      if (this.conventions?.isSlangc && this.hasRecordedId(tables.get(true))) return numbered;
+      if (this.isSlangc && this.hasRecordedId(tables.get(true))) return numbered;
       let next = 0;
       for (const table of tables.get(false) ?? []) next = this.number(table, numbered, next);
       return numbered;

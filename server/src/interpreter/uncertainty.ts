@@ -19,6 +19,7 @@ export const CAUSES: Readonly<Record<Cause, string>> = {
   undefined: 'an operation that is undefined for its operands',
   address: 'an address',
   id: 'the ID of a witness table, which the dump does not record',
+  union: 'the form that slangc gives to an interface value that a shader stores inside a struct',
   operand: 'which value a SPIR-V block reads, which slangc does not print',
   branch: 'a branch or an index that the dump cannot settle',
 };

@@ -3,11 +3,12 @@ import { Op, operandsOf } from '../../ir/opcodes';
 import { elementOfBufferType } from '../buffer-types';
 import type { Value } from '../../ir/value';
 import { strideOf, type Layout } from '../../layout/layout';
-import { expect, pointerTo, stop, type Buffer, type Datum } from '../datum';
+import { expect, pointerTo, stop, VOID, type Buffer, type Datum } from '../datum';
 import { bytePointer, dimensionsOf, elementPointer } from '../library-call';
+import { add } from '../numeric';
 import type { Operations, Step } from '../operation';
 import { BufferPlace } from '../places';
-import { fromBits, UINT } from '../scalars';
+import { fromBits, INT, UINT } from '../scalars';
 import { fromParts } from './aggregates';
 
 const elementAt = (step: Step, { buffer, index }: { buffer: Value | undefined; index: Value | undefined }): Datum =>
@@ -20,14 +21,30 @@ function pointerToArray(step: Step, buffer: Buffer, element: Layout): Datum {
   return pointerTo(new BufferPlace(step.codec, buffer, 0, array));
 }
 
+/** An append or consume buffer is its elements and its counter. Gives the element that the counter passes. */
+function moveCounter(step: Step, buffer: Value | undefined, by: bigint): Datum {
+  const [elements = VOID, counters = VOID] = expect(step.valueOf(buffer), 'aggregate').elements;
+  const counter = elementPointer(step, counters, fromBits(INT, 0n));
+  const before = expect(step.load(counter), 'scalar');
+  const after = add(INT, before, fromBits(INT, by));
+  step.store(counter, after);
+  return elementPointer(step, elements, by > 0 ? before : after);
+}
+
 export const BUFFERS: Operations = {
   rwstructuredBufferGetElementPtr: (inst, step) => elementAt(step, operandsOf(inst)),
   structuredBufferLoad: (inst, step) => step.load(elementAt(step, operandsOf(inst))),
   rwstructuredBufferLoad: (inst, step) => step.load(elementAt(step, operandsOf(inst))),
   rwstructuredBufferStore: (inst, step) =>
     step.store(elementAt(step, operandsOf(inst)), step.valueOf(operandsOf(inst).value)),
+  StructuredBufferAppend(inst, step) {
+    const { buffer, value } = operandsOf(inst);
+    step.store(moveCounter(step, buffer, 1n), step.valueOf(value));
+  },
+  StructuredBufferConsume: (inst, step) => step.load(moveCounter(step, operandsOf(inst).buffer, -1n)),
   StructuredBufferGetDimensions(inst, step) {
-    const { count, stride } = dimensionsOf(step.valueOf(operandsOf(inst).buffer));
+    const buffer = step.valueOf(operandsOf(inst).buffer);
+    const { count, stride } = dimensionsOf(buffer.kind === 'aggregate' ? (buffer.elements[0] ?? buffer) : buffer);
     const parts = [count, stride].map((number) => fromBits(UINT, BigInt(number)));
     return fromParts(step, step.typeOf(inst.type), parts);
   },

@@ -2,7 +2,7 @@
 import { displayName } from '../../ir/describe';
 import { Flag, hasFlag, is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
-import { absent, stop, VOID, type Datum } from '../datum';
+import { absent, stop, Stop, VOID, type Datum } from '../datum';
 import type { Step } from '../operation';
 import { AGGREGATES } from './aggregates';
 import { ARITHMETIC } from './arithmetic';
@@ -13,6 +13,7 @@ import { DERIVATIVES } from './derivatives';
 import { INTERFACES } from './interfaces';
 import { MEMORY } from './memory';
 import { PACKS } from './packs';
+import { STRINGS } from './strings';
 import { TAGGED_UNIONS } from './tagged-unions';
 import { TYPE_QUERIES } from './type-queries';
 
@@ -26,6 +27,7 @@ const OPERATIONS = opTable<Value, [step: Step], Datum | void>({
   ...INTERFACES,
   ...MEMORY,
   ...PACKS,
+  ...STRINGS,
   ...TAGGED_UNIONS,
   ...TYPE_QUERIES,
 });
@@ -73,11 +75,26 @@ const MARKERS = opSet(
 
 /** Whether a module-level instruction that stands in a type has to be run. The evaluator knows the others. */
 export const isComputed = (inst: Value): boolean =>
-  OPERATIONS.has(inst.op) && !is(inst, Op.witness_table, Op.TypeEqualityWitness, Op.Poison);
+  is(inst, Op.global_generic_param) ||
+  (OPERATIONS.has(inst.op) && !is(inst, Op.witness_table, Op.TypeEqualityWitness, Op.Poison));
+
+const isPureValue = ({ op }: Value): boolean => hasFlag(op, Flag.Pure) && !hasFlag(op, Flag.HoldsCode);
+
+/** slangc leaves dead instructions that make no sense. So one with no effect stops a run only if its value is used. */
+export function executeLazily(inst: Value, step: Step): Datum {
+  try {
+    return execute(inst, step);
+  } catch (error) {
+    if (error instanceof Stop && isPureValue(inst)) return absent(error.message);
+    throw error;
+  }
+}
 
 export function execute(inst: Value, step: Step): Datum {
   const { op } = inst;
   const operation = OPERATIONS.get(op);
+  // slangc turns empty types into `Void`, and leaves the instructions that made their values.
+  if (operation && is(inst.type, Op.Void) && isPureValue(inst)) return VOID;
   if (operation) return operation(inst, step) ?? VOID;
   if (DECLARATIONS.has(op)) return { kind: 'static', value: inst };
   if (MARKERS.has(op) || hasFlag(op, Flag.Debug)) return VOID;

@@ -3,13 +3,14 @@ import { describe, describeTable } from '../../ir/describe';
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import { entriesOf, valueForKey } from '../../ir/types';
 import type { Value } from '../../ir/value';
-import { absent, expect, type Datum, type InterfaceValue } from '../datum';
+import { absent, expect, type Datum, type InterfaceValue, type Table } from '../datum';
 import type { Operations, Step } from '../operation';
 import { fromBits, fromBoolean, UINT } from '../scalars';
+import { NO_IMPLEMENTATION } from '../tables';
 
 /** The entry, or why there is none. A lookup in the "none" table must not fail before its guard runs. */
-export function lookUp(step: Step, table: Value | undefined, key: Value | undefined): Datum {
-  if (!table) return absent('the interface has no implementation');
+export function lookUp(step: Step, { table, whyMissing = NO_IMPLEMENTATION }: Table, key: Value | undefined): Datum {
+  if (!table) return absent(whyMissing);
   const entry = valueForKey(entriesOf(table), key);
   return entry ? step.valueOf(entry) : absent(`the table ${describeTable(table)} has no entry for ${describe(key)}`);
 }
@@ -37,7 +38,7 @@ export const INTERFACES: Operations = {
     if (is(table, Op.thisTypeWitness)) return { kind: 'static', value: inst };
     const datum = step.valueOf(table);
     if (datum.kind === 'static' && is(datum.value, Op.lookupWitness, Op.param)) return { kind: 'static', value: inst };
-    return datum.kind === 'absent' ? datum : lookUp(step, expect(datum, 'table').table, key);
+    return datum.kind === 'absent' ? datum : lookUp(step, expect(datum, 'table'), key);
   },
   GetSequentialID: (inst, step) =>
     fromBits(UINT, BigInt(step.tables.idOf(expect(step.valueOf(operandsOf(inst).table), 'table')))),

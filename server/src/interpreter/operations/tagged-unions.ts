@@ -7,6 +7,7 @@ import { aggregate, expect, placeOf, pointerTo, stop, type Datum, type Interface
 import type { Operations, Step } from '../operation';
 import { View } from '../places';
 import { fromBits, UINT } from '../scalars';
+import { NO_IMPLEMENTATION } from '../tables';
 import { setOfTag } from '../tags';
 import { packed } from './casts';
 import { lookUp } from './interfaces';
@@ -20,7 +21,7 @@ function tagForId(step: Step, set: readonly Value[], id: number): Datum {
   const idOf = (table: Value): number => step.tables.idOf(asTable(table));
   const tables = set.filter((element) => is(element, Op.witness_table)).sort((a, b) => idOf(a) - idOf(b));
   const table = tables.find((each) => idOf(each) === id) ?? tables.at(-1);
-  return step.tags.of(table ?? stop('the interface has no implementation'));
+  return step.tags.of(table ?? stop(NO_IMPLEMENTATION));
 }
 
 const elementWithTag = (step: Step, tag: Value | undefined): Value | undefined =>
@@ -74,7 +75,7 @@ export const TAGGED_UNIONS: Operations = {
   GetTagForSubSet: (inst, step) => step.valueOf(operandsOf(inst).tag),
   GetTagForMappedSet(inst, step) {
     const { tag, key } = operandsOf(inst);
-    const entry = lookUp(step, elementWithTag(step, tag), key);
+    const entry = lookUp(step, asTable(elementWithTag(step, tag)), key);
     if (entry.kind === 'absent') return fromBits(UINT, 0n);
     return step.tags.of(entry.kind === 'table' ? (entry.table ?? inst) : expect(entry, 'static').value);
   },
