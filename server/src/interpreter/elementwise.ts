@@ -18,8 +18,8 @@ export function elementwise(
 ): Datum {
   const scalar = scalarTypeOf(type);
   if (scalar) {
-    const [a = stop('an operand is missing'), b = a, c = a, d = a] = args.map(onlyScalar);
-    return operation(scalar, a, b, c, d);
+    const a = onlyScalar(args[0] ?? stop('an operand is missing'));
+    return operation(scalar, a, onlyScalar(args[1] ?? a), onlyScalar(args[2] ?? a), onlyScalar(args[3] ?? a));
   }
   // Targets with no integer matrices get arrays of vectors.
   if (!isVectorType(type) && !is(type, Op.Mat, Op.Array)) stop(`${describe(type)} is not a scalar, vector or matrix`);
@@ -31,5 +31,7 @@ export function elementwise(
 }
 
 /** A vector of one element counts as a scalar. */
-const onlyScalar = (datum: Datum): Scalar =>
-  expect(datum.kind === 'aggregate' && datum.elements.length === 1 ? datum.elements[0] : datum, 'scalar');
+function onlyScalar(datum: Datum): Scalar {
+  if (datum.kind === 'scalar') return datum;
+  return expect(datum.kind === 'aggregate' && datum.elements.length === 1 ? datum.elements[0] : datum, 'scalar');
+}

@@ -1,7 +1,7 @@
 /** One call of a function: its values so far, and the types that depend on them. */
 import { describe } from '../ir/describe';
 import { is, Op, opcodeName } from '../ir/opcodes';
-import { bare, isInteger, isPointer, pointeeOf } from '../ir/types';
+import { bare, isInteger, isPointer, pointeeOf, SCALAR_TYPES } from '../ir/types';
 import type { Value } from '../ir/value';
 import type { Target } from '../target/target';
 import type { Branches } from './branches';
@@ -86,6 +86,7 @@ export class Frame implements Step {
 
   typeOf(written: Value | undefined): Value {
     const { evaluator } = this.types;
+    if (written && SCALAR_TYPES.has(written.op)) return this.types.scalar(written.op);
     const type = bare(written) ?? stop('a type is missing');
     if (this.machine.isStatic(type)) return evaluator.resolve(type);
     if (type.form !== 'inline') return this.computedType(type);

@@ -52,7 +52,8 @@ function operation({ exact, onRanges, mask }: Rule): IntegerOperation {
   return (type, first, second) => {
     const a = resize(first, type);
     const b = resize(second, type);
-    const result = fromBits(type, exact(toInteger(a), toInteger(b)));
+    // These operations give the same bits whether their operands are signed or not.
+    const result = fromBits(type, exact(a.bits, b.bits));
     const cause = (a.uncertainty ?? b.uncertainty) && causeIn([a, b]);
     if (!cause) return result;
     return (onRanges && byRanges(result, [a, b], onRanges)) ?? withMask(result, mask(a, b), cause);

@@ -25,6 +25,7 @@ export const mix = (digest: number, word: number): number => Math.imul(digest ^ 
 export function digestOf(digest: number, datum: Datum): number {
   switch (datum.kind) {
     case 'scalar':
+      if (datum.type.size < 8) return mix(digest + 1, Number(datum.bits));
       return mix(mix(digest + 1, Number(datum.bits & 0xffffffffn)), Number(datum.bits >> 32n));
     case 'aggregate':
       return datum.elements.reduce(digestOf, digest);

@@ -4,7 +4,7 @@ import { LIMITS } from '../base/limits';
 import { grouped } from '../base/text';
 import { describe } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
-import { is, match, Op, operandsOf, opSet } from '../ir/opcodes';
+import { is, match, Op, operandsOf, opSet, type Opcode } from '../ir/opcodes';
 import {
   entriesOf,
   fieldsOf,
@@ -12,6 +12,7 @@ import {
   isKind,
   isPointer,
   isRunTimeType,
+  SCALAR_TYPES,
   scalarOf,
   tupleElements,
   type ScalarType,
@@ -37,7 +38,7 @@ export const isOpaqueType = (type: Value): boolean =>
   is(type, Op.AnyValueType, Op.UntaggedUnionType, Op.rtti_handle_type) || isKind(type) || isRunTimeType(type);
 
 /** A tag is an integer, and slangc uses it as one. */
-export const scalarTypeOf = (type: Value): ScalarType | undefined => (is(type, Op.SetTagType) ? UINT : scalarOf(type));
+export const scalarTypeOf = (type: Value): ScalarType | undefined => SCALAR_TYPES.get(type.op) ?? (is(type, Op.SetTagType) ? UINT : scalarOf(type));
 
 /** Several runs may share one, so that together they stay within the limit. */
 export interface Budget {
@@ -46,6 +47,7 @@ export interface Budget {
 
 export class Types {
   private depth = 0;
+  private readonly scalars: Value[] = [];
   private readonly members = new Map<Value, readonly Value[]>();
   private readonly fieldIndices = new Map<Value, Map<Value | undefined, number>>();
 
@@ -64,9 +66,13 @@ export class Types {
       stop(`the run took over ${grouped(LIMITS.interpreterSteps)} steps, which is the limit`);
   }
 
+  scalar(op: Opcode): Value {
+    return (this.scalars[op] ??= this.evaluator.intern(op));
+  }
+
   /** Undefined for a value that does not know its own type. */
   typeOf(datum: Datum): Value | undefined {
-    if (datum.kind === 'scalar') return this.evaluator.intern(datum.type.op);
+    if (datum.kind === 'scalar') return this.scalar(datum.type.op);
     if (datum.kind === 'void') return this.evaluator.intern(Op.Void);
     return 'type' in datum ? datum.type : undefined;
   }
