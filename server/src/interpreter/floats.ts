@@ -47,9 +47,13 @@ function asFolded(value: number): number {
 
 /** `result`, whose value before rounding lies between `low` and `high`. */
 export function rounded(result: Scalar, low: number, high: number, cause: Cause): Scalar {
-  if (low === high && result.bits === signBit(result.type)) {
+  if (high === 0 && Object.is(low, -0)) {
     // Simplifying `x * 0` or `x + 0` changes the sign of a zero, and compilers may do so.
-    return withUncertainty(result, { cause, mask: result.bits, range: { type: result.type, low: 0, high: 0 } });
+    return withUncertainty(result, {
+      cause,
+      mask: signBit(result.type),
+      range: { type: result.type, low: 0, high: 0 },
+    });
   }
   if (low === high && !Number.isFinite(toFloat(result))) return result;
   return within(result, Math.min(low, asFolded(low)), Math.max(high, asFolded(high)), cause);
@@ -91,15 +95,19 @@ export function monotonic(
   return rounded(result, Math.min(...values) - slack, Math.max(...values) + slack, cause);
 }
 
+function mayBeZero(divisor: Scalar): boolean {
+  const { low, high } = boundsOf(divisor);
+  return !isExact(divisor) && low <= 0 && high >= 0;
+}
+
 export function divideFloats(type: ScalarType, a: Scalar, b: Scalar): Scalar {
   const quotient = monotonic(type, [a, b], (x, y) => x / y);
-  const { low, high } = boundsOf(b);
-  return !isExact(b) && low <= 0 && high >= 0 ? unknown(quotient, causeIn([b]) ?? 'rounding') : quotient;
+  return mayBeZero(b) ? unknown(quotient, causeIn([b]) ?? 'rounding') : quotient;
 }
 
 /** The remainder jumps wherever the quotient passes a whole number. */
 export function floatRemainder(type: ScalarType, a: Scalar, b: Scalar): Scalar {
   const remainder = monotonic(type, [a, b], (x, y) => x % y);
   const quotients = new Set(cornersOf([a, b])?.map(([x = 0, y = 0]) => Math.round((x - (x % y)) / y)));
-  return quotients.size > 1 ? unknown(remainder, causeIn([a, b]) ?? 'rounding') : remainder;
+  return quotients.size > 1 || mayBeZero(b) ? unknown(remainder, causeIn([a, b]) ?? 'rounding') : remainder;
 }

@@ -159,7 +159,7 @@ export class Host {
     if (isBufferType(type)) return this.buffer(slot, elementOfBufferType(type));
     if (is(type, Op.AppendStructuredBuffer, Op.ConsumeStructuredBuffer))
       return this.countedBuffer(slot, operandsOf(type).element);
-    if (is(type, Op.Ptr)) return this.pointer(slot);
+    if (is(type, Op.Ptr, Op.GLSLShaderStorageBuffer)) return this.pointer(slot);
     if (isUniformBuffer(type)) return this.uniformBuffer(slot);
     if (isResource(type)) return absent(`${slot.name} is a resource that the interpreter cannot use`);
     return this.fill(slot, this.uniform(slot, rules ?? rulesFor(kind, this.machine.target)));
@@ -190,9 +190,9 @@ export class Host {
     return aggregate(type, [elements, counter]);
   }
 
-  /** A pointer from the host points at the start of a buffer that has its name. */
+  /** A pointer from the host, or a GLSL buffer block, points at the start of a buffer that has its name. */
   private pointer(slot: Slot): Datum {
-    const buffer = this.buffer(slot, pointeeOf(slot.type));
+    const buffer = this.buffer(slot, bufferTypeOf(slot.type)?.element);
     if (buffer.kind !== 'buffer' || !buffer.element) return buffer;
     return pointerTo(new BufferPlace(this.machine.codec, buffer, 0, buffer.element));
   }

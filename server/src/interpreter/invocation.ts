@@ -15,8 +15,6 @@ import { parametersOf, type Parameter } from './parameters';
 import { Variable } from './places';
 import type { Invocation } from './system-values';
 
-export { parametersOf };
-
 export interface Inputs {
   /** One for each parameter whose role is `argument`. Without them, such parameters are uniforms, and go by name. */
   readonly args: readonly Bytes[] | undefined;
@@ -33,12 +31,18 @@ export interface Outputs {
 }
 
 /** All that a host can give words for, when it runs `func`. */
-export function inputsOf(machine: Machine, func: Value, usesTargetLayout: boolean): Input[] {
+export function inputsOf(
+  machine: Machine,
+  func: Value,
+  usesTargetLayout: boolean,
+  isWanted: (parameter: Value) => boolean = () => true,
+): Input[] {
   const inputs = new Map<string, Input>();
   const bytesFor = (input: Input): undefined => void (inputs.has(input.name) || inputs.set(input.name, input));
   const host = new Host(machine, func, { usesTargetLayout, bytesFor });
-  for (const global of machine.globals) if (is(global, Op.global_param)) host.global(global, undefined);
-  for (const parameter of parametersOf(func)) {
+  for (const global of machine.globals)
+    if (is(global, Op.global_param) && isWanted(global)) host.global(global, undefined);
+  for (const parameter of parametersOf(func).filter(({ declaration }) => isWanted(declaration))) {
     const isUniform = parameter.role === 'argument' && hasDecoration(func, Op.entryPoint);
     if (isUniform || parameter.role === 'buffer' || parameter.role === 'context') host.parameter(parameter, undefined);
   }

@@ -38,7 +38,8 @@ export const isOpaqueType = (type: Value): boolean =>
   is(type, Op.AnyValueType, Op.UntaggedUnionType, Op.rtti_handle_type) || isKind(type) || isRunTimeType(type);
 
 /** A tag is an integer, and slangc uses it as one. */
-export const scalarTypeOf = (type: Value): ScalarType | undefined => SCALAR_TYPES.get(type.op) ?? (is(type, Op.SetTagType) ? UINT : scalarOf(type));
+export const scalarTypeOf = (type: Value): ScalarType | undefined =>
+  SCALAR_TYPES.get(type.op) ?? (is(type, Op.SetTagType) ? UINT : scalarOf(type));
 
 /** Several runs may share one, so that together they stay within the limit. */
 export interface Budget {

@@ -72,7 +72,8 @@ export function within(scalar: Scalar, low: number, high: number, cause: Cause):
   const bitsOf = (end: number): bigint =>
     (type.kind === 'float' ? fromFloat(type, end) : fromBits(type, BigInt(end))).bits;
   // The values between two ends share the leading bits that the ends share.
-  const differing = (bitsOf(range.low) ^ bits) | (bitsOf(range.high) ^ bits);
+  const mayBeEitherZero = type.kind === 'float' && range.low <= 0 && range.high >= 0;
+  const differing = mayBeEitherZero ? allBits(type) : (bitsOf(range.low) ^ bits) | (bitsOf(range.high) ^ bits);
   const mask = differing ? (1n << BigInt(differing.toString(2).length)) - 1n : 0n;
   return withUncertainty(scalar, { cause, mask, range });
 }

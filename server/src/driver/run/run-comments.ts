@@ -3,7 +3,7 @@ import { Stop } from '../../interpreter/datum';
 import { LIMITS } from '../../base/limits';
 import type { Diagnostic, Span } from '../../base/diagnostic';
 import { abbreviate } from '../../base/text';
-import type { ParsedExcerpt } from '../excerpt';
+import type { Excerpt, ParsedExcerpt } from '../excerpt';
 import type { Configuration } from '../lowering';
 import type { Call } from './call';
 import { locateRunComments } from './locate-comments';
@@ -16,7 +16,7 @@ interface RunComment {
   readonly expected: string;
 }
 
-function readRunComments({ text, offset }: ParsedExcerpt): RunComment[] {
+function readRunComments({ text, offset }: Excerpt): RunComment[] {
   return locateRunComments(text, offset).map(({ span, content }) => {
     const sides = text.slice(content.start - offset, content.end - offset).split('==');
     const [left = '', expected = ''] = sides.map((side) => side.trim());
@@ -25,6 +25,10 @@ function readRunComments({ text, offset }: ParsedExcerpt): RunComment[] {
     return { span, call: isWellFormed ? { function: name, args, buffers: [] } : undefined, expected };
   });
 }
+
+/** The arguments in the first run comment that calls a function by one of its `names`. */
+export const argumentsInRunComment = (snapshot: Excerpt, names: readonly string[]): string | undefined =>
+  readRunComments(snapshot).find(({ call }) => names.includes(call?.function ?? ''))?.call?.args;
 
 /** Code that failed to lower cannot be held to a result, so `lowered` is false after an error. */
 export function checkRunComments(

@@ -3,10 +3,14 @@ import type { CodeLens, Position } from 'vscode-languageserver';
 import { describe, displayName } from '../../ir/describe';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { bare, isKind, isPointer, isResource, isTableType } from '../../ir/types';
-import { isBufferType } from '../../interpreter/buffer-types';
+import { isKind, isPointer, isResource, isTableType } from '../../ir/types';
+import type { Value } from '../../ir/value';
+import { Stop } from '../../interpreter/datum';
+import { inputsOf } from '../../interpreter/invocation';
+import { Machine } from '../../interpreter/machine';
 import { parametersOf } from '../../interpreter/parameters';
-import type { RunTarget } from '../../protocol';
+import type { RunTarget } from '../../protocol/run';
+import type { Target } from '../../target/target';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
 
@@ -15,13 +19,11 @@ function canRun(func: SyntaxView): boolean {
   const { node, item } = func;
   if (node.kind !== 'statement' || node.children.length === 0 || item.errors.length > 0) return false;
   if (node.children.some((block) => block.children.at(-1)?.mnemonic === 'GenericAsm')) return false;
-  return parametersOf(func).every(
-    ({ role, type }) =>
-      type &&
-      (role === 'buffer' ||
-        !(isResource(type) || isPointer(type) || isKind(type) || isTableType(type) || type.op === Op.Func)),
-  );
+  return parametersOf(func).every(({ role, type }) => type && (!['argument', 'output'].includes(role) || isData(type)));
 }
+
+const isData = (type: Value): boolean =>
+  !(isResource(type) || isPointer(type) || isKind(type) || isTableType(type) || type.op === Op.Func);
 
 export function runLenses(doc: DocumentModel): CodeLens[] {
   return doc.modelsInUse().flatMap(({ tree, views }) =>
@@ -46,19 +48,28 @@ export function runTargetAt(doc: DocumentModel, position: Position): RunTarget |
     function: func.name,
     label: displayName(func),
     parameters: params.filter(({ role }) => role === 'argument').map(({ name, type }) => `${name}: ${describe(type)}`),
-    buffers: [
-      ...params.filter(({ role }) => role === 'buffer').map(({ name }) => name),
-      ...buffersUsedBy(model, func).map(displayName),
-    ],
+    buffers: inputsUsedBy(model, func, doc.host.target(model.range)),
   };
 }
 
-function buffersUsedBy({ tree, views }: SnapshotModel, func: SyntaxView): SyntaxView[] {
-  const items = new Set([func.item]);
-  for (const item of items)
-    for (const reference of item.bindings.free) items.add(tree.resolve(item, reference)?.item ?? item);
-  const globals = [...items]
-    .filter(({ root }) => root.mnemonic === 'global_param')
-    .map((item) => views.of(item, item.root));
-  return globals.filter(({ type }) => type && isBufferType(bare(type)));
+/** The names of the buffers and uniforms that the function, or anything that it refers to, may read. */
+function inputsUsedBy({ tree, views }: SnapshotModel, func: SyntaxView, target: Target): string[] {
+  const used = new Set([func.item]);
+  for (const item of used)
+    for (const reference of item.bindings.free) used.add(tree.resolve(item, reference)?.item ?? item);
+  const items = tree.items.filter(({ head }) => head.mnemonic === 'global_param');
+  const globals = items.map((item) => views.of(item, item.root));
+  const ownArguments = parametersOf(func).filter(({ role }) => role === 'argument');
+  const unwanted = new Set<Value>([
+    ...globals.filter(({ item }) => !used.has(item)),
+    ...ownArguments.map(({ declaration }) => declaration),
+  ]);
+  try {
+    const inputs = inputsOf(new Machine(globals, { target }), func, false, (parameter) => !unwanted.has(parameter));
+    return inputs.map(({ name }) => name);
+  } catch (error) {
+    // The run itself will say what is wrong.
+    if (error instanceof Stop) return [];
+    throw error;
+  }
 }
