@@ -57,8 +57,9 @@ export function registerCompiler(parts: Parts): void {
 
   server.command('slir.showShaderIr', async (given?: Uri) => {
     if (!workspace.isTrusted) throw new Error('slangc is not run in an untrusted workspace.');
-    const shader = given ?? window.activeTextEditor?.document.uri;
-    if (shader?.scheme !== 'file') throw new Error('Open a .slang file that is saved on disk first.');
+    const shader = given ?? (await currentShader());
+    if (!shader) return;
+    if (shader.scheme !== 'file') throw new Error('Open a .slang file that is saved on disk first.');
     const pick = await pickShaderTarget(server, shader);
     if (!pick) return;
     await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === shader.toString())?.save();
@@ -86,6 +87,13 @@ export function registerCompiler(parts: Parts): void {
       await rm(fresh, { force: true });
     }
   });
+}
+
+/** The walk-through runs the command with no shader in front. */
+async function currentShader(): Promise<Uri | undefined> {
+  const uris = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document.uri);
+  const shown = uris.find((uri) => uri?.path.endsWith('.slang'));
+  return shown ?? (await window.showOpenDialog({ title: 'Show IR of a Shader', filters: { Slang: ['slang'] } }))?.[0];
 }
 
 /** The target of the last run comes first, so that Enter repeats it. */
