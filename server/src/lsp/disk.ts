@@ -51,9 +51,14 @@ export class Disk {
     }
   }
 
+  /** Any file, with no watch kept on it. */
+  async open(file: string): Promise<HostFile | undefined> {
+    return (await this.workspace.host.openFile(file)) ?? this.openInEditor(file);
+  }
+
   /** Watches a file from now on, and calls `onChange` if it has changed since it was last looked at. */
   async look(file: string): Promise<{ entry: Entry; bytes: HostFile | undefined }> {
-    const bytes = (await this.workspace.host.openFile(file)) ?? (await this.openInEditor(file));
+    const bytes = await this.open(file);
     const entry = this.entries.get(file) ?? { watcher: this.watch(file), stamp: bytes?.stamp };
     this.entries.delete(file);
     this.entries.set(file, entry);

@@ -1,4 +1,6 @@
 /** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
+import { Refusal } from '../base/refusal';
+import { BISECTION_STEPS } from '../driver/bisect/program';
 import { alignTexts, measureChange } from '../driver/diff/changes';
 import { parseExcerpt, type Excerpt } from '../driver/excerpt';
 import type { Facts } from '../driver/facts';
@@ -9,6 +11,7 @@ import type { Call } from '../driver/run/runner';
 import { compare, type Comparison } from '../driver/run/running';
 import { sideOf, type ChangeSize, type Selector } from '../diff/align';
 import { SPECIALIZATION } from '../passes/pipeline';
+import { READING_JOBS } from './reading-jobs';
 
 export interface Sides {
   readonly before: string;
@@ -35,6 +38,7 @@ function transitions({ snapshot, configuration }: Lowerable): (Sides & { pass: s
 }
 
 export const JOBS = {
+  ...BISECTION_STEPS,
   problems: findProblems,
   facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
     lower(parseExcerpt(snapshot), configuration, { passes: SPECIALIZATION, verifies: false }).facts,
@@ -47,10 +51,20 @@ export const JOBS = {
     diff(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
   run: ({ snapshot, configuration, call }: Lowerable & { call: Call }): Comparison | undefined =>
     compare(parseExcerpt(snapshot), configuration, [call], false).comparisons[0],
-  diff,
+  ...READING_JOBS,
   change: ({ before, after, selector }: Sides & { selector?: Selector }) => measureChange(before, after, selector),
 };
 
 export type JobName = keyof typeof JOBS;
 export type JobRequest<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
 export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;
+
+/** Runs the job that a message from `WorkerQueue` names. A refusal is an answer; any other error ends the thread. */
+export function runJob({ name, request }: { name: JobName; request: never }): unknown {
+  try {
+    return JOBS[name](request);
+  } catch (error) {
+    if (error instanceof Refusal) return { refusedBecause: error.message };
+    throw error;
+  }
+}

@@ -8,9 +8,17 @@ import {
   SemanticTokensRequest,
   TextDocumentSyncKind,
   type CodeLens,
+  type Hover,
   type ServerCapabilities,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
+import {
+  actionsOfKinds,
+  completionFor,
+  hoverFor,
+  signatureHelpFor,
+  symbolsFor,
+} from '../features/model/client-support';
 import type { DocumentModel } from '../features/model/document-model';
 import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../features/navigation/call-hierarchy';
 import { completion } from '../features/editing/completion';
@@ -51,7 +59,7 @@ export const CAPABILITIES: ServerCapabilities = {
   selectionRangeProvider: true,
   semanticTokensProvider: { legend: LEGEND, full: true, range: true },
   inlayHintProvider: true,
-  completionProvider: { triggerCharacters: ['%', '[', '(', '='] },
+  completionProvider: { triggerCharacters: ['%', '[', '(', '{', '='] },
   signatureHelpProvider: { triggerCharacters: ['(', ','] },
   renameProvider: { prepareProvider: true },
   documentFormattingProvider: true,
@@ -88,11 +96,13 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
       const snapshot = doc.source.snapshotAt(doc.offsetAt(position));
       const { version } = document.text;
       const asked = document.timesAskedForFacts;
-      const answer = hover(doc, position, workspace.options.pictures === true);
+      const now = (): Hover | undefined =>
+        hoverFor(workspace.client, hover(doc, position, workspace.options.pictures === true));
+      const answer = now();
       const facts = document.timesAskedForFacts > asked ? checker.factsUnderWay(document, snapshot) : undefined;
       if (!facts || snapshot.end - snapshot.start > QUICK_TO_LOWER) return answer;
       await Promise.race([facts, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-      return document.text.version === version ? hover(doc, position, workspace.options.pictures === true) : answer;
+      return document.text.version === version ? now() : answer;
     }),
   );
   connection.onDefinition(inDocument((doc, { position }) => definition(doc, position)));
@@ -117,7 +127,7 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
   languages.callHierarchy.onOutgoingCalls(({ item }) =>
     inDocument((doc) => outgoingCalls(doc, withValidPositions(item)))({ textDocument: item }),
   );
-  connection.onDocumentSymbol(inDocument(outline));
+  connection.onDocumentSymbol(inDocument((doc, _, { uri }) => symbolsFor(workspace.client, uri, outline(doc))));
   connection.onWorkspaceSymbol(({ query }) =>
     [...documents.values()]
       .filter(({ isChecked }) => isChecked)
@@ -147,13 +157,11 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
   );
 
   connection.onCompletion(
-    inEditable((doc, { position }) => {
-      const list = completion(doc, position);
-      const takesSnippets = workspace.client.textDocument?.completion?.completionItem?.snippetSupport;
-      return takesSnippets ? list : { ...list, items: list.items.filter(({ insertTextFormat }) => !insertTextFormat) };
-    }),
+    inEditable((doc, { position }) => completionFor(workspace.client, completion(doc, position))),
   );
-  connection.onSignatureHelp(inDocument((doc, { position }) => signatureHelp(doc, position)));
+  connection.onSignatureHelp(
+    inDocument((doc, { position }) => signatureHelpFor(workspace.client, signatureHelp(doc, position))),
+  );
   connection.onPrepareRename(inEditable((doc, { position }) => prepareRename(doc, position)));
   connection.onRenameRequest(
     inEditable((doc, { position, newName }, { uri }) => {
@@ -167,8 +175,9 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
   connection.onCodeAction(
     inDocument((doc, { range, context }, document) => {
       const fixes = document.view ? [] : quickFixes(doc, range, document.published);
-      const wantsAll = context?.triggerKind === CodeActionTriggerKind.Invoked && !context.only;
-      return wantsAll ? [...fixes, ...commands.actionsAt(document, range.start)] : fixes;
+      const wantsAll = context?.triggerKind === CodeActionTriggerKind.Invoked;
+      const actions = wantsAll ? [...fixes, ...commands.actionsAt(document, range.start)] : fixes;
+      return actionsOfKinds(context?.only, actions);
     }),
   );
 }

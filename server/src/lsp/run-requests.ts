@@ -2,7 +2,9 @@
 import { MessageType } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { abbreviate } from '../base/text';
-import { parseWords, summarize } from '../driver/run/runner';
+import { parseWords } from '../driver/run/call';
+import { argumentsInRunComment } from '../driver/run/run-comments';
+import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
 import type { Invocation } from './commands';
@@ -39,13 +41,17 @@ export function provideRunRequests({ workspace, sources, commands }: Services): 
     const before = summarize(comparison.before);
     const after = comparison.after && summarize(comparison.after);
     const { changedBy } = comparison;
-    return { before, after, changedBy, summary: summaryOf(before, after, changedBy), stack };
+    const caveats = comparison.before.kind === 'returned' ? describeInexact(comparison.before) : [];
+    return { before, after, changedBy, summary: [summaryOf(before, after, changedBy), ...caveats].join(' '), stack };
   }
 
   /** LSP has no way to ask the user for text, so without `args` a function gets those of its first run comment. */
-  function argumentsFor(target: RunTarget, { options }: Invocation): string {
+  function argumentsFor(target: RunTarget, { uri, options }: Invocation): string {
     if (typeof options.args === 'string') return options.args;
     if (target.parameters.length === 0) return '';
+    const excerpt = workspace.opened(uri).excerpt(target.snapshot);
+    const args = argumentsInRunComment(excerpt, [target.function, target.label]);
+    if (args !== undefined) return args;
     throw new Refusal(
       `${target.label} takes ${target.parameters.join(', ')}. Give it arguments in a comment such as '// run: ${target.function}(…) == …'.`,
     );

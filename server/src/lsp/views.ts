@@ -1,4 +1,5 @@
 /** The read-only documents: makes them, has the editor fetch them again, and shows them in editors that cannot. */
+import type { Range } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
 import { StepsOfRequest, FilesOfRequest, type Step } from '../protocol/views';
@@ -93,8 +94,9 @@ export class Views {
   }
 
   /** Has the editor open a view, or a file with its text. Returns the address of whichever it was. */
-  async show(uri: string): Promise<string> {
-    return this.open(this.workspace.client.workspace?.textDocumentContent ? uri : await this.copy(uri));
+  async show(uri: string, selection?: Range): Promise<string> {
+    const canOpen = !viewOf(uri) || this.workspace.client.workspace?.textDocumentContent;
+    return this.open(canOpen ? uri : await this.copy(uri), selection);
   }
 
   showText(name: string, text: string): Promise<string> {
@@ -113,11 +115,13 @@ export class Views {
     return uri;
   }
 
-  private async open(uri: string): Promise<string> {
+  private async open(uri: string, selection?: Range): Promise<string> {
     const { workspace } = this;
     // Not awaited: some editors take no request while they wait for the result of a command.
     if (workspace.client.window?.showDocument?.support)
-      workspace.connection.window.showDocument({ uri, takeFocus: true }).catch((error) => workspace.logFailure(error));
+      workspace.connection.window
+        .showDocument({ uri, selection, takeFocus: true })
+        .catch((error) => workspace.logFailure(error));
     else workspace.tell(`Open ${uri}`);
     return uri;
   }

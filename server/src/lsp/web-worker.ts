@@ -1,7 +1,4 @@
-/** A worker in a browser. A job that throws is reported to `WorkerQueue`, which replaces the worker. */
-import { JOBS, type JobName } from './jobs';
+/** A worker in a browser. */
+import { runJob } from './jobs';
 
-self.onmessage = ({ data }) => {
-  const { name, request } = data as { name: JobName; request: never };
-  self.postMessage(JOBS[name](request));
-};
+self.onmessage = ({ data }) => self.postMessage(runJob(data));

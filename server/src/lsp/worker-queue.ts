@@ -40,7 +40,7 @@ export class WorkerQueue {
     this.startNext();
   }
 
-  /** Rejects with `Cancelled`, or with a `Refusal` that says what happened to the worker. */
+  /** Rejects with `Cancelled`, or with a `Refusal` from the job, or one that says what happened to the worker. */
   run<Name extends JobName>(name: Name, request: JobRequest<Name>, signal?: AbortSignal): Promise<JobResult<Name>> {
     if (signal?.aborted) return Promise.reject(new Cancelled());
     const settled = new AbortController();
@@ -77,7 +77,9 @@ export class WorkerQueue {
   private spawn(): HostWorker {
     const onMessage = (result: unknown): void => {
       if (worker !== this.worker) return;
-      this.running?.resolve(result);
+      const { refusedBecause } = Object(result) as { refusedBecause?: string };
+      if (refusedBecause === undefined) this.running?.resolve(result);
+      else this.running?.reject(new Refusal(refusedBecause));
       this.running = undefined;
       this.startNext();
     };

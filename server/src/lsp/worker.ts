@@ -1,7 +1,5 @@
-/** The worker thread. A job that throws ends the thread, which `WorkerQueue` reports and replaces. */
+/** A worker thread under Node. */
 import { parentPort } from 'node:worker_threads';
-import { JOBS, type JobName } from './jobs';
+import { runJob } from './jobs';
 
-parentPort?.on('message', ({ name, request }: { name: JobName; request: never }) => {
-  parentPort?.postMessage(JOBS[name](request));
-});
+parentPort?.on('message', (job) => parentPort?.postMessage(runJob(job)));

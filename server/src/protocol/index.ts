@@ -1,1 +1,0 @@
-export type { RunTarget } from './run';
