@@ -1,6 +1,7 @@
 /** Dominance among a function's blocks, by the Semi-NCA algorithm. Blocks go by depth-first number. */
 import { memo } from '../base/collections';
 import type { Inst } from '../ir/inst';
+import type { Value } from '../ir/value';
 import type { Analyses } from './analyses';
 import { ControlFlow, depthFirst, successorsOf, type DepthFirstTree } from './control-flow';
 
@@ -18,12 +19,12 @@ export class Dominance {
 }
 
 export class Dominators {
-  private readonly order: ReadonlyMap<Inst, number>;
+  private readonly order: ReadonlyMap<Value, number>;
   /** In a preorder of the dominator tree, a block's subtree starts at `first` and has `sizes` blocks. */
   private readonly first: number[] = [0];
   private readonly sizes: number[];
 
-  constructor(blocks: Inst | DepthFirstTree<Inst>) {
+  constructor(blocks: Value | DepthFirstTree<Value>) {
     const { order, parents } = 'order' in blocks ? blocks : depthFirst(blocks);
     this.order = order;
     const predecessors = parents.map((): number[] => []);
@@ -44,11 +45,11 @@ export class Dominators {
     }
   }
 
-  canRun(block: Inst): boolean {
+  canRun(block: Value): boolean {
     return this.order.has(block);
   }
 
-  dominates(dominator: Inst, block: Inst): boolean {
+  dominates(dominator: Value, block: Value): boolean {
     const outer = this.order.get(dominator);
     const inner = this.order.get(block);
     if (outer === undefined || inner === undefined) return false;
