@@ -202,8 +202,9 @@ export class Lexer {
       DISASSEMBLY_PART.lastIndex = at;
       at = DISASSEMBLY_PART.exec(text)?.index ?? end;
     }
-    this.at = Math.min(at, end);
-    return 'opaque';
+    const isClosed = at < end;
+    this.at = isClosed ? at : this.at + text.slice(this.at, end).trimEnd().length;
+    return isClosed ? 'opaque' : 'unknown';
   }
 
   private scanPattern(pattern: RegExp, start: number, kind: TokenKind): TokenKind {
