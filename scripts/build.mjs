@@ -17,6 +17,8 @@ const common = {
   logLevel: 'warning',
 };
 
+const forBrowser = { ...common, platform: 'browser', target: 'es2023', format: 'iife', outdir: 'dist/web' };
+
 // Each folder in client/src/pages is the script of one webview.
 const pages = Object.fromEntries(
   readdirSync('client/src', { recursive: true }).flatMap((path) => {
@@ -35,7 +37,12 @@ const results = await Promise.all([
       worker: 'server/src/lsp/worker.ts',
     },
   }),
-  build({ ...common, platform: 'browser', target: 'es2023', format: 'iife', outdir: 'dist/pages', entryPoints: pages }),
+  build({ ...forBrowser, outdir: 'dist/pages', entryPoints: pages }),
+  build({
+    ...forBrowser,
+    entryPoints: { server: 'server/src/lsp/web-main.ts', worker: 'server/src/lsp/web-worker.ts' },
+  }),
+  build({ ...forBrowser, format: 'cjs', entryPoints: { extension: 'client/src/browser.ts' } }),
 ]);
 chmodSync('dist/slir.js', 0o755);
 

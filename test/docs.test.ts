@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import manifest from '../package.json';
 import { LIMITS } from '../server/src/base/limits';
 import { PASS_NAMES, passesThrough } from '../server/src/passes/pipeline';
@@ -19,7 +19,8 @@ describe('the docs', () => {
     const { commands, configuration } = manifest.contributes;
     assertNamed('editor', [...commands.map(({ command }) => command), ...Object.keys(configuration.properties)]);
     assertNamed('passes', PASS_NAMES);
-    assertNamed('protocol', readFileSync('server/src/protocol.ts', 'utf8').match(/slir\/\w+/g));
+    const protocol = readdirSync('server/src/protocol').map((file) => readFileSync(`server/src/protocol/${file}`));
+    assertNamed('protocol', protocol.join().match(/slir\/\w+/g));
   });
 
   it('state every limit', () => {
