@@ -42,6 +42,8 @@ export interface LoweringPlan {
   readonly passes?: readonly PassName[];
   readonly verifies?: boolean;
   readonly gathersFacts?: boolean;
+  /** Only the diagnostics and the facts will be used, so the code need not be finished. */
+  readonly onlyDiagnoses?: boolean;
   readonly beforePasses?: (module: Module) => void;
   readonly afterPass?: (name: PassName, module: Module, context: PassContext) => void;
 }
@@ -53,7 +55,7 @@ export const optionsFor = (snapshot: ParsedExcerpt, configuration: Configuration
 });
 
 export function lower(snapshot: ParsedExcerpt, configuration: Configuration, plan: LoweringPlan = {}): Lowering {
-  const { passes = PASS_NAMES, verifies = true, gathersFacts = true } = plan;
+  const { passes = PASS_NAMES, verifies = true, gathersFacts = true, onlyDiagnoses } = plan;
   const { module, isClean } = readSnapshot(snapshot);
   const isWhole = isClean && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
   const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutFollowOns(snapshot, found));
@@ -63,7 +65,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   plan.beforePasses?.(module);
   const context = runPasses(
     module,
-    { ...optionsFor(snapshot, configuration), idEvidence },
+    { ...optionsFor(snapshot, configuration), idEvidence, onlyDiagnoses },
     passes,
     (name, context, pass) => {
       if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context);

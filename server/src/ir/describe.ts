@@ -34,6 +34,7 @@ export function displayName(value: Value): string {
 
 export function describe(value: Value | undefined): string {
   if (!value) return '_';
+  if (value.form !== 'inline') return oneLine(leafName(value));
   return spell(value, (part) => part.literal ?? (part.form === 'inline' ? undefined : leafName(part)), MAX_LENGTH);
 }
 
@@ -70,6 +71,6 @@ export function instanceLabel(generic: Value, args: readonly Value[]): string {
 
 /** A `%name` made of these words. */
 export function identifier(...words: string[]): string {
-  const joined = words.join('_').replace(/\W+/g, '_').replace(/_+/g, '_');
+  const joined = words.join('_').replace(/[\W_]+/g, '_');
   return `%${joined.slice(0, 60).replace(/^_|_$/g, '')}`;
 }

@@ -7,6 +7,7 @@ import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { rootsOf } from '../analysis/roots';
 import type { Pass } from './support/pass';
 import { Implementations } from '../analysis/implementations';
+import type { PassContext } from './support/context';
 
 /** Only a pure instruction in a block can be removed alone. Parameters, fields and entries stay with their parent. */
 const isRemovable = (inst: Inst): boolean =>
@@ -18,7 +19,8 @@ export const eliminateDeadCode: Pass<'eliminate-dead-code'> = {
   run,
 };
 
-function run(module: Module): void {
+function run(module: Module, context: PassContext): void {
+  if (context.options.onlyDiagnoses) return;
   const live = new InstSet(module);
   const keep = live.add;
   rootsOf(module).forEach(keep);

@@ -42,7 +42,8 @@ function run(module: Module, context: PassContext): void {
       if (!isPlainData(fromType, true) || !isPlainData(toType, true)) {
         return context.leave(cast, 'a bit cast of a type that is not lowered');
       }
-      if (!context.expansion.allows(cast, elementsToRepack(from, to))) return undefined;
+      if (!context.expansion.allows(cast, elementsToRepack(from, to)) || context.options.onlyDiagnoses)
+        return undefined;
       return repack(builder, value, { type: fromType, layout: from }, { type: toType, layout: to }, 'rows');
     },
   });

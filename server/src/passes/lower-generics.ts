@@ -46,5 +46,5 @@ function run(module: Module, context: PassContext): void {
     change: (type) => (isKind(type) ? type : types.lower(type)),
     skips: (user) => DESCRIPTIONS.has(user.op),
   });
-  reconcileTypes(module, context);
+  reconcileTypes(module, context, layouts);
 }

@@ -14,7 +14,7 @@ import { bare } from '../ir/types';
 import { WORD } from '../layout/layout';
 import { canPackResources } from '../target/target';
 import type { PassContext } from './support/context';
-import { elementsToRepack, repackingsIn, wordsOfAnyValue } from './support/expansion';
+import { anyValuesIn, elementsToRepack, repackingsIn, wordsOfAnyValue } from './support/expansion';
 import type { Pass } from './support/pass';
 import { isPlainData, repack, type LaidOut } from './support/repack';
 import { StructReplacer } from './support/struct-replacer';
@@ -26,10 +26,10 @@ export const marshalAnyValues: Pass<'marshal-any-values'> = {
 };
 
 function run(module: Module, context: PassContext): void {
+  context.expansion.expect(anyValuesIn(module));
+  const anyValues = replaceAnyValueTypes(module, context);
   const layouts = context.layouts();
   context.expansion.expect(repackingsIn(module, layouts));
-  const anyValues = replaceAnyValueTypes(module, context);
-  const layoutsOfWords = context.layouts();
   const { target } = context.options;
   const laidOut = new Map<Inst, LaidOut | string>();
   /** By the type converted from, and then by the type converted to. */
@@ -38,7 +38,7 @@ function run(module: Module, context: PassContext): void {
   /** The type with its layout, or why it cannot be converted. */
   const layOut = (type: Inst): LaidOut | string =>
     memo(laidOut, type, () => {
-      const layout = layoutsOfWords.of(type);
+      const layout = layouts.of(type);
       if (layout.kind === 'unknown') return `a conversion of a type of unknown size: ${layout.reason}`;
       if (isClosed(type) && isPlainData(type, canPackResources(target))) return { type, layout };
       const why = isPlainData(type, true)
@@ -57,7 +57,8 @@ function run(module: Module, context: PassContext): void {
     const name = identifier(verbFor(from.type, to.type), describe(from.type), 'to', describe(to.type));
     const top = Builder.atTop(module, inst.origin);
     const { func, params, body } = top.func(name, to.type, [{ type: from.type, name: '%source' }]);
-    body.effect(Op.return_val, [repack(body, params[0] as Inst, from, to, 'stored')]);
+    if (context.options.onlyDiagnoses) body.effect(Op.unreachable);
+    else body.effect(Op.return_val, [repack(body, params[0] as Inst, from, to, 'stored')]);
     return func;
   }
 

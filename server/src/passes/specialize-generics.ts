@@ -6,7 +6,7 @@ import type { Builder } from '../ir/builder';
 import { successorsOf } from '../analysis/control-flow';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { is, Op, operandsOf } from '../ir/opcodes';
+import { is, Op, operandsOf, type WithOp } from '../ir/opcodes';
 import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { rewriteChildren } from '../ir/transform/rewrite';
 import { constantOf, matchesLabel } from '../ir/evaluate/constants';
@@ -85,12 +85,14 @@ function discardRunaways(depths: ReadonlyMap<Inst, number>, refused: ReadonlySet
 }
 
 function foldBranch(branch: Inst, builder: Builder): Inst | undefined {
-  if (is(branch, Op.ifElse)) {
-    const { condition, then, else: otherwise } = operandsOf(branch);
-    const value = constantOf(condition);
-    return value === undefined ? undefined : builder.effect(Op.unconditionalBranch, [value === 0n ? otherwise : then]);
-  }
-  if (!is(branch, Op.switch)) return undefined;
+  if (is(branch, Op.switch)) return foldSwitch(branch, builder);
+  if (!is(branch, Op.ifElse)) return undefined;
+  const { condition, then, else: otherwise } = operandsOf(branch);
+  const value = constantOf(condition);
+  return value === undefined ? undefined : builder.effect(Op.unconditionalBranch, [value === 0n ? otherwise : then]);
+}
+
+function foldSwitch(branch: WithOp<Inst, 'switch'>, builder: Builder): Inst | undefined {
   const { value, break: end, default: otherwise, case: labels, target: targets } = operandsOf(branch);
   const matches = labels.map((label) => matchesLabel(value, label));
   if (labels.length === 0 || targets.length < labels.length || matches.includes(undefined)) return undefined;

@@ -23,6 +23,8 @@ export interface LoweringOptions {
   /** The snapshot is one module as written, which has yet to be linked. */
   readonly unlinked: boolean;
   readonly idEvidence?: IdEvidence;
+  /** Nobody will read the lowered code, so a pass may skip what cannot lead to a diagnostic. */
+  readonly onlyDiagnoses?: boolean;
 }
 
 export type Finding = Omit<Diagnostic, 'span' | 'severity'>;

@@ -8,12 +8,15 @@ import { grouped } from '../../base/text';
 import { typeOf } from '../../ir/builder';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
-import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import { is, match, Op, operandsOf, slotOf } from '../../ir/opcodes';
 import { findAll } from '../../ir/transform/rewrite';
 import { bare } from '../../ir/types';
 import { numberOf } from '../../ir/value';
 import { WORD, type Layout } from '../../layout/layout';
 import type { Layouts } from '../../layout/layouts';
+
+/** The same for a pack, an unpack and a `reinterpret`. */
+const CONVERTED = slotOf(Op.packAnyValue, 'value');
 
 export class ExpansionBudget {
   private spent = 0;
@@ -65,13 +68,18 @@ export function bitCastsIn(module: Module, layouts: Layouts): number[] {
   });
 }
 
-/** The same for all that is repacked: any-value types, packing functions and bit casts. */
+/** The same for the struct of each size of any-value. */
+export const anyValuesIn = (module: Module): number[] => [
+  ...new Set(module.withOpcode(Op.AnyValueType).flatMap((type) => wordsOfAnyValue(type) ?? [])),
+];
+
+/** The same for the functions that pack and unpack, and for the bit casts that come after them. */
 export function repackingsIn(module: Module, layouts: Layouts, counts: (inst: Inst) => boolean = () => true): number[] {
-  const sizes = [...new Set(module.withOpcode(Op.AnyValueType).flatMap((type) => wordsOfAnyValue(type) ?? []))];
+  const sizes: number[] = [];
   // One function serves all conversions between a pair of types.
   const pairs = new Map<Layout, Set<Layout>>();
   for (const inst of findAll(module, Op.packAnyValue, Op.unpackAnyValue, Op.reinterpret).filter(counts)) {
-    const from = layouts.of(inst.operands[0]?.type);
+    const from = layouts.of(inst.operand(CONVERTED).type);
     const to = layouts.of(inst.type);
     if (from.kind === 'unknown' || to.kind === 'unknown' || from === to) continue;
     const targets = memo(pairs, from, () => new Set<Layout>());

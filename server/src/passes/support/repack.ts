@@ -7,7 +7,7 @@ import type { Builder } from '../../ir/builder';
 import type { Inst } from '../../ir/inst';
 import { byOpcode, is, match, Op, operandsOf, type Opcode, type WithOp } from '../../ir/opcodes';
 import { bare, elementTypeOf, fieldsOf, isPointer, isResource, scalarOf, unsignedOfSize } from '../../ir/types';
-import { matrixOffset, WORD, type Layout, type MatrixOrder } from '../../layout/layout';
+import { matrixOffset, WORD, type Field, type Layout, type LayoutOf, type MatrixOrder } from '../../layout/layout';
 
 /** A type in the IR, with its layout. */
 export interface LaidOut {
@@ -15,17 +15,14 @@ export interface LaidOut {
   readonly layout: Layout;
 }
 
-/** One member of an aggregate: where it lies, and how to read it. */
-interface Member extends LaidOut {
-  readonly offset: number;
-  read(aggregate: Inst): Inst;
-}
-
 interface Scalar extends LaidOut {
   readonly offset: number;
   readonly value: Inst;
-  bits?: Inst;
+  bits: Inst | undefined;
 }
+
+const declarationOf = ({ declaration }: Field): { key: Inst; type: Inst } =>
+  operandsOf(declaration as WithOp<Inst, 'field'>);
 
 const offsetOf = ({ offset }: Scalar): number => offset;
 
@@ -57,70 +54,85 @@ class Repacker {
   ) {}
 
   run(value: Inst, from: LaidOut, to: LaidOut): Inst {
-    this.takeApart(value, from, 0);
-    this.scalars.sort((a, b) => a.offset - b.offset);
-    return this.assemble(to, 0);
+    this.takeApart(value, from.type, from.layout, 0);
+    return this.assemble(to.type, to.layout, 0);
   }
 
-  private takeApart(value: Inst, laidOut: LaidOut, offset: number): void {
-    const { type, layout } = laidOut;
-    if (layout.kind === 'scalar' || layout.kind === 'pointer') this.scalars.push({ type, layout, offset, value });
-    else if (layout.kind === 'resource') {
-      const words = this.wordsOf(layout);
-      this.takeApart(this.builder.value(Op.bitCast, words.type, [value]), words, offset);
-    }
-    for (const member of this.membersOf(laidOut)) {
-      const start = offset + member.offset;
-      if (start < this.wantedBytes && member.layout.size > 0) this.takeApart(member.read(value), member, start);
-    }
-  }
-
-  private assemble(laidOut: LaidOut, offset: number): Inst {
-    const { type, layout } = laidOut;
-    if (layout.kind === 'empty') return this.builder.module.literal('void_constant');
-    if (layout.kind === 'scalar' || layout.kind === 'pointer') return this.readScalar(laidOut, offset);
-    if (layout.kind === 'resource')
-      return this.builder.value(Op.bitCast, type, [this.assemble(this.wordsOf(layout), offset)]);
-    const parts = this.membersOf(laidOut).map((member) => this.assemble(member, offset + member.offset));
-    const op = CONSTRUCTORS.get(bare(type).op) ?? Op.makeArray;
-    return this.builder.value(op, type, parts);
-  }
-
-  private membersOf({ type: written, layout }: LaidOut): Member[] {
+  /** Leaves `scalars` in the order of their offsets. */
+  private takeApart(value: Inst, type: Inst, layout: Layout, offset: number): void {
     const { builder } = this;
-    const { module } = builder;
-    const type = bare(written);
-    const element = elementTypeOf(type);
-    const get = (of: Inst, from: Inst, index: number): Inst =>
-      builder.value(Op.getElement, of, [from, module.integer(index)]);
-    if (layout.kind === 'record') {
-      return layout.fields.map(({ offset, layout, declaration }) => {
-        const { key, type } = operandsOf(declaration as WithOp<Inst, 'field'>);
-        return { type, layout, offset, read: (struct) => builder.getField(type, struct, key) };
-      });
+    if (layout.kind === 'scalar' || layout.kind === 'pointer') {
+      this.scalars.push({ type, layout, offset, value, bits: undefined });
+    } else if (layout.kind === 'resource') {
+      const words = this.wordsOf(layout);
+      this.takeApart(builder.value(Op.bitCast, words.type, [value]), words.type, words.layout, offset);
+    } else if (layout.kind === 'record') {
+      for (const field of layout.fields) {
+        if (!this.isWanted(field.layout, offset + field.offset)) continue;
+        const { key, type } = declarationOf(field);
+        this.takeApart(builder.getField(type, value, key), type, field.layout, offset + field.offset);
+      }
+    } else if (layout.kind === 'sequence') {
+      const element = elementTypeOf(bare(type));
+      for (let at = 0; at < layout.count && this.isWanted(layout.element, offset + at * layout.stride); at++)
+        this.takeApart(this.elementAt(element, value, at), element, layout.element, offset + at * layout.stride);
+    } else if (layout.kind === 'matrix') this.takeMatrixApart(value, bare(type), layout, offset);
+  }
+
+  private takeMatrixApart(matrix: Inst, type: Inst, layout: LayoutOf<'matrix'>, offset: number): void {
+    if (!is(type, Op.Mat)) return;
+    const { element, columns } = operandsOf(type);
+    const rowType = this.builder.module.intern(Op.Vec, [element, columns]);
+    const first = this.scalars.length;
+    for (let row = 0; row < layout.rows; row++) {
+      let vector: Inst | undefined;
+      for (let column = 0; column < layout.columns; column++) {
+        const start = offset + matrixOffset(layout, row, column, this.order);
+        if (!this.isWanted(layout.element, start)) continue;
+        vector ??= this.elementAt(rowType, matrix, row);
+        this.takeApart(this.elementAt(element, vector, column), element, layout.element, start);
+      }
     }
-    if (layout.kind === 'sequence') {
-      return Array.from({ length: layout.count }, (_, at) => ({
-        type: element,
-        layout: layout.element,
-        offset: at * layout.stride,
-        read: (sequence) => get(element, sequence, at),
-      }));
+    // It is read row by row, but may be stored by columns.
+    for (const scalar of this.scalars.splice(first).sort((a, b) => a.offset - b.offset)) this.scalars.push(scalar);
+  }
+
+  private isWanted({ size }: Layout, offset: number): boolean {
+    return size > 0 && offset < this.wantedBytes;
+  }
+
+  private elementAt(type: Inst, aggregate: Inst, index: number): Inst {
+    return this.builder.value(Op.getElement, type, [aggregate, this.builder.module.integer(index)]);
+  }
+
+  private assemble(type: Inst, layout: Layout, offset: number): Inst {
+    const { builder } = this;
+    if (layout.kind === 'empty') return builder.module.literal('void_constant');
+    if (layout.kind === 'scalar' || layout.kind === 'pointer') return this.readScalar(type, layout.size, offset);
+    if (layout.kind === 'resource') {
+      const words = this.wordsOf(layout);
+      return builder.value(Op.bitCast, type, [this.assemble(words.type, words.layout, offset)]);
     }
-    if (layout.kind !== 'matrix' || !is(type, Op.Mat)) return [];
-    const rows = new Map<number, Inst>();
-    const rowType = module.intern(Op.Vec, [element, operandsOf(type).columns]);
-    const rowOf = (matrix: Inst, row: number): Inst => memo(rows, row, () => get(rowType, matrix, row));
-    return Array.from({ length: layout.rows * layout.columns }, (_, at) => {
-      const row = Math.floor(at / layout.columns);
-      const column = at % layout.columns;
-      return {
-        type: element,
-        layout: layout.element,
-        offset: matrixOffset(layout, row, column, this.order),
-        read: (matrix) => get(element, rowOf(matrix, row), column),
-      };
-    });
+    return builder.value(
+      CONSTRUCTORS.get(bare(type).op) ?? Op.makeArray,
+      type,
+      this.assembleParts(type, layout, offset),
+    );
+  }
+
+  private assembleParts(type: Inst, layout: Layout, offset: number): Inst[] {
+    if (layout.kind === 'record')
+      return layout.fields.map((field) =>
+        this.assemble(declarationOf(field).type, field.layout, offset + field.offset),
+      );
+    if (layout.kind !== 'sequence' && layout.kind !== 'matrix') return [];
+    const element = elementTypeOf(bare(type));
+    const length = layout.kind === 'matrix' ? layout.rows * layout.columns : layout.count;
+    const offsetAt = (at: number): number =>
+      layout.kind === 'matrix'
+        ? matrixOffset(layout, Math.floor(at / layout.columns), at % layout.columns, this.order)
+        : at * layout.stride;
+    return Array.from({ length }, (_, at) => this.assemble(element, layout.element, offset + offsetAt(at)));
   }
 
   /** A resource is opaque, so it goes through a vector of words. */
@@ -135,26 +147,27 @@ class Repacker {
     return { type, layout: { ...extent, kind: 'sequence', element, count, stride: WORD, type, size } };
   }
 
-  private readScalar(wanted: LaidOut, offset: number): Inst {
+  private readScalar(type: Inst, size: number, offset: number): Inst {
     const { builder, scalars } = this;
-    const { module } = builder;
-    const { size } = wanted.layout;
-    const unsigned = module.intern(unsignedOfSize(size));
-    const shifted = (op: Opcode, value: Inst, bytes: number): Inst =>
-      bytes > 0 ? builder.value(op, value.type, [value, module.integer(bytes * 8, Op.UInt)]) : value;
-
+    const unsigned = builder.module.intern(unsignedOfSize(size));
     const first = Math.max(0, countUpTo(scalars, offsetOf, offset) - 1);
     const end = countUpTo(scalars, offsetOf, offset + size - 1);
     let bits: Inst | undefined;
-    for (const source of scalars.slice(first, end)) {
+    for (let at = first; at < end; at++) {
+      const source = scalars[at] as Scalar;
       if (source.offset + source.layout.size <= offset) continue;
-      if (source.offset === offset && bare(source.type) === bare(wanted.type)) return source.value;
-      let piece = shifted(Op.shr, (source.bits ??= this.bitsOf(source)), offset - source.offset);
+      if (source.offset === offset && bare(source.type) === bare(type)) return source.value;
+      let piece = this.shifted(Op.shr, (source.bits ??= this.bitsOf(source)), offset - source.offset);
       if (source.layout.size !== size) piece = builder.value(Op.intCast, unsigned, [piece]);
-      piece = shifted(Op.shl, piece, source.offset - offset);
+      piece = this.shifted(Op.shl, piece, source.offset - offset);
       bits = bits ? builder.value(Op.or, unsigned, [bits, piece]) : piece;
     }
-    return this.fromBits(wanted.type, bits ?? module.literal('0', unsigned), unsigned);
+    return this.fromBits(type, bits ?? builder.module.literal('0', unsigned), unsigned);
+  }
+
+  private shifted(op: Opcode, value: Inst, bytes: number): Inst {
+    const { builder } = this;
+    return bytes > 0 ? builder.value(op, value.type, [value, builder.module.integer(bytes * 8, Op.UInt)]) : value;
   }
 
   /** A scalar as the unsigned integer of its size. */

@@ -8,6 +8,7 @@ import { blocksOf } from '../../ir/value';
 
 /** A block that is still named as a merge, break or continue stays, with only `unreachable` in it. */
 export function removeUnreachableBlocks(module: Module, code: Inst): void {
+  if (code.children.length < 2) return;
   const blocks = blocksOf(code);
   if (!blocks[0] || blocks.length === 1) return;
   const { order } = depthFirst(blocks[0]);

@@ -11,15 +11,16 @@ import { bare, elementTypeOf, parameterTypes, pointeeOf } from '../../../ir/type
 import { paramsOf } from '../../../ir/value';
 import type { PassContext } from '../context';
 import { Converter, memberTypesOf } from './converter';
+import type { Layouts } from '../../../layout/layouts';
 
 const RETURNED = slotOf(Op.return_val, 'value');
 const STORED = slotOf(Op.store, 'value');
 const BRANCH_ARGUMENTS = slotOf(Op.unconditionalBranch, 'arguments');
 const LOOP_ARGUMENTS = slotOf(Op.loop, 'arguments');
 
-export function reconcileTypes(module: Module, context: PassContext): void {
+export function reconcileTypes(module: Module, context: PassContext, layouts: Layouts): void {
   if (module.withOpcode(Op.AnyValueType).length === 0) return;
-  const converter = new Converter(module, context);
+  const converter = new Converter(module, context, layouts);
 
   function expect(inst: Inst, builder: Builder, slot: number, type: Inst | undefined): void {
     if (slot < inst.operands.length) inst.set(slot, converter.convert(builder, inst.operand(slot), type));

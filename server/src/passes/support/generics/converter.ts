@@ -9,7 +9,7 @@ import { bare, fieldsOf, tupleElements } from '../../../ir/types';
 import { decorationOf, numberOf } from '../../../ir/value';
 import type { Layouts } from '../../../layout/layouts';
 import type { PassContext } from '../context';
-import { repackingsIn } from '../expansion';
+import { anyValuesIn, repackingsIn } from '../expansion';
 import { emitIsPresent, emitNull } from '../null-values';
 import { readField } from '../struct-replacer';
 
@@ -34,7 +34,6 @@ function haveOneShape(a: Inst, b: Inst): boolean {
 }
 
 export class Converter {
-  private readonly layouts: Layouts;
   private readonly verdicts = new Map<Inst, Map<Inst, boolean>>();
   /** The conversions of aggregates, each a `reinterpret` for now, with how many elements it will take apart. */
   private readonly aggregates = new Map<Inst, number>();
@@ -42,9 +41,9 @@ export class Converter {
   constructor(
     private readonly module: Module,
     private readonly context: PassContext,
-  ) {
-    this.layouts = context.layouts();
-  }
+    /** Erasing changes no size, so those from before it will do. */
+    private readonly layouts: Layouts,
+  ) {}
 
   /** Whether a value of one type must be converted to be used as the other. */
   differ(written: Inst | undefined, wanted: Inst | undefined): boolean {
@@ -80,7 +79,7 @@ export class Converter {
     const { module, aggregates } = this;
     if (aggregates.size === 0) return;
     const later = repackingsIn(module, this.layouts, (inst) => !aggregates.has(inst));
-    this.context.expansion.expect([...aggregates.values(), ...later]);
+    this.context.expansion.expect([...aggregates.values(), ...anyValuesIn(module), ...later]);
     rewrite(module, {
       reinterpret: (inst, builder) => {
         const elements = aggregates.get(inst);

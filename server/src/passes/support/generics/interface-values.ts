@@ -21,7 +21,7 @@ export function interfaceValueRules(
   types: TypeLowering<Inst>,
   layouts: Layouts,
 ): Rules {
-  const rttiObjects = new Map<Inst, Inst>();
+  const rttiObjects = new Map<Inst, Inst | undefined>();
   const uint = module.intern(Op.UInt);
 
   /** Undefined where the interface is not lowered. */
@@ -31,9 +31,9 @@ export function interfaceValueRules(
   }
 
   function rttiFor(type: Inst, builder: Builder): Inst {
-    const layout = layouts.of(type);
-    if (layout.kind === 'unknown' || layout.kind === 'anyValue' || !isClosed(type)) return noRtti(builder);
-    return memo(rttiObjects, type, () => {
+    const known = memo(rttiObjects, type, () => {
+      const layout = layouts.of(type);
+      if (layout.kind === 'unknown' || layout.kind === 'anyValue' || !isClosed(type)) return undefined;
       const top = Builder.atTop(module, type.origin ?? builder.origin);
       const rtti = top.value(Op.rtti_object, module.intern(Op.rtti_type), [type]);
       rtti.name = identifier(describe(type), 'rtti');
@@ -43,6 +43,7 @@ export function interfaceValueRules(
           top.decorate(rtti, decoration.op, decoration.operands);
       return rtti;
     });
+    return known ?? noRtti(builder);
   }
 
   const noRtti = (builder: Builder): Inst => builder.value(Op.defaultConstruct, module.intern(Op.rtti_handle_type));
