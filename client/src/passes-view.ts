@@ -159,7 +159,6 @@ export class PassesView implements TreeDataProvider<PassNode> {
     this.snapshots = snapshots;
     this.failure = failure;
     this.sizes = new Map();
-    this.view.description = dump && fileNameOf(dump);
     void this.server.context.workspaceState.update(DUMP_KEY, dump);
     void commands.executeCommand('setContext', 'slir.hasDump', dump !== undefined);
     this.redraw();
@@ -167,8 +166,10 @@ export class PassesView implements TreeDataProvider<PassNode> {
   }
 
   private redraw(): void {
-    const message = this.failure ?? this.marks.get(this.dump ?? '')?.verdict;
-    this.view.message = message && inert(message);
+    const { dump, failure } = this;
+    // The name is not the view's description, which VS Code hides when the view is alone in the side bar.
+    const lines = dump === undefined ? [] : [failure ?? fileNameOf(dump), this.marks.get(dump)?.verdict];
+    this.view.message = inert(lines.filter(Boolean).join(': '));
     this.changed.fire(undefined);
   }
 

@@ -17,7 +17,8 @@ import {
 import { State, TextDocumentContentRefreshRequest, TextDocumentContentRequest } from 'vscode-languageclient';
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import type { Server } from './server';
+import { keepPlaceIn } from './reading-place';
+import { editorOf, type Server } from './server';
 
 function readOnly(uri: Uri): never {
   throw FileSystemError.NoPermissions(uri);
@@ -54,6 +55,8 @@ class ViewFiles implements FileSystemProvider {
 
   async readFile(uri: Uri): Promise<Uint8Array> {
     const { text } = await this.server.client.sendRequest(TextDocumentContentRequest.type, { uri: uri.toString() });
+    const editor = editorOf(uri);
+    if (editor && editor.document.getText() !== text) void keepPlaceIn(editor);
     return new TextEncoder().encode(text);
   }
 

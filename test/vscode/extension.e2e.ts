@@ -4,41 +4,23 @@ import { dirname, join } from 'node:path';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { standInCompiler } from '../support/stand-in-compiler';
-import { editorOf, HOVER, PREVIEW, startWorkbench } from './workbench';
-
-const PROBLEMS = '.markers-panel';
-const STATUS_BAR = '.statusbar';
-const TOASTS = '.notifications-toasts';
-const PASSES = '[id="workbench.view.extension.slir"] .monaco-list-row';
-const DIFF = '.monaco-diff-editor';
+import { DIFF, editorOf, HOVER, PASSES, PREVIEW, PROBLEMS, STATUS_BAR, STEPS, TOASTS, useWorkbench } from './workbench';
 
 describe('the packaged extension in a real VS Code', () => {
-  let code, page, compiler;
+  let page, compiler;
 
-  before(async () => {
-    code = await startWorkbench();
+  const code = useWorkbench(() => {
     page = code.page;
-    const write = (name, text) => writeFileSync(join(code.folder, name), text);
     cpSync('examples', code.folder, { recursive: true, filter: (path) => !path.includes('errors') });
     cpSync('examples/errors', code.folder, { recursive: true });
-    write('stream.slir', STREAM);
-    write('light.slang', 'uint shade(uint x) { return x + 3; }\n');
-    write('huge.slir', STREAM);
+    code.write('stream.slir', STREAM);
+    code.write('light.slang', 'uint shade(uint x) { return x + 3; }\n');
+    code.write('huge.slir', STREAM);
     const bulk = Array.from({ length: 4000 }, (_, at) => `[nameHint("k${at}")]\nlet  %k${at}\t: _\t= key\n`).join('');
     for (let pass = 0; pass < 400; pass++)
       appendFileSync(join(code.folder, 'huge.slir'), snapshot(`AFTER bulk${pass}`, bulk + helper(1)));
     appendFileSync(join(code.folder, 'huge.slir'), snapshot('AFTER lastPass', shade(7, 'sub') + bulk + helper(1)));
     compiler = standInCompiler(dirname(code.folder), STREAM, 'process.exit(3)');
-    await code.load();
-  });
-
-  after(() => code?.stop());
-
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed')
-      await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
-    await page.keyboard.press('Escape');
-    await code.command('Notifications: Clear All Notifications');
   });
 
   it('highlights a file, and reports a name error as it is typed', async () => {
@@ -91,6 +73,8 @@ describe('the packaged extension in a real VS Code', () => {
     await page.keyboard.press('Control+S');
     await code.sees(PREVIEW, /return_val\(604 : UInt\)/);
     await code.screenshot('lower-to-target');
+    await code.command('Slang IR: Select Target');
+    await code.pick('Clear my choice');
   });
 
   it('changes the target from the status bar, and the preview follows', async () => {
@@ -123,10 +107,11 @@ describe('the packaged extension in a real VS Code', () => {
   it('opens each step of the lowering as a diff', async () => {
     await code.open('dispatch.slir');
     await code.command('Slang IR: Show Lowering Step by Step');
-    const steps = await code.sees('.quick-input-list', /specialize-dispatch/);
+    const steps = await code.sees(STEPS, /specialize-dispatch/);
     assert.doesNotMatch(steps, /lower-bit-cast/);
-    await code.pick('specialize-dispatch');
+    await page.locator(STEPS, { hasText: 'specialize-dispatch' }).click();
     await code.sees(DIFF, /SequentialIDDecoration|witness_table_id_t/);
+    assert.equal(await page.locator('.quick-input-widget:visible').count(), 0);
     await code.screenshot('steps');
   });
 
@@ -202,16 +187,13 @@ describe('the packaged extension in a real VS Code', () => {
     await page.keyboard.press('Escape');
     await code.click(editorOf('stream.slir'), 'func %helper', 'helper');
     await code.command('Slang IR: Follow Through Passes');
-    await code.sees('.quick-input-list', /1 LOWER-TO-IR.*appears.*6 eliminateDeadCode.*vanishes/s);
+    await code.sees(STEPS, /1 LOWER-TO-IR.*appears.*6 eliminateDeadCode.*vanishes/s);
     await code.screenshot('follow');
   });
 
   it('opens a dump of over 50 MiB, and shows the diff of a pass', async () => {
     assert.ok(statSync(join(code.folder, 'huge.slir')).size > 50 * 1024 * 1024);
-    await code.showExplorer();
-    await page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'huge.slir' }).click({ button: 'right' });
-    await page.getByRole('menuitem', { name: 'Open IR Dump' }).hover();
-    await page.keyboard.press('Enter');
+    await code.openAsDump('huge.slir');
     await code.sees(STATUS_BAR, /1\/407 LOWER-TO-IR/);
     await code.hover(PREVIEW, 'func %Lightx5Fshade', 'Lightx5Fshade', /Light\.shade/);
     const rows = await code.sees(PASSES, /simplifyIR\s*\+2 −1.*implicit conversion.*lastPass\s*\+\d+ −0/s);
@@ -225,10 +207,12 @@ describe('the packaged extension in a real VS Code', () => {
     code.configure({ 'slir.slangc.path': join(code.folder, 'no-such-compiler') });
     await code.open('light.slang');
     await code.command('Slang IR: Show IR of This Shader');
+    await code.pick('cuda');
     await code.sees(TOASTS, /was not found.*slir\.slangc\.path/s);
     code.configure({ 'slir.slangc.path': compiler.path, 'slir.slangc.arguments': ['-D', 'A=$(b c)'] });
     await eventually(async () => {
       await code.command('Slang IR: Show IR of This Shader');
+      await code.pick('as last time', 'cuda');
       await eventually(async () => assert.match(await code.textOf(TOASTS), /failed with status 3/), 4000);
     });
     await code.sees('.monaco-editor[data-uri$=".slir"]', /### LOWER-TO-IR:/);

@@ -179,6 +179,15 @@ class Workbench {
       .waitFor();
   }
 
+  /** Has the server read the file from the disk, as it does a large one. */
+  async openAsDump(name) {
+    await this.showExplorer();
+    await this.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).click({ button: 'right' });
+    await this.page.getByRole('menuitem', { name: 'Open IR Dump' }).hover();
+    await this.page.keyboard.press('Enter');
+    await this.sees(STATUS_BAR, /\b1\/\d+ /);
+  }
+
   /** The middle of `word`, on the first visible line that has `line` in it. */
   pointAt(editor, line, word) {
     return eventually(() =>

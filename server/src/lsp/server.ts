@@ -19,7 +19,7 @@ import { Workspace, type ServerHost } from './workspace';
 export function serve(connection: Connection, host: ServerHost): Workspace {
   const workspace = new Workspace(connection, host);
   const sources = new Sources(workspace);
-  const views = new Views(workspace);
+  const views = new Views(workspace, sources);
   const checker = new Checker(workspace, sources);
   const services: Services = {
     workspace,

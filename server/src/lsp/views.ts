@@ -2,8 +2,10 @@
 import type { Range } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
+import type { Dump } from '../driver/dump/dump';
 import { StepsOfRequest, FilesOfRequest, type Step } from '../protocol/views';
 import type { Sides } from './jobs';
+import type { Sources } from './sources';
 import { fileNameOf, fileOf, isViewOf, viewOf, viewUri, type Side, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
 
@@ -26,9 +28,12 @@ export class Views {
   private readonly copies = new Map<string, string>();
   private temporaryFiles = 0;
   /** The editor asks for the two sides of a diff one after the other, and one job makes both. */
-  private lastDiff: { key: string; sides: Promise<Sides> } | undefined;
+  private lastDiff: { key: string; dumps: readonly Dump[]; sides: Promise<Sides> } | undefined;
 
-  constructor(private readonly workspace: Workspace) {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly sources: Sources,
+  ) {
     workspace.connection.workspace.textDocumentContent.on(async ({ uri }) => {
       this.fetched.add(uri);
       return { text: await this.contentOf(uri) };
@@ -64,8 +69,11 @@ export class Views {
 
   /** One side of a diff whose two sides `make` makes together. */
   async sideOf({ side, ...both }: View & { side: Side }, make: () => Promise<Sides>): Promise<string> {
-    const key = JSON.stringify([both, this.workspace.documents.get(both.source)?.text.version]);
-    if (this.lastDiff?.key !== key) this.lastDiff = { key, sides: make() };
+    const key = JSON.stringify(both);
+    const files = [both.source, both.otherSource ?? both.source];
+    const dumps = await Promise.all(files.map((file) => this.sources.dump(file)));
+    if (this.lastDiff?.key !== key || this.lastDiff.dumps.some((dump, at) => dump !== dumps[at]))
+      this.lastDiff = { key, dumps, sides: make() };
     const { sides } = this.lastDiff;
     try {
       return (await sides)[side];

@@ -1,0 +1,237 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { ErrorCodes } from 'vscode-languageserver';
+import { scratchFolder } from '../support/cli';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
+import { eventually } from '../support/eventually';
+import { example } from '../support/ir';
+import { SHOWS_VIEWS, startServer } from '../support/server';
+
+const URI = 'file:///a.slir';
+const START = { line: 0, character: 0 };
+const folder = scratchFolder();
+
+let editor;
+const start = async (client = { capabilities: SHOWS_VIEWS }) => ({ editor } = await startServer(client));
+const view = async (uri) => (await editor.ask('workspace/textDocumentContent', { uri })).text;
+const status = (uri) => editor.ask('slir/status', { uri, position: START });
+const heard = (method) => editor.heard.filter((each) => each.method === method);
+const execute = (command, ...args) => editor.ask('workspace/executeCommand', { command, arguments: args });
+
+async function openView(uri) {
+  await editor.open(uri, await view(uri));
+  return uri;
+}
+
+function onDisk(name, text) {
+  writeFileSync(join(folder, name), text);
+  return pathToFileURL(join(folder, name)).href;
+}
+
+describe("a file's target", () => {
+  afterEach(() => editor.stop());
+
+  it('is set by a preview for a target, and from a preview, for the file and all its views', async () => {
+    await start();
+    editor.open(URI, example('target-switch'));
+    const preview = await openView(
+      await editor.ask('slir/preview', { uri: URI, position: START, pick: { target: 'metal' } }),
+    );
+    assert.deepEqual([(await status(URI)).target, (await status(preview)).target], ['metal', 'metal']);
+    await editor.ask('slir/setTarget', { uri: preview, pick: { target: 'cuda' } });
+    assert.deepEqual([(await status(URI)).target, (await status(preview)).target], ['cuda', 'cuda']);
+    assert.match(await view(preview), /target=cuda/);
+  });
+
+  it('is kept by the client for the next server, until the directive changes', async () => {
+    await start();
+    editor.open(URI, '// slir: target=cpp\n');
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+    const { picks } = heard('slir/picksChanged').at(-1);
+    await editor.stop();
+    await start({ options: { picks } });
+    editor.open(URI, '// slir: target=cpp\n');
+    assert.equal((await status(URI)).target, 'metal');
+    editor.open(URI, '// slir: target=wgsl\n');
+    assert.equal((await status(URI)).target, 'wgsl');
+    assert.deepEqual(heard('slir/picksChanged').at(-1).picks, []);
+  });
+
+  it('comes from the dump before the settings, and a choice against the dump is a warning', async () => {
+    await start({ settings: { target: 'cuda' } });
+    editor.open(URI, snapshot('AFTER linkIR', helper(1)) + snapshot('AFTER legalizeIRForMetal', helper(1)));
+    const detected = await status(URI);
+    assert.deepEqual([detected.target, detected.targetSource, detected.warnings], ['metal', 'detected', []]);
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'wgsl' } });
+    const given = await status(URI);
+    assert.deepEqual([given.target, given.targetSource, given.compiledFor], ['wgsl', 'given', 'metal']);
+    assert.match(given.warnings[0], /metal/);
+    await editor.diagnosed(URI, 'contradicts-dump');
+  });
+
+  it('follows an edit of the directive into Problems and the preview, with no save', async () => {
+    await start();
+    editor.open(URI, example('errors/E41011-profile-too-old'));
+    const preview = await openView(await editor.ask('slir/preview', { uri: URI, position: START }));
+    editor.edit(URI, 0, 38, 1, '4');
+    assert.match((await editor.diagnosed(URI, 'E41011', 'inactive-case', 'inactive-case'))[0].message, /spirv_1_4/);
+    assert.ok(heard('workspace/textDocumentContent/refresh').some(({ uri }) => uri === preview));
+  });
+});
+
+describe('the views of a file', () => {
+  afterEach(() => editor.stop());
+
+  it('keep to their pass when the file is written again, and tell the client', async () => {
+    await start();
+    const passes = (...labels) =>
+      labels.map((label, at) => snapshot(`AFTER ${label}`, shade(1, ...labels.slice(0, at + 1)))).join('');
+    const uri = onDisk('rewritten.slir', passes('add', 'mul', 'xor', 'mul'));
+    const { after, title } = await editor.ask('slir/diff', { uri, before: 3, after: 4 });
+    assert.equal(title, 'mul #2 (rewritten.slir)');
+    await openView(after);
+
+    onDisk('rewritten.slir', passes('sub', 'add', 'mul', 'mul', 'or'));
+    editor.connection.sendNotification('workspace/didChangeWatchedFiles', { changes: [{ uri, type: 2 }] });
+    await eventually(() =>
+      assert.deepEqual(heard('slir/sourceChanged')[0], { method: 'slir/sourceChanged', uri, change: 'text' }),
+    );
+    assert.equal(heard('workspace/textDocumentContent/refresh')[0].uri, after);
+    assert.deepEqual((await view(after)).match(/(?<== )\w+/g), ['sub', 'add', 'mul', 'mul']);
+    assert.equal((await status(after)).snapshot.index, 4);
+    onDisk('rewritten.slir', passes('add', 'mul'));
+    assert.match(await view(after), /no longer has mul #2/);
+  });
+
+  it('lead back to a source that is closed, and say why when they cannot', async () => {
+    await start();
+    const uri = onDisk(
+      'closed.slir',
+      `// é\n${snapshot('AFTER one', helper(1))}${snapshot('AFTER two', shade(1, 'xor'))}`,
+    );
+    const preview = await editor.ask('slir/preview', { uri, position: START, snapshot: 2 });
+    const line = (await view(preview)).split('\n').findIndex((each) => each.includes('xor('));
+    const origin = () => editor.ask('slir/origin', { uri: preview, position: { line, character: 0 } });
+    const text = readFileSync(fileURLToPath(uri), 'utf8');
+    assert.equal((await origin()).uri, uri);
+    assert.match(text.split('\n')[(await origin()).range.start.line], /xor\(/);
+    await assert.rejects(
+      editor.ask('slir/origin', { uri: preview, position: START }),
+      /does not come from any one line/,
+    );
+    editor.open(uri, text);
+    await view(preview);
+    editor.edit(uri, 0, 0, 0, '\n');
+    await assert.rejects(origin(), /closed.slir has changed since this preview was made/);
+  });
+
+  it('name an unlinked snapshot by its module', async () => {
+    await start();
+    const exporting = (name) => snapshot('LOWER-TO-IR', `[export("_S${name.length}${name}1fp0pV")]\n${helper(1)}`);
+    editor.open(URI, exporting('shapes') + exporting('main'));
+    const names = (await editor.ask('slir/snapshots', { uri: URI })).map(({ name }) => name);
+    assert.deepEqual(names, ['LOWER-TO-IR shapes', 'LOWER-TO-IR main']);
+  });
+
+  it('are read through the editor from a file that is on no disk', async () => {
+    await start({ options: { readsFiles: true } });
+    const bytes = Buffer.from(`// é\n${STREAM}`);
+    editor.connection.onRequest('slir/fileInfo', () => ({ size: bytes.length, modified: 1 }));
+    editor.connection.onRequest('slir/readFile', ({ start, length }) =>
+      bytes.toString('base64', start, start + length),
+    );
+    const page = await editor.ask('slir/snapshotView', { uri: 'remote://host/a.slir', index: 2 });
+    assert.equal(await view(page), snapshot('AFTER linkIR', shade(1, 'add', 'mul') + helper(9)));
+  });
+});
+
+describe('a client that knows only LSP', () => {
+  afterEach(() => editor.stop());
+
+  it('gets an error, and no hang, for a position that is not one', async () => {
+    await start({});
+    editor.open(URI, example('dispatch'));
+    const textDocument = { uri: URI };
+    const methods =
+      'hover completion signatureHelp definition declaration typeDefinition implementation references documentHighlight prepareRename rename prepareCallHierarchy selectionRange codeAction inlayHint semanticTokens/range';
+    const ours = 'status preview origin loweredRanges loweringSteps runTarget follow';
+    const all = [
+      ...methods.split(' ').map((name) => `textDocument/${name}`),
+      ...ours.split(' ').map((name) => `slir/${name}`),
+      'callHierarchy/incomingCalls',
+    ];
+    for (const position of [
+      { line: 20.5, character: 3 },
+      { line: 20, character: 0.5 },
+      { line: 20 },
+      { line: -1, character: 0 },
+      { line: '3', character: 0 },
+      null,
+      undefined,
+    ]) {
+      const range = { start: START, end: position };
+      const item = { uri: URI, range, selectionRange: range };
+      const params = {
+        textDocument,
+        uri: URI,
+        position,
+        positions: [position],
+        range,
+        item,
+        context: {},
+        newName: 'x',
+      };
+      for (const method of all)
+        await assert.rejects(editor.ask(method, params), { code: ErrorCodes.InvalidParams }, method);
+    }
+    editor.edit(URI, 1.5, 0, 0, 'x');
+    await eventually(() => assert.match(heard('window/showMessage')[0].message, /had no valid range/));
+    assert.equal((await status(URI)).target, 'hlsl');
+  });
+
+  it("runs a lens's command, with the arguments given or those of a run comment", async () => {
+    await start({});
+    editor.open(URI, example('result'));
+    const [{ command }] = await editor.ask('textDocument/codeLens', { textDocument: { uri: URI } });
+    assert.ok(editor.capabilities.executeCommandProvider.commands.includes(command.command));
+    assert.equal((await execute(command.command, ...command.arguments, { args: '8' })).before, 'ok(4)');
+    assert.match(heard('window/showMessage')[0].message, /^halve\(8\): ok\(4\) before lowering/);
+    assert.equal((await execute(command.command, ...command.arguments)).before, 'ok(5)');
+  });
+
+  it('is given a preview as a file, which follows each save, and is asked to refresh nothing', async () => {
+    await start({ capabilities: { window: { showDocument: { support: true } } } });
+    editor.open(URI, shade(1, 'add'));
+    const path = fileURLToPath(await execute('slir.preview'));
+    assert.match(readFileSync(path, 'utf8'), /add\(/);
+    await eventually(() => assert.equal(fileURLToPath(heard('window/showDocument')[0].uri), path));
+    await openView(await editor.ask('slir/snapshotView', { uri: URI, index: 1 }));
+    editor.change(URI, { text: shade(1, 'xor') });
+    editor.save(URI);
+    await eventually(() => assert.match(readFileSync(path, 'utf8'), /xor\(/));
+    assert.deepEqual(
+      editor.heard.filter(({ method }) => method.endsWith('/refresh')),
+      [],
+    );
+  });
+
+  it('is offered only the commands that it does not have, and only when the user asks', async () => {
+    await start({ options: { commands: ['slir.preview'] } });
+    editor.open(URI, shade(1, 'add'));
+    const position = { line: 2, character: 7 };
+    const titles = async (context) => {
+      const params = {
+        textDocument: { uri: URI },
+        range: { start: position, end: position },
+        context: { diagnostics: [], ...context },
+      };
+      return (await editor.ask('textDocument/codeAction', params)).map(({ title }) => title);
+    };
+    const offered = await titles({ triggerKind: 1 });
+    assert.ok(offered.includes('Run Light.shade') && !offered.includes('Preview the lowered IR'), offered.join());
+    assert.deepEqual(await titles({ triggerKind: 2 }), []);
+    assert.deepEqual(await titles({ triggerKind: 1, only: ['quickfix'] }), []);
+  });
+});

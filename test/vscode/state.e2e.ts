@@ -1,0 +1,230 @@
+import assert from 'node:assert/strict';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
+import { eventually } from '../support/eventually';
+import { example } from '../support/ir';
+import { standInCompiler } from '../support/stand-in-compiler';
+import {
+  DIFF,
+  editorOf,
+  PASSES,
+  PREVIEW,
+  PROBLEMS,
+  SIDE_BAR,
+  STATUS_BAR,
+  STEPS,
+  TABS,
+  TOASTS,
+  useWorkbench,
+} from './workbench';
+
+/** The same passes as `STREAM`, but with two more before `simplifyIR`, which now brings a `sub`. */
+const REWRITTEN = [
+  snapshot('LOWER-TO-IR', shade(1, 'add') + helper(9)),
+  snapshot('AFTER linkIR', shade(1, 'add', 'mul') + helper(9)),
+  snapshot('AFTER brandNewPass', shade(1, 'add', 'mul', 'or') + helper(9)),
+  snapshot('AFTER simplifyIR', shade(1, 'add', 'mul', 'or', 'sub') + helper(9)),
+].join('');
+
+const FOR_HLSL = [
+  'AFTER linkIR',
+  'AFTER legalizeNonStructParameterToStructForHLSL',
+  'AFTER wrapStructuredBuffersOfMatrices',
+]
+  .map((label) => snapshot(label, shade(1, 'add')))
+  .join('');
+
+describe('what the editor shows of one file', () => {
+  const code = useWorkbench(() => {
+    cpSync('examples/bit-cast.slir', join(code.folder, 'bit-cast.slir'));
+    code.write('switch.slir', example('errors/E41011-profile-too-old').replace('spirv_1_3', 'spirv_1_6'));
+    code.write('for-hlsl.slir', FOR_HLSL);
+    for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
+    code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
+  });
+
+  async function pickTarget(command, target, profile) {
+    await code.command(`Slang IR: ${command}`);
+    await code.pick(target);
+    await code.sees('.quick-input-title', /profile/);
+    await code.pick(profile);
+  }
+
+  const clickPass = (name) => code.page.locator(PASSES, { hasText: name }).click();
+  const closeTab = (name) => code.page.locator(TABS, { hasText: name }).first().click({ button: 'middle' });
+
+  it('has one target, wherever it was chosen, and keeps it over a reload', async () => {
+    const editor = editorOf('switch.slir');
+    await code.open('switch.slir');
+    await code.page.keyboard.press('Control+Shift+M');
+    await code.click(editor, 'targetSwitch', 'targetSwitch');
+    await pickTarget('Lower to Target', 'spirv', 'spirv_1_3');
+    const agreesOnTheOldProfile = async () => {
+      await code.sees(PREVIEW, /profile=spirv_1_3.*E41011/s);
+      await code.sees(PROBLEMS, /E41011/);
+      await code.sees(STATUS_BAR, /spirv spirv_1_3 \(given\)/);
+      await code.sees(`${editor} .squiggly-inline-unnecessary`, /%modern.*%direct/s);
+    };
+    await agreesOnTheOldProfile();
+    await code.reload();
+    await agreesOnTheOldProfile();
+    await code.screenshot('one-target');
+
+    await code.click(PREVIEW, '// slir:', 'slir');
+    await pickTarget('Select Target', 'spirv', 'spirv_1_4');
+    await code.sees(PREVIEW, /profile=spirv_1_4/);
+    await code.sees(PROBLEMS, /spirv_1_4/);
+  });
+
+  it('switches to the profile that the directive already names', async () => {
+    await code.open('switch.slir');
+    await code.sees(STATUS_BAR, /spirv spirv_1_4/);
+    await code.page.locator(`${editorOf('switch.slir')} .squiggly-error`).waitFor();
+    await code.click(editorOf('switch.slir'), 'targetSwitch', 'targetSwitch');
+    await code.page.keyboard.press('Control+.');
+    await code.sees('.action-widget', /^[^]{0,30}Switch to the profile spirv_1_6/);
+    await code.page.keyboard.press('Enter');
+    await code.sees(STATUS_BAR, /spirv spirv_1_6/);
+    await code.seesNo(PROBLEMS, /E41011/);
+    await code.command('File: Revert File');
+  });
+
+  it('says that a dump was compiled for another target than the one chosen', async () => {
+    await code.open('for-hlsl.slir');
+    await code.sees(STATUS_BAR, /hlsl \(detected\)/);
+    await code.command('Slang IR: Select Target');
+    await code.sees('.quick-input-list', /hlsl\s*current, this dump was compiled for it/);
+    await code.page.keyboard.press('Escape');
+    await pickTarget('Select Target', 'metal', 'default');
+    await code.sees(TOASTS, /hlsl/);
+    await code.sees(PROBLEMS, /contradicts-dump/);
+    await code.page.locator('.statusbar-item.warning-kind', { hasText: 'metal (given)' }).waitFor();
+    await code.screenshot('contradiction');
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  it('brings back a snapshot, its preview, a diff and the Passes view after a reload', async () => {
+    await code.openAsDump('on-disk.txt');
+    await code.command('View: Keep Editor');
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(PREVIEW, /Lowered from snapshot 1/);
+    await clickPass('simplifyIR');
+    await code.sees(`${DIFF} .editor.modified`, /xor/);
+    await code.reload();
+    await code.sees(`${DIFF} .editor.modified`, /xor/);
+    await code.sees(PREVIEW, /Lowered from snapshot 1/);
+    await code.sees(PASSES, /simplifyIR\s*\+2 −1/);
+    await code.sees(SIDE_BAR, /on-disk\.txt/i);
+    await code.screenshot('reloaded');
+    await code.page.locator(TABS).first().click();
+    await code.hover(PREVIEW, 'func %Lightx5Fshade', 'Lightx5Fshade', /Light\.shade/);
+  });
+
+  it('opens the source of a line, though it was closed', async () => {
+    await code.open('bit-cast.slir');
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(PREVIEW, /makeVector/);
+    await closeTab('bit-cast.slir');
+    await code.reload();
+    await code.sees(PREVIEW, /makeVector/);
+    await code.click(PREVIEW, 'makeVector', 'makeVector');
+    await code.command('Slang IR: Go to Source of This Line');
+    await code.sees(editorOf('bit-cast.slir'), /bitCast/);
+    await code.sees(STATUS_BAR, /Ln 17,/);
+  });
+
+  for (const [what, name] of [
+    ['whose tab was closed', 'stream.slir'],
+    ['that is read from the disk', 'on-disk.txt'],
+  ]) {
+    it(`follows a dump ${what} when it is overwritten, and lets it go with its last tab`, async () => {
+      if (name.endsWith('.txt')) await code.openAsDump(name);
+      else await code.open(name).then(() => code.command('Focus on Passes View'));
+      await clickPass('simplifyIR');
+      await code.sees(`${DIFF} .editor.modified`, /xor/);
+      if (name.endsWith('.slir')) await closeTab(name);
+      code.write(name, REWRITTEN);
+      assert.doesNotMatch(await code.sees(PASSES, /3\s+brandNewPass.*4\s+simplifyIR/s), /eliminateDeadCode/);
+      await code.sees(`${DIFF} .editor.modified`, /sub\(/);
+      assert.equal((await code.textOf(TABS)).trim(), `simplifyIR (${name})`);
+
+      code.write(name, REWRITTEN.replace('simplifyIR', 'another'));
+      await code.sees(DIFF, /no longer has simplifyIR/);
+      rmSync(join(code.folder, name));
+      await code.sees(SIDE_BAR, /is not a file that can be read/);
+      code.write(name, STREAM);
+      await code.sees(`${DIFF} .editor.modified`, /xor/);
+      await code.command('View: Close All Editors');
+      await code.seesNo(SIDE_BAR, /simplifyIR|stream\.slir|on-disk/i);
+    });
+  }
+
+  it('keeps the steps of a function beside their diff, over a rewrite and a reload', async () => {
+    await code.open('other.slir');
+    await code.click(editorOf('other.slir'), 'func %Lightx5Fshade', 'Lightx5Fshade');
+    await code.command('Slang IR: Follow Through Passes');
+    await code.sees(STEPS, /5 simplifyIR/);
+    code.write('other.slir', REWRITTEN);
+    await code.sees(STEPS, /3 brandNewPass.*4 simplifyIR/s);
+    await code.reload();
+    await code.sees(STEPS, /3 brandNewPass.*4 simplifyIR/s);
+  });
+
+  describe('Show IR of This Shader', () => {
+    const DUMP = '.monaco-editor[data-uri$="light.spirv.slir"]';
+    const slangcPrints = (text, ending = '') => standInCompiler(dirname(code.folder), text, ending);
+
+    async function showIrAgain() {
+      await code.click(editorOf('light.slang'), 'uint shade', 'shade');
+      await code.command('Slang IR: Show IR of This Shader');
+      await code.sees('.quick-input-list', /^spirv spirv_1_5\s*as last time/);
+      await code.page.keyboard.press('Enter');
+    }
+
+    it("asks for a target that slangc has, and keeps the reader's place on a second run", async () => {
+      const { path, argumentsPath } = slangcPrints(STREAM);
+      code.configure({ 'slir.slangc.path': path, 'slir.slangc.debugInfo': true });
+      await code.open('light.slang');
+      await code.command('Slang IR: Show IR of This Shader');
+      assert.doesNotMatch(await code.sees('.quick-input-list', /cpp/), /^c$/m);
+      await code.page.keyboard.press('Escape');
+      await pickTarget('Show IR of This Shader', 'spirv', 'spirv_1_5');
+      await code.sees(STATUS_BAR, /1\/6 LOWER-TO-IR/);
+      assert.equal(
+        JSON.parse(readFileSync(argumentsPath, 'utf8')).slice(1).join(' '),
+        '-target spirv -profile spirv_1_5 -g -dump-ir',
+      );
+      await code.command('Slang IR: Go to Snapshot');
+      await code.pick('simplifyIR');
+      await code.sees(STATUS_BAR, /5\/6 AFTER simplifyIR/);
+
+      slangcPrints(REWRITTEN + snapshot('AFTER lastPass', helper(1) + shade(2, ...Array(40).fill('add'))));
+      await showIrAgain();
+      await code.sees(STATUS_BAR, /4\/5 AFTER simplifyIR/);
+      await code.sees(DUMP, /^([^\n]*\n){0,6}### AFTER simplifyIR/);
+      await code.command('Focus on Passes View');
+      await code.sees(PASSES, /brandNewPass/);
+    });
+
+    it("puts a syntax error on the shader's line, and keeps the last dump", async () => {
+      const error =
+        "error[E20002]: unexpected token ';'\n --> light.slang:3:15\n  |\n3 |     return x +;\n  |               ^\n";
+      slangcPrints(error, 'process.exit(255)');
+      await showIrAgain();
+      await code.sees(TOASTS, /printed no IR.*unexpected token/s);
+      await code.page.keyboard.press('Control+Shift+M');
+      const problems = await code.sees(PROBLEMS, /light\.slang.*unexpected token.*Ln 3, Col 15/s);
+      assert.doesNotMatch(problems, /slir\s*\(/);
+      await code.sees(DUMP, /###/);
+      await code.screenshot('shader-error');
+    });
+
+    it('shows an internal error that slangc prints on standard output', async () => {
+      slangcPrints(STREAM, "fs.writeSync(1, 'internal compiler error: unexpected opcode\\n'); process.exit(1)");
+      await showIrAgain();
+      await code.sees(TOASTS, /failed with status 1.*internal compiler error: unexpected opcode/s);
+      await eventually(async () => assert.doesNotMatch(await code.textOf(PROBLEMS), /unexpected token/));
+    });
+  });
+});
