@@ -6,6 +6,7 @@ import { meets, type Span } from '../../base/diagnostic';
 import type { SnapshotRange } from '../../syntax/snapshot-index';
 import type { SnapshotTree } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
+import type { TargetName } from '../../target/capabilities';
 import type { Target } from '../../target/target';
 import { SnapshotModel } from './snapshot-model';
 
@@ -18,6 +19,8 @@ export interface KnownFacts {
 export interface Host {
   /** A dump may hold programs for several targets. With no snapshot, the target of the file as a whole. */
   target(snapshot?: SnapshotRange): Target;
+  /** The target that slangc compiled the snapshot for, if the dump shows it. */
+  compiledFor?(snapshot: SnapshotRange): TargetName | undefined;
   /** Asking for facts that are not there starts a lowering. A string says why there are none. */
   factsOf(snapshot: SnapshotRange): KnownFacts | string;
 }
