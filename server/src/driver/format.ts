@@ -1,8 +1,8 @@
 /** Formats a dump of any size, one snapshot at a time. */
 import { shiftDiagnostic, type Diagnostic, type Span } from '../base/diagnostic';
 import { formatSnapshot, lineEndOf } from '../syntax/formatter';
-import { isTooLarge, SnapshotTree } from '../syntax/snapshot-tree';
-import { explainGarbled } from './check/damage';
+import { isTooLarge, parseItems, type Item } from '../syntax/snapshot-tree';
+import { explainGarbled, explainWrapped } from './check/damage';
 import { tooLarge } from './check/text-checks';
 import type { Dump } from './dump/dump';
 
@@ -33,12 +33,20 @@ export async function* formatDump(dump: Dump): AsyncGenerator<FormattedPart> {
 
 function formatBody(original: string, { start, end }: Span, lineEnd: string): FormattedPart {
   const whole = { start: 0, end: original.length };
-  const tree = new SnapshotTree(original, whole);
-  const text = formatSnapshot(original, whole, tree.items, lineEnd);
-  const garbled = explainGarbled(tree);
+  const broken: Item[] = [];
+  let itemCount = 0;
+  function* items(): Generator<Item> {
+    for (const item of parseItems(original, whole)) {
+      itemCount++;
+      if (item.errors.length > 0) broken.push(item);
+      yield item;
+    }
+  }
+  const text = formatSnapshot(original, whole, items(), lineEnd);
+  const garbled = explainWrapped(broken, original, 0) ?? explainGarbled(broken, itemCount);
   const errors = garbled
     ? [shiftDiagnostic(garbled, start)]
-    : tree.items.flatMap(({ errors, offset }) => errors.map((error) => shiftDiagnostic(error, start + offset)));
+    : broken.flatMap(({ errors, offset }) => errors.map((error) => shiftDiagnostic(error, start + offset)));
   return { text, isChanged: text !== original, end, errors };
 }
 

@@ -36,29 +36,34 @@ export function format(source: SourceFile, indent = INDENT): string {
   return output + text.slice(done);
 }
 
+/** Holds one of `items` at a time. */
 export function formatSnapshot(
   text: string,
   body: Span,
-  items: readonly Item[],
+  items: Iterable<Item>,
   lineEnd: string,
   indent = INDENT,
 ): string {
-  if (items.length === 0) return text.slice(body.start, body.end);
-  return new Writer(text, body, lineEnd, indent, planLines(text, items)).write();
+  const writer = new Writer(text, body, lineEnd, indent);
+  const parts: string[] = [];
+  let previous: Item | undefined;
+  for (const item of items) {
+    if (previous) parts.push(writer.write(previous, item.offset));
+    previous = item;
+  }
+  return previous ? parts.join('') + writer.write(previous, Infinity) : text.slice(body.start, body.end);
 }
 
-/** All by the offset of a token. */
+/** For one item, by the offset of a token. */
 interface Plan {
   readonly lineStarts: Map<number, LineStart>;
   readonly colonsAfterBlocks: Set<number>;
-  /** Where each item with a syntax error ends. */
-  readonly verbatimEnds: Map<number, number>;
 }
 
-function planLines(text: string, items: readonly Item[]): Plan {
-  const plan: Plan = { lineStarts: new Map(), colonsAfterBlocks: new Set(), verbatimEnds: new Map() };
+function planLines(text: string, { root, offset: base }: Item): Plan {
+  const plan: Plan = { lineStarts: new Map(), colonsAfterBlocks: new Set() };
 
-  function add(statement: Statement, base: number, depth: number, blankBefore = false): void {
+  function add(statement: Statement, depth: number, blankBefore = false): void {
     const line = { depth, blankBefore: false };
     for (const { start } of statement.decorations) plan.lineStarts.set(text.lastIndexOf('[', base + start), line);
     plan.lineStarts.set(base + statement.headStart, line);
@@ -66,67 +71,74 @@ function planLines(text: string, items: readonly Item[]): Plan {
     if (statement.form === 'block') plan.colonsAfterBlocks.add(base + statement.headEnd - 1);
     statement.children.forEach((child, at) => {
       const isParameter = child.end < statement.headEnd;
-      if (child.form === 'block') add(child, base, depth, at > 0);
-      else add(child, base, depth + (isParameter ? 2 : 1));
+      if (child.form === 'block') add(child, depth, at > 0);
+      else add(child, depth + (isParameter ? 2 : 1));
     });
   }
 
-  for (const item of items) {
-    if (item.errors.length > 0) plan.verbatimEnds.set(item.offset, item.offset + item.root.end);
-    add(item.root, item.offset, 0);
-  }
+  add(root, 0);
   return plan;
 }
 
 class Writer {
-  private readonly output: string[] = [];
+  private readonly lexer: Lexer;
+  private readonly token = new Token();
+  /** What stands before `token`. */
   private readonly trivia: (Span & { readonly kind: TriviaKind })[] = [];
+  private output: string[] = [];
   /** Where the text that has been written ends. */
   private done: number;
+  private isEmpty = true;
   private previousKind = '';
   private openBraces = 0;
   private depth = 0;
 
   constructor(
     private readonly text: string,
-    private readonly body: Span,
+    body: Span,
     private readonly lineEnd: string,
     private readonly indent: string,
-    private readonly plan: Plan,
   ) {
     this.done = body.start;
+    this.lexer = new Lexer(text, body.start, body.end, (kind, start, end) => this.trivia.push({ kind, start, end }));
+    this.lexer.read(this.token);
   }
 
-  write(): string {
-    const { text, body, plan } = this;
-    const lexer = new Lexer(text, body.start, body.end, (kind, start, end) => this.trivia.push({ kind, start, end }));
-    const token = new Token();
-    for (;;) {
-      lexer.read(token);
+  /** Writes the tokens before `end`, which are those of `item`. */
+  write(item: Item, end: number): string {
+    const { lexer, token } = this;
+    const plan = planLines(this.text, item);
+    this.output = [];
+    for (; token.start < end; lexer.read(token)) {
       if (token.kind === '}') this.openBraces = Math.max(0, this.openBraces - 1);
-      const line = this.writeTrivia(token, this.lineStartOf(token));
+      const line = this.writeTrivia(token, this.lineStartOf(token, plan));
       if (token.kind === 'end') return this.output.join('') + this.lineEnd;
 
-      const isSpaced = !plan.colonsAfterBlocks.has(token.start) && !NO_SPACE_BEFORE.has(token.kind);
-      const verbatimEnd = plan.verbatimEnds.get(token.start);
-      this.writeText({ start: token.start, end: Math.max(verbatimEnd ?? 0, token.end) }, line, isSpaced);
-      if (verbatimEnd !== undefined) lexer.seek(this.done);
-      else if (token.kind === '{') this.openBraces++;
+      const isSpaced = !NO_SPACE_BEFORE.has(token.kind) && !plan.colonsAfterBlocks.has(token.start);
+      if (token.start === item.offset && item.errors.length > 0) {
+        this.writeText({ start: token.start, end: Math.max(token.end, item.offset + item.root.end) }, line, isSpaced);
+        lexer.seek(this.done);
+      } else {
+        this.writeText(token, line, isSpaced);
+        if (token.kind === '{') this.openBraces++;
+      }
       this.previousKind = token.kind;
     }
+    return this.output.join('');
   }
 
-  private lineStartOf({ kind, text, start }: Token): LineStart | undefined {
+  private lineStartOf({ kind, text, start }: Token, plan: Plan): LineStart | undefined {
     // At the start of a line, a stray `#` or backtick would begin a comment or a snapshot.
     if (text === '#' || text === '`') return undefined;
     const isBrace = kind === '{' || kind === '}' || kind === 'end';
-    const line = isBrace ? { depth: this.openBraces, blankBefore: false } : this.plan.lineStarts.get(start);
+    const line = isBrace ? { depth: this.openBraces, blankBefore: false } : plan.lineStarts.get(start);
     this.depth = line?.depth ?? this.depth;
     return line;
   }
 
   /** Writes what stands before `token`, and returns the line that the token must then start. */
   private writeTrivia(token: Token, planned: LineStart | undefined): LineStart | undefined {
+    if (this.trivia.length === 0) return planned;
     let line = planned;
     for (const { kind, start, end } of this.trivia.splice(0)) {
       const spelling = this.text.slice(start, end).trimEnd();
@@ -139,7 +151,7 @@ class Writer {
       }
       line ??= { depth: this.depth + 2, blankBefore: false };
       this.previousKind = kind;
-      if (this.output.length > 0 && !/[\r\n\f]/.test(this.text.slice(this.done, start))) {
+      if (!this.isEmpty && !/[\r\n\f]/.test(this.text.slice(this.done, start))) {
         this.writeText(span, undefined, true);
       } else {
         // A comment of carets points at a column of the line above, so it is not indented.
@@ -156,10 +168,11 @@ class Writer {
     const { output, lineEnd } = this;
     if (line) {
       const hadBlankLine = this.text.slice(this.done, start).split('\n', 3).length > 2;
-      if (output.length > 0) output.push(lineEnd, line.blankBefore || hadBlankLine ? lineEnd : '');
+      if (!this.isEmpty) output.push(lineEnd, line.blankBefore || hadBlankLine ? lineEnd : '');
       output.push(this.indent.repeat(line.depth));
     } else if (isSpaced && !NO_SPACE_AFTER.has(this.previousKind)) output.push(' ');
     output.push(this.text.slice(start, end));
     this.done = end;
+    this.isEmpty = false;
   }
 }

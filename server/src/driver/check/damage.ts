@@ -1,19 +1,19 @@
 /** Text whose many faults have one cause, which one diagnostic names in their place. */
 import { shift, type Diagnostic } from '../../base/diagnostic';
 import { abbreviate, listed, plural } from '../../base/text';
-import type { SnapshotTree } from '../../syntax/snapshot-tree';
+import type { Item, SnapshotTree } from '../../syntax/snapshot-tree';
 
 /** More syntax errors than this are a page of them. */
 const FEW_ERRORS = 20;
 const NAMES_SHOWN = 4;
 
-/** Most of the text does not parse, as when a log has added something to each line that was not recognized. */
-export function explainGarbled({ items }: SnapshotTree): Diagnostic | undefined {
-  const broken = items.filter(({ errors }) => errors.some(({ code }) => code === 'syntax'));
+const errorCount = (items: readonly Item[]): number => items.reduce((sum, { errors }) => sum + errors.length, 0);
+
+/** Much of the text does not parse, as when a log has added something to each line that was not recognized. */
+export function explainGarbled(broken: readonly Item[], itemCount: number): Diagnostic | undefined {
   const [item] = broken;
   const first = item?.errors[0];
-  const count = broken.reduce((sum, { errors }) => sum + errors.length, 0);
-  if (!first || count <= FEW_ERRORS || broken.length < items.length / 3) return undefined;
+  if (!first || errorCount(broken) <= FEW_ERRORS || broken.length < itemCount / 3) return undefined;
   const span = shift(first.span, item.offset);
   if (first.code === 'limit') return { ...first, span };
   const message =
@@ -27,8 +27,8 @@ const MIN_WIDTH = 60;
 const MAX_WIDTH = 400;
 
 /** Several lines stop at one width, none goes past it, and the first error is at one of them. `text` starts at `offset`. */
-export function explainWrapped({ items }: SnapshotTree, text: string, offset: number): Diagnostic | undefined {
-  const item = items.find(({ errors }) => errors.length > 0);
+export function explainWrapped(broken: readonly Item[], text: string, offset: number): Diagnostic | undefined {
+  const [item] = broken;
   const first = item?.errors[0];
   if (!first) return undefined;
   const span = shift(first.span, item.offset);
@@ -45,7 +45,7 @@ export function explainWrapped({ items }: SnapshotTree, text: string, offset: nu
     }
   }
   const isWrapped = width >= MIN_WIDTH && width <= MAX_WIDTH && fullLines >= 3 && widthAtError === width;
-  if (!isWrapped || items.flatMap(({ errors }) => errors).length < 3) return undefined;
+  if (!isWrapped || errorCount(broken) < 3) return undefined;
   const message =
     `Long lines seem to have been broken at column ${width}, as a console or Windows PowerShell does. ` +
     "Send slangc's standard error straight to a file, from cmd or PowerShell 7.";

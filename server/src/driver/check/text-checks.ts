@@ -78,7 +78,8 @@ export function checkExcerpt(snapshot: ParsedExcerpt): Diagnostic[] {
   const { tree, text, offset, unclosed } = snapshot;
   const body = bodyOf(snapshot);
   if (isTooLarge(body)) return [tooLarge(body)];
-  const garbled = explainWrapped(tree, text, offset) ?? explainGarbled(tree);
+  const broken = tree.items.filter(({ errors }) => errors.length > 0);
+  const garbled = explainWrapped(broken, text, offset) ?? explainGarbled(broken, tree.items.length);
   if (garbled) return [garbled];
   const found = checkNames(tree);
   if (!unclosed) return explainFragment(tree, found) ?? found;
