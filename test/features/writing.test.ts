@@ -91,7 +91,9 @@ describe('completion', () => {
     ]) {
       assert.deepEqual(offered(typing(line)), [], line);
     }
-    assert.deepEqual(offered(typing('block %next(p‸')), ['param']);
+    for (const line of ['block %next(p‸', 'block %next(\n\tpar‸', 'block %next(\n\tparam %a : Int,\r\n\t‸']) {
+      assert.deepEqual(offered(typing(line)), ['param'], line);
+    }
     assert.ok(offered(typing('block %next(param %a : ‸')).includes('Float'));
     assert.ok(offered(typing('block %next(param %a : Vec(‸')).includes('Float'));
   });

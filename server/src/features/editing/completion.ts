@@ -64,6 +64,7 @@ function itemsFor(doc: DocumentModel, context: TypingContext): CompletionItem[] 
   const { previous, list, container } = context;
   if (previous === '[') return opcodes('decoration');
   if (previous === ':') return context.isBlockLine && !list ? [] : types(context);
+  if (context.startsParameter) return words(['param'], CompletionItemKind.Keyword);
   if (context.isBlockLine && !list?.opcode) return parameterItems(context);
   if (previous === 'call') return named(valuesInScope(context, (role) => role === 'function'));
   if (previous === '=') return opcodes('instruction');
@@ -78,8 +79,8 @@ function itemsFor(doc: DocumentModel, context: TypingContext): CompletionItem[] 
 
 /** Nothing is offered before the first letter, since Enter there starts the line of the next parameter. */
 function parameterItems({ previous, prefix }: TypingContext): CompletionItem[] {
-  const startsParameter = (previous === '(' || previous === ',') && /^\w/.test(prefix);
-  return startsParameter ? words(['param'], CompletionItemKind.Keyword) : [];
+  const isTyped = (previous === '(' || previous === ',') && /^\w/.test(prefix);
+  return isTyped ? words(['param'], CompletionItemKind.Keyword) : [];
 }
 
 /** The ones that the passes work on are the common ones, so they come first. */

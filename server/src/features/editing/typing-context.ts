@@ -27,6 +27,8 @@ export interface TypingContext {
   readonly list: OpenList | undefined;
   /** The line starts with `block`. */
   readonly isBlockLine: boolean;
+  /** The word starts a line within a block's list of parameters. */
+  readonly startsParameter: boolean;
   readonly statement: SyntaxView | undefined;
   /** The innermost container whose braces are around the cursor. */
   readonly container: SyntaxView | undefined;
@@ -38,6 +40,10 @@ export interface TypingContext {
 const MAX_LINE = 20_000;
 
 const MAX_WORD = 200;
+const MAX_PARAMETER = 500;
+
+/** `block %b(` or `param %p : T,` ends the line before. */
+const OPEN_PARAMETER_LIST = /(?:\bblock\s+\S+\(|\bparam\s.*,)[ \t\r]*\n\s*$/;
 
 /** The run of `letter`s around a position, with any `%` before it. */
 export function wordAt(doc: DocumentModel, position: Position, letter = /\w/): Span {
@@ -83,6 +89,7 @@ export function typingContext(doc: DocumentModel, position: Position): TypingCon
     prefix: text.slice(word.start, offset),
     previous: line.previous,
     isBlockLine: line.isBlockLine,
+    startsParameter: OPEN_PARAMETER_LIST.test(text.slice(Math.max(0, word.start - MAX_PARAMETER), word.start)),
     list: line.lists.at(-1),
     statement: line.previous === undefined ? undefined : view(statementsAt(line.previousStart).at(-1)),
     container: view(containers.at(-1)),
