@@ -164,6 +164,8 @@ describe('a fragment', () => {
     assert.match(onlyMessage('let %a : Int = neg(%b)\n'), /^error undefined-name/);
     const keys = Array.from({ length: 9 }, (_, at) => `let  %${at}\t: _\t= key\nuse(%${at})\n`).join('');
     assert.match(onlyMessage(`${keys}use(%99)\n`), /^error undefined-name/);
+    const lost = snapshot('AFTER a', `${keys}use(%91, %92, %93, %94, %95, %96)\n`);
+    assert.deepEqual(new Set(check(lost).diagnostics.map(({ code }) => code)), new Set(['undefined-name']));
   });
 });
 

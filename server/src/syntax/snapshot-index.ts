@@ -117,8 +117,9 @@ type Labelled = Pick<SnapshotRange, 'index' | 'label'>;
 export const titleOf = ({ index, label }: Labelled): string =>
   label === undefined ? `snapshot ${index}` : `snapshot ${index} (${label})`;
 
+/** A dump whose start was cut off begins with part of a snapshot, which has no label. */
 export const defaultSnapshot = <T extends Labelled>(snapshots: readonly T[]): T | undefined =>
-  snapshots.find((snapshot) => !isUnlinked(snapshot)) ?? snapshots.at(-1);
+  snapshots.find(isLinked) ?? snapshots.at(-1);
 
 /** Each module as written, and each program once linked. Later snapshots mostly repeat their faults. */
 export function checkedSnapshots<T extends Pick<SnapshotRange, 'program'>>(snapshots: readonly T[]): T[] {

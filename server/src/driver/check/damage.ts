@@ -2,6 +2,7 @@
 import { shift, type Diagnostic } from '../../base/diagnostic';
 import { abbreviate, listed, plural } from '../../base/text';
 import type { Item, SnapshotTree } from '../../syntax/snapshot-tree';
+import type { ParsedExcerpt } from '../excerpt';
 
 /** More syntax errors than this are a page of them. */
 const FEW_ERRORS = 20;
@@ -55,8 +56,9 @@ export function explainWrapped(broken: readonly Item[], text: string, offset: nu
 /**
  * The names that a fragment uses and does not define, or undefined if this is no fragment. A fragment is a part
  * of what slangc printed, and lacks a good share of what it refers to. A slip by hand lacks a name or two.
+ * A snapshot with a `label` is likely to be whole, and what it lacks to be a pass's fault, so it must lack most.
  */
-export function missingFromFragment(tree: SnapshotTree): string[] | undefined {
+export function missingFromFragment(tree: SnapshotTree, label?: string): string[] | undefined {
   const used = new Set<string>();
   const missing = new Set<string>();
   for (const item of tree.items) {
@@ -65,8 +67,8 @@ export function missingFromFragment(tree: SnapshotTree): string[] | undefined {
       if (!tree.resolve(item, reference) && !tree.locals.has(reference.name)) missing.add(reference.name);
     }
   }
-  if (missing.size === 0 || missing.size < used.size / 5) return undefined;
-  return isPrintedBySlangc(tree, missing) ? [...missing] : undefined;
+  const needed = label === undefined ? Math.min(used.size / 5, 5) : Math.max(used.size / 2, 2);
+  return missing.size > 0 && missing.size >= needed && isPrintedBySlangc(tree, missing) ? [...missing] : undefined;
 }
 
 /** slangc numbers each value that has no name in the source, and escapes the names of members. */
@@ -75,11 +77,14 @@ function isPrintedBySlangc(tree: SnapshotTree, missing: ReadonlySet<string>): bo
   return names.filter((name) => /^%\d+$|x5F/.test(name)).length >= 2;
 }
 
-export function explainFragment(tree: SnapshotTree, found: readonly Diagnostic[]): Diagnostic[] | undefined {
+export function explainFragment(
+  { tree, label }: ParsedExcerpt,
+  found: readonly Diagnostic[],
+): Diagnostic[] | undefined {
   const undefinedNames = found.filter(({ code }) => code === 'undefined-name');
   const [first] = undefinedNames;
   const isMisspelled = ({ remedy }: Diagnostic): boolean => remedy?.kind === 'replace' && remedy.candidates.length > 0;
-  const missing = first && !undefinedNames.every(isMisspelled) && missingFromFragment(tree);
+  const missing = first && !undefinedNames.every(isMisspelled) && missingFromFragment(tree, label);
   if (!first || !missing) return undefined;
 
   const shown = missing.slice(0, NAMES_SHOWN).map((name) => abbreviate(name, 40));

@@ -82,7 +82,7 @@ export function checkExcerpt(snapshot: ParsedExcerpt): Diagnostic[] {
   const garbled = explainWrapped(broken, text, offset) ?? explainGarbled(broken, tree.items.length);
   if (garbled) return [garbled];
   const found = checkNames(tree);
-  if (!unclosed) return explainFragment(tree, found) ?? found;
+  if (!unclosed) return explainFragment(snapshot, found) ?? found;
   // What the cut explains: names defined after it, and the last item with any message of the crash.
   const lastWhole = tree.items.findLast(({ errors, root }) => errors.length === 0 && root.name !== undefined);
   const wholeEnd = lastWhole ? lastWhole.offset + lastWhole.root.end : 0;
