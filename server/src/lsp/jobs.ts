@@ -3,6 +3,7 @@ import { Refusal } from '../base/refusal';
 import { BISECTION_STEPS } from '../driver/bisect/program';
 import { alignTexts, measureChange } from '../driver/diff/changes';
 import { parseExcerpt, type Excerpt } from '../driver/excerpt';
+import { extractFunction } from '../driver/extract';
 import type { Facts } from '../driver/facts';
 import { lower, type Configuration } from '../driver/lowering';
 import { renderPreview, stagesOf } from '../driver/preview';
@@ -43,6 +44,7 @@ export const JOBS = {
   facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
     lower(parseExcerpt(snapshot), configuration, { passes: SPECIALIZATION, verifies: false }).facts,
   preview: renderPreview,
+  extract: extractFunction,
   steps: (request: Lowerable): (ChangeSize & { pass: string })[] =>
     transitions(request)
       .map(({ pass, before, after }) => ({ pass, ...measureChange(before, after) }))
