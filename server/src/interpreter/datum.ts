@@ -15,6 +15,7 @@ export type Cause =
   | 'undefined'
   | 'address'
   | 'id'
+  | 'derivative'
   | 'union'
   | 'operand'
   | 'branch';
@@ -39,6 +40,8 @@ export interface Scalar {
   /** The raw bits, never negative. Floats too, so that no NaN loses its payload. */
   readonly bits: bigint;
   readonly uncertainty?: Uncertainty | undefined;
+  /** A float's derivative, while a function is being differentiated. Absent, it is zero. */
+  readonly tangent?: Scalar | undefined;
 }
 
 /** A struct, tuple, pack, array or vector, or a matrix as its rows. Only those inside a variable ever change. */

@@ -7,6 +7,7 @@ import type { Target } from '../target/target';
 import type { Branches } from './branches';
 import type { Codec } from './codec';
 import { expect, placeOf, pointerTo, stop, type Datum, type Pointer } from './datum';
+import { detached, isNoDiff } from './differentiation/tangents';
 import { cast } from './numeric';
 import type { Step } from './operation';
 import { toTaggedUnion } from './operations/tagged-unions';
@@ -36,6 +37,16 @@ export interface Environment {
   barrier(): void;
 }
 
+/** How a call takes part in a derivative. */
+export interface Mode {
+  /** Whether the floats of this call carry tangents. */
+  readonly hasTangents: boolean;
+  /** Whether it is run more than once, and so must not write outside local variables. */
+  readonly isRepeated: boolean;
+}
+
+const PLAIN: Mode = { hasTangents: false, isRepeated: false };
+
 export class Frame implements Step {
   readonly target: Target;
   readonly types: Types;
@@ -46,6 +57,7 @@ export class Frame implements Step {
   /** The block that is running, and the index in it of the instruction at hand. */
   block: Value | undefined;
   position = 0;
+  mode: Mode;
   trace: FunctionTrace | undefined;
   /** A digest of what this call, or one that it made, wrote outside its own variables. */
   effects = 0;
@@ -58,6 +70,7 @@ export class Frame implements Step {
     readonly args: readonly Datum[],
     private readonly outer?: Frame,
   ) {
+    this.mode = outer?.mode ?? PLAIN;
     this.target = machine.target;
     this.types = machine.types;
     this.tables = machine.tables;
@@ -67,7 +80,7 @@ export class Frame implements Step {
   }
 
   define(inst: Value, value: Datum): void {
-    this.values.set(inst, this.conform(value, inst));
+    this.values.set(inst, this.conform(this.mode.hasTangents && isNoDiff(inst.type) ? detached(value) : value, inst));
   }
 
   valueOf(operand: Value | undefined): Datum {
@@ -174,6 +187,8 @@ export class Frame implements Step {
 
   store(pointer: Datum, value: Datum): void {
     const place = placeOf(pointer);
+    if (this.mode.isRepeated && !place.owner)
+      stop('the interpreter cannot run the backward derivative of a function that writes to buffers or globals');
     place.store(value);
     if (!this.trace || place.owner === this) return;
     this.trace.outputs = digestOf(this.trace.outputs + place.offset, value);

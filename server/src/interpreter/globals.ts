@@ -22,7 +22,7 @@ export interface Thread {
 export type HostValues = (parameter: Value, invocation: Invocation | undefined) => Datum;
 
 interface Caller extends Environment {
-  callFrom(caller: Frame, call: Value): Frame;
+  callFrom(caller: Frame, call: Value): Frame | Datum;
 }
 
 export class Globals {
@@ -100,7 +100,10 @@ export class Globals {
       const bound = bindings.find(({ parameter }) => parameter === value)?.value;
       return this.scope.valueOf(bound ?? stop(`${displayName(value)} is not bound to a type`));
     }
-    if (is(value, Op.call)) return this.machine.complete(this.machine.callFrom(this.scope, value));
+    if (is(value, Op.call)) {
+      const called = this.machine.callFrom(this.scope, value);
+      return called instanceof Frame ? this.machine.complete(called) : called;
+    }
     return this.scope.conform(execute(value, this.scope), value);
   }
 

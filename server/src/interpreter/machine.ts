@@ -6,14 +6,15 @@ import { memo } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import { plural } from '../base/text';
 import { describe, displayName } from '../ir/describe';
-import { is, match, Op, opcodeName, operandsOf } from '../ir/opcodes';
+import { Flag, hasFlag, is, match, Op, opcodeName, operandsOf } from '../ir/opcodes';
 import { paramsOf, type Value } from '../ir/value';
 import type { Target } from '../target/target';
 import { Branches } from './branches';
 import { Codec } from './codec';
 import { jumpFrom } from './control';
-import { expect, stop, Stop, type Datum } from './datum';
-import { Frame, type Environment } from './frame';
+import { stop, Stop, type Datum } from './datum';
+import { Differentiation, staticOf } from './differentiation';
+import { Frame, type Environment, type Mode } from './frame';
 import { Globals, type HostValues, type Thread } from './globals';
 import { runDeclared, runGenericAsm, runSpirvAsm } from './library';
 import { libraryCall, type LibraryCall } from './library-call';
@@ -52,6 +53,7 @@ export class Machine implements Environment {
   readonly branches: Branches;
   readonly stopsAtUndefined: boolean;
   private readonly globalValues: Globals;
+  private readonly differentiation: Differentiation;
   private readonly trace: Trace | undefined;
   private readonly parameters = new Map<Value, Value[]>();
   private thread: Thread = { invocation: undefined, globals: new Map() };
@@ -70,6 +72,9 @@ export class Machine implements Environment {
     this.tags = new Tags(globals);
     this.types = new Types(this.evaluator, this.tables, budget, (type) => this.globalValues.scope.typeOf(type));
     this.codec = new Codec(this.types, this.tables);
+    this.differentiation = new Differentiation(globals, (func, args, mode) =>
+      this.complete(this.frameFor(func, args, mode)),
+    );
     this.globalValues = new Globals(this, globals);
   }
 
@@ -96,7 +101,8 @@ export class Machine implements Environment {
 
   complete(frame: Frame): Datum {
     return (
-      this.run([frame]) ?? stop('the interpreter cannot wait at a barrier inside a pack expansion or an initializer')
+      this.run([frame]) ??
+      stop('the interpreter cannot wait at a barrier inside a pack expansion, an initializer or a derivative')
     );
   }
 
@@ -155,11 +161,16 @@ export class Machine implements Environment {
     const inst = block.children[frame.position] ?? stop('the block ends without a terminator');
     this.types.spend(1 + (inst.operands.length >> 4));
     if (frame.position === block.children.length - 1) return this.terminate(inst, frame);
-    if (is(inst, Op.call)) return this.callFrom(frame, inst);
-    if (is(inst, Op.SPIRVAsm)) frame.define(inst, runSpirvAsm(inst, this.libraryCall(frame, inst.type)));
-    else frame.define(inst, this.stopsAtUndefined ? execute(inst, frame) : executeLazily(inst, frame));
+    const outcome = is(inst, Op.call) ? this.callFrom(frame, inst) : this.compute(inst, frame);
+    if (outcome instanceof Frame) return outcome;
+    frame.define(inst, outcome);
     frame.position++;
     return undefined;
+  }
+
+  private compute(inst: Value, frame: Frame): Datum {
+    if (is(inst, Op.SPIRVAsm)) return runSpirvAsm(inst, this.libraryCall(frame, inst.type));
+    return this.stopsAtUndefined ? execute(inst, frame) : executeLazily(inst, frame);
   }
 
   private terminate(inst: Value, frame: Frame): Datum | undefined {
@@ -180,17 +191,22 @@ export class Machine implements Environment {
     frame.position = params.length;
   }
 
-  callFrom(caller: Frame, call: Value): Frame {
+  /** The callee's frame or, for a call that is part of a derivative, its result. */
+  callFrom(caller: Frame, call: Value): Frame | Datum {
     const { callee, arguments: operands = [] } = match(call, Op.call) ?? {};
-    const func = expect(caller.valueOf(callee), 'static').value;
+    const func = staticOf(caller, callee);
+    const given = caller.valuesOf(operands);
+    if (hasFlag(func.op, Flag.Derivative)) return this.differentiation.runDerivative(caller, func, given);
     if (!is(func, Op.func)) stop(`${describe(func)} is not a function`);
-    const args = regroupPacks(caller, func, caller.valuesOf(operands));
+    const args = regroupPacks(caller, func, given);
+    if (caller.mode.hasTangents) return this.differentiation.runCallee(caller, func, args);
     if (caller.trace) caller.trace.outputs = args.reduce(digestOf, caller.trace.outputs);
-    return this.frameFor(func, args);
+    return this.frameFor(func, args, caller.mode);
   }
 
-  private frameFor(func: Value, args: readonly Datum[]): Frame {
+  private frameFor(func: Value, args: readonly Datum[], mode?: Mode): Frame {
     const frame = new Frame(this, func, args);
+    if (mode) frame.mode = mode;
     frame.trace = this.trace?.of(func);
     if (frame.trace) {
       frame.trace.calls++;

@@ -44,18 +44,54 @@ export { and, or, shiftLeft, shiftRight, xor } from './integers';
 
 type Binary = (type: ScalarType, a: Scalar, b: Scalar) => Scalar;
 
-function arithmetic(onIntegers: IntegerOperation, onFloats: Binary): Binary {
-  return (type, a, b) => (type.kind === 'float' ? onFloats : onIntegers)(type, cast(a, type), cast(b, type));
+/** The tangent of a result, from the operands and their tangents. */
+type Slope = (type: ScalarType, a: Scalar, b: Scalar, da: Scalar, db: Scalar) => Scalar;
+
+function arithmetic(onIntegers: IntegerOperation, onFloats: Binary, slope: Slope): Binary {
+  return (type, first, second) => {
+    const a = cast(first, type);
+    const b = cast(second, type);
+    if (type.kind !== 'float') return onIntegers(type, a, b);
+    const result = onFloats(type, a, b);
+    if (!a.tangent && !b.tangent) return result;
+    const zero = fromBits(type, 0n);
+    return { ...result, tangent: slope(type, primal(a), primal(b), a.tangent ?? zero, b.tangent ?? zero) };
+  };
 }
 
-export const add = arithmetic(addIntegers, (type, a, b) => monotonic(type, [a, b], (x, y) => x + y));
-export const subtract = arithmetic(subtractIntegers, (type, a, b) => monotonic(type, [a, b], (x, y) => x - y));
-export const multiply = arithmetic(multiplyIntegers, (type, a, b) => monotonic(type, [a, b], (x, y) => x * y));
-export const divide = arithmetic(divideIntegers, divideFloats);
-export const remainder = arithmetic(integerRemainder, floatRemainder);
+const primal = (scalar: Scalar): Scalar => ({ ...scalar, tangent: undefined });
+
+export const add: Binary = arithmetic(
+  addIntegers,
+  (type, a, b) => monotonic(type, [a, b], (x, y) => x + y),
+  (type, _a, _b, da, db) => add(type, da, db),
+);
+
+export const subtract: Binary = arithmetic(
+  subtractIntegers,
+  (type, a, b) => monotonic(type, [a, b], (x, y) => x - y),
+  (type, _a, _b, da, db) => subtract(type, da, db),
+);
+
+export const multiply: Binary = arithmetic(
+  multiplyIntegers,
+  (type, a, b) => monotonic(type, [a, b], (x, y) => x * y),
+  (type, a, b, da, db) => add(type, multiply(type, da, b), multiply(type, a, db)),
+);
+
+export const divide: Binary = arithmetic(divideIntegers, divideFloats, (type, a, b, da, db) => {
+  const numerator = subtract(type, multiply(type, da, b), multiply(type, a, db));
+  return divide(type, numerator, multiply(type, b, b));
+});
+
+export const remainder = arithmetic(integerRemainder, floatRemainder, (type, a, b, da, db) => {
+  const quotient = monotonic(type, [divide(type, a, b)], Math.trunc);
+  return subtract(type, da, multiply(type, quotient, db));
+});
 
 export function negate(type: ScalarType, operand: Scalar): Scalar {
   if (type.kind !== 'float') return subtractIntegers(type, fromBits(type, 0n), operand);
+  if (operand.tangent) return { ...negate(type, primal(operand)), tangent: negate(type, operand.tangent) };
   const { bits, uncertainty } = cast(operand, type);
   const result = fromBits(type, bits ^ signBit(type));
   if (!uncertainty) return result;
@@ -131,7 +167,10 @@ export function cast(scalar: Scalar, to: ScalarType): Scalar {
   if (from === to) return scalar;
   if (to.kind === 'storage') stop(`nothing here converts to ${to.name}`);
   if (from.kind !== 'float') return to.kind === 'float' ? castIntegerToFloat(scalar, to) : resize(scalar, to);
-  if (to.kind === 'float') return monotonic(to, [scalar], (value) => value);
+  if (to.kind === 'float') {
+    const result = monotonic(to, [scalar], (value) => value);
+    return scalar.tangent ? { ...result, tangent: cast(scalar.tangent, to) } : result;
+  }
   return to.kind === 'bool' ? not(not(scalar)) : castFloatToInteger(scalar, to);
 }
 

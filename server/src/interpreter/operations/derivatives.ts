@@ -2,6 +2,7 @@
 import { operandsOf } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { aggregate, expect, placeOf, pointerTo, scalarsIn, stop, type Datum } from '../datum';
+import { detached } from '../differentiation/tangents';
 import { add } from '../numeric';
 import type { Operation, Operations, Step } from '../operation';
 
@@ -32,7 +33,7 @@ export const DERIVATIVES: Operations = {
   GetDifferential: (inst, step) => half(step, operandsOf(inst).pair, DIFFERENTIAL),
   GetDifferentialUserCode: (inst, step) => half(step, operandsOf(inst).pair, DIFFERENTIAL),
   GetDifferentialPtr: (inst, step) => half(step, operandsOf(inst).pair, DIFFERENTIAL),
-  detachDerivative: (inst, step) => step.valueOf(operandsOf(inst).value),
+  detachDerivative: (inst, step) => detached(step.valueOf(operandsOf(inst).value)),
   checkpointObj: (inst, step) => step.valueOf(operandsOf(inst).value),
   loopExitValue: (inst, step) => step.valueOf(operandsOf(inst).value),
   SumVectorElements: (inst, step) => sumOf(step.valueOf(operandsOf(inst).vector)),

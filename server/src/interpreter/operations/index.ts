@@ -1,5 +1,4 @@
 /** Every opcode that the interpreter knows, but for calls and terminators. */
-import { displayName } from '../../ir/describe';
 import { Flag, hasFlag, is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { absent, stop, Stop, VOID, type Datum } from '../datum';
@@ -50,6 +49,7 @@ const DECLARATIONS = opSet(
   Op.NoneTypeElement,
   Op.NoneWitnessTableElement,
   Op.NonEmptyPackWitness,
+  Op.FunctionCopy,
 );
 
 /** They are there for the compiler, and do nothing when run. */
@@ -96,9 +96,7 @@ export function execute(inst: Value, step: Step): Datum {
   // slangc turns empty types into `Void`, and leaves the instructions that made their values.
   if (operation && is(inst.type, Op.Void) && isPureValue(inst)) return VOID;
   if (operation) return operation(inst, step) ?? VOID;
-  if (DECLARATIONS.has(op)) return { kind: 'static', value: inst };
   if (MARKERS.has(op) || hasFlag(op, Flag.Debug)) return VOID;
-  if (hasFlag(op, Flag.Derivative))
-    return absent(`${displayName(inst)} is a derivative, whose code slangc has not generated yet`);
+  if (DECLARATIONS.has(op) || hasFlag(op, Flag.Derivative)) return { kind: 'static', value: inst };
   return stop(`the interpreter does not know ${opcodeName(op)}`);
 }
