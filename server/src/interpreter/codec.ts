@@ -3,14 +3,22 @@ import { memo } from '../base/collections';
 import { bytes as bytesText } from '../base/text';
 import { describe } from '../ir/describe';
 import { is, Op, operandsOf } from '../ir/opcodes';
-import { isRunTimeType } from '../ir/types';
+import { isRunTimeType, NONE_TABLE_ID } from '../ir/types';
 import type { Value } from '../ir/value';
-import { HANDLE_SIZE, matrixOffset, WORD, type Layout, type LayoutOf, type MatrixOrder } from '../layout/layout';
+import {
+  HANDLE_SIZE,
+  matrixOffset,
+  WORD,
+  type Layout,
+  type LayoutOf,
+  type MatrixOrder,
+  type NullableLayout,
+} from '../layout/layout';
 import { partsOf } from '../layout/parts';
 import type { LayoutRules } from '../layout/rules';
 import { Addresses } from './addresses';
 import { bytesOf, copyBytes, isBytes, readScalar, sliceBytes, writeScalar } from './bytes';
-import { aggregate, expect, stop, VOID, type Bytes, type Datum, type Opaque } from './datum';
+import { aggregate, expect, NULL_POINTER, stop, VOID, type Bytes, type Datum, type Opaque } from './datum';
 import { cast } from './numeric';
 import { fromBits, fromBoolean, UINT, UINT64 } from './scalars';
 import type { Tables } from './tables';
@@ -81,7 +89,13 @@ export class Codec {
     return datum.kind === 'opaque' && !isOpaqueType(type) ? this.unpack(datum, type) : datum;
   }
 
-  write(bytes: Bytes, offset: number, datum: Datum, layout: Layout, order: MatrixOrder = 'stored'): void {
+  write(
+    bytes: Bytes,
+    offset: number,
+    datum: Datum,
+    layout: Layout | NullableLayout,
+    order: MatrixOrder = 'stored',
+  ): void {
     if (layout.kind === 'anyValue' || datum.kind === 'opaque') {
       const held = this.encode(datum);
       if (held.data.subarray(layout.size).some(Boolean))
@@ -100,6 +114,8 @@ export class Codec {
       case 'pointer':
       case 'resource':
         return writeScalar(bytes, offset, this.addresses.of(datum), Math.min(layout.size, HANDLE_SIZE));
+      case 'nullable':
+        return this.write(bytes, offset, expect(datum, 'optional').value ?? noneOf(layout.value), layout.value, order);
       case 'handle':
         return writeScalar(
           bytes,
@@ -127,7 +143,7 @@ export class Codec {
     }
   }
 
-  read(bytes: Bytes, offset: number, layout: Layout, order: MatrixOrder = 'stored'): Datum {
+  read(bytes: Bytes, offset: number, layout: Layout | NullableLayout, order: MatrixOrder = 'stored'): Datum {
     const { type } = layout;
     switch (layout.kind) {
       case 'empty':
@@ -137,6 +153,11 @@ export class Codec {
       case 'pointer':
       case 'resource':
         return this.addresses.at(readScalar(bytes, offset, UINT64, Math.min(layout.size, HANDLE_SIZE)));
+      case 'nullable': {
+        const value = this.read(bytes, offset, layout.value, order);
+        const isNone = value.kind === 'interface' ? value.table.id === NONE_TABLE_ID : value === NULL_POINTER;
+        return { kind: 'optional', type, value: isNone ? undefined : value };
+      }
       case 'handle': {
         const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
         return iface ? this.tables.withId(iface, Number(readScalar(bytes, offset, UINT).bits)) : this.types.zero(type);
@@ -184,4 +205,10 @@ function recordMembers(datum: Datum): readonly (Datum | undefined)[] {
   if (datum.kind === 'result') return [fromBoolean(datum.isError), datum.value];
   if (datum.kind === 'interface') return [undefined, datum.table, datum.value];
   return expect(datum, 'aggregate').elements;
+}
+
+/** What stands for an empty `Optional` of a pointer or of an interface value. */
+function noneOf({ type }: Layout): Datum {
+  if (!is(type, Op.interface)) return NULL_POINTER;
+  return { kind: 'interface', type, table: { kind: 'table', table: undefined, id: NONE_TABLE_ID }, value: VOID };
 }
