@@ -84,6 +84,12 @@ describe("a shader's parameters", () => {
     assert.deepEqual(names(split), ['scene.data structured']);
   });
 
+  it("keep their names once slangc has gathered an entry point's buffers in a struct", () => {
+    const body = `let %output : ${BUFFER} = get_field(%entryPointParams, %outputKey) ${put(0, '4 : UInt')}`;
+    const text = `${GATHERED} ${entryPoint(body, { params: 'param %entryPointParams : %GlobalParams' })}`;
+    assert.deepEqual(outputOf(text, { output: [0] }).words, [4]);
+  });
+
   it('share their bytes among the views that slangc makes of a byte-address buffer', () => {
     const view = (name, type) => `[nameHint("output")] [export("_SV6output")] let %${name} : ${type} = global_param`;
     const text = `${view('raw', 'RWByteAddressBuffer')} ${view('floats', 'RWStructuredBuffer(Float)')}
@@ -130,6 +136,15 @@ describe('the threads of a group', () => {
       )}`;
     assert.deepEqual(outputOf(text('GroupMemoryBarrierWithGroupSync'), { output: zeros(3) }).words, [13, 13, 13]);
     assert.deepEqual(outputOf(text(''), { output: zeros(3) }).words, [10, 11, 12]);
+  });
+
+  it('share a variable of the entry point that is in the group-shared address space', () => {
+    const body = `let %sum : Ptr(UInt, 0 : UInt64, 3 : UInt64) = var store(%sum, %i) ControlBarrier
+      let %last : UInt = load(%sum) rwstructuredBufferStore(%output, %i, %last)`;
+    assert.deepEqual(
+      outputOf(`${OUTPUT} ${entryPoint(body, options)}`, { output: zeros(3) }, 'metal').words,
+      [2, 2, 2],
+    );
   });
 
   for (const [operation, expected] of [

@@ -1,9 +1,10 @@
 /** The values of whatever is defined outside functions. Each is computed when it is first needed. */
+import { memo } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import { describe, displayName } from '../ir/describe';
 import { is, match, Op } from '../ir/opcodes';
-import { pointeeOf } from '../ir/types';
-import type { Value } from '../ir/value';
+import { bare, pointeeOf } from '../ir/types';
+import { numberOf, type Value } from '../ir/value';
 import { absent, NULL_POINTER, pointerTo, stop, Stop, VOID, type Datum } from './datum';
 import { asPrinted } from './floats';
 import { Frame, isLocal, type Environment } from './frame';
@@ -71,6 +72,11 @@ export class Globals {
     }
   }
 
+  /** On Metal, slangc moves a group-shared variable into the entry point. All threads still see the same one. */
+  sharedVariable(variable: Value): Datum {
+    return memo(this.shared, variable, () => this.variable(variable));
+  }
+
   isStatic(type: Value): boolean {
     let isStatic = this.staticTypes.get(type);
     if (isStatic === undefined) {
@@ -127,7 +133,11 @@ export class Globals {
   }
 }
 
-function isShared(value: Value): boolean {
-  if (!is(value, Op.global_var)) return value.form !== 'plain';
-  return is(match(value.type, Op.RateQualified)?.rate, Op.GroupShared, Op.ActualGlobalRate);
-}
+/** `AddressSpace::GroupShared`, in both releases. */
+const GROUP_SHARED_SPACE = 3;
+
+export const isGroupShared = ({ type }: Value): boolean =>
+  is(match(type, Op.RateQualified)?.rate, Op.GroupShared, Op.ActualGlobalRate) ||
+  numberOf(match(bare(type), Op.Ptr)?.addressSpace) === GROUP_SHARED_SPACE;
+
+const isShared = (value: Value): boolean => (is(value, Op.global_var) ? isGroupShared(value) : value.form !== 'plain');

@@ -16,7 +16,6 @@ import type { LayoutRules } from '../layout/rules';
 import { elementOfBufferType, isBufferType, isWritableBuffer } from './buffer-types';
 import { absent, aggregate, pointerTo, stop, type Buffer, type Bytes, type Datum } from './datum';
 import type { Machine } from './machine';
-import { cast } from './numeric';
 import {
   GROUP_NAMES,
   holdsSystemValues,
@@ -27,9 +26,9 @@ import {
   type Parameter,
 } from './parameters';
 import { BufferPlace, Variable } from './places';
-import { fromBits, UINT } from './scalars';
-import { systemValueNameOf, systemValueOf, type Invocation } from './system-values';
-import { isAggregateType, scalarTypeOf } from './types';
+import { UINT } from './scalars';
+import { systemValueNameOf, type Invocation } from './system-values';
+import { missing, threadValue } from './thread-values';
 
 /** Something that a host can give words for. */
 export interface Input {
@@ -79,16 +78,21 @@ export class Host {
   /** A global parameter. */
   global(declaration: Value, invocation: Invocation | undefined): Datum {
     const type = this.machine.types.resolve(declaration.type);
-    const name = systemValueNameOf(declaration);
-    if (name === undefined) return memo(this.bound, declaration, () => this.bindOrDefault(declaration, type));
-    const value = this.systemValue(name, this.machine.types.resolve(pointeeOf(type) ?? type), invocation);
+    if (systemValueNameOf(declaration) === undefined)
+      return memo(this.bound, declaration, () => this.bindOrDefault(declaration, type));
+    const value = threadValue(
+      this.machine.types,
+      declaration,
+      this.machine.types.resolve(pointeeOf(type) ?? type),
+      invocation,
+    );
     return isPointer(type) ? this.variable(value) : value;
   }
 
   /** A parameter of the function that gets no argument. One that is passed by reference is given by value here. */
   parameter({ declaration, role, type: written }: Parameter, invocation: Invocation | undefined): Datum {
     const type = this.machine.types.resolve(written);
-    if (role === 'thread') return this.threadValue(declaration, type, invocation);
+    if (role === 'thread') return threadValue(this.machine.types, declaration, type, invocation);
     if (isKernelContext(type)) return this.kernelContext(type);
     if (is(type, Op.RawPointerType)) return this.rawPointer(declaration, invocation);
     return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type), 'entry point uniforms'));
@@ -109,26 +113,6 @@ export class Host {
     return pointerTo(new Variable(this.machine.codec, contents));
   }
 
-  private systemValue(name: string, type: Value, invocation: Invocation | undefined): Datum {
-    const parts = invocation && systemValueOf(name, invocation);
-    if (!parts) return absent(`${name} has a value only in a thread`);
-    const part = (element: Value, at: number): Datum =>
-      cast(
-        fromBits(UINT, BigInt(parts[at] ?? 0)),
-        scalarTypeOf(element) ?? stop(`${name} must be a scalar or a vector`),
-      );
-    return isAggregateType(type) ? this.machine.types.build(type, part) : part(type, 0);
-  }
-
-  private threadValue(declaration: Value, type: Value, invocation: Invocation | undefined): Datum {
-    if (!holdsSystemValues(type)) {
-      const name = systemValueNameOf(declaration);
-      return name ? this.systemValue(name, type, invocation) : missing(displayName(declaration));
-    }
-    const keys = keysOf(type);
-    return this.machine.types.build(type, (member, at) => this.threadValue(keys[at] as Value, member, invocation));
-  }
-
   /** A C++ entry point casts each of its three pointers to what it really is, at times by way of an integer. */
   private rawPointer(declaration: Value, invocation: Invocation | undefined): Datum {
     let last = declaration;
@@ -139,7 +123,8 @@ export class Host {
     if (last === declaration) return missing(displayName(declaration));
     const type = this.machine.types.resolve(last.type);
     const pointee = pointeeOf(type);
-    if (pointee && holdsSystemValues(pointee)) return this.variable(this.threadValue(declaration, pointee, invocation));
+    if (pointee && holdsSystemValues(pointee))
+      return this.variable(threadValue(this.machine.types, declaration, pointee, invocation));
     return memo(this.bound, declaration, () => this.bind(this.slotOf(declaration, type)));
   }
 
@@ -162,7 +147,9 @@ export class Host {
     if (is(type, Op.Ptr, Op.GLSLShaderStorageBuffer)) return this.pointer(slot);
     if (isUniformBuffer(type)) return this.uniformBuffer(slot);
     if (isResource(type)) return absent(`${slot.name} is a resource that the interpreter cannot use`);
-    return this.fill(slot, this.uniform(slot, rules ?? rulesFor(kind, this.machine.target)));
+    const own = rules ?? rulesFor(kind, this.machine.target);
+    const isGroup = GROUP_NAMES.includes(slot.name) || hasDecoration(type, Op.synthesizedParameterGroup);
+    return isGroup && is(type, Op.struct) ? this.group(type, own) : this.fill(slot, this.uniform(slot, own));
   }
 
   private layoutIn(type: Value, rules: LayoutRules | Unknown): Layout | Unknown {
@@ -202,9 +189,7 @@ export class Host {
     if (++this.depth > LIMITS.nesting) stop(`${slot.name} contains itself, or nests over ${LIMITS.nesting} deep`);
     const type = types.resolve(bufferTypeOf(slot.type)?.element);
     const rules = rulesOfBuffer(slot.type, target);
-    const isGroup = GROUP_NAMES.includes(slot.name) || hasDecoration(type, Op.synthesizedParameterGroup);
-    const contents =
-      isGroup && is(type, Op.struct) ? this.group(type, rules) : this.bind({ ...slot, type }, undefined, rules);
+    const contents = this.bind({ ...slot, type }, undefined, rules);
     this.depth--;
     return this.variable(contents);
   }
@@ -247,8 +232,6 @@ export class Host {
     return absent(`${name} needs ${bytesText(offset + endOf(layout))}, but was given ${bytes.data.length}`);
   }
 }
-
-const missing = (name: string): Datum => absent(`${name} comes from the host, and was given no value`);
 
 const isBound = (type: Value): boolean => isResource(type) || is(type, Op.Ptr);
 

@@ -15,7 +15,7 @@ import { jumpFrom } from './control';
 import { stop, Stop, type Datum } from './datum';
 import { Differentiation, staticOf } from './differentiation';
 import { Frame, type Environment, type Mode } from './frame';
-import { Globals, type HostValues, type Thread } from './globals';
+import { Globals, isGroupShared, type HostValues, type Thread } from './globals';
 import { runDeclared, runGenericAsm, runSpirvAsm } from './library';
 import { libraryCall, type LibraryCall } from './library-call';
 import { execute, executeLazily } from './operations';
@@ -170,6 +170,7 @@ export class Machine implements Environment {
 
   private compute(inst: Value, frame: Frame): Datum {
     if (is(inst, Op.SPIRVAsm)) return runSpirvAsm(inst, this.libraryCall(frame, inst.type));
+    if (is(inst, Op.var) && isGroupShared(inst)) return this.globalValues.sharedVariable(inst);
     return this.stopsAtUndefined ? execute(inst, frame) : executeLazily(inst, frame);
   }
 

@@ -66,7 +66,8 @@ export class Differentiation {
     const backward = isRepeated ? this.annotationOf(caller, func, BACKWARD) : undefined;
     // A backward derivative that the shader wrote can do anything. Those of the core module agree with the forward ones.
     const isCore = linkageOf(func)?.startsWith('_S4core') ?? false;
-    if (is(backward, Op.BackwardPrimalFromLegacyBwdDiffFunc) && !(isCore && is(forward, Op.func))) return cannotRun(backward);
+    if (is(backward, Op.BackwardPrimalFromLegacyBwdDiffFunc) && !(isCore && is(forward, Op.func)))
+      return cannotRun(backward);
     if (is(forward, Op.func)) return this.customForward(caller, forward, args);
     if (is(forward, Op.ForwardDifferentiate)) return this.call(func, args, { hasTangents: true, isRepeated });
     for (const arg of args) if (arg.kind === 'pointer' && arg.place?.owner) arg.place.store(detached(arg.place.load()));
@@ -101,9 +102,7 @@ export class Differentiation {
       if (arg.kind !== 'pointer' || !type || is(parameters[at], Op.BorrowInParam)) return;
       caller.store(arg, uncertain(toPair(types, placeOf(inner[at] ?? arg).load(), type)));
     });
-    return result && isPairType(result)
-      ? uncertain(toPair(types, returned, result))
-      : detached(returned);
+    return result && isPairType(result) ? uncertain(toPair(types, returned, result)) : detached(returned);
   }
 
   private customForward(caller: Frame, derivative: Value, args: readonly Datum[]): Datum {
