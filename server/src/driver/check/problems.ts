@@ -53,7 +53,7 @@ export class ProblemFinder {
   add(excerpt: Excerpt, configuration: Configuration, gathersFacts = false): Facts | undefined {
     const { lowers, otherTargets, checksText } = this.settings;
     const snapshot = parseExcerpt(excerpt);
-    const lowering = lower(snapshot, configuration, lowers ? { gathersFacts } : { passes: [] });
+    const lowering = lower(snapshot, configuration, lowers ? { gathersFacts, onlyDiagnoses: true } : { passes: [] });
     const found = lowers ? withOtherTargets(snapshot, configuration, otherTargets, lowering) : lowering.diagnostics;
     if (lowers) found.push(...checkRunComments(snapshot, configuration, !found.some(isError)));
     this.log.addFirst(snapshot, checksText ? lowering.textDiagnostics() : [], found);
@@ -82,7 +82,8 @@ function withOtherTargets(
     const found =
       at === 0
         ? own.slice(malformed.length)
-        : lower(snapshot, { ...configuration, target }, { verifies: false }).diagnostics;
+        : lower(snapshot, { ...configuration, target }, { verifies: false, gathersFacts: false, onlyDiagnoses: true })
+            .diagnostics;
     return found.map((diagnostic) => ({ diagnostic, label: targetLabel(target) }));
   });
   const groups = groupBy(findings, ({ diagnostic }) => `${diagnostic.span.start} ${diagnostic.code}`);
