@@ -14,18 +14,15 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { CompilerOutputRequest, type CompilerMessage } from '../../server/src/protocol/dumps';
+import { CompilerOutputRequest, MAX_WHOLE_DUMP, type CompilerMessage } from '../../server/src/protocol/dumps';
 import { SetTargetRequest, TargetsRequest, type TargetPick } from '../../server/src/protocol/targets';
 import { openDump } from './dumps';
 import type { Parts } from './parts';
 import { keepingPlace } from './reading-place';
 import { inert, type Server } from './server';
 import { dumpShader, type Compilation } from './slangc';
-import { columnOf } from './tabs';
+import { columnOf, isOnShow } from './tabs';
 import { pickAmong, type TargetItem } from './target-picker';
-
-/** VS Code stops colouring a file above this, so a larger dump is shown a snapshot at a time. */
-const MAX_WHOLE_DUMP = 20 * 1024 * 1024;
 
 const END_OF_LINE = 10_000;
 
@@ -52,6 +49,7 @@ export function registerCompiler(parts: Parts): void {
     // The dump is for the target that was just picked, whatever was chosen for the last one.
     await server.ask(SetTargetRequest, { uri: dump.toString(), pick: null });
     if (isWhole) await window.showTextDocument(dump, { viewColumn: viewColumn ?? ViewColumn.Beside, preview: false });
+    else if (await isOnShow(server, dump.toString())) await parts.passes.open(dump.toString());
     else await openDump(parts, dump);
   }
 
@@ -130,6 +128,8 @@ function compilationOf(shader: Uri, { target, profile }: TargetPick): Compilatio
     target,
     profile,
     capabilities: isConfigured ? settings.get<string[]>('capabilities', []) : [],
+    bufferLayout: settings.get<string>('bufferLayout'),
+    matrixLayout: settings.get<string>('matrixLayout'),
     debugInfo: settings.get<boolean>('slangc.debugInfo'),
     extraArguments: settings.get<string[]>('slangc.arguments', []),
   };
@@ -168,7 +168,9 @@ function diagnosticOf(
 
 /** `log` holds what slangc printed, if none of it is IR. */
 async function explain(failure: string | undefined, messages: readonly CompilerMessage[], log?: string): Promise<void> {
-  const outcome = log ? 'It printed no IR.' : 'The dump has its messages and the snapshots so far.';
+  const outcome = log
+    ? 'It printed no IR, so any earlier dump stays.'
+    : 'The dump has its messages and the snapshots so far.';
   const firstError = messages.find(({ severity }) => severity === 'error')?.text ?? '';
   const message = inert(`slangc ${failure ?? 'finished'}. ${outcome} ${firstError}`.trim());
   if ((await window.showWarningMessage(message, ...(log ? ['Show Its Output'] : []))) && log)

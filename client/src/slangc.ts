@@ -10,6 +10,8 @@ export interface Compilation {
   readonly target: string;
   readonly profile: string | undefined;
   readonly capabilities: readonly string[];
+  readonly bufferLayout?: string;
+  readonly matrixLayout?: string;
   readonly debugInfo?: boolean;
   readonly extraArguments: readonly string[];
 }
@@ -17,26 +19,41 @@ export interface Compilation {
 /** The one message that slangc prints on standard output, among the generated code. */
 const INTERNAL_ERROR = /internal compiler error: .*/;
 
+/** slangc's options that change a layout, each with the directive's words for it. */
+const LAYOUT_OPTIONS = new Map([
+  ['-fvk-use-scalar-layout', 'buffer-layout=scalar'],
+  ['-force-glsl-scalar-layout', 'buffer-layout=scalar'],
+  ['-fvk-use-c-layout', 'buffer-layout=c'],
+  ['-fvk-use-dx-layout', 'buffer-layout=dx'],
+  ['-matrix-layout-row-major', 'matrix-layout=row'],
+  ['-matrix-layout-column-major', 'matrix-layout=column'],
+]);
+
 /** There is no `-o`, which fails without `-entry`. */
-function argumentsOf({ shader, target, profile, capabilities, debugInfo, extraArguments }: Compilation): string[] {
+function argumentsOf(compilation: Compilation): string[] {
+  const { shader, target, profile, capabilities, bufferLayout, matrixLayout, debugInfo, extraArguments } = compilation;
   return [
     shader,
     '-target',
     target,
     ...(profile ? ['-profile', profile] : []),
     ...capabilities.flatMap((capability) => ['-capability', capability]),
+    ...(bufferLayout ? [`-fvk-use-${bufferLayout}-layout`] : []),
+    ...(matrixLayout ? [`-matrix-layout-${matrixLayout}-major`] : []),
     ...(debugInfo ? ['-g'] : []),
     ...extraArguments,
     '-dump-ir',
   ];
 }
 
-/** A dump does not record its profile or capabilities, but here they are known. */
-function directiveFor({ target, profile, capabilities }: Compilation): string {
+/** A dump does not record its profile, its capabilities or its layouts, but here they are known. */
+function directiveFor(compilation: Compilation): string {
+  const { target, profile = 'default', capabilities } = compilation;
   const choices = [
     `target=${target}`,
-    ...(profile ? [`profile=${profile}`] : []),
+    `profile=${profile}`,
     ...capabilities.map((name) => `capability=${name}`),
+    ...argumentsOf(compilation).flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []),
   ];
   return `// slir: ${choices.join(' ')}\n`;
 }

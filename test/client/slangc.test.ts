@@ -9,7 +9,7 @@ import { standInCompiler } from '../support/stand-in-compiler';
 describe('running slangc', () => {
   const directory = scratchFolder();
   const dump = join(directory, 'a.slir');
-  const compile = (compiler) =>
+  const compile = (compiler, more = {}) =>
     dumpShader(
       {
         compiler,
@@ -19,6 +19,7 @@ describe('running slangc', () => {
         profile: 'spirv_1_4',
         capabilities: ['x'],
         extraArguments: ['-D', 'A=$HOME'],
+        ...more,
       },
       dump,
     );
@@ -39,6 +40,19 @@ describe('running slangc', () => {
       'crashed with SIGKILL',
     );
     assert.ok(readFileSync(dump, 'utf8').endsWith(STREAM.slice(0, 300)));
+  });
+
+  it('gives slangc the layouts of the settings, and records those of its arguments too', async () => {
+    const { path, argumentsPath } = standInCompiler(directory, STREAM);
+    await compile(path, { profile: undefined, bufferLayout: 'scalar', extraArguments: ['-matrix-layout-row-major'] });
+    assert.ok(JSON.parse(readFileSync(argumentsPath, 'utf8')).includes('-fvk-use-scalar-layout'));
+    assert.match(readFileSync(dump, 'utf8'), /^.* profile=default .* buffer-layout=scalar matrix-layout=row\n/);
+  });
+
+  it('keeps an internal error from standard output, and none of the generated code', async () => {
+    const ending = "fs.writeSync(1, 'internal compiler error: no such case'); process.exit(1)";
+    assert.equal(await compile(standInCompiler(directory, STREAM, ending).path), 'failed with status 1');
+    assert.ok(readFileSync(dump, 'utf8').endsWith(`${STREAM}\ninternal compiler error: no such case\n`));
   });
 
   it('tells a missing compiler apart', () => assert.rejects(compile(join(directory, 'missing')), { code: 'ENOENT' }));

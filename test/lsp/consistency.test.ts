@@ -159,8 +159,8 @@ async function assertAsNew(session) {
 
 describe('what an editor shows after a sequence of actions', () => {
   const action = fc.tuple(fc.constantFrom(...Object.keys(ACTIONS)), fc.nat(9));
-  const sequences = fc.sample(fc.array(action, { minLength: 16, maxLength: 16 }), {
-    numRuns: Number(process.env.SEQUENCES ?? 6),
+  const sequences = fc.sample(fc.array(action, { minLength: 24, maxLength: 24 }), {
+    numRuns: Number(process.env.SEQUENCES ?? 10),
     seed: 1,
   });
   for (const sequence of sequences) {

@@ -51,7 +51,7 @@ export class Changes {
   }
 
   saved(document: OpenDocument): void {
-    document.isModified = false;
+    document.mayDifferFromDisk = false;
     if (this.cancelPause(document.uri)) this.typingPaused(document);
     this.checker.checkNow(document);
     this.views.refresh(document.uri, ({ kind }) => kind === 'lowered');
@@ -64,14 +64,17 @@ export class Changes {
     // The next untitled document may be given the same name.
     if (uri.startsWith('untitled:')) this.sources.picks.clear(uri);
     // From now on its views are made from the disk.
-    if (this.cancelPause(uri) || document.isModified) this.textChanged(uri);
+    if (this.cancelPause(uri) || document.mayDifferFromDisk) this.textChanged(uri);
     else this.views.refresh(uri);
   }
 
   changedOnDisk(uri: string): void {
     const { disk } = this.sources;
     const file = disk.watched(uri);
-    if (file) this.afterPause(`disk ${file}`, () => disk.look(file));
+    if (!file) return;
+    const document = this.workspace.documents.get(file);
+    if (document) document.mayDifferFromDisk = true;
+    this.afterPause(`disk ${file}`, () => disk.look(file));
   }
 
   pickTarget(file: string, pick: TargetPick | null): void {

@@ -168,7 +168,7 @@ export class Checker {
 
   private publish(document: OpenDocument, round: Round): void {
     const { doc, source, uri, text } = document;
-    const notIr = checkIsIr(source.text, !uri.startsWith('untitled:') && !document.isModified);
+    const notIr = checkIsIr(source.text, !uri.startsWith('untitled:') && !document.mayDifferFromDisk);
     const snapshots = notIr.length > 0 ? [] : document.snapshotsToCheck();
     document.published = notIr.length > 0 ? notIr : capped([...this.textFaults(document, round), ...document.problems]);
     const diagnostics = [

@@ -24,8 +24,8 @@ export class OpenDocument {
   readonly source: SourceFile;
   readonly doc: DocumentModel;
   readonly view: View | undefined;
-  /** It has been edited since it was opened or saved. */
-  isModified = false;
+  /** It has been edited since it was opened or saved, or its file has been written. */
+  mayDifferFromDisk = false;
   /** The worker's findings for the text as it is now. An edit empties it. */
   problems: readonly Diagnostic[] = [];
   /** All that was last published, if the text is still as it was then. */
@@ -104,7 +104,7 @@ export class OpenDocument {
     if (this.source.snapshots.length !== snapshotCount) this.facts.clear();
     this.problems = this.published = [];
     this.currentDump = undefined;
-    this.isModified = true;
+    this.mayDifferFromDisk = true;
   }
 
   private factsOf(snapshot: SnapshotRange): KnownFacts | string {

@@ -5,6 +5,7 @@ import type { Span } from '../base/diagnostic';
 import type { Dump } from '../driver/dump/dump';
 import type { SnapshotSummary } from '../driver/dump/outline';
 import { withIdRecord } from '../driver/recorded-ids';
+import { MAX_WHOLE_DUMP } from '../protocol/dumps';
 import type { LoweredRanges } from '../protocol/lowering';
 import { snapshotViewUri } from './dump-views';
 import type { OpenDocument } from './open-document';
@@ -13,9 +14,6 @@ import type { Sources } from './sources';
 import { fileNameOf, fileOf, type View } from './view-uri';
 import type { Addresser, Views } from './views';
 import type { Workspace } from './workspace';
-
-/** VS Code stops colouring a file above this, so in a larger dump a line's source is shown in its snapshot alone. */
-const MAX_WHOLE_DUMP = 20 * 1024 * 1024;
 
 /** Where each line of a preview came from, in one version of its file. */
 interface Links {

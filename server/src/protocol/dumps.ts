@@ -2,6 +2,9 @@
 import { request, type AtPosition, type InDocument } from './messages';
 import type { DiffViews, Step } from './views';
 
+/** VS Code stops colouring a file above this many bytes, so a larger dump is shown a snapshot at a time. */
+export const MAX_WHOLE_DUMP = 20 * 1024 * 1024;
+
 export interface SnapshotInfo {
   readonly index: number;
   readonly label?: string;
