@@ -8,6 +8,8 @@ import { numberOf, type Value } from '../../ir/value';
 import { expect, stop, VOID, type Datum, type Scalar } from '../datum';
 import type { LibraryCall } from '../library-call';
 import { cast } from '../numeric';
+import { toInteger } from '../scalars';
+import { isExact } from '../uncertainty';
 
 export type Numeric = Scalar | Numeric[];
 export type Argument = Datum | Argument[];
@@ -40,6 +42,12 @@ export const scalar = (value: Argument | undefined): Scalar => expect(datumIn(nu
 export const vector = (value: Argument | undefined): Scalar[] => [numeric(value)].flat().map(scalar);
 
 export const matrix = (value: Argument | undefined): Scalar[][] => [numeric(value)].flat().map(vector);
+
+/** An index or an offset, which cannot be left in doubt. */
+export function smallInteger(value: Argument | undefined): number {
+  const integer = scalar(value);
+  return isExact(integer) ? Number(toInteger(integer)) : stop('an index or an offset is inexact');
+}
 
 export function flatten(value: Argument | undefined): Scalar[] {
   const plain = numeric(value);

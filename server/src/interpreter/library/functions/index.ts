@@ -44,6 +44,8 @@ const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
   unpackSnorm4x8: ['unpack4x8snorm', 'unpack_snorm4x8_to_float', 'unpack_snorm4x8_to_half'],
   unpackUnorm2x16: ['unpack2x16unorm', 'unpack_unorm2x16_to_float', 'unpack_unorm2x16_to_half'],
   unpackSnorm2x16: ['unpack2x16snorm', 'unpack_snorm2x16_to_float', 'unpack_snorm2x16_to_half'],
+  atomicExch: ['atomicExchange'],
+  atomicCAS: ['atomicCompSwap'],
   pack_u8: ['pack_s8', 'pack4xU8', 'pack4xI8'],
   pack_clamp_u8: ['pack4xU8Clamp'],
   pack_clamp_s8: ['pack4xI8Clamp'],

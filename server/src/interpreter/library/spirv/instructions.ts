@@ -1,9 +1,10 @@
 /** What SPIR-V's instructions compute, by the numbers that a dump shows. */
 import type { ScalarType } from '../../../ir/types';
-import { stop, VOID, type Scalar } from '../../datum';
+import type { Value } from '../../../ir/value';
+import { expect, pointerTo, stop, VOID, type Datum, type Scalar } from '../../datum';
 import type { LibraryCall } from '../../library-call';
 import { cast, choose, negate, not, sameBits, xor } from '../../numeric';
-import { fromBits, toInteger } from '../../scalars';
+import { fromBits } from '../../scalars';
 import { FUNCTIONS } from '../functions';
 import { bitCast, scalarType } from '../functions/bits';
 import { modulo } from '../functions/common';
@@ -19,6 +20,7 @@ import {
   rankOf,
   scalar,
   shapeOf,
+  smallInteger,
   vector,
   withShape,
   type Argument,
@@ -40,8 +42,6 @@ export interface Instruction {
 export const EXT_INST = 12;
 
 const known = (result: Shape | undefined): Shape => result ?? stop('its result is no scalar or vector');
-
-const smallInteger = (value: Argument | undefined): number => Number(toInteger(scalar(value)));
 
 const isInteger = (kind: Kind): boolean => kind === 'signed' || kind === 'unsigned';
 
@@ -129,6 +129,21 @@ const controlBarrier: Instruction['run'] = (call, [scope]) => {
 /** A built-in variable is given as its value. */
 const load: Instruction['run'] = (call, [place], result) =>
   Array.isArray(place) ? withShape(vector(place), known(result)) : call.load(datumIn(place));
+
+/** A cooperative vector lies at a byte offset in an array of any type. */
+function cooperativeVectorAt(array: Argument | undefined, offset: Argument | undefined, type: Value): Datum {
+  const place = expect(datumIn(array), 'pointer').place ?? stop('the pointer is null');
+  return pointerTo(place.viewAs(type, place.offset + smallInteger(offset)));
+}
+
+const loadCooperativeVector: Instruction['run'] = (call, [array, offset]) =>
+  call.load(cooperativeVectorAt(array, offset, call.resultType));
+
+const storeCooperativeVector: Instruction['run'] = (call, [array, offset, value]) => {
+  const stored = expect(datumIn(value), 'aggregate');
+  call.store(cooperativeVectorAt(array, offset, stored.type), stored);
+  return VOID;
+};
 
 const NO_EFFECT: Instruction = { isVoid: true, run: () => VOID };
 
@@ -218,6 +233,8 @@ const SPECIFIED: Readonly<Record<string, readonly [number, Instruction]>> = {
   OpSDot: [4450, integerDot('signed')],
   OpUDot: [4451, integerDot('unsigned')],
   OpCompositeConstructReplicateEXT: [4463, { run: replicate }],
+  OpCooperativeVectorLoadNV: [5302, { run: loadCooperativeVector }],
+  OpCooperativeVectorStoreNV: [5303, { isVoid: true, run: storeCooperativeVector }],
 };
 
 const CORE: ReadonlyMap<number, Instruction> = new Map(Object.values(SPECIFIED));

@@ -2,8 +2,7 @@
 import { stop, VOID, type Scalar } from '../../datum';
 import type { LibraryCall } from '../../library-call';
 import { cast, choose, negate, not, xor } from '../../numeric';
-import { BOOL, DOUBLE, FLOAT, fromBits, fromBoolean, fromFloat, INT, toInteger, UINT } from '../../scalars';
-import { isExact } from '../../uncertainty';
+import { BOOL, DOUBLE, FLOAT, fromBits, fromBoolean, fromFloat, INT, UINT } from '../../scalars';
 import { FUNCTIONS } from '../functions';
 import { bitCast } from '../functions/bits';
 import { product } from '../functions/geometry';
@@ -18,7 +17,7 @@ import {
   flatten,
   numeric,
   rankOf,
-  scalar,
+  smallInteger,
   withShape,
   type Argument,
   type Numeric,
@@ -100,11 +99,8 @@ export class TextEvaluator {
         return VOID;
       case 'member':
         return member(this.value(expression.object), expression.name);
-      case 'index': {
-        const index = scalar(this.value(expression.index));
-        if (!isExact(index)) stop('its index is not exact');
-        return elementAt([this.value(expression.object)].flat(), Number(toInteger(index)));
-      }
+      case 'index':
+        return elementAt([this.value(expression.object)].flat(), smallInteger(this.value(expression.index)));
       case 'construct':
         return construct(
           expression.shape,
