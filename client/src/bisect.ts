@@ -1,0 +1,116 @@
+/** "Find the Pass That Changed the Result": marks the Passes view as snapshots are judged, and opens the guilty diff. */
+import { commands, env, Uri, window } from 'vscode';
+import {
+  BisectProgress,
+  BisectRequest,
+  type BisectInputs,
+  type BisectResult,
+  type JudgedSnapshot,
+} from '../../server/src/protocol/bisect';
+import { SourceChanged } from '../../server/src/protocol/views';
+import type { Parts } from './parts';
+import type { Mark } from './passes-view';
+import { inert, showDiff } from './server';
+
+const PASSED = { icon: 'pass', color: 'testing.iconPassed' };
+const FAILED = { icon: 'error', color: 'testing.iconFailed', isPinned: true };
+
+const MARKS: Readonly<Record<JudgedSnapshot['status'], Mark>> = {
+  ran: { ...PASSED, text: 'first result' },
+  same: { ...PASSED, text: 'same result' },
+  changed: { ...FAILED, text: 'changed the result' },
+  invalid: { ...FAILED, text: 'invalid IR' },
+  uncertain: { icon: 'question', color: 'list.warningForeground', text: 'uncertain', isPinned: true },
+  skipped: { icon: 'debug-step-over', color: 'testing.iconSkipped', text: 'did not run' },
+};
+
+const SHOW_REPORT = 'Show Report';
+const COPY_REPORT = 'Copy Report';
+const CHOOSE_INPUT = 'Choose Input…';
+
+const CALL = /^\s*([^()]*?)\s*(?:\((.*)\))?\s*$/s;
+
+export function registerBisect({ server, passes }: Parts): void {
+  const output = window.createOutputChannel('Slang IR Bisection');
+  let latest: BisectResult | undefined;
+  /** The dump that is being bisected. What is found no longer holds once it has changed. */
+  let running: { readonly uri: string; hasChanged: boolean } | undefined;
+  server.own(output);
+
+  function remember(result: BisectResult | undefined): void {
+    latest = result;
+    output.replace(result ? `${result.text}\n` : '');
+    void commands.executeCommand('setContext', 'slir.hasBisectReport', result !== undefined);
+  }
+
+  async function run(uri: string, inputs: BisectInputs): Promise<void> {
+    if (running) throw new Error('A bisection is running already.');
+    const current = (running = { uri, hasChanged: false });
+    remember(undefined);
+    try {
+      await (uri === passes.dump ? commands.executeCommand('slir.passes.focus') : passes.open(uri));
+      passes.clearMarks(uri);
+      const result = await server.askWithProgress('Running each snapshot', BisectRequest, { uri, ...inputs });
+      if (current.hasChanged) throw new Error('The dump changed while its snapshots were being run. Start again.');
+      remember(result);
+      passes.setVerdict(uri, `${result.verdict}: ${result.summary}`);
+      if (result.verdict === 'crashed' && result.snapshot)
+        passes.mark(uri, result.snapshot, { ...FAILED, text: 'last before the crash', tooltip: result.summary });
+      if (result.diff) await showDiff(result.diff);
+      void announce(result, inputs);
+    } finally {
+      running = undefined;
+    }
+  }
+
+  async function announce(result: BisectResult, inputs: BisectInputs): Promise<void> {
+    const show = result.verdict === 'clean' ? window.showInformationMessage : window.showWarningMessage;
+    const action = await show(inert(result.summary), SHOW_REPORT, COPY_REPORT, CHOOSE_INPUT);
+    if (action === SHOW_REPORT) output.show(true);
+    if (action === COPY_REPORT) await commands.executeCommand('slir.copyBisectReport');
+    const chosen = action === CHOOSE_INPUT ? await askForInputs(result, inputs) : undefined;
+    if (chosen) await commands.executeCommand('slir.bisect', Uri.parse(result.uri), chosen);
+  }
+
+  server.on(BisectProgress, ({ uri, index, status, reason }) => {
+    if (uri === running?.uri && !running.hasChanged) passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
+  });
+  server.on(SourceChanged, ({ uri }) => {
+    if (uri === running?.uri) running.hasChanged = true;
+    if (uri === latest?.uri) remember(undefined);
+  });
+
+  server.command('slir.bisect', (file?: unknown, inputs?: BisectInputs) =>
+    file instanceof Uri ? run(file.toString(), inputs ?? {}) : run(passes.currentDump(), {}),
+  );
+  server.command('slir.copyBisectReport', async () => {
+    if (!latest) throw new Error('Run "Find the Pass That Changed the Result" first.');
+    await env.clipboard.writeText(latest.markdown);
+    window.setStatusBarMessage('Copied the report, as Markdown', 3000);
+  });
+}
+
+/** Undefined if the user gives up. */
+async function askForInputs(
+  { buffers: earlier }: BisectResult,
+  inputs: BisectInputs,
+): Promise<BisectInputs | undefined> {
+  const title = 'Find the Pass That Changed the Result';
+  const call = await window.showInputBox({
+    title,
+    prompt: 'A call to run, such as shade(2, [1, 0]). Leave it empty for the entry point.',
+    value: inputs.function && `${inputs.function}(${inputs.args ?? ''})`,
+    validateInput: (text) => (CALL.test(text) ? undefined : 'Write a name, and its arguments in parentheses.'),
+    ignoreFocusOut: true,
+  });
+  if (call === undefined) return undefined;
+  const buffers: [string, string][] = [];
+  for (const [name, value] of Object.entries(earlier)) {
+    const prompt = inert(`The 32-bit words of ${name}, such as 1, 0xff, 2.5. Leave it empty for seeded ones.`);
+    const words = await window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
+    if (words === undefined) return undefined;
+    if (words.trim()) buffers.push([name, words]);
+  }
+  const [, name, args] = CALL.exec(call) ?? [];
+  return { function: name || undefined, args, buffers: Object.fromEntries(buffers) };
+}

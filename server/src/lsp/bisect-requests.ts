@@ -1,0 +1,100 @@
+/** Bisects a dump for an editor. Each snapshot is read and run in a worker. */
+import { Refusal } from '../base/refusal';
+import { oneLine } from '../base/text';
+import { bisect } from '../driver/bisect/bisect';
+import type { GivenBuffer } from '../driver/bisect/inputs';
+import { bisectionAsMarkdown, bisectionAsText } from '../driver/bisect/report';
+import type { Bisection } from '../driver/bisect/result';
+import type { Dump } from '../driver/dump/dump';
+import { parseWords } from '../driver/run/call';
+import { BisectProgress, BisectRequest, type BisectInputs, type BisectResult } from '../protocol/bisect';
+import type { DiffViews } from '../protocol/views';
+import { isLinked, passNameOf } from '../syntax/snapshot-index';
+import type { TargetChoice } from '../target/target';
+import { diffViews } from './dump-views';
+import type { Services } from './services';
+import { fileNameOf, fileOf } from './view-uri';
+import type { Call } from './workspace';
+
+/** A client may send anything. */
+const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+function givenBuffers(buffers: BisectInputs['buffers']): GivenBuffer[] {
+  return Object.entries(buffers ?? {}).map(([name, text]) => {
+    const words = parseWords(String(text));
+    if (typeof words === 'string') throw new Refusal(`${oneLine(name)}: ${words}`);
+    return { name, words };
+  });
+}
+
+/** Just the function that ran differently, if there is only one. */
+function guiltyDiff(
+  file: string,
+  dump: Dump,
+  { snapshot, baseline, verdict, diff, functions }: Bisection,
+): DiffViews | undefined {
+  if (snapshot === undefined || diff.length === 0) return undefined;
+  const [name, another] = functions;
+  const before = verdict === 'invalid' ? undefined : baseline;
+  return diffViews(file, dump, before ?? snapshot - 1, snapshot, name && !another ? { name } : undefined);
+}
+
+export function provideBisect({ workspace, sources, views, commands }: Services): void {
+  /** Late snapshots run only as the target that they were compiled for, whichever the user has picked. */
+  function choiceFor(file: string): TargetChoice {
+    const { target, compiledFor } = sources.target(file);
+    const layouts = { bufferLayout: target.bufferLayout, matrixLayout: target.matrixLayout };
+    return compiledFor ? layouts : { ...layouts, target: target.name };
+  }
+
+  async function bisectFile(uri: string, inputs: BisectInputs, call: Call): Promise<BisectResult> {
+    const { signal, progress } = call;
+    const file = fileOf(uri);
+    const dump = await sources.dump(file, call);
+    const worker = workspace.foreground;
+    const bisection = await bisect(dump, {
+      choice: choiceFor(file),
+      function: textIn(inputs.function),
+      args: textIn(inputs.args),
+      buffers: givenBuffers(inputs.buffers),
+      steps: {
+        describeInterface: (request) => worker.run('describeInterface', request, signal),
+        recordedIdsOf: (request) => worker.run('recordedIdsOf', request, signal),
+        examine: (request) => worker.run('examine', request, signal),
+        explain: (request) => worker.run('explain', request, signal),
+      },
+      onSnapshot({ index, label, status, reason }) {
+        signal.throwIfAborted();
+        progress(index / dump.snapshots.length, passNameOf(label ?? ''));
+        workspace.notify(BisectProgress, { uri: file, index, status, reason });
+      },
+    });
+    const { verdict, snapshot, pass, summary, snapshots } = bisection;
+    return {
+      uri: file,
+      verdict,
+      snapshot,
+      pass,
+      summary,
+      snapshots,
+      buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),
+      diff: guiltyDiff(file, dump, bisection),
+      text: bisectionAsText(bisection),
+      markdown: bisectionAsMarkdown(bisection, fileNameOf(file)),
+    };
+  }
+
+  workspace.answer(BisectRequest, (params, call) => bisectFile(params.uri, params, call));
+
+  commands.add({
+    id: 'slir.bisect',
+    offer: ({ source }) =>
+      source.snapshots.filter(isLinked).length > 1 ? 'Find the pass that changed the result' : undefined,
+    async execute({ uri, options }, call) {
+      const result = await bisectFile(uri, options, call);
+      workspace.tell(`${result.verdict}: ${result.summary}`);
+      await views.showText(`${fileNameOf(result.uri)}.report.md`, result.markdown);
+      return result;
+    },
+  });
+}

@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver';
+import type { BisectResult } from '../../server/src/protocol/bisect';
+import { scratchFolder } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { SHOWS_VIEWS, startServer } from '../support/server';
+import { computing, stream } from '../support/streams';
+
+const URI = 'file:///a.slir';
+const BROKEN = stream(computing('mul(%x, 2 : Int)'), computing('add(%x, %x)'), computing('mul(%x, 3 : Int)'));
+
+describe('bisection in the server', () => {
+  let editor: Awaited<ReturnType<typeof startServer>>['editor'];
+  const bisect = (params: object, ...token: unknown[]): Promise<BisectResult> =>
+    editor.ask('slir/bisect', params, ...token);
+  const judged = (): string[] =>
+    editor.heard
+      .filter(({ method }) => method === 'slir/bisectProgress')
+      .map(({ index, status }) => `${index} ${status}`);
+
+  afterEach(() => editor.stop());
+
+  it('reports each snapshot as it is judged, and gives the guilty diff', async () => {
+    ({ editor } = await startServer({ capabilities: SHOWS_VIEWS }));
+    await editor.open(URI, BROKEN);
+    const { verdict, pass, diff, markdown } = await bisect({ uri: URI, buffers: { data: '0, 0, 0, 5' } });
+    assert.deepEqual([verdict, pass], ['changed', 'pass4']);
+    assert.deepEqual(judged(), ['2 ran', '3 same', '4 changed', '5 same']);
+    assert.match(markdown, /\| data\\\[3\\\] \| 0x0000000a \(10\) \| 0x0000000f \(15\) \|/);
+    const { text } = await editor.ask('workspace/textDocumentContent', { uri: diff?.after });
+    assert.match(text, /mul\(%x, 3 : Int\)/);
+    assert.doesNotMatch(text, /%main/);
+  });
+
+  it('says what is wrong with an input', async () => {
+    ({ editor } = await startServer());
+    await editor.open(URI, BROKEN);
+    await assert.rejects(bisect({ uri: URI, buffers: { data: '1, x' } }), /data: 'x' is not a 32-bit word/);
+    await assert.rejects(bisect({ uri: URI, function: 'mop' }), /no function mop/);
+  });
+
+  it('stops when it is cancelled, on a file that is not open', async () => {
+    ({ editor } = await startServer());
+    const path = join(scratchFolder(), 'long.slir');
+    const texts = Array.from({ length: 3000 }, (_, at) => computing(at % 2 ? 'add(%x, %x)' : 'mul(%x, 2 : Int)'));
+    writeFileSync(path, stream(computing('add(%x, %x)'), ...texts));
+    const source = new CancellationTokenSource();
+    const answer = bisect({ uri: pathToFileURL(path).href }, source.token);
+    await eventually(() => assert.ok(judged().length > 0));
+    source.cancel();
+    await assert.rejects(answer, { code: LSPErrorCodes.RequestCancelled });
+    assert.ok(judged().length < texts.length);
+  });
+
+  it('is a command for any editor, which shows the verdict and opens the report', async () => {
+    ({ editor } = await startServer({ capabilities: { window: { showDocument: { support: true } } } }));
+    await editor.open(URI, BROKEN);
+    await editor.ask('workspace/executeCommand', {
+      command: 'slir.bisect',
+      arguments: [URI, { function: 'map', args: '4' }],
+    });
+    const heard = (method: string) => editor.heard.find((each) => each.method.startsWith(method));
+    assert.match(heard('window/showMessage').message, /^changed: pass4 \(snapshot 4\)/);
+    assert.match(
+      readFileSync(fileURLToPath(heard('window/showDocument').uri), 'utf8'),
+      /\(8\) \| .*\(12\).*running map\(4\)/s,
+    );
+  });
+});

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { snapshot } from '../support/dumps';
+import { eventually } from '../support/eventually';
+import { standInCompiler } from '../support/stand-in-compiler';
+import { computing, stream, unfinished } from '../support/streams';
+import { DIFF, PASSES, SIDE_BAR, TOASTS, useWorkbench } from './workbench';
+
+const EXAMPLE = readFileSync('examples/broken-pass.slir', 'utf8');
+const FIND = 'Slang IR: Find the Pass That Changed the Result';
+const DOUBLED = computing('mul(%x, 2 : Int)');
+const ADDED = computing('add(%x, %x)');
+
+describe('bisection in a real VS Code', () => {
+  const code = useWorkbench((code) => {
+    code.write('broken-pass.slir', EXAMPLE);
+    code.write('crash.slir', unfinished(DOUBLED, computing('someFutureOpcode(%x)'), ADDED));
+    code.write('quarter.slang', 'int quarter(int x) { return x / 4; }\n');
+    code.configure({ 'slir.slangc.path': standInCompiler(dirname(code.folder), EXAMPLE).path });
+
+    // Too large for VS Code to hand to an extension.
+    const bulk = Array.from({ length: 8000 }, (_, at) => `[nameHint("k${at}")]\nlet %k${at} : _ = key\n`).join('');
+    code.write('huge.slir', unfinished(DOUBLED));
+    const add = (label: string, text: string): void =>
+      appendFileSync(join(code.folder, 'huge.slir'), snapshot(label, text));
+    for (let pass = 0; pass < 170; pass++) add(`AFTER bulk${pass}`, bulk + (pass % 2 ? DOUBLED : ADDED));
+    add('AFTER checkUnsupportedInst', bulk + computing('neg(%x)'));
+  });
+
+  const press = (button: string) => code.page.locator(`${TOASTS} .monaco-button`, { hasText: button }).click();
+
+  async function answer(prompt: RegExp, text: string): Promise<void> {
+    await code.sees('.quick-input-widget', prompt);
+    await code.page.locator('.quick-input-widget input').first().fill(text);
+    await code.page.keyboard.press('Enter');
+  }
+
+  it('marks the passes, opens the guilty diff, and copies a report', async () => {
+    await code.open('broken-pass.slir');
+    await code.command(FIND);
+    await code.sees(TOASTS, /simplifyIR \(snapshot 3\) changed the result/);
+    await code.sees(PASSES, /removeRedundancy.*same result.*simplifyIR.*changed the result/s);
+    await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
+    await code.screenshot('bisect');
+
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await code.command('Slang IR: Copy Report');
+    await eventually(async () => {
+      assert.match(
+        await code.page.evaluate('navigator.clipboard.readText()'),
+        /^### changed: simplifyIR.*```diff.*--buffer samples=/s,
+      );
+    });
+  });
+
+  it('runs again on words that the user gives', async () => {
+    await code.command(FIND);
+    await press('Choose Input');
+    await answer(/A call to run/, '');
+    await answer(/words of samples/, '4, 8, 12, 17');
+    await code.sees(TOASTS, /No pass changed the result/);
+    await code.seesNo(PASSES, /changed the result/);
+    await press('Show Report');
+    await code.sees('.part.panel .monaco-editor', /clean: No pass changed/);
+    await code.screenshot('bisect-clean');
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  it('shows a crash and what did not run, and drops the verdict when the dump changes', async () => {
+    await code.open('crash.slir');
+    await code.command(FIND);
+    await code.sees(PASSES, /pass3.*did not run.*pass4.*last before the crash/s);
+    await code.sees(SIDE_BAR, /crashed: slangc stopped/);
+    await code.screenshot('bisect-crash');
+    code.write('crash.slir', stream(DOUBLED, ADDED));
+    await code.seesNo(SIDE_BAR, /crash(ed|$)|did not run/m);
+  });
+
+  it('works on the output of Show IR of This Shader', async () => {
+    await code.open('quarter.slang');
+    await code.command('Slang IR: Show IR of This Shader');
+    await code.pick('hlsl');
+    await code.sees('.monaco-editor[data-uri$=".slir"]', /### AFTER/);
+    await code.command(FIND);
+    await code.sees(TOASTS, /simplifyIR \(snapshot 3\) changed the result/);
+  });
+
+  it('shows progress on a huge dump, can be cancelled, and finishes', async () => {
+    await code.showExplorer();
+    await code.page
+      .locator('.explorer-folders-view .monaco-list-row', { hasText: 'huge.slir' })
+      .click({ button: 'right' });
+    await code.page.getByRole('menuitem', { name: 'Open IR Dump' }).hover();
+    await code.page.keyboard.press('Enter');
+    await code.sees(PASSES, /bulk0/);
+    await code.command(FIND);
+    await code.sees(TOASTS, /Running each snapshot: bulk/);
+    await code.screenshot('bisect-progress');
+    await press('Cancel');
+    await code.seesNo(TOASTS, /Running|changed/);
+    await code.command(FIND);
+    await eventually(
+      async () => assert.match(await code.textOf(TOASTS), /checkUnsupportedInst .* changed the result/),
+      100_000,
+    );
+  });
+});
