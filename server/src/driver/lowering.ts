@@ -84,9 +84,9 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
 }
 
 /** Missing or broken text has had its message. Further errors in it, or in its users, would only be consequences. */
-function withoutFollowOns({ tree, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+function withoutFollowOns({ tree, label, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   if (diagnostics.length === 0) return [];
-  const isPartial = unclosed || missingFromFragment(tree) !== undefined;
+  const isPartial = unclosed || missingFromFragment(tree, label) !== undefined;
   const damaged = new Map<Item, boolean>();
   const leadsToDamage = (item: Item, name: Reference): boolean => {
     const definition = tree.resolve(item, name);
