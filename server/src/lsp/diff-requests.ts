@@ -1,0 +1,113 @@
+/** Diffs of snapshots: of one function through the passes, and of two dumps. */
+import { withoutNewSuffix } from '../diff/shared-names';
+import { compareDumps, summarize } from '../driver/diff/compare-dumps';
+import { milestonesOf, versionsNamed } from '../driver/diff/follow';
+import { traceLineage, type Lineage } from '../driver/diff/lineage';
+import type { Dump } from '../driver/dump/dump';
+import { declarationAt, followedAt } from '../features/navigation/followed-item';
+import { FollowRequest, type Followed } from '../protocol/dumps';
+import type { AtPosition } from '../protocol/messages';
+import { CompareDumpsRequest } from '../protocol/reading';
+import { asSide, bothSides, diffView, requestFor, type DiffView, type FollowStart } from './diff-sides';
+import type { Services } from './services';
+import { findNamed, nameOfSnapshot } from './snapshot-names';
+import { fileNameOf, fileOf } from './view-uri';
+import type { Call } from './workspace';
+
+export function provideDiffRequests({ workspace, sources, views }: Services): void {
+  /** A dump's lineage serves every function that is followed through it. */
+  const lineages = new WeakMap<Dump, Lineage>();
+
+  async function lineageOf(dump: Dump, { signal, progress }: Call): Promise<Lineage> {
+    const lineage =
+      lineages.get(dump) ??
+      (await traceLineage(dump, {
+        trace: (request) => workspace.foreground.run('transition', request, signal),
+        onProgress: progress,
+      }));
+    lineages.set(dump, lineage);
+    return lineage;
+  }
+
+  /** The snapshot and the `%name` of what is followed, as the dump itself has them. */
+  function startAt(
+    { uri, position }: AtPosition,
+    dump: Dump,
+    lineage: Lineage,
+  ): Pick<FollowStart, 'snapshot' | 'global'> {
+    const document = workspace.opened(uri);
+    const { view } = document;
+    const global = declarationAt(document.doc, position)?.name ?? '';
+    const index = view ? sources.indexShownBy(view) : document.snapshotAt(position).index;
+    if (index === undefined) return {};
+    if (view?.kind !== 'diff' || view.side === 'before') return { snapshot: nameOfSnapshot(dump, index), global };
+
+    // The later side of a diff is printed with the earlier side's names, which in another dump tell nothing.
+    if (view.otherSource) return {};
+    const earlier = sources.indexShownBy(asSide(view, 'before'));
+    if (earlier && lineage[earlier - 1]?.has(global)) return { snapshot: nameOfSnapshot(dump, earlier), global };
+    return { snapshot: nameOfSnapshot(dump, index), global: withoutNewSuffix(global) };
+  }
+
+  function stepsOf(file: string, dump: Dump, lineage: Lineage, followed: FollowStart): Followed['steps'][number][] {
+    const index = findNamed(dump, followed.snapshot ?? '')?.index ?? 0;
+    const start = lineage[index - 1]?.get(followed.global);
+    // Once the file has been written again, the `%name` may be that of another function.
+    const starts = start?.sourceName === followed.name ? [start] : versionsNamed(lineage, followed);
+    return milestonesOf(starts).map(({ previous, selector, isDerived, note, ...milestone }) => {
+      const remarks = [isDerived && selector.name, note ?? (milestone.event !== 'changes' && milestone.event)];
+      return {
+        ...milestone,
+        ...bothSides({ ...diffView(file, dump, previous, milestone.index), selector, followed }),
+        label: `${milestone.index} ${nameOfSnapshot(dump, milestone.index)}`,
+        note: remarks.filter(Boolean).join(': ') || undefined,
+        derived: isDerived,
+      };
+    });
+  }
+
+  views.define<DiffView>(
+    'diff',
+    async (view) => {
+      const { side } = view;
+      const both = { ...asSide(view, 'after'), side };
+      return views.sideOf(both, async () => workspace.foreground.run('diff', await requestFor(sources, view)));
+    },
+    async ({ source, followed }, call) => {
+      if (!followed) return [];
+      const dump = await sources.dump(source);
+      return stepsOf(source, dump, await lineageOf(dump, call), followed);
+    },
+  );
+
+  workspace.answer(FollowRequest, async (place, call) => {
+    const selector = followedAt(workspace.opened(place.uri).doc, place.position);
+    if (!selector) return null;
+    const dump = await sources.dump(place.uri);
+    const lineage = await lineageOf(dump, call);
+    const followed = { ...selector, ...startAt(place, dump, lineage) };
+    return { name: selector.name, steps: stepsOf(fileOf(place.uri), dump, lineage, followed) };
+  });
+
+  workspace.answer(CompareDumpsRequest, async ({ uri, otherUri }, call) => {
+    const a = await sources.dump(uri, call);
+    const b = await sources.dump(otherUri, call);
+    const comparison = await compareDumps(a, b, {
+      compare: (request) => workspace.foreground.run('compareSnapshots', request, call.signal),
+      onProgress: call.progress,
+    });
+    const files = { a: fileOf(uri), b: fileOf(otherUri) };
+    const summary = summarize(comparison, { a: fileNameOf(files.a), b: fileNameOf(files.b) }).join(' ');
+    const { first } = comparison;
+    if (!first) return { first: null, summary };
+    const diff = bothSides({
+      kind: 'diff',
+      side: 'after',
+      source: files.b,
+      snapshot: nameOfSnapshot(b, first.b.index),
+      otherSource: files.a,
+      before: nameOfSnapshot(a, first.a.index),
+    });
+    return { first: { ...diff, label: first.a.label, a: first.a.index, b: first.b.index }, summary };
+  });
+}

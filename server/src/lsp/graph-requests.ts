@@ -1,0 +1,42 @@
+/** The control-flow graph of a function, as data for a page or as DOT for any editor. */
+import type { Range } from 'vscode-languageserver';
+import { Refusal } from '../base/refusal';
+import { toDot } from '../driver/graph/dot';
+import { codeAt, graphAt, type DiffSides } from '../features/graph';
+import type { Graph } from '../protocol/graph-shape';
+import type { AtPosition } from '../protocol/messages';
+import { GraphRequest } from '../protocol/reading';
+import { SourceFile } from '../syntax/source-file';
+import { asSide, type DiffView } from './diff-sides';
+import type { Services } from './services';
+import { viewUri, type View } from './view-uri';
+
+export function provideGraphRequests({ workspace, views, commands }: Services): void {
+  async function sidesOf(view: View | undefined): Promise<DiffSides | undefined> {
+    if (!view?.side) return undefined;
+    const opposite = asSide(view, view.side === 'after' ? 'before' : 'after');
+    const open = [...workspace.documents.values()].find(
+      (each) => JSON.stringify(each.view) === JSON.stringify(opposite),
+    );
+    const other = open?.source ?? new SourceFile(await views.contentOf(viewUri(opposite, '')));
+    return { ownSide: view.side, other, debugInfo: (view as DiffView).debugInfo };
+  }
+
+  async function graph({ uri, position }: AtPosition): Promise<Graph<Range> | null> {
+    const { doc, view } = workspace.opened(uri);
+    return graphAt(doc, position, await sidesOf(view)) ?? null;
+  }
+
+  workspace.answer(GraphRequest, graph);
+
+  commands.add({
+    id: 'slir.showGraph',
+    offer: ({ doc }, position) =>
+      (codeAt(doc, position)?.func.children.length ?? 0) > 1 ? 'Show the control-flow graph as DOT' : undefined,
+    async execute({ uri, position }) {
+      const found = graphAt(workspace.opened(uri).doc, position);
+      if (!found) throw new Refusal('Put the cursor in a function that has a body.');
+      return views.showText('graph.dot', `${toDot(found)}\n`);
+    },
+  });
+}
