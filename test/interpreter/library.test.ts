@@ -236,6 +236,13 @@ describe('inline SPIR-V', () => {
     assert.equal(own(['Int', 'Int'], body, '-4'), '4');
   });
 
+  it('finds operands inside a generic', () => {
+    const body = `let %twice : %T = add(%p0, %p0)\n${asm('%T', inst(129, 'param', 'result', 'add(%p0, %p0)', 'add(%p0, %p0)'))}`;
+    const generic = `generic %g : Generic\n{\nblock %top(param %T : type_t):\n${func('%inner', ['%T', '%T'], body)}return_val(%inner)\n}\n`;
+    const caller = func('%f', T(1), 'let %r : Float = call specialize(%g, Float)(%p0)\nreturn_val(%r)');
+    assert.equal(run('spirv', generic + caller, '1.5'), '6');
+  });
+
   it('tells parameters apart by type', () => {
     assert.equal(
       own(['Float', 'Int', 'Float', F2], asm('Float', extended('Float', 8, 'param')), '7, 2.5, [1, 1]'),

@@ -5,7 +5,6 @@
 import { Dominators } from '../../../analysis/dominators';
 import { memo } from '../../../base/collections';
 import { describe } from '../../../ir/describe';
-import { Inst } from '../../../ir/inst';
 import { is, Op, operandsOf } from '../../../ir/opcodes';
 import { isKind, isTableType } from '../../../ir/types';
 import { linkageOf, numberOf, paramsOf, type Value } from '../../../ir/value';
@@ -42,7 +41,7 @@ interface Written extends Omit<AsmInstruction, 'operands'> {
 
 function read(asm: Value): AsmInstruction[] {
   const written = asm.children.flatMap((inst) => decode(inst, asm) ?? []);
-  const scope = asm instanceof Inst ? valuesInScope(asm) : [];
+  const scope = valuesInScope(asm);
   const paramCount = written.flatMap(({ operands }) => operands).filter(isParam).length;
   const own = libraryParameters(asm, written);
   const inOrder = own.length === paramCount ? own : [];
@@ -99,7 +98,7 @@ function libraryParameters(asm: Value, written: readonly Written[]): Value[] {
 }
 
 /** The nearest come first, but a block's parameters keep their order. */
-function valuesInScope(inst: Inst): Inst[] {
+function valuesInScope(inst: Value): Value[] {
   const { parent: block } = inst;
   if (!block) return [];
   const code = block.parent;
