@@ -84,6 +84,15 @@ describe('the interpreter, on late IR', () => {
     assert.deepEqual([output.words[1], causesIn(output)], [3, { 2: 'address' }]);
   });
 
+  it('packs a matrix in the order that slangc is going to give it', () => {
+    const packed = (order) => {
+      const body = `let %m : Mat(UInt, 2 : Int, 2 : Int, ${order} : Int) = makeMatrix(1 : UInt, 2 : UInt, 3 : UInt, 4 : UInt)
+        let %v : Vec(UInt, 2 : Int) = reinterpret(%m) let %second : UInt = swizzle(%v, 1 : Int) ${put(0, '%second')}`;
+      return outputOf(`${OUTPUT} ${entryPoint(body)}`, { output: [0] }).words[0];
+    };
+    assert.deepEqual([0, 1, 2].map(packed), [3, 2, 3]);
+  });
+
   it('expands a pack of values whose types differ', () => {
     const generic = `generic %sum : Generic { block %g(param %T : TypeParameterPack):
       func %inner : Func(Int, %T) { block %b(param %values : %T): let %total : Ptr(Int) = var store(%total, 0 : Int)

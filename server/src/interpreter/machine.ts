@@ -44,7 +44,7 @@ export interface RunningThread extends Thread {
 }
 
 export class Machine implements Environment {
-  readonly evaluator = new RunEvaluator((inst): Value => this.globalValues.scope.computedType(inst));
+  readonly evaluator: RunEvaluator;
   readonly target: Target;
   readonly tables: Tables;
   readonly tags: Tags;
@@ -68,6 +68,8 @@ export class Machine implements Environment {
     this.branches = branches;
     this.trace = trace;
     this.stopsAtUndefined = stopsAtUndefined ?? true;
+    const matrixOrder = conventions?.isSlangc ? (target.matrixLayout ?? 'column') : undefined;
+    this.evaluator = new RunEvaluator((inst) => this.globalValues.scope.computedType(inst), matrixOrder);
     this.tables = new Tables(globals, this.evaluator, target, conventions, branches);
     this.tags = new Tags(globals);
     this.types = new Types(this.evaluator, this.tables, budget, (type) => this.globalValues.scope.typeOf(type));

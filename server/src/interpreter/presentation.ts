@@ -33,6 +33,7 @@ export function formatDatum(machine: Machine, datum: Datum): string {
     case 'result':
       return `${datum.isError ? 'error' : 'ok'}(${datum.value.kind === 'void' ? '' : format(datum.value)})`;
     case 'interface': {
+      if (!datum.table.table) return `unknown(${datum.table.id})`;
       const { type, value } = heldBy(machine, datum);
       return is(type, Op.struct) ? format(value) : `${describe(type)}(${format(value)})`;
     }
@@ -70,6 +71,7 @@ export function toJson(machine: Machine, datum: Datum): Json {
     case 'result':
       return { [datum.isError ? 'error' : 'ok']: json(datum.value) };
     case 'interface': {
+      if (!datum.table.table) return formatDatum(machine, datum);
       const { type, value } = heldBy(machine, datum);
       return { [describe(type)]: json(value) };
     }

@@ -59,7 +59,7 @@ const fromElements: Operation = (inst, step) =>
 
 /** A vector or a matrix, from the scalars of its operands in order. */
 const fromScalars: Operation = (inst, step) => {
-  const scalars = step.valuesOf(inst.operands).flatMap(scalarsIn).reverse();
+  const scalars = flattenPacks(step, step.valuesOf(inst.operands)).flatMap(scalarsIn).reverse();
   const count = scalars.length;
   const type = step.typeOf(inst.type);
   const wrongCount = (): never => stop(`${describe(type)} cannot be made of ${plural(count, 'scalar')}`);

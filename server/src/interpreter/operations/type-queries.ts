@@ -10,6 +10,7 @@ import { sizeAndAlignment } from '../../layout/size-of';
 import { stop, type Datum } from '../datum';
 import type { Operations, Step } from '../operation';
 import { fromBits, fromBoolean, INT } from '../scalars';
+import { elementsOfPack } from './packs';
 
 /** The type that an operand is, or has. */
 function subject(step: Step, operand: Value | undefined): Value {
@@ -51,7 +52,11 @@ export const TYPE_QUERIES: Operations = {
     const stride = naturalStride(step, operandsOf(inst).type);
     return integer(stride & -stride);
   },
-  countOf: (inst, step) => integer(step.types.membersOf(subject(step, operandsOf(inst).subject)).length),
+  countOf(inst, step) {
+    const { subject: counted } = operandsOf(inst);
+    const elements = elementsOfPack(step, step.valueOf(counted)) ?? step.types.membersOf(subject(step, counted));
+    return integer(elements.length);
+  },
   GetArrayLength: (inst, step) => integer(step.types.membersOf(subject(step, operandsOf(inst).array)).length),
 
   TypeEquals: (inst, step) => fromBoolean(subject(step, operandsOf(inst).a) === subject(step, operandsOf(inst).b)),
