@@ -20,6 +20,8 @@ export class GraphExplorer {
   private selectedRow: DrawnBlock['rows'][number] | undefined;
   /** The blocks that the keys walked down from, so that walking up returns the same way. */
   private readonly cameFrom = new Map<number, number>();
+  /** Where the page has sent the cursor. The editor reports each move back, perhaps after the user has moved on. */
+  private sentLines: number[] = [];
 
   private readonly keys: Readonly<Record<string, () => void>> = {
     ArrowDown: () => this.walkDown(),
@@ -51,15 +53,20 @@ export class GraphExplorer {
     this.viewport = new Viewport(this.picture);
     this.parts = [this.toolbar(), this.viewport.element, element('footer', {}, [HELP])];
     this.viewport.element.addEventListener('click', (event) => this.onClick(event));
-    this.viewport.element.addEventListener('keydown', (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(this.keys, event.key)) return;
-      event.preventDefault();
-      this.keys[event.key]?.();
-    });
+  }
+
+  onKey(event: KeyboardEvent): void {
+    const isForButton = event.key === 'Enter' && event.target instanceof HTMLButtonElement;
+    if (isForButton || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(this.keys, event.key)) return;
+    event.preventDefault();
+    this.keys[event.key]?.();
   }
 
   /** Selects what is at the editor's cursor. Outside any block, that is at first the first change, or the entry. */
   showLine(line: number): void {
+    const sentAt = this.sentLines.indexOf(line);
+    this.sentLines = sentAt < 0 ? [] : this.sentLines.slice(sentAt + 1);
+    if (sentAt >= 0) return;
     const found = this.graph.blocks.findIndex(({ place }) => holds(place, line));
     if (found < 0 && this.selected >= 0) return;
     const index = found >= 0 ? found : (this.nextChange() ?? this.entry);
@@ -120,8 +127,9 @@ export class GraphExplorer {
 
   private send(kind: Action['kind']): void {
     const place = this.selectedRow?.place ?? this.graph.blocks[this.selected]?.place;
+    if (place && kind !== 'shader') this.sentLines.push(place.start.line);
     // A block that only the other side of a diff has is nowhere in this document.
-    if (place ?? kind === 'open') this.act({ kind, place: place ?? this.graph.place });
+    if (place || kind === 'open') this.act({ kind, place: place ?? this.graph.place });
   }
 
   private select(index: number, row?: DrawnBlock['rows'][number]): void {

@@ -7,6 +7,10 @@ import './style.css';
 /** Most messages only move the cursor, and must not lay the graph out again. */
 let shown: { readonly json: string; readonly view: GraphExplorer } | undefined;
 
+function focusGraph(): void {
+  if (document.activeElement === document.body) shown?.view.viewport.element.focus({ preventScroll: true });
+}
+
 startPage<Content, Action>(({ graph, line }, act) => {
   const json = JSON.stringify(graph);
   const isNew = shown?.json !== json;
@@ -18,10 +22,10 @@ startPage<Content, Action>(({ graph, line }, act) => {
     if (isNew) view.viewport.open();
     else view.viewport.restoreScroll();
     view.showLine(line);
+    if (document.hasFocus()) focusGraph();
   });
   return view.parts;
 });
 
-window.addEventListener('focus', () => {
-  if (document.activeElement === document.body) shown?.view.viewport.element.focus({ preventScroll: true });
-});
+window.addEventListener('focus', focusGraph);
+window.addEventListener('keydown', (event) => shown?.view.onKey(event));
