@@ -1,4 +1,5 @@
 /** The features of the client. Each registers its own commands and listeners. */
+import { registerBisect } from './bisect';
 import { registerDumpCommands } from './dumps';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
@@ -16,4 +17,5 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerPreview,
   registerRun,
   registerDumpCommands,
+  registerBisect,
 ];

@@ -1,4 +1,5 @@
 /** The features of the server. Each registers its own requests, commands and views. */
+import { provideBisect } from './bisect-requests';
 import { provideDumpRequests } from './dump-requests';
 import { provideLanguageFeatures } from './language-features';
 import { provideLoweringRequests } from './lowering-requests';
@@ -12,4 +13,5 @@ export const FEATURES: readonly ((services: Services) => void)[] = [
   provideLoweringRequests,
   provideRunRequests,
   provideDumpRequests,
+  provideBisect,
 ];
