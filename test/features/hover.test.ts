@@ -83,14 +83,6 @@ describe('hover', () => {
     });
   });
 
-  it("warns that a uniform buffer's offsets differ", () => {
-    const text =
-      'let %k : _ = key struct %In : Type { field(%k, Int) } struct %S : Type { field(%k, %In) } let %b : ParameterBlock(%S) = global_param';
-    for (const place of ['struct %‸In', 'let %‸b'])
-      says(mark(text, place), "inside a `ParameterBlock`. The buffer's own offsets");
-    assert.doesNotMatch(hoverText(mark(DISPATCH, 'struct %‸Rect')), /own offsets/);
-  });
-
   it('marks what is provisional or stale, and nothing else', () => {
     const inferred = mark(example('inferred-size'), 'let %‸ILight');
     says(snapshot('LOWER-TO-IR', inferred), 'provisional');

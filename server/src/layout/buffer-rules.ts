@@ -1,8 +1,8 @@
 /** Which layout rule slangc gives to a buffer, or to what a pointer points at, on each target. */
 import { describe } from '../ir/describe';
-import { byOpcode, is, Op, operandsOf, type WithOp } from '../ir/opcodes';
+import { byOpcode, is, match, Op, operandsOf, type WithOp } from '../ir/opcodes';
 import { isPointer, isStructuredBuffer } from '../ir/types';
-import type { Value } from '../ir/value';
+import { numberOf, type Value } from '../ir/value';
 import type { TargetName } from '../target/capabilities';
 import type { Target } from '../target/target';
 import { unknown, type Unknown } from './layout';
@@ -68,6 +68,12 @@ const BUFFER_KINDS = byOpcode<BufferKind>({
   TextureBuffer: 'texture buffer',
   GLSLShaderStorageBuffer: 'storage buffer',
 });
+
+const USER_ADDRESS_SPACE = 0x1_0000_0001;
+
+/** A pointer that the source wrote, into memory that the host fills. Others are the addresses of variables. */
+export const isUserPointer = (type: Value): boolean =>
+  numberOf(match(type, Op.Ptr)?.addressSpace) === USER_ADDRESS_SPACE;
 
 /** Whether the memory is an array of elements, so that their stride matters. */
 export const holdsMany = (kind: BufferKind): boolean => kind === 'structured buffer' || kind === 'pointer';

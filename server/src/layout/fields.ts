@@ -58,7 +58,7 @@ export function* fieldsIn(root: Layout): Iterable<ListedField> {
   yield* root.kind === 'record' ? inside(root, '', 0, 0) : withInside(root, '', 0, 0);
 }
 
-function placeOf(layout: Layout, path: string, offset: number, depth: number): FieldPlace {
+export function placeOf(layout: Layout, path: string, offset: number, depth: number): FieldPlace {
   const place = {
     path,
     depth,

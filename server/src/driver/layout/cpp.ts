@@ -6,12 +6,13 @@ import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { holdsMany } from '../../layout/buffer-rules';
 import { strideOf, type Layout } from '../../layout/layout';
-import { parametersOf, type Parameter } from '../../layout/parameters/parameters';
-import { Placements, typesIn } from '../../layout/parameters/placement';
+import { ParameterIndex } from '../../layout/parameters/parameter-index';
+import type { Parameter } from '../../layout/parameters/parameters';
+import { Placements } from '../../layout/parameters/placement';
 import { targetLabel } from '../../target/target';
 import type { ParsedExcerpt } from '../excerpt';
 import { comment, CppStructs, Overlap } from './cpp-structs';
-import { specialize, type LayoutOptions, type Specialized } from './specialized';
+import { specialize, type LayoutOptions } from './specialized';
 
 /** One parameter by its label, or all that concern the global with this `%name`: a parameter or a struct. */
 export type CppSelection = { readonly label: string } | { readonly name: string };
@@ -25,13 +26,12 @@ export interface CppHeader {
 }
 
 export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
-  const specialized = specialize(snapshot, options);
-  const { module, layouts, compilation } = specialized;
+  const { module, layouts, compilation } = specialize(snapshot, options);
   const placements = new Placements(layouts, compilation);
   const named =
     selection && 'name' in selection ? module.globals.find(({ name }) => name === selection.name) : undefined;
-  const all = parametersOf(module, layouts.evaluator).list.filter((parameter) => placements.exists(parameter));
-  const buffers = selected(all, selection, named, specialized);
+  const parameters = selected(new ParameterIndex(module, layouts.evaluator), selection, named);
+  const buffers = parameters.filter((parameter) => parameter.buffer && placements.exists(parameter));
   const header = new Header();
 
   for (const parameter of buffers) {
@@ -54,17 +54,15 @@ export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selec
 }
 
 function selected(
-  all: readonly Parameter[],
+  index: ParameterIndex,
   selection: CppSelection | undefined,
   named: Value | undefined,
-  { layouts }: Specialized,
-): Parameter[] {
-  const buffers = all.filter(({ buffer }) => buffer);
-  if (selection && 'label' in selection) return buffers.filter(({ label }) => label === selection.label);
-  if (named?.op === Op.struct)
-    return buffers.filter(({ buffer }) => buffer && typesIn(buffer, layouts.evaluator).includes(named));
-  const own = named && all.find(({ declaration }) => declaration === named);
-  return own ? buffers.filter((parameter) => parameter === (own.buffer ? own : own.block)) : buffers;
+): readonly Parameter[] {
+  if (selection && 'label' in selection) return index.all.filter(({ label }) => label === selection.label);
+  if (named?.op === Op.struct) return index.holding(named);
+  const [own] = named ? index.declaredBy(named) : [];
+  if (own?.buffer) return [own];
+  return own?.kind === 'uniform' && own.block ? [own.block] : index.all;
 }
 
 interface Root {

@@ -9,7 +9,7 @@ import { byteRangesOf, type ByteRange } from '../../layout/byte-map';
 import { fieldsIn, take, type FieldPlace } from '../../layout/fields';
 import { strideOf, type Layout } from '../../layout/layout';
 import { parametersOf, type Parameter, type ParameterKind } from '../../layout/parameters/parameters';
-import { bindingsOn, Placements } from '../../layout/parameters/placement';
+import { Placements } from '../../layout/parameters/placement';
 import type { Binding } from '../../layout/parameters/recorded';
 import type { RuleName } from '../../layout/rules';
 import type { Specialized } from './specialized';
@@ -85,7 +85,7 @@ export function reportParameters({ module, layouts, compilation }: Specialized, 
 
   function report(parameter: Parameter): ParameterReport {
     const { label, kind, type, declaration } = parameter;
-    const bindings = bindingsOn(parameter, layouts.target, compilation);
+    const bindings = placements.bindingsOf(parameter);
     return {
       name: (declaration?.op !== Op.field && declaration?.name) || label,
       label,

@@ -1,6 +1,6 @@
 /** A bit cast or `reinterpret`: both sizes, and which bytes of the source make each part of the result. */
 import { describe } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
+import { is, Op, operandsOf } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
 import { bytes } from '../../base/text';
@@ -9,23 +9,20 @@ import { code, MAX_ROWS, plain, table, type Paragraphs } from './markdown';
 import { scalarSegments, type Segment } from './segments';
 
 export function castParagraphs({ measure, model, draw }: HoverContext, cast: Value): Paragraphs {
-  const [source] = cast.operands;
+  const source = is(cast, Op.bitCast, Op.reinterpret) ? operandsOf(cast).value : undefined;
   const isBool = source?.literal === 'true' || source?.literal === 'false';
   const sourceType = isBool ? model.evaluator.intern(Op.Bool) : source?.type;
   const from = measure.layouts.of(sourceType);
   const to = measure.layouts.of(cast.type);
-  const side = (type: Value | undefined, layout: Layout | Unknown): string =>
-    `${code(describe(type))}, ${layout.kind === 'unknown' ? `size unknown (${plain(layout.reason)})` : `**${bytes(layout.size)}**`}`;
-  const sizes = `From ${side(sourceType, from)}, to ${side(cast.type, to)} · natural layout`;
+  const sizes = `From ${sideText(sourceType, from)}, to ${sideText(cast.type, to)} · natural layout`;
   if (from.kind === 'unknown' || to.kind === 'unknown') return [sizes];
   if (from.kind === 'resource' || to.kind === 'resource')
     return [sizes, 'A cast to or from a resource is left unchecked.'];
 
   const isBitCast = cast.op === Op.bitCast;
-  const [above, below] = [from, to].map((layout) => scalarSegments(layout, isBitCast ? 'rows' : 'stored')) as [
-    Segment[],
-    Segment[],
-  ];
+  const order = isBitCast ? 'rows' : 'stored';
+  const above = scalarSegments(from, order);
+  const below = scalarSegments(to, order);
   const rows = [
     { title: `from ${describe(from.type)}`, segments: above },
     { title: `to ${describe(to.type)}`, segments: below },
@@ -50,10 +47,16 @@ export function castParagraphs({ measure, model, draw }: HoverContext, cast: Val
   ];
 }
 
+function sideText(type: Value | undefined, layout: Layout | Unknown): string {
+  const size = layout.kind === 'unknown' ? `size unknown (${plain(layout.reason)})` : `**${bytes(layout.size)}**`;
+  return `${code(describe(type))}, ${size}`;
+}
+
 function sourcesOf({ offset, size }: Segment, source: readonly Segment[], isBitCast: boolean): string {
   const overlapping = source.filter((part) => part.offset < offset + size && offset < part.offset + part.size);
   const names = overlapping.slice(0, 8).map(({ label }) => (label === undefined ? '*padding (0)*' : code(label)));
   const last = source.at(-1);
-  const pastTheEnd = offset + size > (last ? last.offset + last.size : 0) ? [isBitCast ? '*nothing*' : '*zeros*'] : [];
-  return [...names, ...(overlapping.length > 8 ? ['…'] : []), ...pastTheEnd].join(', ');
+  if (overlapping.length > names.length) names.push('…');
+  if (offset + size > (last ? last.offset + last.size : 0)) names.push(isBitCast ? '*nothing*' : '*zeros*');
+  return names.join(', ');
 }

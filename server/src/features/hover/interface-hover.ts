@@ -1,146 +1,205 @@
 /** Interfaces, witness tables and lookups: the numbers that a host needs, and where a call can go. */
-import type { ImplementationFacts } from '../../driver/facts';
-import { LOCAL_VALUES_DIFFER } from '../../driver/preview';
-import { describe, displayName, keyOf } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
-import { entriesOf, interfaceOfTable, isLoweredInterface, isNoneTable, valueForKey } from '../../ir/types';
-import type { Value } from '../../ir/value';
-import type { Layout, Capacity, Unknown } from '../../layout/layout';
+import type { LocalForm } from '../../analysis/local-forms';
+import type { IdSource } from '../../analysis/table-ids';
 import { bytes } from '../../base/text';
+import type { ImplementationFacts } from '../../driver/facts';
+import { describe, displayName } from '../../ir/describe';
+import { match, Op } from '../../ir/opcodes';
+import {
+  concreteTypeOf,
+  entriesOf,
+  interfaceOfTable,
+  isLoweredInterface,
+  isNoneTable,
+  valueForKey,
+} from '../../ir/types';
+import type { Value } from '../../ir/value';
+import type { Capacity, Layout, Unknown } from '../../layout/layout';
 import type { HoverContext } from './context';
-import { code, codeList, plain, table, type Paragraphs } from './markdown';
+import { code, codeList, lines, plain, table, type Paragraphs } from './markdown';
 import { fieldSegments, withPadding, type Segment } from './segments';
-import { extentLine, capacityText, segmentTable } from './sizes';
+import { capacityText, extentLine, segmentTable } from './sizes';
 
 const MAX_DRAWN = 3;
 
+const ID_SOURCES: Record<IdSource, string> = {
+  pinned: 'pinned when the shader was linked',
+  recorded: 'recorded by the dump',
+  predicted: "predicted from the order of the module's tables",
+};
+
+const TWO_FORMS =
+  'A value in a buffer has the stored form. One that the shader makes itself is local: a 4-byte tag and the largest type that can reach it.';
+
+const WHERE_THE_ID_IS = `The ID is the first word of ${code('witnessID')}.`;
+
+/** The sizes take two lines and the IDs come next, so that they show without scrolling. */
 export function interfaceParagraphs(
   context: HoverContext,
   iface: Value,
   layout: Layout | Unknown,
-  lowering: string | undefined,
+  showsLocal: boolean,
 ): Paragraphs {
-  const capacity = context.measure.layouts.capacities.ofInterface(iface);
-  const implementations = context.measure.implementationsOf(iface);
-  if (layout.kind === 'unknown' || capacity.kind === 'unknown')
-    return [extentLine(layout), listImplementations(implementations, undefined)];
+  const { measure } = context;
+  const capacity = measure.layouts.capacities.ofInterface(iface);
+  const implementations = measure.implementationsOf(iface);
+  if (layout.kind === 'unknown' || capacity.kind === 'unknown') return [extentLine(layout), idTable(context, iface)];
+  const local = showsLocal ? measure.largestLocalForm(iface) : undefined;
+  const hasLocalForms = measure.layouts.target.release !== '2025.23';
   const fields = layout.kind === 'record' ? layout.fields : [];
-  const places = fields
-    .map(({ name, offset, layout }) => `${code(name)} at ${offset} (${bytes(layout.size)})`)
-    .join(', ');
+  const places = fields.map(({ name, offset, layout }) => `${code(name)} at ${offset} (${bytes(layout.size)})`);
   return [
-    `Any-value: ${capacityText(capacity)}. Whole value: ${extentLine(layout)}`,
+    lines(`Stored: ${extentLine(layout)}. Any-value: ${capacityText(capacity)}`, local && `Local: ${localText(local)}`),
+    idTable(context, iface),
     'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, capacity),
-    listImplementations(implementations, capacity),
-    lowering,
     context.draw([{ segments: fieldSegments(layout) }]),
-    `${places}. The ID is the first word of ${code('witnessID')}. ${LOCAL_VALUES_DIFFER}`,
+    `${places.join(', ')}. ${WHERE_THE_ID_IS}`,
+    showsLocal && hasLocalForms && TWO_FORMS,
   ];
 }
 
-function listImplementations(
-  implementations: readonly ImplementationFacts[] | Unknown,
-  capacity: Capacity | undefined,
-): string {
-  if ('kind' in implementations) return `Implementations unknown: ${plain(implementations.reason)}.`;
-  if (implementations.length === 0) return 'No type implements it here.';
-  const rows = implementations.map((each) => [
-    String(each.id ?? '*not live*'),
-    code(each.typeLabel),
-    String(each.size ?? '?'),
-    fitText(each, capacity),
-  ]);
-  return table(['>ID', 'Implementation', '>Size', 'Fits'], rows);
+function localText(form: LocalForm | Unknown): string {
+  if (form.kind === 'unknown') return `**size unknown**: ${plain(form.reason)}`;
+  const types = codeList(form.types.map(({ label }) => label)) || 'nothing';
+  const choice = form.mayBeNone ? `${types} or none` : types;
+  const contents = form.tagSize > 0 ? `a ${form.tagSize}-byte tag and one of ${choice}` : `just ${choice}`;
+  return `**${bytes(form.size)}**, ${contents}`;
 }
 
-function fitText({ fits, obstacle, size = 0 }: ImplementationFacts, capacity: Capacity | undefined): string {
+/** `isInside` is true for a variable, an array or an `Optional` that holds such values. */
+export function localValueParagraphs(
+  context: HoverContext,
+  iface: Value,
+  form: LocalForm | Unknown,
+  isInside: boolean,
+): Paragraphs {
+  const name = code(describe(iface));
+  const stored = extentLine(context.measure.layouts.of(iface));
+  if (form.kind === 'unknown')
+    return [
+      lines(`If this ${name} is local: ${localText(form)}`, `If it is stored: ${stored}`),
+      idTable(context, iface),
+    ];
+  const rows = form.types.slice(0, MAX_DRAWN).map(({ label, size }) => {
+    const tag = form.tagSize > 0 ? [{ offset: 0, size: form.tagSize, label: 'tag' }] : [];
+    return { segments: withPadding([...tag, { offset: form.tagSize, size, label }], form.size) };
+  });
+  return [
+    `${isInside ? 'It holds a' : 'A'} local ${name}: ${localText(form)}`,
+    context.draw(rows),
+    `slangc keeps only the types that can reach a value. Stored in a buffer, it would be ${stored}`,
+  ];
+}
+
+function idTable({ measure }: HoverContext, iface: Value): string {
+  const implementations = measure.implementationsOf(iface);
+  if ('kind' in implementations) return `Implementations unknown: ${plain(implementations.reason)}.`;
+  const capacity = measure.layouts.capacities.ofInterface(iface);
+  const unseen = measure.unseenIdsOf(iface).map((id) => ({
+    source: 'predicted',
+    cells: [String(id), '*an instance of a generic*', '?', '?'],
+  }));
+  const seen = implementations.map((each) => ({
+    source: each.idSource,
+    cells: [String(each.id ?? '*not live*'), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
+  }));
+  const rows = [...unseen, ...seen];
+  if (rows.length === 0) return 'No type implements it here.';
+  const headings = ['Implementation', '>Size', 'Fits'];
+  const [source, ...others] = new Set(rows.flatMap((row) => row.source ?? []));
+  if (others.length > 0)
+    return table(
+      ['>ID', ...headings, 'The ID is'],
+      rows.map((row) => [...row.cells, row.source ?? '']),
+    );
+  return table(
+    [source ? `>ID (${source})` : '>ID', ...headings],
+    rows.map(({ cells }) => cells),
+  );
+}
+
+function fitText({ fits, obstacle, size = 0 }: ImplementationFacts, capacity: Capacity | Unknown): string {
   if (fits) return 'yes';
-  if (obstacle || !capacity) return obstacle ? `**no**: ${plain(obstacle)}` : '?';
+  if (obstacle) return `**no**: ${plain(obstacle)}`;
+  if (capacity.kind === 'unknown') return '?';
   return size > capacity.bytes ? `**no**: ${bytes(size - capacity.bytes)} over` : '**no**';
 }
 
-/** Those that overflow come first, since there may be room for only a few. */
+/** Only a few are drawn, so those that overflow come first. */
 function drawImplementations(
-  context: HoverContext,
+  { model, measure, draw }: HoverContext,
   iface: Value,
   implementations: readonly ImplementationFacts[],
   capacity: Capacity,
 ): string | undefined {
-  const { evaluator, tree, views } = context.model;
   const drawn = implementations.toSorted((a, b) => Number(a.fits) - Number(b.fits)).slice(0, MAX_DRAWN);
-  const rows = drawn.flatMap(({ type, typeLabel, size }) => {
-    const definition = tree.globals.get(type)?.[0];
-    const layout =
-      definition && context.measure.layouts.of(evaluator.resolve(views.of(definition.item, definition.statement)));
+  const tables = model.tables.filter((each) => !each.parent && interfaceOfTable(each) === iface);
+  const rows = drawn.flatMap((implementation) => {
+    const { typeLabel, size } = implementation;
     if (size === undefined) return [];
-    const segments =
-      layout && layout.kind !== 'unknown' ? fieldSegments(layout) : [{ offset: 0, size, label: typeLabel }];
+    const declared = tables.find((each) => measure.implementationOf(each) === implementation);
+    const layout = measure.layouts.of(declared && concreteTypeOf(declared));
+    const segments = layout.kind === 'unknown' ? [{ offset: 0, size, label: typeLabel }] : fieldSegments(layout);
     return {
       title: `${typeLabel} in the any-value of ${describe(iface)}`,
       segments: withPadding(segments, capacity.bytes),
     };
   });
-  return rows.length > 0 ? context.draw(rows, capacity.bytes) : undefined;
+  return rows.length > 0 ? draw(rows, capacity.bytes) : undefined;
 }
 
-export function tableParagraphs(context: HoverContext, witnessTable: Value): Paragraphs {
-  const { measure, model } = context;
+export function tableParagraphs({ measure, model, draw }: HoverContext, witnessTable: Value): Paragraphs {
   if (isNoneTable(witnessTable))
     return ['The "none" table, for an optional constraint that is not met. Its ID is 0xFFFFFFFF.'];
   const iface = model.evaluator.resolve(interfaceOfTable(witnessTable) ?? witnessTable);
-  const lead = `${code(describe(witnessTable.operands[0]))} implements ${code(describe(iface))}.`;
-  if (!isLoweredInterface(iface)) return [`${lead} That interface is never lowered, so the table needs no ID.`];
+  const type = concreteTypeOf(witnessTable);
+  const conformance = `${code(describe(type))} implements ${code(describe(iface))}.`;
+  if (!isLoweredInterface(iface)) return [`${conformance} That interface is never lowered, so the table needs no ID.`];
 
-  const implementations = measure.implementationsOf(iface);
-  const own =
-    'kind' in implementations ? undefined : implementations.find((each) => each.table === keyOf(witnessTable));
-  const idLine = !own
-    ? `ID unknown: ${plain('kind' in implementations ? implementations.reason : 'only a specialization of it can have one')}.`
-    : own.id === undefined
-      ? 'It has **no ID**: no live code refers to it, so it neither sizes the interface nor joins a dispatch.'
-      : `**ID ${own.id}**.`;
+  const own = measure.implementationOf(witnessTable);
+  const lead = `${conformance} ${idText(own, measure.implementationsOf(iface))}`;
   const whole = measure.layouts.of(iface);
-  const payload = measure.layouts.of(witnessTable.operands[0]);
+  const payload = measure.layouts.of(type);
   if (whole.kind !== 'record' || payload.kind === 'unknown')
-    return [`${lead} ${idLine}`, extentLine(payload.kind === 'unknown' ? payload : whole)];
+    return [lead, extentLine(payload.kind === 'unknown' ? payload : whole)];
 
   const header = fieldSegments(whole).slice(0, -1);
-  const anyValue = whole.fields.at(-1);
-  const held = fieldSegments(payload).map((segment): Segment => ({
-    ...segment,
-    offset: segment.offset + (anyValue?.offset ?? 0),
-  }));
+  const start = whole.fields.at(-1)?.offset ?? 0;
+  const held = fieldSegments(payload).map((segment): Segment => ({ ...segment, offset: start + segment.offset }));
   const segments = withPadding([...header, ...held], whole.size);
-  const capacity = anyValue?.layout.kind === 'anyValue' ? anyValue.layout.capacity : undefined;
   return [
-    `${lead} ${idLine}`,
-    `Whole value: ${extentLine(whole)}`,
-    own && !own.fits && `Fits: ${fitText(own, capacity)}.`,
-    context.draw([{ segments }], whole.size),
+    lead,
+    `Stored: ${extentLine(whole)}`,
+    own && !own.fits && `Fits: ${fitText(own, measure.layouts.capacities.ofInterface(iface))}.`,
+    draw([{ segments }], whole.size),
     segmentTable(segments),
-    `The ID is the first word of ${code('witnessID')}. ${LOCAL_VALUES_DIFFER}`,
+    WHERE_THE_ID_IS,
   ];
 }
 
+function idText(own: ImplementationFacts | undefined, all: readonly ImplementationFacts[] | Unknown): string {
+  if (!own) return `ID unknown: ${plain('kind' in all ? all.reason : 'only a specialization of it can have one')}.`;
+  if (own.id === undefined)
+    return 'It has **no ID**: no live code refers to it, so it neither sizes the interface nor joins a dispatch.';
+  return `**ID ${own.id}**, ${ID_SOURCES[own.idSource ?? 'predicted']}.`;
+}
+
 export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value): Paragraphs {
-  const [written, key] = lookup.operands;
+  const { table: written, key } = match(lookup, Op.lookupWitness) ?? {};
   const source = written && model.evaluator.resolve(written);
   if (!source || !key) return [];
   if (source.op === Op.witness_table) {
     const entry = valueForKey(entriesOf(source), key);
-    return [
-      entry
-        ? `Its table is known, so it is ${code(describe(entry))}.`
-        : `Its table has no entry for ${code(displayName(key))}.`,
-    ];
+    if (!entry) return [`Its table has no entry for ${code(displayName(key))}.`];
+    return [`Its table is known, so it is ${code(describe(entry))}.`];
   }
   const iface = model.evaluator.resolve(interfaceOfTable(source) ?? source);
   if (!isLoweredInterface(iface)) return [];
   const implementations = measure.implementationsOf(iface);
   if ('kind' in implementations) return [`What it can reach is unknown: ${plain(implementations.reason)}.`];
-  const reached = implementations.flatMap(({ id, typeLabel, entries }) => {
-    const entry = entries.get(keyOf(key));
-    return entry === undefined ? [] : { id, typeLabel, entry };
+  const reached = implementations.flatMap((implementation) => {
+    const entry = measure.entryOf(implementation, model.evaluator.resolve(key));
+    return entry === undefined ? [] : { ...implementation, entry };
   });
   const live = reached
     .filter(({ id }) => id !== undefined)

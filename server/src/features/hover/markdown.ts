@@ -31,6 +31,9 @@ export function codeList(names: readonly string[]): string {
 /** The parts of a hover, of which the empty ones are dropped. */
 export type Paragraphs = (string | false | undefined)[];
 
+/** One paragraph of several lines. Two spaces at the end of a line break it. */
+export const lines = (...texts: Paragraphs): string => texts.filter(Boolean).join('  \n');
+
 /** VS Code sets a table's columns with no gap between them. */
 export const withColumnGaps = (markdown: string): string =>
   markdown.replace(/^\| (?![-:]).*/gm, (row) => row.replace(/ +\| /g, '&emsp; | '));

@@ -34,6 +34,11 @@ const text = (x: number, y: number, fill: string, anchor: string, content: strin
 
 const endOf = (segments: readonly Segment[]): number => (segments.at(-1)?.offset ?? 0) + (segments.at(-1)?.size ?? 0);
 
+function anchorOf(tick: number, size: number): string {
+  if (tick === 0) return 'start';
+  return tick === size ? 'end' : 'middle';
+}
+
 /** The rest of a very long row is drawn as one box. */
 function capped(segments: readonly Segment[]): readonly Segment[] {
   const next = segments[MAX_SEGMENTS];
@@ -65,9 +70,9 @@ export function picture(rows: readonly Row[], limit?: number): string | undefine
     for (const { offset, size, label } of capped(segments).filter((segment) => segment.size > 0)) {
       const fill = label === undefined ? 'url(#padding)' : FILLS[colour++ % FILLS.length];
       parts.push(box(offset, offset + size, y, `fill="${fill}" stroke="${GREY}"`));
-      const room = Math.floor((size * scale - 2) / CHARACTER);
-      if (label && room >= Math.min(2, label.length))
-        parts.push(text(x(offset + size / 2), y + 16, INK, 'middle', abbreviate(label, room)));
+      const characters = Math.floor((size * scale - 2) / CHARACTER);
+      if (label && characters >= Math.min(2, label.length))
+        parts.push(text(x(offset + size / 2), y + 16, INK, 'middle', abbreviate(label, characters)));
       ticks.add(offset);
     }
     if (limit !== undefined && endOf(segments) > limit) {
@@ -90,8 +95,7 @@ export function picture(rows: readonly Row[], limit?: number): string | undefine
   for (const tick of ticks) {
     if (placed.some((other) => Math.abs(other - tick) * scale < (String(size).length + 1.5) * CHARACTER)) continue;
     placed.push(tick);
-    const anchor = tick === 0 ? 'start' : tick === size ? 'end' : 'middle';
-    parts.push(text(x(tick), y + 10, tick === limit && tick < size ? RED : GREY, anchor, String(tick)));
+    parts.push(text(x(tick), y + 10, tick === limit && tick < size ? RED : GREY, anchorOf(tick, size), String(tick)));
   }
 
   const hatching = `<pattern id="padding" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path d="M1 0V5" stroke="${GREY}" stroke-width="1.5"/></pattern>`;

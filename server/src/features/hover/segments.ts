@@ -1,6 +1,8 @@
 /** A layout as a row of labelled byte ranges. */
 import { describe } from '../../ir/describe';
 import { Op } from '../../ir/opcodes';
+import { byteRangesOf } from '../../layout/byte-map';
+import { take } from '../../layout/fields';
 import { matrixOffset, type Layout, type MatrixOrder } from '../../layout/layout';
 
 export interface Segment {
@@ -36,7 +38,7 @@ const whole = ({ size, type }: Layout, offset: number, label: string): Segment =
 export function fieldSegments(layout: Layout): Segment[] {
   if (layout.kind !== 'record') return [whole(layout, 0, '')];
   return withPadding(
-    layout.fields.map((field) => whole(field.layout, field.offset, field.name)),
+    layout.fields.toSorted((a, b) => a.offset - b.offset).map((field) => whole(field.layout, field.offset, field.name)),
     layout.size,
   );
 }
@@ -66,4 +68,13 @@ export function scalarSegments(layout: Layout, order: MatrixOrder): Segment[] {
     leaves(layout, 0, '').sort((a, b) => a.offset - b.offset),
     layout.size,
   );
+}
+
+/** A picture has space for about this many boxes. */
+const MAX_RANGES = 60;
+
+/** Every run of data and of padding, that inside arrays and matrices too, unless they are too many. */
+export function dataSegments(layout: Layout, size: number): Segment[] {
+  const ranges = take(byteRangesOf(layout), MAX_RANGES + 1);
+  return withPadding(ranges.length > MAX_RANGES ? fieldSegments(layout) : ranges, size);
 }

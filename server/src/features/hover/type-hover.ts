@@ -1,46 +1,55 @@
 /** What a type lowers to, and where its bytes lie. */
 import { describe } from '../../ir/describe';
-import { Op, opcodeName } from '../../ir/opcodes';
-import { isLoweredInterface, isPointer, isStructuredBuffer, isUniformBuffer } from '../../ir/types';
+import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import { isLoweredInterface, pointeeOf } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
 import { TypeLowering } from '../../layout/lowered-type';
-import { partsOf } from '../../layout/parts';
+import { bufferTypeOf, isUserPointer } from '../../layout/buffer-rules';
+import { parameterOfType } from '../../layout/parameters/parameters';
 import { bytes } from '../../base/text';
+import { usesOf } from '../layout/uses';
+import { bufferParagraphs, useLine, useParagraphs } from './buffer-hover';
 import type { HoverContext } from './context';
 import { interfaceParagraphs } from './interface-hover';
-import { code, type Paragraphs } from './markdown';
+import { code, lines, type Paragraphs } from './markdown';
 import { fieldSegments } from './segments';
 import { extentLine, capacityText, segmentTable } from './sizes';
 
-export function typeParagraphs(context: HoverContext, written: Value): Paragraphs {
+/** A value in the shader has natural layout. Its type, hovered as a type, leads with the buffers that hold it. */
+export type Seen = 'as a type' | 'as a value';
+
+export function typeParagraphs(context: HoverContext, written: Value, seen: Seen = 'as a type'): Paragraphs {
   const type = context.model.evaluator.resolve(written);
-  const [element] = type.operands;
   if (type.op === Op.Func) return [loweringLine(context, type)];
-  const holdsElement = element && (isPointer(type) || isStructuredBuffer(type) || isUniformBuffer(type));
-  if (!holdsElement) return valueParagraphs(context, type);
-  const own = context.measure.layouts.of(type);
-  const noun = isPointer(type) ? 'pointer' : 'buffer';
-  const lead = `A ${noun}${own.kind === 'unknown' ? '' : ` of ${bytes(own.size)}, aligned to ${own.alignment}`}`;
-  return [
-    `${lead}. It ${isPointer(type) ? 'points at' : 'holds'} ${code(describe(element))}:`,
-    ...valueParagraphs(context, element, isUniformBuffer(type) ? type : undefined),
-  ];
+  const pointee = pointeeOf(type);
+  const lead = pointee && pointerLine(context, type);
+  const buffer = !pointee || isUserPointer(type) ? bufferTypeOf(type) : undefined;
+  if (buffer) return [lead, ...bufferParagraphs(context, parameterOfType(type, buffer))];
+  return [lead, ...dataParagraphs(context, pointee ?? type, seen)];
 }
 
-function valueParagraphs(context: HoverContext, type: Value, buffer = uniformBufferHolding(context, type)): Paragraphs {
+export function pointerLine({ measure }: HoverContext, type: Value): string {
+  const own = measure.layouts.of(type);
+  const extent = own.kind === 'unknown' ? '' : ` of ${bytes(own.size)}, aligned to ${own.alignment}`;
+  return `A pointer${extent}. It points at ${code(describe(pointeeOf(type)))}:`;
+}
+
+function dataParagraphs(context: HoverContext, type: Value, seen: Seen): Paragraphs {
   const layout = context.measure.layouts.of(type);
-  const iface = type.op === Op.BoundInterface ? type.operands[0] : type;
-  const warning =
-    buffer &&
-    `This type is inside a ${code(opcodeName(buffer.op))}. The buffer's own offsets follow the target's rules, and differ from these.`;
-  if (iface && isLoweredInterface(iface))
-    return [...interfaceParagraphs(context, iface, layout, loweringLine(context, type)), warning];
+  const iface = is(type, Op.BoundInterface) ? operandsOf(type).interface : type;
+  const uses = is(type, Op.struct, Op.interface) ? usesOf(context.measure, type) : [];
+  const useLines = lines(...uses.map((shared) => useLine(context, shared)));
+  if (iface && isLoweredInterface(iface)) {
+    const showsLocal = seen === 'as a type';
+    return [...interfaceParagraphs(context, iface, layout, showsLocal), useLines, loweringLine(context, type)];
+  }
+  if (uses.length > 0 && seen === 'as a type')
+    return [...useParagraphs(context, uses, type), `As a value in the shader: ${extentLine(layout)}`];
   return [
-    extentLine(layout),
+    lines(extentLine(layout), useLines),
     loweringLine(context, type, layout),
     ...(layout.kind === 'unknown' ? [] : shapeParagraphs(context, layout)),
-    warning,
   ];
 }
 
@@ -71,7 +80,7 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
       }));
       const perCall = layout.type.op === Op.param && 'A specialization has the size of its own argument.';
       return [
-        `An any-value with room for ${capacityText(layout.capacity)}.`,
+        `An any-value that holds ${capacityText(layout.capacity)}.`,
         layout.size <= 1024 && context.draw([{ segments: words }]),
         perCall,
       ];
@@ -91,21 +100,10 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
 }
 
 function resultParagraph({ measure }: HoverContext, type: Value): string {
-  const [value, error] = type.operands.map((side) => {
+  const operands = match(type, Op.Result);
+  const [value, error] = [operands?.value, operands?.error].map((side) => {
     const layout = measure.layouts.of(side);
     return `${code(describe(side))} (${layout.kind === 'unknown' ? '?' : bytes(layout.size)})`;
   });
   return `The tag is true for an error. The payload holds the value, ${value}, or the error, ${error}, in whole words.`;
-}
-
-function uniformBufferHolding({ model }: HoverContext, type: Value): Value | undefined {
-  if (type.op !== Op.struct && type.op !== Op.interface) return undefined;
-  const buffers = new Set(
-    [Op.ConstantBuffer, Op.ParameterBlock].flatMap((op) =>
-      model.withOpcode(op).map((buffer) => model.evaluator.resolve(buffer)),
-    ),
-  );
-  return [...buffers].find(
-    ({ operands: [element] }) => element && partsOf(element, model.evaluator).some((part) => part.type === type),
-  );
 }

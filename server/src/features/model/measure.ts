@@ -1,24 +1,48 @@
-/** Layouts for the editor. Natural ones are computed here; what must be inferred comes from the last lowering. */
-import type { ImplementationFacts } from '../../driver/facts';
-import { describe, keyOf } from '../../ir/describe';
+/** Layouts for the editor. They are computed from the syntax tree; what must be inferred comes from the last lowering. */
+import type { LocalForm } from '../../analysis/local-forms';
+import { memo } from '../../base/collections';
+import {
+  capacityIn,
+  entryIn,
+  implementationIn,
+  implementationsIn,
+  localFormOfInterface,
+  localFormOfValue,
+  unseenIdsIn,
+  type Facts,
+  type ImplementationFacts,
+} from '../../driver/facts';
+import { describe } from '../../ir/describe';
 import type { Value } from '../../ir/value';
-import { associatedKey, DEFAULT_CAPACITY, type Associated, type Inference } from '../../layout/any-value-size';
+import { DEFAULT_CAPACITY, type Associated, type Inference } from '../../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../../layout/layout';
 import { Layouts } from '../../layout/layouts';
+import { ParameterIndex } from '../../layout/parameters/parameter-index';
+import { Placements } from '../../layout/parameters/placement';
 import { isUnlinked } from '../../syntax/snapshot-index';
 import type { DocumentModel, KnownFacts } from './document-model';
 import type { SnapshotModel } from './snapshot-model';
 
-/** Good for one request, since it notes whether that request's answer leans on a lowering. */
+const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
+
+/** Make one for each answer, since it remembers whether that answer used a lowering. */
 export class Measure implements Inference {
   readonly layouts: Layouts;
+  readonly placements: Placements;
   private consulted: KnownFacts | string | undefined;
 
   constructor(
     private readonly doc: DocumentModel,
     private readonly model: SnapshotModel,
   ) {
-    this.layouts = new Layouts(doc.host.target(), this, model.evaluator);
+    const { range, evaluator } = model;
+    this.layouts = new Layouts(doc.host.target(range), this, evaluator);
+    const compilation = { compiledFor: doc.host.compiledFor?.(range), isUnlinked: isUnlinked(range) };
+    this.placements = new Placements(this.layouts, compilation);
+  }
+
+  get parameters(): ParameterIndex {
+    return memo(indexes, this.model, () => new ParameterIndex(this.model, this.model.evaluator));
   }
 
   /** Why the numbers from a lowering may not be final. Empty if none were used. */
@@ -31,31 +55,61 @@ export class Measure implements Inference {
   }
 
   implementationsOf(iface: Value): readonly ImplementationFacts[] | Unknown {
-    const known = this.facts();
+    const known = this.known();
     if (typeof known === 'string') return unknown(known);
     const why = known.stale
       ? 'it is new since the last lowering'
       : `${describe(iface)} is generic, and not used with these arguments`;
-    return known.facts.implementations.get(keyOf(iface)) ?? unknown(why);
+    return implementationsIn(known.facts, iface) ?? unknown(why);
+  }
+
+  implementationOf(table: Value): ImplementationFacts | undefined {
+    return this.lookUp((facts) => implementationIn(facts, table));
+  }
+
+  entryOf(implementation: ImplementationFacts, key: Value): string | undefined {
+    return this.lookUp((facts) => entryIn(facts, implementation, key));
+  }
+
+  unseenIdsOf(iface: Value): readonly number[] {
+    return this.lookUp((facts) => unseenIdsIn(facts, iface)) ?? [];
+  }
+
+  /** The largest value of `iface` that the shader makes itself. */
+  largestLocalForm(iface: Value): LocalForm | Unknown | undefined {
+    return this.lookUp((facts) => localFormOfInterface(facts, iface));
+  }
+
+  /** Undefined if `value` has the stored form. */
+  localFormOf(value: Value): LocalForm | Unknown | undefined {
+    const known = this.known();
+    if (typeof known === 'string') return unknown(known);
+    return known.stale ? unknown('the file has changed since the last lowering') : localFormOfValue(known.facts, value);
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    return this.capacity(keyOf(iface), iface);
+    return this.lookUp((facts) => capacityIn(facts, iface)) ?? this.notInferred(iface);
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {
-    return this.capacity(associatedKey(associated), 'iface' in associated ? associated.iface : undefined);
+    const iface = 'iface' in associated ? associated.iface : undefined;
+    return this.lookUp((facts) => capacityIn(facts, associated)) ?? this.notInferred(iface);
   }
 
-  /** An interface that the lowering knew, but inferred nothing for, has no tables. */
-  private capacity(key: string, iface: Value | undefined): Capacity | Unknown {
-    const known = this.facts();
+  /** An interface that the lowering saw, but inferred nothing for, has no tables. */
+  private notInferred(iface: Value | undefined): Capacity | Unknown {
+    const known = this.known();
     if (typeof known === 'string') return unknown(known);
     const implementations = iface ? this.implementationsOf(iface) : [];
-    return known.facts.capacities.get(key) ?? ('kind' in implementations ? implementations : DEFAULT_CAPACITY);
+    return 'kind' in implementations ? implementations : DEFAULT_CAPACITY;
   }
 
-  private facts(): KnownFacts | string {
+  private lookUp<T>(find: (facts: Facts) => T): T | undefined {
+    const known = this.known();
+    return typeof known === 'string' ? undefined : find(known.facts);
+  }
+
+  private known(): KnownFacts | string {
     return (this.consulted ??= this.doc.host.factsOf(this.model.range));
   }
 }

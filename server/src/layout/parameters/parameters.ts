@@ -1,7 +1,7 @@
 /** A shader's parameters: what the host binds, and the memory that it fills. Nothing here depends on the target. */
 import { memo } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
-import { displayName } from '../../ir/describe';
+import { describe, displayName } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import { fieldsOf, isResource } from '../../ir/types';
@@ -57,6 +57,13 @@ export function parametersOf(module: Searchable, evaluator: Evaluator): Paramete
   const finder = new Finder(evaluator);
   for (const scope of scopesOf(module, evaluator)) finder.addScope(scope);
   return { list: finder.found, isComplete: finder.visitsLeft >= 0 };
+}
+
+/** A buffer that is known only by its type. */
+export function parameterOfType(type: Value, written: BufferType): Parameter {
+  const buffer = { ...written, recorded: undefined };
+  const label = describe(written.element);
+  return { label, kind: buffer.kind, declaration: undefined, type, buffer, block: undefined, bindings: undefined };
 }
 
 class Finder {

@@ -44,14 +44,6 @@ export interface KnownBindings {
 const isForAnother = ({ compiledFor }: Compilation, { name }: Target): boolean =>
   compiledFor !== undefined && compiledFor !== name;
 
-export function bindingsOn({ bindings }: Parameter, target: Target, compilation: Compilation): KnownBindings | Unknown {
-  if (!bindings)
-    return unknown(compilation.isUnlinked ? 'slangc assigns bindings only when it links' : 'this file records none');
-  if (isForAnother(compilation, target))
-    return unknown(`the dump records only those of ${compilation.compiledFor}, which it was compiled for`);
-  return { kind: 'bindings', all: bindings.all, text: spellBindings(bindings.own, target.name) };
-}
-
 /** Every type that the buffer holds by value, at any depth. */
 export function typesIn({ members, element }: Buffer, evaluator: Evaluator): Value[] {
   const outermost = members?.map(({ type }) => type) ?? [element];
@@ -73,6 +65,16 @@ export class Placements {
 
   on(target: Target): Placements {
     return new Placements(this.layouts.on(target), this.compilation);
+  }
+
+  bindingsOf({ bindings }: Parameter): KnownBindings | Unknown {
+    const { compilation } = this;
+    const { target } = this.layouts;
+    if (!bindings)
+      return unknown(compilation.isUnlinked ? 'slangc assigns bindings only when it links' : 'this file records none');
+    if (isForAnother(compilation, target))
+      return unknown(`the dump records only those of ${compilation.compiledFor}, which it was compiled for`);
+    return { kind: 'bindings', all: bindings.all, text: spellBindings(bindings.own, target.name) };
   }
 
   /** slangc makes a buffer for loose uniforms only where they take bytes. */

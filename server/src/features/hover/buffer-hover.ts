@@ -1,0 +1,123 @@
+/** Parameters, and the structs in buffers: the layout that each use has on the current target. */
+import { groupBy } from '../../base/collections';
+import { bytes } from '../../base/text';
+import type { Value } from '../../ir/value';
+import { fieldsIn, isStored, moves, spacingOf, take, withGaps, type FieldPlace } from '../../layout/fields';
+import type { Layout, Unknown } from '../../layout/layout';
+import type { Parameter } from '../../layout/parameters/parameters';
+import type { TargetName } from '../../target/capabilities';
+import { onOtherTargets, useIn, type SharedUse, type Use } from '../layout/uses';
+import type { HoverContext } from './context';
+import { code, codeList, lines, plain, table, type Paragraphs } from './markdown';
+import { dataSegments } from './segments';
+
+/** A hover compares and lists no more fields than this, and shows no more uses. */
+const MAX_FIELDS = 1000;
+const MAX_USES = 4;
+
+export const placesIn = (layout: Layout): FieldPlace[] => take(fieldsIn(layout), MAX_FIELDS).map(({ place }) => place);
+
+/** Such as "the constant buffer `settings`". */
+export function holders({ parameters }: Pick<SharedUse, 'parameters'>): string {
+  const [{ kind, label, buffer, declaration }] = parameters;
+  if (parameters.length > 1) return codeList(parameters.map((parameter) => parameter.label));
+  if (buffer?.members) return `the ${plain(label.slice(1, -1))}`;
+  if (kind === 'pointer') return `the memory behind ${declaration ? code(label) : 'it'}`;
+  return declaration ? `the ${kind} ${code(label)}` : `a ${kind}`;
+}
+
+export const ruleText = ({ measure }: HoverContext, { rules }: Use): string =>
+  `**${rules.name}** layout on ${measure.layouts.target.name}`;
+
+const sizeText = ({ layout, stride }: Use): string =>
+  `**${bytes(layout.size)}**${stride === undefined ? '' : `, stride ${stride}`}`;
+
+export function useLine(context: HoverContext, shared: SharedUse): string {
+  const { use } = shared;
+  if (use.kind === 'unknown') return `**Layout unknown** in ${holders(shared)}: ${plain(use.reason)}.`;
+  return `${sizeText(use)} in ${holders(shared)} · ${ruleText(context, use)}`;
+}
+
+export const caveatLines = (use: Use | Unknown): string[] =>
+  use.kind === 'use' ? use.caveats.map((caveat) => `*${plain(caveat)}*`) : [];
+
+/** One row for all other targets. Each has a few words on how it differs, or none if it does not. */
+export function differencesLine(differences: readonly [TargetName, string | undefined][]): string {
+  const groups = groupBy(differences, ([, difference]) => difference);
+  const parts = [...groups].flatMap(([difference, targets]) =>
+    difference ? `${targets.map(([name]) => name).join(', ')} (${difference})` : [],
+  );
+  return parts.length > 0 ? `Differs on ${parts.join('; ')}.` : 'The same on every other target.';
+}
+
+function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse, type?: Value): string | undefined {
+  if (use.kind === 'unknown') return undefined;
+  const own = new Map(placesIn(use.layout).map((place) => [place.path, place]));
+  const hasMoved = (place: FieldPlace): boolean => moves(place, own.get(place.path) ?? place);
+  const differences = onOtherTargets(measure.placements, (placements) => {
+    const others = parameters.slice(0, MAX_USES).flatMap((parameter) => useIn(placements, parameter, type) ?? []);
+    for (const other of others) {
+      if (other.kind === 'unknown') return 'unknown';
+      if (other.layout.size !== use.layout.size) return bytes(other.layout.size);
+      if (placesIn(other.layout).some(hasMoved)) return 'fields move';
+      if (use.stride && other.stride && other.stride !== use.stride) return `stride ${other.stride}`;
+    }
+    return undefined;
+  });
+  return differencesLine(differences);
+}
+
+export function drawUses({ draw }: HoverContext, uses: readonly Use[]): string | undefined {
+  const rows = uses.map(({ rules, layout, stride }) => ({
+    title: uses.length > 1 ? rules.name : undefined,
+    segments: dataSegments(layout, stride ?? layout.size),
+  }));
+  return rows.some(({ segments }) => segments.length > 1) ? draw(rows) : undefined;
+}
+
+function fieldTable({ layout, stride }: Use): string | undefined {
+  const places = placesIn(layout).filter(isStored);
+  const rows = withGaps(places, stride ?? layout.size).map((row) => {
+    const numbers = [String(row.offset), String(row.size)];
+    if (!('path' in row)) return [...numbers, '*padding*', ''];
+    const spacing = spacingOf(row);
+    return [...numbers, row.path ? code(row.path) : '*all*', code(row.type) + (spacing ? `, ${spacing}` : '')];
+  });
+  const saysMore = rows.length > 1 || places.some((place) => place.path || spacingOf(place));
+  return saysMore ? table(['>Offset', '>Size', 'Field', 'Type'], rows) : undefined;
+}
+
+export const knownUses = (shared: readonly SharedUse[]): Use[] =>
+  shared.flatMap(({ use }) => (use.kind === 'use' ? use : []));
+
+/** Every use's size comes before any picture or table, so that none is hidden until the hover is scrolled. */
+export function useParagraphs(
+  context: HoverContext,
+  all: readonly SharedUse[],
+  type?: Value,
+  binding?: string,
+): Paragraphs {
+  const shown = all.slice(0, MAX_USES);
+  const uses = knownUses(shown);
+  return [
+    ...shown.flatMap((shared) => [
+      lines(useLine(context, shared), binding, differencesOf(context, shared, type)),
+      ...caveatLines(shared.use),
+    ]),
+    ...all.slice(MAX_USES).map((shared) => useLine(context, shared)),
+    drawUses(context, uses),
+    ...uses.flatMap((use) => [uses.length > 1 && `In ${use.rules.name} layout:`, fieldTable(use)]),
+  ];
+}
+
+export function bindingLine({ measure }: HoverContext, parameter: Parameter): string | undefined {
+  const bindings = measure.placements.bindingsOf(parameter);
+  if (bindings.kind === 'unknown') return `Binding unknown: ${plain(bindings.reason)}.`;
+  return bindings.text ? `Binding: **${plain(bindings.text)}**` : undefined;
+}
+
+export function bufferParagraphs(context: HoverContext, parameter: Parameter): Paragraphs {
+  const use = useIn(context.measure.placements, parameter);
+  const binding = parameter.declaration && parameter.kind !== 'pointer' ? bindingLine(context, parameter) : undefined;
+  return use ? useParagraphs(context, [{ parameters: [parameter], use }], undefined, binding) : [];
+}

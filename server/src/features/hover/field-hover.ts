@@ -1,0 +1,99 @@
+/** Where a field or a loose uniform lies: first in each buffer that holds it, and then in natural layout. */
+import { bytes } from '../../base/text';
+import { describe } from '../../ir/describe';
+import type { Value } from '../../ir/value';
+import { isStored, moves, placeOf, spacingOf, type FieldPlace } from '../../layout/fields';
+import type { Layout, Unknown } from '../../layout/layout';
+import type { Parameter } from '../../layout/parameters/parameters';
+import { onOtherTargets, useIn, usesOf, type SharedUse, type Use } from '../layout/uses';
+import {
+  bindingLine,
+  caveatLines,
+  differencesLine,
+  drawUses,
+  holders,
+  knownUses,
+  ruleText,
+  useLine,
+} from './buffer-hover';
+import type { HoverContext } from './context';
+import { code, codeList, lines, plain, type Paragraphs } from './markdown';
+
+const MAX_BINDINGS = 4;
+
+function placeIn(layout: Layout | Unknown, declaration: Value | undefined): FieldPlace | undefined {
+  const field = layout.kind === 'record' ? layout.fields.find((each) => each.declaration === declaration) : undefined;
+  return field && placeOf(field.layout, field.name, field.offset, 0);
+}
+
+function differenceOn(
+  other: Use | Unknown | undefined,
+  declaration: Value | undefined,
+  own: FieldPlace,
+): string | undefined {
+  if (other?.kind === 'unknown') return 'unknown';
+  const place = other && placeIn(other.layout, declaration);
+  if (!place || !moves(own, place)) return undefined;
+  const spacing = spacingOf(place) === spacingOf(own) ? undefined : spacingOf(place);
+  const size = place.scalarSize === own.scalarSize ? undefined : bytes(place.size);
+  return [`at ${place.offset}`, spacing, size].filter(Boolean).join(', ');
+}
+
+/** `struct` is undefined for a loose uniform, which is a member of the buffer itself. */
+function memberParagraphs(
+  context: HoverContext,
+  shared: SharedUse,
+  declaration: Value | undefined,
+  struct?: Value,
+): Paragraphs {
+  const { use, parameters } = shared;
+  if (use.kind === 'unknown') return [useLine(context, shared)];
+  const place = placeIn(use.layout, declaration);
+  if (!place) return [];
+  if (!isStored(place)) return [`It takes **no bytes** in ${holders(shared)} · ${ruleText(context, use)}`];
+  const extent = [bytes(place.size), spacingOf(place)].filter(Boolean).join(', ');
+  const owner = struct ? `${code(describe(struct))} in ${holders(shared)}` : holders(shared);
+  const differences = onOtherTargets(context.measure.placements, (placements) =>
+    differenceOn(useIn(placements, parameters[0], struct), declaration, place),
+  );
+  return [
+    lines(
+      `At **offset ${place.offset}** of ${owner}, ${extent} · ${ruleText(context, use)}`,
+      differencesLine(differences),
+    ),
+    ...caveatLines(use),
+  ];
+}
+
+export function fieldParagraphs(field: Value, context: HoverContext): Paragraphs {
+  const { measure } = context;
+  const struct = field.parent;
+  const uses = struct ? usesOf(measure, struct) : [];
+  const bound = measure.parameters.declaredBy(field).filter(({ bindings }) => bindings);
+  const bindings = bound.slice(0, MAX_BINDINGS).map((parameter) => {
+    const line = bindingLine(context, parameter);
+    return line && `${codeList([parameter.label])} · ${line}`;
+  });
+  return [
+    lines(...bindings),
+    ...uses.flatMap((shared) => memberParagraphs(context, shared, field, struct)),
+    drawUses(context, knownUses(uses)),
+    naturalLine(field, context),
+  ];
+}
+
+function naturalLine(field: Value, { measure }: HoverContext): string | undefined {
+  const layout = measure.layouts.of(field.parent);
+  const owner = code(describe(field.parent));
+  if (layout.kind === 'unknown') return `Its natural offset in ${owner} is unknown: ${plain(layout.reason)}.`;
+  const place = placeIn(layout, field);
+  return place && `At **offset ${place.offset}** of ${owner}, ${bytes(place.size)} · natural layout`;
+}
+
+export function looseUniformParagraphs(context: HoverContext, { block, declaration }: Parameter): Paragraphs {
+  const use = block && useIn(context.measure.placements, block);
+  if (!block || !use) return [];
+  const shared: SharedUse = { parameters: [block], use };
+  const binding = bindingLine(context, block);
+  return [...memberParagraphs(context, shared, declaration), binding, drawUses(context, knownUses([shared]))];
+}

@@ -1,0 +1,81 @@
+/** The text of the inlay hints for offsets, sizes and IDs. */
+import { append, memo } from '../../base/collections';
+import { bytes } from '../../base/text';
+import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
+import type { Value } from '../../ir/value';
+import type { Layout } from '../../layout/layout';
+import type { DocumentModel } from '../model/document-model';
+import { Measure } from '../model/measure';
+import type { SnapshotModel } from '../model/snapshot-model';
+import { usesOf } from './uses';
+
+interface StructLabels {
+  readonly size: string | undefined;
+  readonly offsets: ReadonlyMap<Value | undefined, string>;
+}
+
+export class LayoutLabels {
+  private readonly structs = new Map<Value, StructLabels>();
+
+  constructor(
+    private readonly doc: DocumentModel,
+    private readonly model: SnapshotModel,
+  ) {}
+
+  offsetOf(field: Value): string | undefined {
+    return field.parent && this.labelsOf(field.parent)?.offsets.get(field);
+  }
+
+  sizeOfStruct(struct: Value): string | undefined {
+    return this.labelsOf(struct)?.size;
+  }
+
+  sizeOfInterface(iface: Value): string | undefined {
+    if (iface.parent || !isLoweredInterface(iface)) return undefined;
+    const measure = new Measure(this.doc, this.model);
+    const capacity = measure.layouts.capacities.ofInterface(iface);
+    if (capacity.kind === 'unknown') return undefined;
+    return marked(`any-value ${bytes(capacity.bytes)}, ${capacity.source}`, measure);
+  }
+
+  idOf(table: Value): string | undefined {
+    const iface = this.model.evaluator.resolve(interfaceOfTable(table) ?? table);
+    if (!isLoweredInterface(iface)) return undefined;
+    const measure = new Measure(this.doc, this.model);
+    const own = measure.implementationOf(table);
+    return own && marked(own.id === undefined ? 'not live' : `ID ${own.id}, ${own.idSource}`, measure);
+  }
+
+  /** A struct inside a generic has no layout of its own. */
+  private labelsOf(struct: Value): StructLabels | undefined {
+    if (struct.parent) return undefined;
+    return memo(this.structs, struct, () => structLabels(struct, new Measure(this.doc, this.model)));
+  }
+}
+
+/** A struct in a buffer shows the numbers of each rule that it is used with. Any other shows its natural ones. */
+function structLabels(struct: Value, measure: Measure): StructLabels {
+  const uses = usesOf(measure, struct).flatMap(({ use }) => (use.kind === 'use' ? use : []));
+  const natural = measure.layouts.of(struct);
+  const shown: { layout: Layout; rule: string }[] = uses.map(({ layout, rules }) => ({
+    layout,
+    rule: ` (${rules.name})`,
+  }));
+  if (shown.length === 0 && natural.kind !== 'unknown') shown.push({ layout: natural, rule: '' });
+
+  const offsets = new Map<Value | undefined, string[]>();
+  for (const { layout, rule } of shown) {
+    for (const { declaration, offset, layout: own } of layout.kind === 'record' ? layout.fields : []) {
+      const isBound = own.kind === 'resource' && own.size === 0;
+      if (!isBound) append(offsets, declaration, `${offset}${rule}`);
+    }
+  }
+  const sizes = shown.map(({ layout, rule }) => `${bytes(layout.size)}, aligned to ${layout.alignment}${rule}`);
+  return {
+    size: sizes.length > 0 ? marked(sizes.join('; '), measure) : undefined,
+    offsets: new Map([...offsets].map(([field, each]) => [field, marked(`offset ${each.join(', ')}`, measure)])),
+  };
+}
+
+const marked = (label: string, { caveats }: Measure): string =>
+  caveats.length > 0 ? `${label} (${caveats.join(', ')})` : label;

@@ -1,0 +1,30 @@
+/** Finds parameters by their declaration, and by the types that they hold. */
+import { append } from '../../base/collections';
+import type { Evaluator } from '../../ir/evaluate/evaluator';
+import type { Value } from '../../ir/value';
+import type { Searchable } from './declarations';
+import { parametersOf, type Parameter } from './parameters';
+import { typesIn } from './placement';
+
+export class ParameterIndex {
+  readonly all: readonly Parameter[];
+  private readonly byType = new Map<Value, Parameter[]>();
+
+  constructor(module: Searchable, evaluator: Evaluator) {
+    this.all = parametersOf(module, evaluator).list;
+    for (const parameter of this.all) {
+      const types = parameter.buffer ? typesIn(parameter.buffer, evaluator) : [];
+      for (const type of new Set(types)) append(this.byType, type, parameter);
+    }
+  }
+
+  /** A field can declare several: one in each parameter that holds its struct. */
+  declaredBy(declaration: Value): Parameter[] {
+    return this.all.filter((parameter) => parameter.declaration === declaration);
+  }
+
+  /** The buffers that hold a value of `type`, at any depth. */
+  holding(type: Value): readonly Parameter[] {
+    return this.byType.get(type) ?? [];
+  }
+}
