@@ -1,5 +1,5 @@
 /** The bytes of a layout that hold data, in address order. What lies between them is padding. */
-import { isArray } from './fields';
+import { hasFields, isArray, isListed } from './fields';
 import type { Layout } from './layout';
 
 export interface ByteRange {
@@ -17,7 +17,9 @@ const FIRST_ELEMENTS = 2;
 
 export function* byteRangesOf(layout: Layout, offset = 0, label = '', path = ''): Iterable<ByteRange> {
   if (layout.size === 0) return;
-  if (layout.kind === 'record') {
+  if (layout.kind === 'nullable') {
+    yield* byteRangesOf(layout.value, offset, label, path);
+  } else if (layout.kind === 'record') {
     const member = (outer: string, name: string): string => (outer ? `${outer}.${name}` : name);
     for (const field of layout.fields.toSorted((a, b) => a.offset - b.offset))
       yield* byteRangesOf(field.layout, offset + field.offset, member(label, field.name), member(path, field.name));
@@ -29,7 +31,7 @@ export function* byteRangesOf(layout: Layout, offset = 0, label = '', path = '')
   } else if (layout.kind === 'sequence' && isArray(layout)) {
     const { element, count, stride } = layout;
     const shown = count <= WHOLE_ARRAY ? count : FIRST_ELEMENTS;
-    const hasOwnPath = element.kind === 'record' || element.kind === 'matrix' || isArray(element);
+    const hasOwnPath = hasFields(element) || isListed(element);
     for (let at = 0; at < shown; at++)
       yield* byteRangesOf(element, offset + at * stride, `${label}[${at}]`, hasOwnPath ? `${path}[0]` : path);
     if (shown < count) {

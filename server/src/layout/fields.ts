@@ -30,19 +30,26 @@ export interface ListedField {
 export const isArray = (layout: Layout): boolean =>
   layout.kind === 'sequence' && (layout.type.op === Op.Array || layout.type.op === Op.UnsizedArray);
 
+export const hasFields = (layout: Layout): boolean =>
+  layout.kind === 'nullable' ? hasFields(layout.value) : layout.kind === 'record';
+
+/** An array's element gets an entry of its own if it has a stride of its own. */
+export const isListed = (element: Layout): boolean => element.kind === 'matrix' || isArray(element);
+
 /** Outer fields come before those in them. An array is shown by its first element. */
 export function* fieldsIn(root: Layout): Iterable<ListedField> {
   function* inside(layout: Layout, path: string, offset: number, depth: number, owner?: Value): Iterable<ListedField> {
-    if (layout.kind === 'record') {
+    if (layout.kind === 'nullable') {
+      yield* inside(layout.value, path, offset, depth, owner);
+    } else if (layout.kind === 'record') {
       for (const field of layout.fields.toSorted((a, b) => a.offset - b.offset)) {
         const fieldPath = path ? `${path}.${field.name}` : field.name;
         yield* withInside(field.layout, fieldPath, offset + field.offset, depth, field.declaration ?? owner);
       }
     } else if (layout.kind === 'sequence' && isArray(layout)) {
       const { element } = layout;
-      if (element.kind === 'record') yield* inside(element, `${path}[0]`, offset, depth, owner);
-      else if (element.kind === 'matrix' || isArray(element))
-        yield* withInside(element, `${path}[0]`, offset, depth, owner);
+      if (hasFields(element)) yield* inside(element, `${path}[0]`, offset, depth, owner);
+      else if (isListed(element)) yield* withInside(element, `${path}[0]`, offset, depth, owner);
     }
   }
   function* withInside(
@@ -73,6 +80,7 @@ export function placeOf(layout: Layout, path: string, offset: number, depth: num
 }
 
 function scalarSizeOf(layout: Layout): number | undefined {
+  if (layout.kind === 'nullable') return scalarSizeOf(layout.value);
   if (layout.kind === 'sequence' || layout.kind === 'matrix') return scalarSizeOf(layout.element);
   return layout.kind === 'record' || layout.kind === 'anyValue' ? undefined : layout.size;
 }

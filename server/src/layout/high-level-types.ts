@@ -6,6 +6,7 @@ import type { Value } from '../ir/value';
 import { closeAggregate, pointer, record, type Member } from './aggregates';
 import type { LayoutContext } from './context';
 import { roundUp, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
+import { isNullable } from './nullable';
 import { natural } from './rules';
 
 export const HIGH_LEVEL_LAYOUTS = opTable<Value, [LayoutContext], Layout | Unknown | undefined>({
@@ -33,8 +34,14 @@ function tupleLayout(type: Value, context: LayoutContext): Layout | Unknown {
 }
 
 function optionalLayout(type: WithOp<Value, 'Optional'>, context: LayoutContext): Layout | Unknown {
+  const { value } = operandsOf(type);
+  const layout = context.of(value);
+  if (value && isNullable(value) && layout.kind !== 'unknown') {
+    const { size, alignment, elements, depth } = layout;
+    return { kind: 'nullable', value: layout, type, size, alignment, elements, depth: depth + 1 };
+  }
   const members = [
-    { name: 'value', layout: context.of(operandsOf(type).value) },
+    { name: 'value', layout },
     { name: 'hasValue', layout: context.of(context.evaluator.intern(Op.Bool)) },
   ];
   return record(type, members, context.rules);

@@ -39,6 +39,8 @@ export type Shape =
   | { readonly kind: 'anyValue'; readonly capacity: Capacity }
   /** A struct, tuple, `Optional`, `Result` or interface value. */
   | { readonly kind: 'record'; readonly fields: readonly Field[] }
+  /** An `Optional` that is just its value, with a null pointer or the "none" table for nothing. */
+  | { readonly kind: 'nullable'; readonly value: Layout }
   /** An array or a vector. An array with no length has a `count` of 0. */
   | { readonly kind: 'sequence'; readonly element: Layout; readonly count: number; readonly stride: number }
   | {

@@ -38,6 +38,8 @@ function endOfData(layout: Layout): number {
       const last = layout.fields.findLast((field) => field.layout.size > 0);
       return last ? last.offset + endOfData(last.layout) : 0;
     }
+    case 'nullable':
+      return endOfData(layout.value);
     case 'sequence':
       return layout.stride * (layout.count - 1) + endOfData(layout.element);
     case 'matrix': {

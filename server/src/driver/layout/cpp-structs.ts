@@ -79,6 +79,8 @@ export class CppStructs {
     switch (layout.kind) {
       case 'scalar':
         return single(scalarName(layout.scalar, layout.size));
+      case 'nullable':
+        return this.membersFor(layout.value, name, limit, variant);
       case 'record':
         return single(this.define(layout, layout.size, describe(layout.type), variant));
       case 'sequence': {

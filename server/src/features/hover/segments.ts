@@ -36,6 +36,7 @@ const whole = ({ size, type }: Layout, offset: number, label: string): Segment =
 });
 
 export function fieldSegments(layout: Layout): Segment[] {
+  if (layout.kind === 'nullable') return fieldSegments(layout.value);
   if (layout.kind !== 'record') return [whole(layout, 0, '')];
   return withPadding(
     layout.fields.toSorted((a, b) => a.offset - b.offset).map((field) => whole(field.layout, field.offset, field.name)),

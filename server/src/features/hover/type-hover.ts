@@ -85,6 +85,10 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
         perCall,
       ];
     }
+    case 'nullable': {
+      const none = layout.value.kind === 'pointer' ? 'a null pointer' : 'the ID 0xFFFFFFFF';
+      return [`It needs no flag: ${none} stands for nothing.`];
+    }
     case 'sequence':
       return [
         layout.type.op === Op.Array &&
