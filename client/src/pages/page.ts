@@ -1,17 +1,7 @@
 /** The extension's side of a webview page: its panel, its security policy, and loading what it shows. */
-import {
-  CancellationTokenSource,
-  Range,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-  type CancellationToken,
-  type Webview,
-  type WebviewPanel,
-} from 'vscode';
-import type { Location } from 'vscode-languageclient';
-import { inert, type Server } from '../server';
+import { Uri, ViewColumn, window, type CancellationToken, type Webview, type WebviewPanel } from 'vscode';
+import { Latest } from '../latest';
+import { inert, messageOf, type Server } from '../server';
 import type { FromPage, ToPage } from './messages';
 
 export interface PageDefinition<State, Content, Action> {
@@ -26,12 +16,10 @@ export interface PageDefinition<State, Content, Action> {
 /** While the user types, a page waits this long for the next keystroke. */
 const REFRESH_DELAY_MS = 250;
 
-const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
 /** There is one panel for each kind of page. `State` must be JSON. */
 export class Page<State, Content, Action> {
   private open: { readonly panel: WebviewPanel; state: State } | undefined;
-  private loading: CancellationTokenSource | undefined;
+  private readonly loading = new Latest();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly viewType: string;
 
@@ -80,15 +68,6 @@ export class Page<State, Content, Action> {
     this.timer = setTimeout(() => void this.load(), REFRESH_DELAY_MS);
   }
 
-  /** Selects `location` in an editor, without covering the page. */
-  async reveal({ uri, range: { start, end } }: Location): Promise<void> {
-    const document = await workspace.openTextDocument(Uri.parse(uri));
-    const showing = window.visibleTextEditors.find((editor) => editor.document === document);
-    const elsewhere = this.open?.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
-    const selection = new Range(start.line, start.character, end.line, end.character);
-    await window.showTextDocument(document, { viewColumn: showing?.viewColumn ?? elsewhere, selection });
-  }
-
   private adopt(panel: WebviewPanel, state: State): void {
     const folder = Uri.joinPath(this.server.context.extensionUri, 'dist', 'pages');
     this.open = { panel, state };
@@ -115,8 +94,7 @@ export class Page<State, Content, Action> {
     this.stopLoading();
     if (!this.open?.panel.visible) return;
     const { panel, state } = this.open;
-    this.loading = new CancellationTokenSource();
-    const { token } = this.loading;
+    const token = this.loading.begin();
     let message: ToPage<State, Content>;
     try {
       message = { state, kind: 'content', content: await this.definition.load(state, token) };
@@ -128,7 +106,7 @@ export class Page<State, Content, Action> {
 
   private stopLoading(): void {
     clearTimeout(this.timer);
-    this.loading?.cancel();
+    this.loading.cancel();
   }
 }
 

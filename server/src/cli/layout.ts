@@ -75,7 +75,7 @@ function printComparison(
 }
 
 function printCpp({ snapshot }: Loaded, options: LayoutOptions): void {
-  const { text, omissions } = cppHeader(snapshot, options);
+  const { text, warnings } = cppHeader(snapshot, options);
   say(text.trimEnd());
-  for (const omission of omissions) warn(`slir: warning: ${omission}`);
+  for (const warning of warnings) warn(`slir: warning: ${warning}`);
 }

@@ -21,8 +21,8 @@ export interface CppHeader {
   readonly text: string;
   /** The struct of each buffer. */
   readonly structs: readonly string[];
-  /** Why a buffer has no struct. The text says so too. */
-  readonly omissions: readonly string[];
+  /** Why a buffer has no struct, and what qualifies the offsets. The text says so too. */
+  readonly warnings: readonly string[];
 }
 
 export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
@@ -75,7 +75,7 @@ interface Root {
 class Header {
   private readonly structs = new CppStructs();
   private readonly names = new Set<string>();
-  private readonly omissions: string[] = [];
+  private readonly warnings: string[] = [];
   private readonly summary: string[] = [];
 
   add(label: string, kind: string, { layout, size, wanted, rule }: Root, caveats: readonly string[]): void {
@@ -84,6 +84,7 @@ class Header {
       const name = this.structs.define(layout, size, wanted, rule);
       this.names.add(name);
       this.summary.push(`${label} (${kind}, ${rule} layout): ${name}, ${bytes(size)}`);
+      this.warnings.push(...caveats.map((caveat) => `${label}: ${caveat}`));
       this.summary.push(...caveats.map((caveat) => `  ${caveat}`));
     } catch (error) {
       if (!(error instanceof Overlap)) throw error;
@@ -93,12 +94,12 @@ class Header {
 
   omit(label: string, reason: string): void {
     const omission = `${label} has no struct: ${reason}.`;
-    this.omissions.push(omission);
+    this.warnings.push(omission);
     this.summary.push(omission);
   }
 
   finish(target: string): CppHeader {
-    if (this.names.size === 0) throw new Refusal(this.omissions[0] ?? 'There is no buffer here for the host to fill.');
+    if (this.names.size === 0) throw new Refusal(this.warnings[0] ?? 'There is no buffer here for the host to fill.');
     const blocks = [
       [`The shader's memory on ${target}.`, ...this.summary].map(comment).join('\n'),
       '#include <stddef.h>\n#include <stdint.h>',
@@ -106,6 +107,6 @@ class Header {
       ...this.structs.definitions,
       '#pragma pack(pop)',
     ];
-    return { text: `${blocks.join('\n\n')}\n`, structs: [...this.names], omissions: this.omissions };
+    return { text: `${blocks.join('\n\n')}\n`, structs: [...this.names], warnings: this.warnings };
   }
 }

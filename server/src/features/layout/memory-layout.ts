@@ -1,0 +1,69 @@
+/** Turns the layouts of several targets into what the memory layout page draws. */
+import type { Position } from 'vscode-languageserver';
+import type { AcrossTargets } from '../../driver/layout/compare';
+import type { CppSelection } from '../../driver/layout/cpp';
+import type { ParameterReport } from '../../driver/layout/report';
+import { is, Op } from '../../ir/opcodes';
+import type { Value } from '../../ir/value';
+import { bufferTypeOf } from '../../layout/buffer-rules';
+import { isStored, spacingOf } from '../../layout/fields';
+import type { FieldRow, ParameterLayout, TargetLayout } from '../../protocol/layout';
+import { cursorAt } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
+
+export function parameterLayout(
+  doc: DocumentModel,
+  { parameters, fields, strideDiffers }: AcrossTargets,
+): ParameterLayout[] {
+  const first = parameters.find((parameter) => parameter !== undefined);
+  if (!first) return [];
+  const rows = fields.flatMap(({ places, moves }): FieldRow[] => {
+    const stored = places.map((place) => (place && isStored(place) ? place : undefined));
+    const any = stored.find((place) => place !== undefined);
+    if (!any) return [];
+    const { path, depth, type, origin } = any;
+    const shown = stored.map((place) =>
+      place ? { offset: place.offset, size: place.size, spacing: spacingOf(place) } : null,
+    );
+    return [{ path, depth, type, range: origin && doc.rangeOf(origin), moves, places: shown }];
+  });
+  const rowOfPath = new Map(rows.map(({ path }, at) => [path, at]));
+  return [
+    {
+      label: first.label,
+      kind: first.kind,
+      type: first.type,
+      range: first.origin && doc.rangeOf(first.origin),
+      binding: parameters[0]?.binding,
+      bindingReason: parameters[0]?.bindingsReason,
+      differs: strideDiffers || rows.some(({ moves }) => moves),
+      layouts: parameters.map((parameter) => targetLayout(parameter, rowOfPath)),
+      fields: rows,
+    },
+  ];
+}
+
+function targetLayout(
+  parameter: ParameterReport | undefined,
+  rowOfPath: ReadonlyMap<string, number>,
+): TargetLayout | null {
+  if (parameter?.reason) return { kind: 'unknown', reason: parameter.reason };
+  if (!parameter?.rule) return null;
+  const { rule, size = 0, stride, caveats, bytes = [] } = parameter;
+  const ranges = bytes.map(({ path, ...range }) => ({ ...range, field: rowOfPath.get(path) ?? 0 }));
+  return { kind: 'known', rule, size, stride, caveats, bytes: ranges };
+}
+
+/** The parameter or struct that the cursor is on, or in. */
+export function cppSelectionAt(doc: DocumentModel, position: Position): CppSelection | undefined {
+  const offset = doc.offsetAt(position);
+  const model = doc.modelAt(offset);
+  const value = cursorAt(doc, position)?.value;
+  const item = model.tree.itemBefore(offset);
+  const around = item && offset <= item.locate(item.root).end ? model.views.of(item, item.root) : undefined;
+  const owner = value?.op === Op.key ? model.usersOf(value).find(({ op }) => op === Op.field)?.parent : undefined;
+  const type = value?.type && model.evaluator.resolve(value.type);
+  const candidates: (Value | undefined)[] = [value, owner, type && bufferTypeOf(type)?.element, type, around];
+  const name = candidates.find((each) => is(each, Op.struct, Op.global_param))?.name;
+  return name === undefined ? undefined : { name };
+}
