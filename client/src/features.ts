@@ -1,6 +1,10 @@
 /** The features of the client. Each registers its own commands and listeners. */
 import { registerBisect } from './bisect';
+import { registerCompareDumps } from './compare-dumps';
+import { registerDebugInfo } from './debug-info';
 import { registerDumpCommands } from './dumps';
+import { registerGraph } from './graph';
+import { registerMemoryLayout } from './memory-layout';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
 import { treatReloadsAsSaves } from './reloads';
@@ -16,6 +20,10 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerTargetPicker,
   registerPreview,
   registerRun,
+  registerMemoryLayout,
   registerDumpCommands,
   registerBisect,
+  registerCompareDumps,
+  registerGraph,
+  registerDebugInfo,
 ];

@@ -1,6 +1,9 @@
 /** The features of the server. Each registers its own requests, commands and views. */
 import { provideBisect } from './bisect-requests';
+import { provideDebugInfoRequests } from './debug-info-requests';
+import { provideDiffRequests } from './diff-requests';
 import { provideDumpRequests } from './dump-requests';
+import { provideGraphRequests } from './graph-requests';
 import { provideLanguageFeatures } from './language-features';
 import { provideLoweringRequests } from './lowering-requests';
 import { provideRunRequests } from './run-requests';
@@ -14,4 +17,7 @@ export const FEATURES: readonly ((services: Services) => void)[] = [
   provideRunRequests,
   provideDumpRequests,
   provideBisect,
+  provideDiffRequests,
+  provideGraphRequests,
+  provideDebugInfoRequests,
 ];

@@ -1,7 +1,7 @@
 /** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
 import { Refusal } from '../base/refusal';
 import { BISECTION_STEPS } from '../driver/bisect/program';
-import { alignTexts, measureChange } from '../driver/diff/changes';
+import { diffTexts, measureChange } from '../driver/diff/changes';
 import { parseExcerpt, type Excerpt } from '../driver/excerpt';
 import { extractFunction } from '../driver/extract';
 import type { Facts } from '../driver/facts';
@@ -10,9 +10,10 @@ import { renderPreview, stagesOf } from '../driver/preview';
 import { findProblems } from '../driver/check/problems';
 import type { Call } from '../driver/run/runner';
 import { compare, type Comparison } from '../driver/run/running';
-import { sideOf, type ChangeSize, type Selector } from '../diff/align';
+import type { ChangeSize } from '../diff/align';
 import { SPECIALIZATION } from '../passes/pipeline';
 import { READING_JOBS } from './reading-jobs';
+import { LAYOUT_JOBS } from './layout-jobs';
 
 export interface Sides {
   readonly before: string;
@@ -22,11 +23,6 @@ export interface Sides {
 export interface Lowerable {
   readonly snapshot: Excerpt;
   readonly configuration: Configuration;
-}
-
-function diff({ before, after, selector }: Sides & { selector?: Selector }): Sides {
-  const sections = alignTexts(before, after, selector);
-  return { before: sideOf(sections, 'before'), after: sideOf(sections, 'after') };
 }
 
 /** Each pass that changed something, with the text before it and after it. */
@@ -40,6 +36,7 @@ function transitions({ snapshot, configuration }: Lowerable): (Sides & { pass: s
 
 export const JOBS = {
   ...BISECTION_STEPS,
+  ...LAYOUT_JOBS,
   problems: findProblems,
   facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
     lower(parseExcerpt(snapshot), configuration, { passes: SPECIALIZATION, verifies: false }).facts,
@@ -50,11 +47,11 @@ export const JOBS = {
       .map(({ pass, before, after }) => ({ pass, ...measureChange(before, after) }))
       .filter(({ added, removed }) => added + removed > 0),
   step: (request: Lowerable & { pass: string }): Sides =>
-    diff(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
+    diffTexts(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
   run: ({ snapshot, configuration, call }: Lowerable & { call: Call }): Comparison | undefined =>
     compare(parseExcerpt(snapshot), configuration, [call], false).comparisons[0],
   ...READING_JOBS,
-  change: ({ before, after, selector }: Sides & { selector?: Selector }) => measureChange(before, after, selector),
+  change: ({ before, after }: Sides) => measureChange(before, after),
 };
 
 export type JobName = keyof typeof JOBS;

@@ -10,11 +10,11 @@ import type { Facts } from '../driver/facts';
 import { DocumentModel, type KnownFacts } from '../features/model/document-model';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
-import type { Target } from '../target/target';
+import type { ChosenTarget } from '../target/target';
 import { viewOf, type View } from './view-uri';
 
 export interface DocumentHost {
-  targetOf(document: OpenDocument, index?: number): Target;
+  targetOf(document: OpenDocument, index?: number): ChosenTarget;
   /** Returns why the facts are not there yet. */
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string;
 }
@@ -49,7 +49,8 @@ export class OpenDocument {
     this.source = new SourceFile(text);
     this.view = viewOf(uri);
     this.doc = new DocumentModel(this.text, this.source, {
-      target: (snapshot?: SnapshotRange) => host.targetOf(this, snapshot?.index),
+      target: (snapshot?: SnapshotRange) => host.targetOf(this, snapshot?.index).target,
+      compiledFor: (snapshot) => host.targetOf(this, snapshot.index).compiledFor,
       factsOf: (snapshot) => this.factsOf(snapshot),
     });
   }

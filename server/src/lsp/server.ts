@@ -91,7 +91,7 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
 function followDocuments({ workspace, sources, previews, checker, changes }: Services): void {
   const { connection, documents } = workspace;
   const host: DocumentHost = {
-    targetOf: ({ uri }, index) => sources.target(uri, index).target,
+    targetOf: ({ uri }, index) => sources.target(uri, index),
     askForFacts: (document, snapshot) => checker.askForFacts(document, snapshot),
   };
 

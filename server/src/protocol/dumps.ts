@@ -32,7 +32,8 @@ export interface ChangeSize {
 
 export interface Followed {
   readonly name: string;
-  readonly steps: readonly (Step & SnapshotInfo & { readonly event: 'appears' | 'changes' | 'vanishes' })[];
+  readonly steps: readonly (Step &
+    SnapshotInfo & { readonly event: 'appears' | 'changes' | 'vanishes'; readonly derived: boolean })[];
 }
 
 type OfSnapshot = InDocument & { readonly index: number };
