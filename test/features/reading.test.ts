@@ -161,7 +161,7 @@ describe('structure', () => {
       '4 bytes, aligned to 4',
       '8 bytes, aligned to 4',
     ]);
-    assert.deepEqual(labels('tableIds'), ['ID 0', 'ID 1']);
+    assert.deepEqual(labels('tableIds'), ['ID 0, predicted', 'ID 1, predicted']);
     assert.deepEqual(labels('capabilityNames'), ['spirv']);
   });
 

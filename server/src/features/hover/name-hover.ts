@@ -1,6 +1,6 @@
 /** The hover of a `%name`: its declaration, and then what it is. */
 import { successorsOf } from '../../analysis/control-flow';
-import { abbreviate, bytes, plural } from '../../base/text';
+import { abbreviate, plural } from '../../base/text';
 import { describe, displayName } from '../../ir/describe';
 import { is, Op, opcodeName, operandsOf, opSet, opTable } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -10,11 +10,13 @@ import type { Cursor } from '../model/cursor';
 import { isTypeRole, roleOf } from '../model/roles';
 import { castParagraphs } from './cast-hover';
 import type { HoverContext } from './context';
+import { fieldParagraphs } from './field-hover';
 import { lookupParagraphs, tableParagraphs } from './interface-hover';
 import { linkageParagraph } from './literal-hover';
-import { code, codeBlock, codeList, plain, type Paragraphs } from './markdown';
+import { code, codeBlock, codeList, type Paragraphs } from './markdown';
 import { switchParagraphs } from './switch-hover';
 import { typeParagraphs } from './type-hover';
+import { valueParagraphs } from './value-hover';
 
 export function nameParagraphs(context: HoverContext, { value }: Cursor): Paragraphs {
   if (value.op === Op.Undefined) return undefinedParagraphs(context, value);
@@ -63,8 +65,7 @@ export function meaningParagraphs(context: HoverContext, written: Value): Paragr
   if (value.op === Op.witness_table) return tableParagraphs(context, value);
   if (value.op === Op.generic) return genericParagraphs(value);
   const isType = isTypeRole(roleOf(value)) || (value.form === 'inline' && value.op !== Op.specialize);
-  const type = isType ? value : value.type;
-  return type ? typeParagraphs(context, type) : [];
+  return isType ? typeParagraphs(context, value) : valueParagraphs(context, value);
 }
 
 function genericParagraphs(generic: Value): Paragraphs {
@@ -81,14 +82,6 @@ function blockParagraphs(block: SyntaxView): Paragraphs {
   return [blocks[0] === block ? 'The entry block.' : 'No block jumps here.'];
 }
 
-function fieldParagraphs(field: SyntaxView, context: HoverContext): Paragraphs {
-  const layout = context.measure.layouts.of(field.parent);
-  const placed = layout.kind === 'record' ? layout.fields.find(({ declaration }) => declaration === field) : undefined;
-  const owner = code(describe(field.parent));
-  if (placed) return [`At **offset ${placed.offset}** of ${owner}, ${bytes(placed.layout.size)} · natural layout`];
-  return [layout.kind === 'unknown' && `Its offset in ${owner} is unknown: ${plain(layout.reason)}.`];
-}
-
 const MAX_MEMBERS = 5;
 
 function keyParagraphs(key: SyntaxView, context: HoverContext): Paragraphs {
@@ -96,6 +89,6 @@ function keyParagraphs(key: SyntaxView, context: HoverContext): Paragraphs {
   return members.slice(0, MAX_MEMBERS).flatMap((member) => {
     const operands = operandsOf(member);
     if ('requirement' in operands) return `A requirement: ${code(describe(operands.requirement))}.`;
-    return [`A field of type ${code(describe(operands.type))}.`, ...fieldParagraphs(member, context)];
+    return [...fieldParagraphs(member, context), `A field of type ${code(describe(operands.type))}.`];
   });
 }
