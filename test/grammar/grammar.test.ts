@@ -47,6 +47,7 @@ const CASES = [
     'let %r : Int = call %g(true)',
     { call: 'keyword.control', '%g': 'entity.name.function', true: 'constant.language' },
   ],
+  ['\t{4108}\tstore(%p, -( : Int64)', { '{4108}': 'comment', store: 'support.function', '-(': 'constant.numeric' }],
   ['// slir: target=spirv', { 'slir:': 'keyword.other', target: 'entity.other.attribute-name' }],
   [
     'error[E41202]: "odd\n6 | let x\n### AFTER a:\nPoison',
