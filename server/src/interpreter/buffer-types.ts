@@ -2,7 +2,7 @@
 import { is, Op, operandsOf } from '../ir/opcodes';
 import type { Value } from '../ir/value';
 
-export const isByteAddressBuffer = (type: Value): boolean =>
+const isByteAddressBuffer = (type: Value): boolean =>
   is(type, Op.ByteAddressBuffer, Op.RWByteAddressBuffer, Op.RasterizerOrderedByteAddressBuffer);
 
 /** Undefined for anything but a structured buffer that can be indexed. */

@@ -5,15 +5,7 @@ import { describe } from '../ir/describe';
 import { is, Op, operandsOf } from '../ir/opcodes';
 import { isRunTimeType, NONE_TABLE_ID } from '../ir/types';
 import type { Value } from '../ir/value';
-import {
-  HANDLE_SIZE,
-  matrixOffset,
-  WORD,
-  type Layout,
-  type LayoutOf,
-  type MatrixOrder,
-  type NullableLayout,
-} from '../layout/layout';
+import { HANDLE_SIZE, matrixOffset, WORD, type Layout, type LayoutOf, type MatrixOrder } from '../layout/layout';
 import { partsOf } from '../layout/parts';
 import type { LayoutRules } from '../layout/rules';
 import { Addresses } from './addresses';
@@ -89,13 +81,7 @@ export class Codec {
     return datum.kind === 'opaque' && !isOpaqueType(type) ? this.unpack(datum, type) : datum;
   }
 
-  write(
-    bytes: Bytes,
-    offset: number,
-    datum: Datum,
-    layout: Layout | NullableLayout,
-    order: MatrixOrder = 'stored',
-  ): void {
+  write(bytes: Bytes, offset: number, datum: Datum, layout: Layout, order: MatrixOrder = 'stored'): void {
     if (layout.kind === 'anyValue' || datum.kind === 'opaque') {
       const held = this.encode(datum);
       if (held.data.subarray(layout.size).some(Boolean))
@@ -143,7 +129,7 @@ export class Codec {
     }
   }
 
-  read(bytes: Bytes, offset: number, layout: Layout | NullableLayout, order: MatrixOrder = 'stored'): Datum {
+  read(bytes: Bytes, offset: number, layout: Layout, order: MatrixOrder = 'stored'): Datum {
     const { type } = layout;
     switch (layout.kind) {
       case 'empty':

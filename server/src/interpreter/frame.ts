@@ -9,7 +9,7 @@ import type { Codec } from './codec';
 import { expect, placeOf, pointerTo, stop, type Datum, type Pointer } from './datum';
 import { detached, isNoDiff } from './differentiation/tangents';
 import { cast } from './numeric';
-import type { Step } from './operation';
+import type { RunContext, Step } from './operation';
 import { toTaggedUnion } from './operations/tagged-unions';
 import { formatScalar, toInteger } from './scalars';
 import type { Tables } from './tables';
@@ -19,14 +19,8 @@ import { scalarTypeOf, type Types } from './types';
 import { causeIn } from './uncertainty';
 
 /** What a frame needs of the machine that runs it. */
-export interface Environment {
-  readonly target: Target;
-  readonly types: Types;
-  readonly tables: Tables;
-  readonly tags: Tags;
-  readonly codec: Codec;
+export interface Environment extends RunContext {
   readonly branches: Branches;
-  readonly stopsAtUndefined: boolean;
   /** A constant, or anything else that is defined outside functions. */
   globalValue(value: Value): Datum;
   /** Whether the evaluator alone can work a type out. */

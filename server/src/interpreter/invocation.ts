@@ -38,7 +38,10 @@ export function inputsOf(
   isWanted: (parameter: Value) => boolean = () => true,
 ): Input[] {
   const inputs = new Map<string, Input>();
-  const bytesFor = (input: Input): undefined => void (inputs.has(input.name) || inputs.set(input.name, input));
+  // Binding the parameters asks for the bytes of each input in turn.
+  const bytesFor = (input: Input): undefined => {
+    if (!inputs.has(input.name)) inputs.set(input.name, input);
+  };
   const host = new Host(machine, func, { usesTargetLayout, bytesFor });
   for (const global of machine.globals)
     if (is(global, Op.global_param) && isWanted(global)) host.global(global, undefined);

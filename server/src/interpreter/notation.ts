@@ -28,9 +28,9 @@ const CLOSERS = new Map([
   ['{', '}'],
 ]);
 
-export const TOKEN = /-?nan\(\w+\)|[\w.$%+-]+(?:<[^{}]*>)?|\S/g;
+const TOKEN = /-?nan\(\w+\)|[\w.$%+-]+(?:<[^{}]*>)?|\S/g;
 
-export const isWord = (token: string | undefined): boolean => /^[\w.$%+-]/.test(token ?? '');
+const isWord = (token: string | undefined): boolean => /^[\w.$%+-]/.test(token ?? '');
 
 const quoted = (word: string): string => `'${oneLine(abbreviate(word, 40))}'`;
 
@@ -62,7 +62,7 @@ export function parseValues(text: string): Written[] {
 }
 
 /** Whether `word` is the source's name for a type, a field or a parameter, or its `%name`. */
-export function isNameOf(word: string, value: Value): boolean {
+function isNameOf(word: string, value: Value): boolean {
   const bareWord = word.replace(/^%|\s/g, '');
   // An instance of a generic may go without its arguments.
   const shown = describe(value).replace(/\s/g, '');

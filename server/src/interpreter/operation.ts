@@ -8,16 +8,22 @@ import type { Tables } from './tables';
 import type { Tags } from './tags';
 import type { Types } from './types';
 
-/** The call that is running. */
-export interface Step {
+/** What all calls of one run share. */
+export interface RunContext {
   readonly target: Target;
   readonly types: Types;
   readonly tables: Tables;
   readonly tags: Tags;
   readonly codec: Codec;
-  /** Whether a division by zero, or a cast out of range, stops the run. If not, its result is uncertain. */
+  /**
+   * Whether the run stops at the first fault. If not, a division by zero or a cast out of range is uncertain,
+   * and a value that cannot be computed stops the run only when it is used.
+   */
   readonly stopsAtUndefined: boolean;
+}
 
+/** The call that is running. */
+export interface Step extends RunContext {
   valueOf(operand: Value | undefined): Datum;
   valuesOf(operands: readonly Value[]): Datum[];
   /** A type, with whatever in it depends on this call filled in. */

@@ -38,8 +38,8 @@ export function parametersOf(func: Value): Parameter[] {
   const isEntryPoint = hasDecoration(func, Op.entryPoint);
   return paramsOf(func.children[0]).map((declaration) => {
     const whole = bare(declaration.type);
-    // An entry point's own `Ptr` is a value that the host passes, unless slangc made it for the thread's IDs.
-    const isHostPointer = isEntryPoint && is(whole, Op.Ptr) && !holdsSystemValues(pointeeOf<Value>(whole));
+    // A `Ptr` that the target binds is a value that the host passes.
+    const isHostPointer = isEntryPoint && is(whole, Op.Ptr) && hasDecoration(declaration, Op.layout);
     const isByReference = whole !== undefined && isPointer(whole) && !isHostPointer;
     const type = isByReference ? bare(pointeeOf(whole)) : whole;
     const role = roleOf(declaration, type, isEntryPoint);

@@ -10,7 +10,7 @@ export type { Cause };
 
 /** Each completes "It depends on…". */
 export const CAUSES: Readonly<Record<Cause, string>> = {
-  rounding: 'how floats are rounded, and a dump prints only six of their digits',
+  rounding: 'the rounding of floats, of which a dump prints only six digits',
   approximation: 'a function that each target approximates in its own way',
   nan: 'the bits of a NaN, which differ between targets',
   shift: 'a shift by the width of its operand, or more',

@@ -76,7 +76,9 @@ export function execute(program: Program, call: Call): Execution {
     const trace = new Trace();
     const options = { ...optionsFor(program), trace };
     let overrun: string | undefined;
-    const onOverrun = (reason: string): void => void (overrun ??= reason);
+    const onOverrun = (reason: string): void => {
+      overrun ??= reason;
+    };
     const outputs = invocation.invoke(module.globals, func, { args, buffers, usesTargetLayout, onOverrun }, options);
     return {
       kind: 'returned',

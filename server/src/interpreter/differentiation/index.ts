@@ -91,7 +91,7 @@ export class Differentiation {
   private forward(caller: Frame, derivative: Value, func: Value, args: readonly Datum[]): Datum {
     const { types } = caller;
     const { result, parameters } = signatureOf(caller, derivative);
-    const pairTypes = parameters.map((type) => [pointeeOf(type) ?? type].find(isPairType));
+    const pairTypes = parameters.map(pairTypeIn);
     const inner = args.map((arg, at) => {
       if (!pairTypes[at]) return arg;
       return arg.kind === 'pointer' ? variable(caller, fromPair(types, placeOf(arg).load())) : fromPair(types, arg);
@@ -109,7 +109,7 @@ export class Differentiation {
     const { types } = caller;
     const { result, parameters } = signatureOf(caller, derivative);
     const inner = args.map((arg, at) => {
-      const type = [pointeeOf(parameters[at]) ?? parameters[at]].find(isPairType);
+      const type = pairTypeIn(parameters[at]);
       if (!type) return detached(arg);
       return arg.kind === 'pointer'
         ? variable(caller, toPair(types, placeOf(arg).load(), type))
@@ -188,11 +188,17 @@ function slotsOf(caller: Frame, func: Value, args: Datum[]): Slot[] {
     }
     const arg = args.shift() ?? stop(`${displayName(func)} has more parameters than its derivative`);
     const held = arg.kind === 'pointer' && arg.place?.owner ? arg.place.load() : arg;
-    if (held.kind !== 'aggregate' || !isPairType(held.type) || isPairType(pointeeOf(type) ?? type))
+    if (held.kind !== 'aggregate' || !isPairType(held.type) || pairTypeIn(type))
       return { value: isByReference ? held : arg, isByReference };
     const [value = VOID, differential] = held.elements;
     return { value, isByReference, pair: arg, weights: is(type, Op.BorrowInOutParam) ? differential : undefined };
   });
+}
+
+/** The pair that a parameter is, or points at. */
+function pairTypeIn(parameter: Value | undefined): Value | undefined {
+  const type = pointeeOf(parameter) ?? parameter;
+  return isPairType(type) ? type : undefined;
 }
 
 /** `zero`, with a 1 in its float number `index`. */

@@ -34,8 +34,8 @@ function updated(step: Step, container: Datum, [selector, ...rest]: readonly Dat
 
 /** The value for each of the `count` places that a swizzle writes. */
 export function swizzleSources(source: Datum, count: number): readonly Datum[] {
-  const values = count > 1 || (source.kind === 'aggregate' && is(source.type, Op.Vec)) ? source : undefined;
-  const sources = values ? expect(values, 'aggregate').elements : [source];
+  const isVector = count > 1 || (source.kind === 'aggregate' && is(source.type, Op.Vec));
+  const sources = isVector ? expect(source, 'aggregate').elements : [source];
   return sources.length >= count ? sources : stop('the source is too short');
 }
 

@@ -22,10 +22,10 @@ function pack(step: Step, value: Datum, type: Value): Datum {
 }
 
 /** Whether a value has a tagged union in it. Between two of those, slangc converts and does not copy bytes. */
-const holdsUnion = (datum: Datum | undefined): boolean =>
-  datum?.kind === 'optional'
-    ? holdsUnion(datum.value)
-    : datum?.kind === 'aggregate' && (is(datum.type, Op.TaggedUnionType) || datum.elements.some(holdsUnion));
+function holdsUnion(datum: Datum | undefined): boolean {
+  if (datum?.kind === 'optional') return holdsUnion(datum.value);
+  return datum?.kind === 'aggregate' && (is(datum.type, Op.TaggedUnionType) || datum.elements.some(holdsUnion));
+}
 
 function reinterpret(step: Step, value: Datum, type: Value): Datum {
   if (is(type, Op.AnyValueType)) return pack(step, value, type);

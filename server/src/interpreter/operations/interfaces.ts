@@ -15,7 +15,7 @@ export function lookUp(step: Step, { table, whyMissing = NO_IMPLEMENTATION }: Ta
   return entry ? step.valueOf(entry) : absent(`the table ${describeTable(table)} has no entry for ${describe(key)}`);
 }
 
-export function concreteValue(step: Step, { table, value }: InterfaceValue): Datum {
+function concreteValue(step: Step, { table, value }: InterfaceValue): Datum {
   return table.table ? step.codec.conform(value, step.tables.concreteTypeOf(table)) : value;
 }
 
