@@ -1,5 +1,5 @@
 /** The extension's entry in a browser. The server is a web worker, which starts workers of its own. */
-import { Uri, type ExtensionContext } from 'vscode';
+import { Uri, workspace, type ExtensionContext } from 'vscode';
 import { LanguageClient } from 'vscode-languageclient/browser';
 import { clientOptions, start } from './activate';
 import type { Parts } from './parts';
@@ -13,11 +13,15 @@ function explainNoCompiler({ server }: Parts): void {
 }
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  const urlOf = (script: string): string => Uri.joinPath(context.extensionUri, 'dist/web', script).toString(true);
+  // A worker's script must have the page's origin, which an extension's files do not, wherever it is installed.
+  async function urlOf(script: string): Promise<string> {
+    const bytes = await workspace.fs.readFile(Uri.joinPath(context.extensionUri, 'dist/web', script));
+    return URL.createObjectURL(new Blob([new TextDecoder().decode(bytes)], { type: 'text/javascript' }));
+  }
   async function startServer(): Promise<Worker> {
-    const server = new Worker(urlOf('server.js'));
-    // VS Code starts a worker from a blob, so the server cannot tell where its own files are.
-    server.postMessage(urlOf('worker.js'));
+    const [serverUrl, workerUrl] = await Promise.all([urlOf('server.js'), urlOf('worker.js')]);
+    const server = new Worker(serverUrl);
+    server.postMessage(workerUrl);
     return server;
   }
   client = new LanguageClient('slir', 'Slang IR', startServer, clientOptions(context));

@@ -21,6 +21,7 @@ const QUIET = {
   'editor.autoClosingBrackets': 'never',
   'files.autoSave': 'off',
   'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
 };
 
 /** Starts one workbench for the tests of a `describe`. `prepare` fills its folder, before the page is loaded. */
@@ -42,7 +43,7 @@ export function useWorkbench(prepare, options = {}) {
 }
 
 /** `userSettings` are those that a folder cannot have. */
-export async function startWorkbench({ userSettings = {} } = {}) {
+export async function startWorkbench({ userSettings = {}, isTrusted = true } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'slir-vscode-'));
   const folder = join(root, 'examples');
   for (const path of [join(folder, '.vscode'), join(root, 'data/User'), SCREENSHOTS])
@@ -64,9 +65,13 @@ export async function startWorkbench({ userSettings = {} } = {}) {
   ];
   const env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: root, XDG_DATA_HOME: root };
   execFileSync(node, [...args, '--install-extension', resolve('slang-ir.vsix')], { env, stdio: 'pipe' });
-  const flags = 'telemetry update-check workspace-trust getting-started-override proxy'
-    .split(' ')
-    .map((name) => `--disable-${name}`);
+  const flags = [
+    'telemetry',
+    'update-check',
+    'getting-started-override',
+    'proxy',
+    ...(isTrusted ? ['workspace-trust'] : []),
+  ].map((name) => `--disable-${name}`);
   const server = spawn(
     node,
     [...args, ...flags, '--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'],

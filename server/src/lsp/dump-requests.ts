@@ -1,5 +1,6 @@
 /** The requests and views that explore a whole dump. */
-import type { Dump } from '../driver/dump/dump';
+import { Refusal } from '../base/refusal';
+import { dumpInFile, type Dump } from '../driver/dump/dump';
 import {
   ChangeSizeRequest,
   CompilerOutputRequest,
@@ -11,7 +12,7 @@ import { diffViews, snapshotViewUri } from './dump-views';
 import type { Sides } from './jobs';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
-import { fileOf } from './view-uri';
+import { fileNameOf, fileOf } from './view-uri';
 
 /** Snapshot 0 is empty. */
 async function textsOf(dump: Dump, before: number, after: number): Promise<Sides> {
@@ -36,8 +37,10 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
     }));
   });
 
-  workspace.answer(CompilerOutputRequest, async ({ uri }, call) => {
-    const { snapshots } = await sources.disk.dump(uri, call);
+  workspace.answer(CompilerOutputRequest, async ({ uri }) => {
+    const bytes = await sources.disk.open(uri);
+    if (!bytes) throw new Refusal(`${fileNameOf(uri)} cannot be read.`);
+    const { snapshots } = await dumpInFile(bytes);
     const hasIr = snapshots.some(({ label }) => label !== undefined);
     const messages = snapshots.flatMap((snapshot) => snapshot.messages);
     return { hasIr, messages: messages.map(({ severity, text, place }) => ({ severity, text, place })) };

@@ -2,14 +2,11 @@
 import type { Host } from '../host';
 
 export function browserHost(workerUrl: string): Host {
-  // A worker's script must have the page's origin, and an extension's files do not.
-  const loader = new Blob([`importScripts(${JSON.stringify(workerUrl)})`], { type: 'text/javascript' });
-  const loaderUrl = URL.createObjectURL(loader);
   return {
     openFile: async () => undefined,
     // A browser has no way to limit the memory of a worker.
     startWorker(listener) {
-      const worker = new Worker(loaderUrl);
+      const worker = new Worker(workerUrl);
       worker.onmessage = ({ data }) => listener.onMessage(data);
       worker.onerror = (event) => {
         event.preventDefault();
