@@ -20,6 +20,8 @@ export const LIMITS = {
   /** Instructions visited to find which types reach each local interface value. */
   typeFlowSteps: 2_000_000,
   interpreterSteps: 5_000_000,
+  /** Of one buffer that a bisection makes up. */
+  seededWords: 262_144,
   callDepth: 256,
   /** Runs that follow the ways of branches on uncertain values. Past it, every output counts as uncertain. */
   uncertainRuns: 16,
