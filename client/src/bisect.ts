@@ -17,7 +17,7 @@ const FAILED = { icon: 'error', color: 'testing.iconFailed', isPinned: true };
 
 const MARKS: Readonly<Record<JudgedSnapshot['status'], Mark>> = {
   ran: { ...PASSED, text: 'first result' },
-  same: { ...PASSED, text: 'same result' },
+  same: { ...PASSED, text: 'same as before' },
   changed: { ...FAILED, text: 'changed the result' },
   invalid: { ...FAILED, text: 'invalid IR' },
   uncertain: { icon: 'question', color: 'list.warningForeground', text: 'uncertain', isPinned: true },
@@ -30,11 +30,20 @@ const CHOOSE_INPUT = 'Choose Input…';
 
 const CALL = /^\s*([^()]*?)\s*(?:\((.*)\))?\s*$/s;
 
+/** VS Code redraws a tree only when its changes pause, so marks are shown in batches. */
+const MARK_EVERY_MS = 500;
+
+interface Running {
+  readonly uri: string;
+  /** What is found no longer holds once the dump has changed. */
+  hasChanged: boolean;
+  readonly unmarked: JudgedSnapshot[];
+}
+
 export function registerBisect({ server, passes }: Parts): void {
   const output = window.createOutputChannel('Slang IR Bisection');
   let latest: BisectResult | undefined;
-  /** The dump that is being bisected. What is found no longer holds once it has changed. */
-  let running: { readonly uri: string; hasChanged: boolean } | undefined;
+  let running: Running | undefined;
   server.own(output);
 
   function remember(result: BisectResult | undefined): void {
@@ -43,9 +52,16 @@ export function registerBisect({ server, passes }: Parts): void {
     void commands.executeCommand('setContext', 'slir.hasBisectReport', result !== undefined);
   }
 
+  function showMarks({ uri, hasChanged, unmarked }: Running): void {
+    if (hasChanged) return;
+    for (const { index, status, reason } of unmarked.splice(0))
+      passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
+  }
+
   async function run(uri: string, inputs: BisectInputs): Promise<void> {
     if (running) throw new Error('A bisection is running already.');
-    const current = (running = { uri, hasChanged: false });
+    const current: Running = (running = { uri, hasChanged: false, unmarked: [] });
+    const timer = setInterval(() => showMarks(current), MARK_EVERY_MS);
     remember(undefined);
     try {
       await (uri === passes.dump ? commands.executeCommand('slir.passes.focus') : passes.open(uri));
@@ -53,12 +69,15 @@ export function registerBisect({ server, passes }: Parts): void {
       const result = await server.askWithProgress('Running each snapshot', BisectRequest, { uri, ...inputs });
       if (current.hasChanged) throw new Error('The dump changed while its snapshots were being run. Start again.');
       remember(result);
-      passes.setVerdict(uri, `${result.verdict}: ${result.summary}`);
+      showMarks(current);
+      passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
       if (result.verdict === 'crashed' && result.snapshot)
         passes.mark(uri, result.snapshot, { ...FAILED, text: 'last before the crash', tooltip: result.summary });
       if (result.diff) await showDiff(result.diff);
       void announce(result, inputs);
     } finally {
+      clearInterval(timer);
+      showMarks(current);
       running = undefined;
     }
   }
@@ -72,8 +91,8 @@ export function registerBisect({ server, passes }: Parts): void {
     if (chosen) await commands.executeCommand('slir.bisect', Uri.parse(result.uri), chosen);
   }
 
-  server.on(BisectProgress, ({ uri, index, status, reason }) => {
-    if (uri === running?.uri && !running.hasChanged) passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
+  server.on(BisectProgress, (judged) => {
+    if (judged.uri === running?.uri) running.unmarked.push(judged);
   });
   server.on(SourceChanged, ({ uri }) => {
     if (uri === running?.uri) running.hasChanged = true;

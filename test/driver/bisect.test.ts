@@ -115,6 +115,8 @@ describe('bisection', () => {
       await verdictOf(stream(computing('shl(5 : Int, 33 : Int)'), computing('add(0 : Int, 0 : Int)'))),
       'uncertain at 3',
     );
+    const folded = await bisected(stream(computing('shl(5 : Int, 33 : Int)'), computing('add(0 : Int, 0 : Int)')));
+    assert.deepEqual(folded.inexact, { data: [0, 1, 2, 3] });
     const third = computing('div(%x, 3 : Float)', 'Float');
     const floats = data(...new Uint32Array(Float32Array.of(1, 2, 3, 4).buffer));
     assert.equal(

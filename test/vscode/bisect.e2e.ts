@@ -40,8 +40,9 @@ describe('bisection in a real VS Code', () => {
     await code.open('broken-pass.slir');
     await code.command(FIND);
     await code.sees(TOASTS, /simplifyIR \(snapshot 3\) changed the result/);
-    await code.sees(PASSES, /removeRedundancy.*same result.*simplifyIR.*changed the result/s);
+    await code.sees(PASSES, /removeRedundancy.*same as before.*simplifyIR.*changed the result/s);
     await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
+    await code.sees(SIDE_BAR, /samples\[0\] went from/);
     await code.screenshot('bisect');
 
     await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
@@ -71,16 +72,17 @@ describe('bisection in a real VS Code', () => {
     await code.open('crash.slir');
     await code.command(FIND);
     await code.sees(PASSES, /pass3.*did not run.*pass4.*last before the crash/s);
-    await code.sees(SIDE_BAR, /crashed: slangc stopped/);
+    await code.sees(SIDE_BAR, /slangc stopped/);
     await code.screenshot('bisect-crash');
     code.write('crash.slir', stream(DOUBLED, ADDED));
-    await code.seesNo(SIDE_BAR, /crash(ed|$)|did not run/m);
+    await code.seesNo(SIDE_BAR, /slangc stopped|did not run/);
   });
 
   it('works on the output of Show IR of This Shader', async () => {
     await code.open('quarter.slang');
     await code.command('Slang IR: Show IR of This Shader');
     await code.pick('hlsl');
+    await code.pick('default');
     await code.sees('.monaco-editor[data-uri$=".slir"]', /### AFTER/);
     await code.command(FIND);
     await code.sees(TOASTS, /simplifyIR \(snapshot 3\) changed the result/);
@@ -96,6 +98,7 @@ describe('bisection in a real VS Code', () => {
     await code.sees(PASSES, /bulk0/);
     await code.command(FIND);
     await code.sees(TOASTS, /Running each snapshot: bulk/);
+    await code.sees(PASSES, /bulk1.*same as before/s);
     await code.screenshot('bisect-progress');
     await press('Cancel');
     await code.seesNo(TOASTS, /Running|changed/);

@@ -39,6 +39,11 @@ function guiltyDiff(
   return diffViews(file, dump, before ?? snapshot - 1, snapshot, name && !another ? { name } : undefined);
 }
 
+function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | undefined {
+  if (fault) return `Line ${fault.line}: ${fault.message}`;
+  return word && `${word.output}[${word.index}] went from ${word.beforeText} to ${word.afterText}.`;
+}
+
 export function provideBisect({ workspace, sources, views, commands }: Services): void {
   /** Late snapshots run only as the target that they were compiled for, whichever the user has picked. */
   function choiceFor(file: string): TargetChoice {
@@ -76,6 +81,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
       snapshot,
       pass,
       summary,
+      evidence: evidenceOf(bisection),
       snapshots,
       buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),
       diff: guiltyDiff(file, dump, bisection),

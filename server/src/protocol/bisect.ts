@@ -24,6 +24,8 @@ export interface BisectResult {
   readonly snapshot?: number;
   readonly pass?: string;
   readonly summary: string;
+  /** The first fault, or the first word that differs. */
+  readonly evidence?: string;
   readonly snapshots: readonly JudgedSnapshot[];
   /** The words that each buffer started with. */
   readonly buffers: Readonly<Record<string, string>>;

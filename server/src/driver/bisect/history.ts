@@ -1,7 +1,9 @@
 /** Judges a program's snapshots in turn. It keeps two runs and no IR, however many snapshots there are. */
+import { memo } from '../../base/collections';
 import type { Diagnostic } from '../../base/diagnostic';
 import { plural } from '../../base/text';
 import type { SnapshotSummary } from '../dump/outline';
+import { inexactWords } from '../run/execute';
 import { compareRuns, type Comparison, type Returned } from './comparison';
 import type { Examination, Proof } from './examine';
 import type { SnapshotResult } from './result';
@@ -26,6 +28,8 @@ export class History {
   readonly results: SnapshotResult[] = [];
   /** The snapshots that lack the function that is run. */
   readonly missing = new Set<number>();
+  /** By output, the words that ever differed without proof. A folded constant hides that it was rounded. */
+  private readonly doubtfulWords = new Map<string, Set<number>>();
   lastRun: Run | undefined;
   blame: Finding | undefined;
   doubt: Finding | undefined;
@@ -75,6 +79,18 @@ export class History {
     return this.record({ index, label, status: status ?? 'ran' });
   }
 
+  /** By output of the last run, the words that real hardware may compute otherwise. */
+  inexactWords(): Record<string, number[]> {
+    const entries = (this.lastRun?.execution.outputs ?? []).map((output): [string, number[]] => {
+      const indices = new Set([
+        ...inexactWords(output).map(({ index }) => index),
+        ...(this.doubtfulWords.get(output.name) ?? []),
+      ]);
+      return [output.name, [...indices].sort((a, b) => a - b)];
+    });
+    return Object.fromEntries(entries);
+  }
+
   /** Inlining and specialization copy a fault to new places, so only a new kind of fault is a pass's own. */
   private newFaults(faults: readonly Proof[]): Proof[] {
     const known = this.faultCodes;
@@ -86,6 +102,8 @@ export class History {
     const original = this.blame?.status === 'changed' ? this.blame.before?.execution : undefined;
     if (original && comparison?.status !== 'same')
       this.restoredAt = compareRuns(original, run.execution, this.shapes).status === 'same' ? run.index : undefined;
+    for (const { output, index, doubt } of comparison?.words ?? [])
+      if (doubt) memo(this.doubtfulWords, output, () => new Set()).add(index);
     const { overrun } = run.execution;
     if (overrun) this.overrun ??= { index: run.index, reason: overrun };
     this.lastRun = run;

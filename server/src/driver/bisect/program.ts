@@ -7,7 +7,6 @@ import type { ChosenTarget, TargetChoice } from '../../target/target';
 import type { Dump } from '../dump/dump';
 import { chooseFor, type SnapshotSummary } from '../dump/outline';
 import { recordedIdsOf, withIdRecord } from '../recorded-ids';
-import { inexactWords } from '../run/execute';
 import { endingOf, type Ending } from './ending';
 import { describeInterface, examine, notRun, type Examination, type SnapshotRequest } from './examine';
 import { explain } from './explain';
@@ -108,9 +107,7 @@ export class ProgramBisection {
       call: name === undefined ? 'the entry point' : `${name}(${args})`,
       inputs,
       buffers: Object.fromEntries(buffers.map((output) => [output.name, output.words])),
-      inexact: Object.fromEntries(
-        outputs.map((output) => [output.name, inexactWords(output).map(({ index }) => index)]),
-      ),
+      inexact: history.inexactWords(),
       returned: outputs.find(({ role }) => role === 'result')?.text,
       snapshots: history.results,
     };
