@@ -149,9 +149,48 @@ describe('bisection', () => {
     const inlined = ADDED.replace(/\[nameHint\("map"\)\].*?\n\}\n/s, '').replace('call %map(%5)', 'add(%5, %5)');
     const gone = await bisected(stream(DOUBLED, ADDED, inlined), call);
     assert.deepEqual([gone.verdict, gone.returned], ['clean', '14']);
-    assert.match(gone.notes.join(), /gone from pass4/);
+    assert.match(gone.notes.join(), /From pass4 .* not judged: the function is not there/);
     assert.equal(await verdictOf(stream(DOUBLED, TRIPLED, inlined), call), 'changed at 3');
     assert.equal(await verdictOf(stream(inlined, DOUBLED, TRIPLED), call), 'changed at 4');
+  });
+
+  it('does not follow a name to an overload', async () => {
+    const exported = (linkage: string, text: string): string =>
+      text.replace('[nameHint("map")]', `[export("${linkage}")]\n$&`);
+    const text = stream(exported('_Sa', DOUBLED), exported('_Sa', ADDED), exported('_Sb', TRIPLED));
+    assert.equal(await verdictOf(text, { function: '%map', args: '7' }), 'clean');
+  });
+
+  it('stops following a function whose parameters change', async () => {
+    const constant = '[nameHint("map")]\nfunc %map : Func(Int)\n{\nblock %1:\nreturn_val(1 : Int)\n}\n';
+    const { verdict, notes } = await bisected(stream(DOUBLED, ADDED, constant), { function: 'map', args: '7' });
+    assert.equal(verdict, 'clean');
+    assert.match(notes.join(), /From pass4 .*map takes 0 arguments/);
+  });
+
+  it('blames no pass for the form of an interface value', async () => {
+    const returning = (type: string, value: string): string =>
+      `func %make : Func(${type})\n{\nblock %1:\nlet %2 : ${type} = ${value}\nreturn_val(%2)\n}\n`;
+    const packed = returning('AnyValueType(4 : Int)', 'packAnyValue(1 : UInt)');
+    const lowered = (tag: number): string => returning('UInt', `intCast(${tag} : Int)`);
+    assert.equal(await verdictOf(stream(packed, lowered(1), lowered(2)), { function: 'make' }), 'uncertain at 4');
+    assert.equal(await verdictOf(stream(lowered(1), lowered(2)), { function: 'make' }), 'changed at 3');
+  });
+
+  it("blames no pass for folding the shader's own index out of range", async () => {
+    const indexed = (index: string): string =>
+      shader(
+        `let %v : Vec(Int, 2 : Int) = makeVector(%x, %x)\nlet %i : Int = ${index}\nlet %y : Int = getElement(%v, %i)`,
+      );
+    const folded = indexed('add(1 : Int, 1 : Int)').replace('%v, %i', '%v, 2 : Int');
+    assert.equal(await verdictOf(stream(indexed('add(1 : Int, 1 : Int)'), folded)), 'incomplete');
+    assert.equal(await verdictOf(stream(indexed('add(1 : Int, 0 : Int)'), folded)), 'invalid at 3');
+  });
+
+  it('seeds no more than the limit', async () => {
+    const huge = '[nameHint("huge")]\nlet %huge : StructuredBuffer(Array(Int, 1000000000 : Int)) = global_param\n';
+    const { verdict, inputs } = await bisected(stream(huge + DOUBLED), {});
+    assert.deepEqual([verdict, inputs.map(({ name }) => name)], ['clean', ['data']]);
   });
 
   it('refuses a call that does not suit the dump', async () => {

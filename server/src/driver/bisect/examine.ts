@@ -1,5 +1,7 @@
 /** The work on one snapshot. Requests and results are plain data, so that a worker can do it. */
 import { isError, type Diagnostic } from '../../base/diagnostic';
+import { LIMITS } from '../../base/limits';
+import { Refusal } from '../../base/refusal';
 import { Stop } from '../../interpreter/datum';
 import { Op } from '../../ir/opcodes';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
@@ -9,7 +11,8 @@ import { checkExcerpt } from '../check/text-checks';
 import { parseExcerpt, type Excerpt } from '../excerpt';
 import { readSnapshot } from '../read';
 import { execute, inputsOf, threadCountOf, type Execution, type Program } from '../run/execute';
-import type { Call } from '../run/call';
+import { candidatesFor, type Call } from '../run/call';
+import { linkageNamed, nameIn, takesInterfaceValues } from './followed-function';
 import type { Interface } from './inputs';
 import { slotsOf } from './seeding';
 
@@ -18,6 +21,8 @@ export interface SnapshotRequest {
   readonly target: Target;
   readonly recorded: RecordedIds | undefined;
   readonly call: Call;
+  /** Of the function that `call` names, once that is known. */
+  readonly linkage: string | undefined;
 }
 
 /** A diagnostic that no correct pass brings. */
@@ -30,6 +35,7 @@ export interface Examination {
   /** Undefined if its text could not be read. */
   readonly faults: readonly Proof[] | undefined;
   readonly execution: Execution;
+  readonly takesInterfaceValues?: boolean;
 }
 
 export const notRun = (reason: string): Examination => ({
@@ -60,26 +66,38 @@ export function examine(request: SnapshotRequest): Examination {
     ...proof,
     mayBeFolded: proof.code === 'index-range' && starts.has(proof.span.start),
   }));
-  const execution = execute(program, request.call);
+  const name = nameIn(program.module, request.call.function, request.linkage);
+  const execution = execute(program, { ...request.call, function: name });
+  if (execution.kind === 'missing' && name !== undefined)
+    return { faults, execution: { ...execution, reason: 'the function is not there' } };
   if (execution.kind !== 'returned') return { faults, execution };
-  return { faults, execution: { ...execution, outputs: execution.outputs.filter(({ words }) => words.length > 0) } };
+  const outputs = execution.outputs.filter(({ words }) => words.length > 0);
+  return {
+    faults,
+    execution: { ...execution, outputs },
+    takesInterfaceValues: takesInterfaceValues(program.module, name),
+  };
 }
 
-/** What the function to be run takes, or why that cannot be told. */
+/** What the function to be run takes, or why it is not there. Refuses a name that does not pick one function. */
 export function describeInterface(request: SnapshotRequest): Interface | string {
   const reading = read(request);
   if (typeof reading === 'string') return reading;
+  const { program } = reading;
+  const functionName = request.call.function;
   try {
-    const shapes = inputsOf(reading.program, request.call.function).map(({ name, alias, kind, layout, stride }) => ({
+    const shapes = inputsOf(program, functionName).map(({ name, alias, kind, layout, stride }) => ({
       name,
       alias,
       kind,
       stride,
-      slots: layout ? slotsOf(layout) : [],
+      slots: layout && layout.elements <= LIMITS.seededWords ? slotsOf(layout) : [],
     }));
-    return { shapes, threads: threadCountOf(reading.program, request.call.function) };
+    const linkage = functionName === undefined ? undefined : linkageNamed(program.module, functionName);
+    return { shapes, threads: threadCountOf(program, functionName), linkage };
   } catch (error) {
-    if (error instanceof Stop) return error.message;
-    throw error;
+    if (!(error instanceof Stop)) throw error;
+    if (functionName === undefined || candidatesFor(program.module, functionName).length === 0) return error.message;
+    throw new Refusal(`cannot run this: ${error.message}`);
   }
 }

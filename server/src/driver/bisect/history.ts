@@ -37,8 +37,9 @@ export class History {
   restoredAt: number | undefined;
   /** The first run that went outside a buffer. What such a shader does is up to the target. */
   overrun: { readonly index: number; readonly reason: string } | undefined;
+  private tookInterfaceValues = false;
   /** Undefined until a snapshot has been verified. */
-  private faultCodes: Set<string> | undefined;
+  private faultKinds: Set<string> | undefined;
 
   constructor(private readonly shapes: readonly InputShape[]) {}
 
@@ -56,11 +57,12 @@ export class History {
     return this.record({ index, label, status: 'same' });
   }
 
-  judge(snapshot: SnapshotSummary, { faults: proofs, execution }: Examination): SnapshotResult {
+  judge(snapshot: SnapshotSummary, { faults: proofs, execution, takesInterfaceValues }: Examination): SnapshotResult {
+    this.tookInterfaceValues ||= takesInterfaceValues === true;
     const { index, label } = snapshot;
     const before = this.lastRun;
     const after = execution.kind === 'returned' ? execution : undefined;
-    const comparison = before && after && compareRuns(before.execution, after, this.shapes);
+    const comparison = before && after && this.compare(before.execution, after);
     // The shader's own index may be out of range where nothing runs, or where the run stopped before too.
     const brokeTheRun = before?.index === index - 1 && comparison?.status !== 'same';
     const faults = proofs ? this.newFaults(proofs).filter(({ mayBeFolded }) => !mayBeFolded || brokeTheRun) : [];
@@ -91,17 +93,25 @@ export class History {
     return Object.fromEntries(entries);
   }
 
+  private compare(before: Returned, after: Returned): Comparison {
+    const comparison = compareRuns(before, after, this.shapes);
+    if (comparison.status === 'same' || !this.tookInterfaceValues) return comparison;
+    const reason = 'the function takes or returns interface values, whose form is up to slangc';
+    return { ...comparison, status: 'uncertain', reason };
+  }
+
   /** Inlining and specialization copy a fault to new places, so only a new kind of fault is a pass's own. */
   private newFaults(faults: readonly Proof[]): Proof[] {
-    const known = this.faultCodes;
-    this.faultCodes = new Set([...(known ?? []), ...faults.map(({ code }) => code)]);
-    return known ? faults.filter(({ code }) => !known.has(code)) : [];
+    const kindOf = ({ code, mayBeFolded }: Proof): string => `${code} ${mayBeFolded}`;
+    const known = this.faultKinds;
+    this.faultKinds = new Set([...(known ?? []), ...faults.map(kindOf)]);
+    return known ? faults.filter((fault) => !known.has(kindOf(fault))) : [];
   }
 
   private noteRun(run: Run, comparison: Comparison | undefined): void {
     const original = this.blame?.status === 'changed' ? this.blame.before?.execution : undefined;
     if (original && comparison?.status !== 'same')
-      this.restoredAt = compareRuns(original, run.execution, this.shapes).status === 'same' ? run.index : undefined;
+      this.restoredAt = this.compare(original, run.execution).status === 'same' ? run.index : undefined;
     for (const { output, index, doubt } of comparison?.words ?? [])
       if (doubt) memo(this.doubtfulWords, output, () => new Set()).add(index);
     const { overrun } = run.execution;

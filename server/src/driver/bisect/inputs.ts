@@ -3,13 +3,15 @@ import { Refusal } from '../../base/refusal';
 import { Stop } from '../../interpreter/datum';
 import { buffersOf, type Call } from '../run/call';
 import type { RunInput } from './result';
-import { LEAST_ELEMENTS, seededWords, type InputShape, type Seeding } from './seeding';
+import { LEAST_ELEMENTS, mostElements, seededWords, type InputShape, type Seeding } from './seeding';
 
 export type GivenBuffer = Call['buffers'][number];
 
 export interface Interface {
   readonly shapes: readonly InputShape[];
   readonly threads: number;
+  /** Of a function that was asked for by name. */
+  readonly linkage: string | undefined;
 }
 
 /** How many times longer than the thread group a seeded buffer may get. */
@@ -41,7 +43,7 @@ export async function chooseInputs(
   seed: number,
   runs: (inputs: readonly RunInput[]) => Promise<boolean>,
 ): Promise<RunInput[]> {
-  const open = shapes.filter(({ name }) => !fixed.some((input) => input.name === name));
+  const open = shapes.filter((shape) => mostElements(shape) > 0 && !fixed.some(({ name }) => name === shape.name));
   if (open.length === 0) return [...fixed];
   const inputsFor = (seeding: Seeding): RunInput[] => [
     ...fixed,

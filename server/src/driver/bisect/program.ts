@@ -126,9 +126,10 @@ export class ProgramBisection {
     const examination = await this.examine(snapshot, inputs);
     const { execution } = examination;
     const wasAskedFor = this.options.function !== undefined || this.options.args !== undefined;
-    if (execution.kind === 'refused' && snapshot === this.start?.snapshot && wasAskedFor)
-      throw new Refusal(`cannot run this: ${execution.reason}`);
-    return history.judge(snapshot, examination);
+    if (execution.kind !== 'refused' || !wasAskedFor || !this.start) return history.judge(snapshot, examination);
+    if (snapshot === this.start.snapshot) throw new Refusal(`cannot run this: ${execution.reason}`);
+    // With other parameters it is another function, as when an entry point's inputs become globals.
+    return history.judge(snapshot, { ...examination, execution: { ...execution, kind: 'missing' } });
   }
 
   private async inputs(interfaces: readonly Interface[]): Promise<RunInput[]> {
@@ -162,6 +163,7 @@ export class ProgramBisection {
       excerpt,
       target: this.chosen.target,
       recorded: this.recorded,
+      linkage: this.start?.takes.linkage,
       call: { function: this.options.function, args: this.options.args ?? '', buffers },
     };
   }

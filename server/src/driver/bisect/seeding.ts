@@ -1,4 +1,5 @@
 /** Makes inputs for a shader that was given none. The same seed gives the same words. */
+import { LIMITS } from '../../base/limits';
 import type { ScalarType } from '../../ir/types';
 import type { Input } from '../../interpreter/host';
 import { fromFloat, signBit } from '../../interpreter/scalars';
@@ -68,10 +69,15 @@ function randomBits(type: ScalarType, random: () => number, magnitude: (typeof M
   return magnitude === 'negative-odd' ? bits | signBit(type) | 1n : bits & ~signBit(type);
 }
 
-export function seededWords({ name, kind, stride, slots }: InputShape, seeding: Seeding): number[] {
+/** 0 if even one element is past the limit. */
+export const mostElements = ({ stride }: InputShape): number =>
+  Math.floor((LIMITS.seededWords * WORD) / Math.max(stride, 1));
+
+export function seededWords(shape: InputShape, seeding: Seeding): number[] {
+  const { name, kind, stride, slots } = shape;
   const random = randomWords(seeding.seed, name);
   const isUniform = kind === 'uniform';
-  const elements = isUniform ? 1 : seeding.elements;
+  const elements = isUniform ? 1 : Math.min(seeding.elements, mostElements(shape));
   const bytes = new Uint8Array(WORD * Math.ceil((elements * stride) / WORD));
   for (let element = 0; element < elements; element++) {
     for (const [slot, { offset, type }] of slots.entries()) {

@@ -133,7 +133,7 @@ function gapIn({ results, missing, lastRun, overrun }: History): Judgement | und
 function clean({ results, missing, lastRun }: History, ending: Ending): Judgement {
   const gone = results.find(({ index }) => missing.has(index) && index > (lastRun?.index ?? 0));
   const notes = [
-    ...(gone ? [`The function is gone from ${passAt(gone)} on, so later passes were not judged.`] : []),
+    ...(gone ? [`From ${passAt(gone)} on, passes were not judged: ${gone.reason}.`] : []),
     ...(ending.kind === 'partial' ? ["The dump does not hold slangc's whole pipeline."] : []),
   ];
   const summary = `No pass changed the result on this input: ${plural(results.filter(hasRun).length, 'snapshot')} agree.`;
