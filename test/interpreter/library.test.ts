@@ -142,6 +142,13 @@ const TARGET_TEXT: [string, string, string[], string, string][] = [
     '1',
     `cannot run the target's text "constructor": the function 'constructor' is not known`,
   ],
+  [
+    'metal',
+    'vec<int,1e9>(1)',
+    T(1),
+    '1',
+    `cannot run the target's text "vec<int,1e9>(1)": '1e9' is no vector's length`,
+  ],
   ['hlsl', '($0', T(1), '1', `cannot run the target's text "($0": it ends too soon`],
 ];
 

@@ -122,11 +122,11 @@ function copySign(x: Scalar, y: Scalar): Scalar {
 const select: LibraryFunction = (_, [ifFalse, ifTrue, condition]) => each([condition, ifTrue, ifFalse], choose);
 
 const reduction =
-  (combine: typeof and): LibraryFunction =>
+  (combine: typeof and, ofNone: boolean): LibraryFunction =>
   (_, [x]) =>
     flatten(x)
       .map((element) => cast(element, BOOL))
-      .reduce((a, b) => combine(BOOL, a, b));
+      .reduce((a, b) => combine(BOOL, a, b), fromBoolean(ofNone));
 
 export const COMMON: Functions = {
   min: binary(min),
@@ -166,6 +166,6 @@ export const COMMON: Functions = {
   isnan: classifier(Number.isNaN),
   isinf: classifier((x) => Math.abs(x) === Infinity),
   isfinite: classifier(Number.isFinite),
-  any: reduction(or),
-  all: reduction(and),
+  any: reduction(or, false),
+  all: reduction(and, true),
 };

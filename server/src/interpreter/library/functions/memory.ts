@@ -108,14 +108,18 @@ const atOffset =
   (call, buffer, [offset, ...rest]) =>
     operation(call, [pointerAt(call, buffer, offset, elementTypeOf(rest[0])), ...rest]);
 
+const byOne =
+  (step: typeof add): LibraryFunction =>
+  (call, [pointer]) =>
+    atomic((old, one) => step(old.type, old, one))(call, [datumIn(pointer), word(1)]);
+
 export const ATOMICS: Functions = {
   ...HLSL_ATOMICS,
   ...CUDA_ATOMICS,
   InterlockedCompareStoreFloatBitwise: compareExchange,
   atomicCAS: compareExchange,
-  __slang_atomic_reduce_inc: (call, args) => atomic((old, one) => add(old.type, old, one))(call, args.with(1, word(1))),
-  __slang_atomic_reduce_dec: (call, args) =>
-    atomic((old, one) => subtract(old.type, old, one))(call, args.with(1, word(1))),
+  __slang_atomic_reduce_inc: byOne(add),
+  __slang_atomic_reduce_dec: byOne(subtract),
 };
 
 const METHODS: ReadonlyMap<string, Method> = new Map<string, Method>([

@@ -44,7 +44,7 @@ const ofOne = (f: (x: number) => number, tolerance: Tolerance): LibraryFunction 
   unary((x, call) => approximate(call, [x], f, tolerance));
 
 /** `f` rises and falls, so the ends of a range bound it only if the range holds no multiple of `step`. */
-const periodic = (f: (x: number) => number, step: number, tolerance: Tolerance): LibraryFunction =>
+const turning = (f: (x: number) => number, step: number, tolerance: Tolerance): LibraryFunction =>
   unary((x, call) => {
     const { low, high } = boundsOf(x);
     const result = approximate(call, [x], f, tolerance);
@@ -93,8 +93,8 @@ export function squareRoot(x: Scalar, call: LibraryCall): Scalar {
 export const inverseSquareRoot = (x: Scalar, call: LibraryCall): Scalar =>
   approximate(call, [x], (value) => 1 / Math.sqrt(value), ofRoot);
 
-const sin = periodic(Math.sin, Math.PI / 2, ofSine);
-const cos = periodic(Math.cos, Math.PI / 2, ofSine);
+const sin = turning(Math.sin, Math.PI / 2, ofSine);
+const cos = turning(Math.cos, Math.PI / 2, ofSine);
 const atan = ofOne(Math.atan, ofArc);
 const atan2 = binary(arcTangent);
 
@@ -110,7 +110,7 @@ const sincos: LibraryFunction = (call, args) => {
 };
 
 const inHalfTurns = (f: (x: number) => number, tolerance: Tolerance): LibraryFunction =>
-  periodic(
+  turning(
     (x) => f(Math.PI * (x % 2)),
     0.5,
     (point) => tolerance({ ...point, x: Math.PI * point.x }),
@@ -120,7 +120,7 @@ export const TRANSCENDENTAL: Functions = {
   sin,
   cos,
   sincos,
-  tan: periodic(Math.tan, Math.PI / 2, ofTangent),
+  tan: turning(Math.tan, Math.PI / 2, ofTangent),
   sinpi: inHalfTurns(Math.sin, ofSine),
   cospi: inHalfTurns(Math.cos, ofSine),
   tanpi: inHalfTurns(Math.tan, ofTangent),
@@ -130,7 +130,8 @@ export const TRANSCENDENTAL: Functions = {
   atan: (call, args) => (args.length > 1 ? atan2 : atan)(call, args),
   atan2,
   sinh: ofOne(Math.sinh, ofHyperbolic),
-  cosh: periodic(Math.cosh, Number.MAX_VALUE, ofHyperbolic),
+  // It turns only at 0.
+  cosh: turning(Math.cosh, Number.MAX_VALUE, ofHyperbolic),
   tanh: ofOne(Math.tanh, ofHyperbolic),
   asinh: ofOne(Math.asinh, (point) => 4 * ofLogarithm(point)),
   acosh: ofOne(Math.acosh, (point) => ofArc({ ...point, result: 1 })),

@@ -156,10 +156,18 @@ class Parser {
   private templateArguments(): Shape {
     this.expect('<');
     const shape = this.type() ?? stop(`'${this.peek()}' is not a scalar or vector type`);
-    const sized = this.accept(',') ? { ...shape, length: Number(this.next()) } : shape;
+    const sized = this.accept(',') ? { ...shape, length: this.length() } : shape;
     if (this.peek() === '>>') this.tokens.splice(this.at, 1, '>', '>');
     this.expect('>');
     return sized;
+  }
+
+  private length(): number {
+    const token = this.next();
+    const length = Number(token);
+    return Number.isInteger(length) && length <= LIMITS.expandedElements
+      ? length
+      : stop(`'${token}' is no vector's length`);
   }
 
   private peek(ahead = 0): string {
