@@ -263,6 +263,13 @@ describe('inline SPIR-V', () => {
     assert.equal(own(T(2), floor, '2.5, 7'), '2~');
   });
 
+  it('then takes the parameter that nothing else reads', () => {
+    const floor = asm('Float', extended('Float', 8, 'param'));
+    assert.equal(own(T(2), `let %x : Float = neg(%p0)\n${floor}`, '2.5, 7'), '7~');
+    const earlier = floor.replace('%r', '%x').replace('return_val(%r)', '');
+    assert.equal(own(T(2), earlier + floor, '2.5, 7'), '7~');
+  });
+
   it('says what it does not know', () => {
     assert.equal(own(['UInt'], asm('UInt', inst(339, 'UInt', 'result')), ''), 'SPIR-V instruction 339 is not known');
   });

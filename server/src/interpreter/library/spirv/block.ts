@@ -5,7 +5,7 @@
 import { Dominators } from '../../../analysis/dominators';
 import { memo } from '../../../base/collections';
 import { describe } from '../../../ir/describe';
-import { is, Op, operandsOf } from '../../../ir/opcodes';
+import { Flag, hasFlag, is, Op, operandsOf } from '../../../ir/opcodes';
 import { isKind, isTableType } from '../../../ir/types';
 import { linkageOf, numberOf, paramsOf, type Value } from '../../../ir/value';
 import { stop } from '../../datum';
@@ -41,7 +41,7 @@ interface Written extends Omit<AsmInstruction, 'operands'> {
 
 function read(asm: Value): AsmInstruction[] {
   const written = asm.children.flatMap((inst) => decode(inst, asm) ?? []);
-  const scope = valuesInScope(asm);
+  const scope = byLikelihood(valuesInScope(asm), asm);
   const paramCount = written.flatMap(({ operands }) => operands).filter(isParam).length;
   const own = libraryParameters(asm, written);
   const inOrder = own.length === paramCount ? own : [];
@@ -95,6 +95,18 @@ function libraryParameters(asm: Value, written: readonly Written[]): Value[] {
   if (!func || !owner || !isReturned || !linkageOf(owner)?.startsWith('_S4core')) return [];
   const params = paramsOf<Value>(func.children[0]);
   return written.some(({ opcode }) => MATRIX_PRODUCTS.includes(opcode)) ? params.reverse() : params;
+}
+
+/** A value that nothing else uses is likely to be an operand here, unless an earlier block seems to have read it. */
+function byLikelihood(values: readonly Value[], asm: Value): Value[] {
+  const insts = asm.parent?.parent?.children.flatMap((block) => block.children) ?? [];
+  const used = new Set(insts.flatMap(({ op, operands }) => (hasFlag(op, Flag.Debug) ? [] : operands)));
+  const earlier = insts.slice(0, insts.indexOf(asm)).flatMap(({ children }) => children);
+  const paramsRead = earlier.flatMap(({ operands }) => operands).filter(isParam).length;
+  const unused = values.filter((value) => !used.has(value));
+  const params = unused.filter(({ form }) => form === 'param');
+  const turn = paramsRead % Math.max(params.length, 1);
+  return [...new Set([...params.slice(turn), ...unused, ...values])];
 }
 
 /** The nearest come first, but a block's parameters keep their order. */
