@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { summarize } from '../../server/src/driver/run/runner';
 import { LIMITS } from '../../server/src/base/limits';
 import { hoverText } from '../support/editor';
-import { check, runText } from '../support/ir';
+import { check, configurationFor, parse, runText } from '../support/ir';
+import { lower } from '../../server/src/driver/lowering';
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
 const casting = (from, to) =>
@@ -84,6 +85,21 @@ describe('the limits', () => {
       assert.match(first.message, message);
     });
   }
+
+  for (const op of ['bitCast', 'reinterpret']) {
+    it(`refuse a module with too many elements to ${op}, before they expand any`, () => {
+      const each = (at) => casting(`Array(UInt8, ${60_000 + 4 * at} : Int)`, `Array(UInt, ${15_000 + at} : Int)`);
+      const text = lines(20, (at) => each(at).replace('%f', `%f${at}`).replace('bitCast', op));
+      const { module, diagnostics } = lower(parse(text), configurationFor(text));
+      assert.match(diagnostics[0].message, /over 1,000,000 elements/);
+      assert.ok(module.size < 1000, `${module.size} instructions were made`);
+    });
+  }
+
+  it('keep none of the copies that endless recursion made', () => {
+    const text = recursing('Ptr(%T)', 'Optional(%T)');
+    assert.ok(lower(parse(text), configurationFor(text)).module.globals.length < 10);
+  });
 
   it('refuse nested bodies, and read what follows them', () => {
     const found = check(`${'generic %g : T { block %b: '.repeat(5000)}${'}'.repeat(5000)}\nuse(%nowhere)`);

@@ -1,4 +1,5 @@
 /** One function with all that it needs, as a file of its own. It is what goes into a bug report. */
+import { groupBy } from '../base/collections';
 import { Refusal } from '../base/refusal';
 import { abbreviate, didYouMean, listed, nearest, oneLine } from '../base/text';
 import { Builder } from '../ir/builder';
@@ -6,14 +7,17 @@ import { displayName } from '../ir/describe';
 import { linkageNameOf } from '../ir/evaluate/linkage';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
+import { is, Op } from '../ir/opcodes';
 import { printModule } from '../ir/text/printer';
 import { extract } from '../ir/transform/extract';
 import type { RecordedIds } from '../ir/transform/recorded-ids';
-import { declaredIdOf } from '../ir/types';
+import { declaredIdOf, interfaceOfTable, isLoweredInterface } from '../ir/types';
 import { innermostResult } from '../ir/value';
+import { SPECIALIZATION } from '../passes/pipeline';
 import { directiveKeeping, type ChosenTarget } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
+import { capacityIn, implementationIn, implementationsIn, type Facts } from './facts';
+import { lower } from './lowering';
 import { readSnapshot } from './read';
 import { gatherIdEvidence } from './recorded-ids';
 
@@ -40,8 +44,12 @@ export function extractFunction(request: ExtractRequest): Extract {
   const root = functionNamed(module, request.function);
   const label = displayName(root);
   const { recorded } = gatherIdEvidence(module, snapshot);
-  if (recorded) pinIds(module, recorded);
+  if (recorded) pinRecordedIds(module, recorded);
+  const configuration = { target: request.chosen.target, dispatch: 'switch' } as const;
+  const { facts } = lower(snapshot, configuration, { passes: SPECIALIZATION, verifies: false });
+  const interfaces = facts ? numbersOfInterfaces(module, facts) : [];
   const undefinedNames = extract(module, root);
+  for (const numbers of interfaces) if (!numbers.iface.removed) keepNumbers(module, numbers);
   if (!isClean) refuseBrokenText(module, snapshot);
 
   const { text } = printModule(module);
@@ -53,10 +61,13 @@ export function extractFunction(request: ExtractRequest): Extract {
 /** A generic function is named by its generic, or by the function inside it. */
 function functionNamed(module: Module, name: string): Inst {
   const functions = module.globals.filter((global) => innermostResult(global).op === Op.func);
-  const having = (wanted: string): Inst[] =>
-    functions.filter((func) => func.name === wanted || innermostResult(func).name === wanted);
-  const bySource = functions.filter((func) => displayName(func) === name);
-  const [only, ...others] = [having(name), bySource, having(`%${name}`)].find(({ length }) => length > 0) ?? [];
+  const tests: ((func: Inst) => boolean)[] = [
+    (func) => func.name === name,
+    (func) => innermostResult(func).name === name,
+    (func) => displayName(func) === name,
+    (func) => func.name === `%${name}`,
+  ];
+  const [only, ...others] = tests.map((test) => functions.filter(test)).find(({ length }) => length > 0) ?? [];
   if (only && others.length === 0) return only;
 
   const shown = oneLine(abbreviate(name, 80));
@@ -68,15 +79,51 @@ function functionNamed(module: Module, name: string): Inst {
   throw new Refusal(`There is no function ${shown} in this snapshot.${didYouMean(nearest(name, names, 2))}`);
 }
 
+const pinId = (module: Module, table: Inst, id: number | undefined): void => {
+  if (id === undefined || declaredIdOf(table) !== undefined) return;
+  Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [module.integer(id, Op.UInt)]);
+};
+
 /** The extract has no later snapshot to take its IDs from. */
-function pinIds(module: Module, recorded: RecordedIds): void {
+function pinRecordedIds(module: Module, recorded: RecordedIds): void {
   for (const table of module.globals) {
-    if (table.op !== Op.witness_table && table.op !== Op.specialize) continue;
+    if (!is(table, Op.witness_table, Op.specialize)) continue;
     const named = table.op === Op.specialize ? module.intern(Op.specialize, table.operands) : table;
-    const id = recorded.ids.get(linkageNameOf(named) ?? '');
-    if (id === undefined || declaredIdOf(table) !== undefined) continue;
-    Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [module.integer(id, Op.UInt)]);
+    pinId(module, table, recorded.ids.get(linkageNameOf(named) ?? ''));
   }
+}
+
+/** What follows, in the whole snapshot, from the set of an interface's tables. */
+interface Numbers {
+  readonly iface: Inst;
+  readonly inferredSize: number | undefined;
+  readonly liveCount: number;
+  readonly tables: readonly { readonly table: Inst; readonly id?: number; readonly size?: number }[];
+}
+
+function numbersOfInterfaces(module: Module, facts: Facts): Numbers[] {
+  const tables = groupBy(
+    module.globals.filter(({ op }) => op === Op.witness_table),
+    (table) => interfaceOfTable(table),
+  );
+  return module.globals.filter(isLoweredInterface).map((iface) => {
+    const capacity = capacityIn(facts, iface);
+    return {
+      iface,
+      inferredSize: capacity?.kind === 'capacity' && capacity.source === 'inferred' ? capacity.bytes : undefined,
+      liveCount: implementationsIn(facts, iface)?.filter(({ id }) => id !== undefined).length ?? 0,
+      tables: (tables.get(iface) ?? []).map((table) => ({ ...implementationIn(facts, table), table })),
+    };
+  });
+}
+
+/** Where leaving tables out would change a size or an ID, the extract declares it. */
+function keepNumbers(module: Module, { iface, inferredSize, liveCount, tables }: Numbers): void {
+  const kept = tables.filter(({ table }) => !table.removed);
+  if (kept.filter(({ id }) => id !== undefined).length === liveCount) return;
+  for (const { table, id } of kept) pinId(module, table, id);
+  if (inferredSize !== undefined && kept.every(({ size = 0 }) => size < inferredSize))
+    Builder.atTop(module, iface.origin).decorate(iface, Op.AnyValueSize, [module.integer(inferredSize)]);
 }
 
 /** The text that a syntax error skips is not in the IR, so the extract would silently lack it. */

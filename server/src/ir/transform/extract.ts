@@ -52,6 +52,13 @@ class Dependencies {
     const func = innermostResult(root) as Inst;
     for (const type of match(func.type, Op.Func)?.parameters ?? []) this.expose(type);
     this.needed.close((inst) => this.visit(inst));
+    // A dispatch with no table at all is an error, even if it never runs.
+    for (const opened of module.withOpcode(Op.extractExistentialWitnessTable)) {
+      const iface = this.has(opened) ? interfaceOfTable(opened) : undefined;
+      if (!iface || this.tables.get(baseOf(iface))?.some((table) => this.has(table))) continue;
+      this.expose(iface);
+      this.needed.close((inst) => this.visit(inst));
+    }
   }
 
   has(inst: Inst): boolean {

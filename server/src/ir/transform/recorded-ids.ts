@@ -128,8 +128,12 @@ class InstanceSearch {
   }
 
   private tryArguments(generic: Inst, wanted: Set<string>): void {
-    for (const args of this.argumentLists(paramsOf(generic.children[0]), [])) {
-      if (wanted.size === 0 || ++this.trials > MAX_TRIALS) return;
+    const params = paramsOf(generic.children[0]);
+    // Numbers are chosen last, since most types fail at once for want of a table.
+    const order = [...params.filter(({ type }) => !scalarOf(type)), ...params.filter(({ type }) => scalarOf(type))];
+    for (const chosen of this.argumentLists(order, [])) {
+      if (wanted.size === 0) return;
+      const args = params.map((param) => chosen[order.indexOf(param)] as Inst);
       const name = instanceLinkageName(generic, args);
       if (name === undefined || !wanted.delete(name)) continue;
       const instance = this.module.intern(Op.specialize, [generic, ...args]);

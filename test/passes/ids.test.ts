@@ -1,0 +1,71 @@
+import assert from 'node:assert/strict';
+import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
+import { lower } from '../../server/src/driver/lowering';
+import { withIdRecordIn } from '../../server/src/driver/recorded-ids';
+import { SourceFile } from '../../server/src/syntax/source-file';
+import { slir } from '../support/cli';
+import { CONFORMANCES, LINKED } from '../support/conformance-dump';
+import { configurationFor } from '../support/ir';
+
+function lowered(text, index = 1) {
+  const source = new SourceFile(text);
+  const excerpt = withIdRecordIn(source, excerptOf(source, source.snapshots[index - 1]));
+  return lower(parseExcerpt(excerpt), configurationFor(text));
+}
+
+const idsOf = ({ facts }) =>
+  [...facts.byTable.values()].map(({ typeLabel, id, idSource }) => `${id} ${idSource} ${typeLabel}`).sort();
+
+describe('the IDs of witness tables', () => {
+  it('come from a later snapshot, with the conformances that only it shows', () => {
+    const lowering = lowered(CONFORMANCES);
+    assert.deepEqual(idsOf(lowering), [
+      '0 recorded Stack<Pebble, 3>',
+      '1 recorded Stack<Stack<Pebble, 3>, 2>',
+      '2 recorded Pebble',
+      '9 pinned Rock',
+    ]);
+    assert.deepEqual([lowering.diagnostics, lowering.leftovers()], [[], []]);
+  });
+
+  it('are those that a run dispatches on, before lowering and after', () => {
+    const weights = [0, 1, 2, 9].map((id) => slir(`run - --arg ${id} --compare`, CONFORMANCES));
+    assert.deepEqual(
+      weights.map(({ status, stdout }) => [status, /\d+/.exec(stdout)[0]]),
+      [15, 30, 5, 70].map((weight) => [0, `${weight}`]),
+    );
+  });
+
+  it('stay pinned or recorded in the snapshot that has them all', () => {
+    assert.deepEqual(idsOf(lowered(CONFORMANCES, 3)).slice(2), ['2 recorded Pebble', '9 pinned Rock']);
+  });
+
+  it('are predicted without a record, and leave room for an instance that is not shown', () => {
+    const lowering = lowered(LINKED);
+    assert.deepEqual(idsOf(lowering), ['1 predicted Pebble', '9 pinned Rock']);
+    assert.match(lowering.leftovers()[0].message, /was linked, but this snapshot does not say which/);
+  });
+
+  it('are not taken from another program', () => {
+    assert.deepEqual(idsOf(lowered(LINKED + CONFORMANCES)), idsOf(lowered(LINKED)));
+    assert.deepEqual(idsOf(lowered(LINKED + CONFORMANCES, 2)), idsOf(lowered(CONFORMANCES)));
+  });
+
+  it('put instances first, and are shared by two that differ only by an attribute', () => {
+    const made = (type, name) =>
+      `let %${name}0 : specialize(%box, ${type}) = makeStruct let %${name} : %I = makeExistential(%${name}0, specialize(%boxes, ${type}))`;
+    const lowering = lowered(`let %I : Type = interface
+      struct %Plain : Type; witness_table %plain : witness_table_t(%I)(%Plain);
+      generic %box : Type { block %b(param %T : type_t): [nameHint("Box")] struct %Box : Type; return_val(%Box) }
+      [export("_SWBox")] generic %boxes : witness_table_t(%I)
+      { block %b(param %T : type_t): witness_table %t : witness_table_t(%I)(specialize(%box, %T)); return_val(%t) }
+      func %f : Func(Void) { block %b: ${made('Float', 'a')} ${made('Attributed(Float, no_diff)', 'c')} ${made('Int', 'd')} unreachable }`);
+    assert.deepEqual(idsOf(lowering), [
+      '0 predicted Box<Int>',
+      '1 predicted Box<Float>',
+      '1 predicted Box<Float>',
+      '2 predicted Plain',
+    ]);
+    assert.equal(new Set([...lowering.facts.byTable.values()].map(({ dispatchId }) => dispatchId)).size, 4);
+  });
+});

@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { localFormOfInterface, localFormOfValue } from '../../server/src/driver/facts';
+import { lower } from '../../server/src/driver/lowering';
+import { readSnapshot } from '../../server/src/driver/read';
+import { forEachWithin } from '../../server/src/ir/inst';
+import { SPECIALIZATION } from '../../server/src/passes/pipeline';
+import { configurationFor, parse } from '../support/ir';
+
+const implementation = (name, type) =>
+  `struct %${name} : Type { field(%k, ${type}) } witness_table %is${name} : witness_table_t(%I)(%${name});`;
+
+const PRELUDE = `let %k : _ = key
+[AnyValueSize(64 : Int)] let %I : Type = interface
+${implementation('Small', 'UInt16')} ${implementation('Medium', 'Vec(Int, 2 : Int)')} ${implementation('Large', 'Vec(Int, 4 : Int)')}
+func %same : Func(%I, %I) { block %b(param %given : %I): return_val(%given) }`;
+
+const make = (name) =>
+  `let %a${name} : %${name} = defaultConstruct let %${name.toLowerCase()} : %I = makeExistential(%a${name}, %is${name})`;
+
+/** By name, the local size of a value or of an interface: a number, the reason that it is unknown, or undefined. */
+function sizesIn(body, declarations = '', options = {}) {
+  const text = `${PRELUDE} ${declarations}
+    [entryPoint(6 : Int, "main")] func %main : Func(Void, Bool)
+    { block %entry(param %c : Bool): ${['Small', 'Medium', 'Large'].map(make).join('\n')} ${body} return_val(void_constant) }`;
+  const { facts, diagnostics } = lower(parse(text), configurationFor(text, options), { passes: SPECIALIZATION });
+  assert.deepEqual(diagnostics, []);
+  const values = new Map();
+  forEachWithin(readSnapshot(parse(text)).module.root, (inst) => values.set(inst.name, inst));
+  return (...names) =>
+    names.map((name) => {
+      const form = (/^%[A-Z]/.test(name) ? localFormOfInterface : localFormOfValue)(facts, values.get(name));
+      return form?.size ?? form?.reason;
+    });
+}
+
+describe('the local size of an interface value', () => {
+  it('is a tag and the largest type that reaches it, or just the type if only one does', () => {
+    const sizes = sizesIn('let %either : %I = select(%c, %small, %medium)');
+    assert.deepEqual(sizes('%small', '%large', '%either', '%I'), [2, 16, 12, 16]);
+  });
+
+  it('is not widened by the other calls of a function', () => {
+    const sizes = sizesIn('let %x : %I = call %same(%small) let %y : %I = call %same(%medium)');
+    assert.deepEqual(sizes('%x', '%y', '%given'), [2, 8, 8]);
+  });
+
+  it('follows a loop round', () => {
+    const sizes = sizesIn(`loop(%head, %end, %head, %small)
+      block %head(param %carried : %I): let %copy : %I = call %same(%carried) ifElse(%c, %again, %end, %again)
+      block %again: unconditionalBranch(%head, %large)
+      block %end:`);
+    assert.deepEqual(sizes('%carried', '%copy'), [20, 20]);
+  });
+
+  it('follows variables, arrays and out parameters', () => {
+    const sizes = sizesIn(
+      `let %list : Ptr(Array(%I, 2 : Int)) = var
+      let %first : Ptr(%I) = getElementPtr(%list, 0 : Int) store(%first, %small)
+      let %second : Ptr(%I) = getElementPtr(%list, 1 : Int) call %fill(%second, %medium)
+      let %read : %I = load(%first)`,
+      'func %fill : Func(Void, OutParam(%I), %I) { block %b(param %out : OutParam(%I), param %v : %I): store(%out, %v) return_val(void_constant) }',
+    );
+    assert.deepEqual(sizes('%list', '%read', '%out'), [12, 12, 8]);
+  });
+
+  it('is one for all values of a field, and sizes the struct that holds it', () => {
+    const sizes = sizesIn(
+      `let %p : %Pair = makeStruct(%small) let %q : %Pair = makeStruct(%medium) let %held : %I = get_field(%p, %k)
+      let %outer : %J = makeExistential(%p, %isPair)`,
+      'let %J : Type = interface struct %Pair : Type { field(%k, %I) } witness_table %isPair : witness_table_t(%J)(%Pair);',
+    );
+    assert.deepEqual(sizes('%held', '%outer'), [12, 12]);
+  });
+
+  it('has a tag if it may be an empty Optional', () => {
+    const sizes =
+      sizesIn(`let %some : Optional(%I) = makeOptionalValue(%medium) let %none : Optional(%I) = makeOptionalNone
+      let %maybe : Optional(%I) = select(%c, %some, %none) let %sure : %I = getOptionalValue(%maybe)`);
+    assert.deepEqual(sizes('%maybe', '%sure'), [12, 8]);
+  });
+
+  it('takes every live type once it is loaded, and is absent while it is in a buffer', () => {
+    const sizes = sizesIn(
+      'let %stored : Ptr(%I) = rwstructuredBufferGetElementPtr(%buffer, 0 : Int) let %loaded : %I = load(%stored)',
+      'let %buffer : RWStructuredBuffer(%I) = global_param',
+    );
+    assert.deepEqual(sizes('%stored', '%loaded', '%I'), [undefined, 20, 16]);
+  });
+
+  it('is unknown, with the reason, where it cannot be followed', () => {
+    const sizes = sizesIn('let %far : %I = call %elsewhere()', 'func %elsewhere : Func(%I);');
+    assert.deepEqual(sizes('%far', '%I'), Array(2).fill('it comes from a function whose code is not here'));
+  });
+
+  it('does not exist in Slang 2025.23', () => {
+    assert.deepEqual(sizesIn('', '', { slang: '2025.23' })('%small', '%I'), [undefined, undefined]);
+  });
+});
