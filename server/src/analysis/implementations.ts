@@ -33,7 +33,6 @@ export class Implementations implements Inference {
   readonly tables: ReadonlyMap<Inst, readonly Inst[]>;
   /** Every size inferred, by `identityOfErased`. */
   readonly inferred = new Map<Identity, Capacity | Unknown>();
-  readonly subjects: [Erased, Identity][] = [];
   /** By interface, the IDs of the tables that the snapshot does not show. */
   readonly unseenIds = new Map<Inst, readonly number[]>();
   private readonly live = new Map<Identity, Inst[]>();
@@ -130,7 +129,6 @@ export class Implementations implements Inference {
   private infer(erased: Erased, named: Value, candidates: () => Value[]): Capacity | Unknown {
     const identity = identityOfErased(this.identities, erased);
     return memo(this.inferred, identity, () => {
-      this.subjects.push([erased, identity]);
       this.inferred.set(identity, unknown(`the size of ${describe(named)} depends on itself`));
       return this.largest(candidates());
     });

@@ -3,14 +3,13 @@
  * whichever model of the snapshot the value comes from. It must be resolved.
  */
 import { identityOfErased, Implementations, type Erased } from '../analysis/implementations';
-import { describe, displayName, keyOf } from '../ir/describe';
+import { describe, displayName } from '../ir/describe';
 import { identityOf, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { is, Op, operandsOf } from '../ir/opcodes';
 import { concreteTypeOf, entriesOf, isLoweredInterface } from '../ir/types';
 import type { Value } from '../ir/value';
-import { associatedKey } from '../layout/any-value-size';
 import type { Capacity, Unknown } from '../layout/layout';
 import type { Layouts } from '../layout/layouts';
 import { partsOf, unpackableKind } from '../layout/parts';
@@ -21,9 +20,6 @@ import { keepLargest, LocalForms, type LocalForm } from '../analysis/local-forms
 export interface ImplementationFacts {
   /** Of the table. */
   readonly identity: Identity;
-  readonly table: string;
-  readonly type: string;
-  readonly entries: ReadonlyMap<string, string>;
   readonly typeLabel: string;
   /** Only a live table has one. */
   readonly id: number | undefined;
@@ -47,8 +43,6 @@ interface LocalFormFacts {
 }
 
 export interface Facts {
-  readonly capacities: ReadonlyMap<string, Capacity | Unknown>;
-  readonly implementations: ReadonlyMap<string, readonly ImplementationFacts[]>;
   readonly identities: Identities;
   readonly inferredSizes: ReadonlyMap<Identity, Capacity | Unknown>;
   readonly byInterface: ReadonlyMap<Identity, readonly ImplementationFacts[]>;
@@ -104,13 +98,11 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
   const { identities } = analysis;
   const layouts = context.layouts();
   const byInterface = new Map<Identity, ImplementationFacts[]>();
-  const implementations = new Map<string, ImplementationFacts[]>();
   for (const iface of module.globals.filter(isLoweredInterface)) {
     const tables = analysis.tables.get(iface) ?? [];
     const listed = tables.filter((table) => !table.generated || analysis.idOf(table) !== undefined);
     const facts = listed.map((table) => factsOfTable(table, iface, analysis, layouts));
     byInterface.set(identityOf(identities, iface), facts);
-    implementations.set(keyOf(iface), facts);
   }
   return {
     identities,
@@ -119,13 +111,6 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
     localForms: gatherLocalForms(context, identities),
     unseenIds: new Map([...analysis.unseenIds].map(([iface, ids]) => [identityOf(identities, iface), ids])),
     byTable: new Map([...byInterface.values()].flat().map((facts) => [facts.identity, facts])),
-    implementations,
-    capacities: new Map(
-      analysis.subjects.map(([erased, identity]) => [
-        'op' in erased ? keyOf(erased) : associatedKey(erased),
-        analysis.inferred.get(identity) as Capacity,
-      ]),
-    ),
   };
 }
 
@@ -150,9 +135,6 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
   const dealt = analysis.tableIdOf(table);
   return {
     identity: identityOf(analysis.identities, table),
-    table: keyOf(table),
-    type: keyOf(type),
-    entries: new Map(entriesOf(table).map((entry) => [keyOf(operandsOf(entry).key), labelOf(operandsOf(entry).value)])),
     typeLabel: describe(type),
     id: dealt?.id,
     idSource: dealt?.source,

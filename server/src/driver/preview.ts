@@ -12,8 +12,8 @@ import { Op } from '../ir/opcodes';
 export const SWITCHES_ALREADY_CHOSEN =
   'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';
 
-export const LOCAL_VALUES_DIFFER =
-  'This is the form that Slang stores in buffers. slangc 2026.16 gives a purely local interface value a 4-byte tag in place of the header, and may size it more tightly.';
+const LOCAL_VALUES_DIFFER =
+  'Interface values have the form that Slang stores in buffers. slangc 2026.16 makes a local one a tagged union of only the types that reach it: hover one in the source to see its size.';
 
 const MAX_LISTED = 10;
 const WIDTH = 76;
@@ -57,7 +57,7 @@ function remarksOn(
     request.targetIsAssumed && 'The target is assumed: the file does not show its own.',
     isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
     isUnlinked(snapshot) && 'This snapshot is not linked yet, so inferred sizes and IDs are provisional.',
-    hasInterfaceValues && LOCAL_VALUES_DIFFER.replace('This is', 'Interface values have'),
+    hasInterfaceValues && LOCAL_VALUES_DIFFER,
     errors.length > 0 && `Lowering found ${plural(errors.length, 'error')}. Below is what could be lowered.`,
   ];
   return [

@@ -57,10 +57,6 @@ export class PassContext {
     return this.analyses.get(analysis);
   }
 
-  get implementations(): Implementations {
-    return this.analysis(Implementations);
-  }
-
   /** Layouts of the module as it is now. Ask again after changing its types. */
   layouts(): Layouts {
     return new Layouts(this.options.target, this.analysis(Implementations));
