@@ -122,7 +122,7 @@ describe('the views of a file', () => {
       /does not come from any one line/,
     );
     editor.open(uri, text);
-    await view(preview);
+    assert.equal((await origin()).uri, uri);
     editor.edit(uri, 0, 0, 0, '\n');
     await assert.rejects(origin(), /closed.slir has changed since this preview was made/);
   });

@@ -6,6 +6,7 @@ import { chooseTarget } from '../target/target';
 import type { Checker } from './checker';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick } from './picks';
+import type { Settings } from './settings';
 import type { Sources } from './sources';
 import { fileOf } from './view-uri';
 import type { Views } from './views';
@@ -85,8 +86,12 @@ export class Changes {
     this.targetChanged(file);
   }
 
-  settingsChanged(): void {
-    for (const file of new Set([...this.workspace.documents.keys()].map(fileOf))) this.targetChanged(file);
+  settingsChanged(old: Settings): void {
+    const { settings, documents } = this.workspace;
+    const lowering = ({ choice, dispatch }: Settings): string => JSON.stringify([choice, dispatch]);
+    if (lowering(old) === lowering(settings)) return documents.forEach((each) => this.checker.targetChanged(each));
+    const files = new Set([...documents.keys(), ...this.sources.disk.files()].map(fileOf));
+    for (const file of files) this.targetChanged(file);
   }
 
   dispose(): void {

@@ -26,6 +26,10 @@ export class Disk {
 
   constructor(private readonly workspace: Workspace) {}
 
+  files(): string[] {
+    return [...this.entries.keys()];
+  }
+
   /** What is known of a file without reading it again. */
   indexed(file: string): Dump | undefined {
     return this.entries.get(file)?.dump;
@@ -73,7 +77,7 @@ export class Disk {
   /** The watched file that a client means by `uri`, which it may have spelled another way. */
   watched(uri: string): string | undefined {
     const wanted = URI.parse(uri).toString();
-    return [...this.entries.keys()].find((file) => URI.parse(file).toString() === wanted);
+    return this.files().find((file) => URI.parse(file).toString() === wanted);
   }
 
   private async openInEditor(uri: string): Promise<HostFile | undefined> {

@@ -34,7 +34,7 @@ export class Previews {
   constructor(
     private readonly workspace: Workspace,
     private readonly sources: Sources,
-    views: Views,
+    private readonly views: Views,
   ) {
     this.address = views.define<{ snapshot: string }>('lowered', (view, uri) => this.render(view, uri));
   }
@@ -51,6 +51,10 @@ export class Previews {
 
   /** The place that a line of a preview came from, or why there is none. */
   async originOf(uri: string, { line }: Position): Promise<Location | string> {
+    const { documents } = this.workspace;
+    // The links are also lost when the file is opened or closed, or the server restarts, and then can be made again.
+    if (!(await this.currentLinks(uri)) && !documents.get(fileOf(uri))?.mayDifferFromDisk)
+      await this.views.contentOf(uri);
     const links = await this.currentLinks(uri);
     if (!links) return `${fileNameOf(fileOf(uri))} has changed since this preview was made. Save it, and try again.`;
     const { file, dump, snapshot, page, origins } = links;
@@ -59,7 +63,6 @@ export class Previews {
 
     const start = page.positionAt(origin.start - snapshot.start);
     const end = page.positionAt(origin.end - snapshot.start);
-    const { documents } = this.workspace;
     const alone = snapshotViewUri(file, dump, snapshot.index);
     const isLarge = dump.length > MAX_WHOLE_DUMP;
     if (!documents.has(file) && (isLarge || documents.has(alone))) return { uri: alone, range: { start, end } };

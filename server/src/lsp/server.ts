@@ -44,10 +44,11 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
 
   function applySettings(section: unknown): void {
     const settings = readSettings(section);
-    if (JSON.stringify(settings) === JSON.stringify(workspace.settings)) return;
+    const old = workspace.settings;
+    if (JSON.stringify(settings) === JSON.stringify(old)) return;
     workspace.settings = settings;
     complain();
-    changes.settingsChanged();
+    changes.settingsChanged(old);
   }
 
   function pullSettings(): void {
