@@ -70,6 +70,14 @@ describe('the server', () => {
     await editor.diagnosed('untitled:1', 'E41202');
   });
 
+  it('warns of an empty file only until it is typed in', async () => {
+    await start();
+    editor.open(URI, '');
+    await editor.diagnosed(URI, 'not-ir');
+    editor.edit(URI, 0, 0, 0, shade(1, 'add'));
+    await editor.diagnosed(URI);
+  });
+
   it('checks additional targets', async () => {
     await start({ additionalTargets: ['spirv spirv_1_5', 'hlsl'] });
     editor.open(URI, example('errors/E41011-profile-too-old'));

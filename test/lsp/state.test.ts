@@ -71,6 +71,21 @@ describe("a file's target", () => {
     await editor.diagnosed(URI, 'contradicts-dump');
   });
 
+  it('stays the same in a snapshot when its file is saved and closed', async () => {
+    await start();
+    const uri = onDisk('saved.slir', STREAM);
+    const page = await openView(await editor.ask('slir/snapshotView', { uri, index: 2 }));
+    editor.open(uri, STREAM);
+    editor.edit(uri, 0, 0, 0, '// slir: target=cuda\n');
+    onDisk('saved.slir', `// slir: target=cuda\n${STREAM}`);
+    editor.save(uri);
+    await editor.ask('slir/setTarget', { uri, pick: { target: 'cpp' } });
+    editor.close(uri);
+    assert.equal((await status(page)).target, 'cpp');
+    await editor.ask('slir/setTarget', { uri, pick: null });
+    assert.equal((await status(page)).target, 'cuda');
+  });
+
   it('follows an edit of the directive into Problems and the preview, with no save', async () => {
     await start();
     editor.open(URI, example('errors/E41011-profile-too-old'));

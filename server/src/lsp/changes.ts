@@ -37,7 +37,7 @@ export class Changes {
     const { uri, view } = document;
     this.checker.checkNow(document);
     this.targets.set(document, this.targetOf(document));
-    if (view) return this.follow(view.source);
+    if (view) return this.afterReading(view.source, () => this.retarget(view.source));
     // An editor reloads a file that has no tab only if it is watched.
     this.sources.disk.look(uri).catch((error: unknown) => this.workspace.logFailure(error));
     const indexed = this.sources.disk.indexed(uri);
@@ -48,6 +48,7 @@ export class Changes {
 
   edited(document: OpenDocument): void {
     this.checker.checkSoon(document);
+    this.sources.disk.dropIndex(document.uri);
     if (!document.view) this.afterPause(document.uri, () => this.typingPaused(document));
   }
 
@@ -66,7 +67,7 @@ export class Changes {
     if (uri.startsWith('untitled:')) this.sources.picks.clear(uri);
     // From now on its views are made from the disk.
     if (this.cancelPause(uri) || document.mayDifferFromDisk) this.textChanged(uri);
-    else this.views.refresh(uri);
+    else this.reread(uri);
   }
 
   changedOnDisk(uri: string): void {
@@ -108,17 +109,26 @@ export class Changes {
   }
 
   private textChanged(file: string): void {
-    this.views.refresh(file);
+    this.reread(file);
     this.workspace.notify(SourceChanged, { uri: file, change: 'text' });
-    if (this.documentsOf(file).length > 0) this.follow(file);
   }
 
-  /** Reads the file behind open views, whose target it decides. A file that cannot be read says so in those views. */
-  private follow(file: string): void {
-    this.sources.dump(file).then(
-      () => this.retarget(file),
-      (error: unknown) => error instanceof Refusal || this.workspace.logFailure(error),
-    );
+  /** An open snapshot takes its target and its IDs from its file, so it is checked again even if its text is the same. */
+  private reread(file: string): void {
+    this.views.refresh(file);
+    if (!this.documentsOf(file).some(({ view }) => view)) return;
+    this.afterReading(file, () => {
+      for (const document of this.documentsOf(file)) if (document.view) this.checker.targetChanged(document);
+      this.retarget(file);
+    });
+  }
+
+  /** A file that cannot be read says so in its views. */
+  private afterReading(file: string, action: () => void): void {
+    this.sources
+      .dump(file)
+      .then(action)
+      .catch((error: unknown) => error instanceof Refusal || this.workspace.logFailure(error));
   }
 
   /** A change of text may change the directive, or what the dump shows of its target. */

@@ -55,6 +55,12 @@ export class Disk {
     }
   }
 
+  /** For a file that is being edited. What was read of it must not be taken for its text when it is closed. */
+  dropIndex(file: string): void {
+    const entry = this.entries.get(file);
+    if (entry) entry.reading = entry.dump = undefined;
+  }
+
   /** Any file, with no watch kept on it. */
   async open(file: string): Promise<HostFile | undefined> {
     return (await this.workspace.host.openFile(file)) ?? this.openInEditor(file);

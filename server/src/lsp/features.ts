@@ -4,6 +4,7 @@ import { provideDebugInfoRequests } from './debug-info-requests';
 import { provideDiffRequests } from './diff-requests';
 import { provideDumpRequests } from './dump-requests';
 import { provideGraphRequests } from './graph-requests';
+import { provideExtract } from './extract-requests';
 import { provideLanguageFeatures } from './language-features';
 import { provideLoweringRequests } from './lowering-requests';
 import { provideRunRequests } from './run-requests';
@@ -15,6 +16,7 @@ export const FEATURES: readonly ((services: Services) => void)[] = [
   provideTargetRequests,
   provideLoweringRequests,
   provideRunRequests,
+  provideExtract,
   provideDumpRequests,
   provideBisect,
   provideDiffRequests,

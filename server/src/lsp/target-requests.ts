@@ -8,7 +8,7 @@ import { TARGET_NAMES } from '../target/capabilities';
 import { profilesOf } from '../target/target';
 import type { OpenDocument } from './open-document';
 import type { Services } from './services';
-import { fileOf } from './view-uri';
+import { fileOf, viewOf } from './view-uri';
 
 export function provideTargetRequests({ workspace, sources, changes, commands }: Services): void {
   function statusOf(document: OpenDocument, position: Position): Status {
@@ -46,7 +46,9 @@ export function provideTargetRequests({ workspace, sources, changes, commands }:
     return null;
   }
 
-  workspace.answer(StatusRequest, ({ uri, position }) => {
+  workspace.answer(StatusRequest, async ({ uri, position }) => {
+    // A view's target is its file's, which may not have been read yet.
+    if (viewOf(uri)) await sources.dump(uri).catch(() => undefined);
     const document = workspace.documents.get(uri);
     if (!document) return null;
     // The user has come to this snapshot. In a large dump it has no lenses or folds until it is parsed.
