@@ -11,6 +11,7 @@ import { parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
 import type { Configuration } from '../driver/lowering';
 import { withIdRecord } from '../driver/recorded-ids';
 import { bytesOfStream, bytesOnDisk } from '../host/node/files';
+import { saveMemory } from '../host/node/tune-engine';
 import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
 import { readDirective } from '../syntax/directive';
 import { pickSnapshot, titleOf } from '../syntax/snapshot-index';
@@ -66,7 +67,7 @@ export const withSharedFlags = (command: Command): Command =>
 
 export const nameOf = (file: string): string => (file === '-' ? '<stdin>' : file);
 
-export async function openBytes(file: string): Promise<ByteSource> {
+async function openBytes(file: string): Promise<ByteSource> {
   const onDisk = file === '-' ? undefined : await bytesOnDisk(file);
   if (onDisk) return onDisk;
   return withProgress(`Reading ${nameOf(file)}`, (report) =>
@@ -76,10 +77,15 @@ export async function openBytes(file: string): Promise<ByteSource> {
   );
 }
 
-export const indexBytes = (file: string, bytes: ByteSource): Promise<FileDump> =>
-  withProgress(`Indexing ${nameOf(file)}`, (report) =>
+/** For a file of more bytes than this, memory matters more than speed. */
+const LARGE_FILE = 256 * 1024 * 1024;
+
+export function indexBytes(file: string, bytes: ByteSource): Promise<FileDump> {
+  if (bytes.size > LARGE_FILE) saveMemory();
+  return withProgress(`Indexing ${nameOf(file)}`, (report) =>
     dumpInFile(bytes, { onProgress: (done) => report(done / bytes.size) }),
   );
+}
 
 /** The result may be no dump at all, which its `whyNotIr` then says. */
 export async function openFile(file: string): Promise<FileDump> {

@@ -15,3 +15,8 @@ export function tuneEngine(): void {
   // Flags come and go between versions of V8, and later ones have a tier that compiles cheaply.
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString(FLAGS.join(' '));
 }
+
+/** V8 lets its heap grow to four times what is live. Collecting more often takes longer, and needs half the memory. */
+export function saveMemory(): void {
+  setFlagsFromString('--heap-growing-percent=30');
+}
