@@ -35,6 +35,7 @@ const results = await Promise.all([
       extension: 'client/src/extension.ts',
       server: 'server/src/lsp/main.ts',
       worker: 'server/src/lsp/worker.ts',
+      library: 'server/src/driver/index.ts',
     },
   }),
   build({ ...forBrowser, outdir: 'dist/pages', entryPoints: pages }),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder } from '../support/cli';
@@ -22,32 +22,38 @@ describe('the last commit, as a newcomer gets it', () => {
     assert.match(readFileSync(join(folder, 'opened'), 'utf8'), /^--extensionDevelopmentPath=.*clone .*clone\/examples/);
   });
 
-  it('packs from a git URL into a slir command that works elsewhere', () => {
+  describe('packed from a git URL', () => {
     const folder = scratchFolder();
-    run(folder, 'npm', ['pack', `git+${pathToFileURL(resolve('.'))}`]);
-    run(folder, 'npm', [
-      'install',
-      '--global',
-      '--prefix',
-      folder,
-      `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`,
-    ]);
-    assert.equal(
-      run(folder, join(folder, 'bin/slir'), [
-        'run',
-        resolve('examples/result.slir'),
-        '--function',
-        'halve',
-        '--arg',
-        '10',
-      ]),
-      'ok(5)\n',
-    );
-    assert.deepEqual(readdirSync(join(folder, 'lib/node_modules/slang-ir/dist')), [
-      'NOTICES.txt',
-      'server.js',
-      'slir.js',
-      'worker.js',
-    ]);
+    const install = (...flags) =>
+      run(folder, 'npm', ['install', ...flags, `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`]);
+
+    before(() => run(folder, 'npm', ['pack', `git+${pathToFileURL(resolve('.'))}`]));
+
+    it('gives a slir command that works elsewhere', () => {
+      install('--global', '--prefix', folder);
+      const args = ['run', resolve('examples/result.slir'), '--function', 'halve', '--arg', '10'];
+      assert.equal(run(folder, join(folder, 'bin/slir'), args), 'ok(5)\n');
+      assert.deepEqual(readdirSync(join(folder, 'lib/node_modules/slang-ir/dist')), [
+        'NOTICES.txt',
+        'library.js',
+        'server.js',
+        'slir.js',
+        'types',
+        'worker.js',
+      ]);
+    });
+
+    it("gives a typed library, with which the docs' example prints what they say", () => {
+      writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+      install();
+      const page = readFileSync('docs/library.md', 'utf8');
+      const [program, output] = [...page.matchAll(/```\w*\n(.*?)```/gs)].map(([, code]) => code);
+      const misuse = `// @ts-expect-error\nvoid (() => lower(snapshot, { passes: ['lower-everything'] }));\n`;
+      writeFileSync(join(folder, 'main.ts'), program + misuse);
+      const types = ['--typeRoots', resolve('node_modules/@types'), '--types', 'node'];
+      run(folder, resolve('node_modules/.bin/tsc'), ['--strict', '--module', 'node20', ...types, 'main.ts']);
+      cpSync('examples', join(folder, 'examples'), { recursive: true });
+      assert.equal(run(folder, process.execPath, ['main.js']), output);
+    });
   });
 });
