@@ -41,7 +41,8 @@ export class LocalForms {
   private readonly flow: TypeFlow;
   private readonly layouts: Layouts;
   private readonly forms = new Map<Possibilities, LocalForm | Unknown | undefined>();
-  private readonly structs = new Map<Inst, Extent | Unknown>();
+  /** Of the types whose extent is the same wherever they are held. */
+  private readonly extents = new Map<Inst, Extent | Unknown>();
   private depth = 0;
 
   constructor(analyses: TargetAnalyses) {
@@ -99,11 +100,14 @@ export class LocalForms {
   /** Natural layout, but with each interface value in its local form. `held` is what those of a field may be. */
   private extentOf(written: Inst, held: Possibilities | undefined): Extent | Unknown {
     const type = bare(written);
+    const known = this.extents.get(type);
+    if (known) return known;
     if (!partsOf(type, this.layouts.evaluator).some((part) => isLoweredInterface(part.type))) {
       const layout = this.layouts.of(type);
-      return layout.kind === 'unknown' ? layout : { kind: 'local', size: layout.size, alignment: layout.alignment };
+      if (layout.kind === 'unknown') return layout;
+      return memo(this.extents, type, () => ({ kind: 'local', size: layout.size, alignment: layout.alignment }));
     }
-    if (type.op === Op.struct) return memo(this.structs, type, () => this.extentOfStruct(type));
+    if (type.op === Op.struct) return memo(this.extents, type, () => this.extentOfStruct(type));
     const value = is(type, Op.Optional) ? bare(operandsOf(type).value) : type;
     if (held && isLoweredInterface(value))
       return this.formOf(held) ?? unknown(`it holds a value of ${describe(value)} that nothing writes`);
@@ -117,7 +121,7 @@ export class LocalForms {
 
   private extentOfStruct(struct: Inst): Extent | Unknown {
     if (this.depth >= LIMITS.nesting) return TOO_DEEP;
-    this.structs.set(struct, unknown(`${describe(struct)} may hold itself`));
+    this.extents.set(struct, unknown(`${describe(struct)} may hold itself`));
     this.depth++;
     const members = fieldsOf(struct).map((field) => this.extentOf(operandsOf(field).type, this.flow.ofField(field)));
     this.depth--;

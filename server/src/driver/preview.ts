@@ -13,7 +13,7 @@ export const SWITCHES_ALREADY_CHOSEN =
   'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';
 
 const LOCAL_VALUES_DIFFER =
-  'Interface values have the form that Slang stores in buffers. slangc 2026.16 makes a local one a tagged union of only the types that reach it: hover one in the source to see its size.';
+  'Interface values have the form that Slang stores in buffers. slangc 2026.16 gives a local one a 4-byte tag in place of the header, and sizes it for only the types that reach it.';
 
 const MAX_LISTED = 10;
 const WIDTH = 76;

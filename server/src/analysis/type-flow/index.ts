@@ -86,14 +86,11 @@ export class TypeFlow implements Scope {
   }
 
   merge(value: Inst, more: Possibilities): void {
-    const { values, callers } = this.current;
-    const old = values.get(value) ?? this.sets.empty;
-    const merged = this.sets.union(old, more);
-    if (merged === old) return;
-    values.set(value, merged);
+    if (!this.widen(value, more)) return;
+    // Its users may have been visited already, and callers read `out` parameters back.
     this.pending.add(this.current);
-    // Callers read `out` parameters back.
-    if (value.form === 'param') for (const caller of callers) this.pending.add(caller);
+    if (value.form === 'param' && pointeeOf(value.type))
+      for (const caller of this.current.callers) this.pending.add(caller);
   }
 
   store(pointer: Inst, more: Possibilities): void {
@@ -141,10 +138,19 @@ export class TypeFlow implements Scope {
     if (is(callee, Op.lookupWitness)) {
       const { tables, doubt } = this.of(operandsOf(callee).table);
       callees = tables.flatMap((table) => entryFor<Inst>(table, operandsOf(callee).key) ?? []);
-      result = this.sets.of({ doubt });
+      result = this.sets.doubting(doubt);
       this.hasOpaqueCalls ||= doubt !== undefined;
     }
     return callees.reduce((all, func) => this.sets.union(all, this.callOne(func, args)), result);
+  }
+
+  /** Returns whether that added anything. */
+  private widen(value: Inst, more: Possibilities): boolean {
+    const { values } = this.current;
+    const old = values.get(value) ?? this.sets.empty;
+    const merged = this.sets.union(old, more);
+    if (merged !== old) values.set(value, merged);
+    return merged !== old;
   }
 
   private callOne(func: Inst, args: readonly Inst[]): Possibilities {
@@ -186,13 +192,13 @@ export class TypeFlow implements Scope {
     return { func, values: new Map(), callers: new Set(), result: this.sets.empty };
   }
 
-  /** Returns how many steps it took. */
+  /** A definition comes before its uses, so one pass settles all but variables and loops. Returns its steps. */
   private evaluate(context: Context): number {
     this.current = context;
     const body = context.func ? this.bodyOf(context.func) : [];
     for (const inst of body) {
       const possibilities = this.transfer(inst);
-      if (possibilities && this.carries(inst.type)) this.merge(inst, possibilities);
+      if (possibilities && this.carries(inst.type)) this.widen(inst, possibilities);
     }
     return 1 + body.length;
   }

@@ -20,11 +20,16 @@ export class PossibilitySets {
   private readonly interned = new Map<string, Possibilities>();
   private readonly unions = new Map<Possibilities, Map<Possibilities, Possibilities>>();
   readonly empty = this.of({});
+  readonly made = this.of({ isMade: true });
 
   of({ tables = [], mayBeNone = false, isMade = false, doubt }: Partial<Contents>): Possibilities {
     const sorted = [...new Set(tables)].sort((a, b) => a.id - b.id);
     const key = `${sorted.map(({ id }) => id).join()} ${mayBeNone} ${isMade} ${doubt}`;
     return memo(this.interned, key, () => ({ id: this.interned.size, tables: sorted, mayBeNone, isMade, doubt }));
+  }
+
+  doubting(doubt: string | undefined): Possibilities {
+    return doubt === undefined ? this.empty : this.of({ doubt });
   }
 
   union(a: Possibilities, b: Possibilities): Possibilities {

@@ -32,7 +32,7 @@ const nothing = (_: Inst, scope: Scope): Possibilities => scope.sets.empty;
 const fromMemory = (inst: Inst, scope: Scope): Possibilities => scope.stored(inst.type);
 
 function make(inst: WithOp<Inst, 'makeExistential' | 'makeExistentialWithRTTI'>, scope: Scope): Possibilities {
-  return scope.sets.union(scope.of(operandsOf(inst).table), scope.sets.of({ isMade: true }));
+  return scope.sets.union(scope.of(operandsOf(inst).table), scope.sets.made);
 }
 
 function branch(inst: WithOp<Inst, 'unconditionalBranch' | 'loop'>, scope: Scope): undefined {
@@ -53,14 +53,14 @@ function makeTuple(inst: Inst, scope: Scope): Possibilities {
 export const TRANSFERS = opTable<Inst, [Scope], Possibilities | undefined>({
   makeExistential: make,
   makeExistentialWithRTTI: make,
-  createExistentialObject: (inst, scope) => scope.sets.of({ ...scope.stored(inst.type), isMade: true }),
+  createExistentialObject: (inst, scope) => scope.sets.union(scope.stored(inst.type), scope.sets.made),
   extractExistentialWitnessTable: (inst, scope) => scope.of(operandsOf(inst).interfaceValue),
   extractExistentialValue: nothing,
   lookupWitness(inst, scope) {
     const { table, key } = operandsOf(inst);
     const { tables, doubt } = scope.of(table);
     const entries = tables.flatMap((each) => entryFor<Inst>(each, key) ?? []);
-    return scope.sets.union(unionOf(scope, entries), scope.sets.of({ doubt }));
+    return scope.sets.union(unionOf(scope, entries), scope.sets.doubting(doubt));
   },
 
   makeOptionalValue: anyOperand,
