@@ -86,6 +86,8 @@ describe('bisection', () => {
     assert.deepEqual([verdict, index, functions], ['invalid', 4, ['map']]);
     assert.equal(faults[0]?.instruction, 'let %y : Int = swizzle(%v, 2 : Int)');
     assert.equal(text.split('\n')[(faults[0]?.line ?? 0) - 1], faults[0]?.instruction);
+    const log = text.replace(/^(?=.)/gm, '12: ');
+    assert.deepEqual((await bisected(log)).faults, faults);
   });
 
   it('blames no pass for a fault that the first snapshot has, or for text that cannot be read', async () => {

@@ -2,6 +2,7 @@
 import { isError, type Diagnostic } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { Refusal } from '../../base/refusal';
+import { abbreviate } from '../../base/text';
 import { Stop } from '../../interpreter/datum';
 import { Op } from '../../ir/opcodes';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
@@ -16,6 +17,8 @@ import { linkageNamed, nameIn, takesInterfaceValues } from './followed-function'
 import type { Interface } from './inputs';
 import { slotsOf } from './seeding';
 
+const SHOWN_CHARACTERS = 300;
+
 export interface SnapshotRequest {
   readonly excerpt: Excerpt;
   readonly target: Target;
@@ -27,6 +30,7 @@ export interface SnapshotRequest {
 
 /** A diagnostic that no correct pass brings. */
 export interface Proof extends Diagnostic {
+  readonly instruction: string;
   /** It is a constant index that folding may have made from the shader's own computed one. */
   readonly mayBeFolded: boolean;
 }
@@ -54,16 +58,23 @@ function read({ excerpt, target, recorded }: SnapshotRequest): { program: Progra
   return { program: { module, target, recorded, bufferLayout: 'target' }, nameFaults: errors };
 }
 
+function lineAt({ text, offset }: Excerpt, position: number): string {
+  const start = text.lastIndexOf('\n', position - offset) + 1;
+  const [line = ''] = text.slice(start, start + 2 * SHOWN_CHARACTERS).split('\n', 1);
+  return abbreviate(line.trim().replace(/\s+/g, ' '), SHOWN_CHARACTERS);
+}
+
 export function examine(request: SnapshotRequest): Examination {
   const reading = read(request);
   if (typeof reading === 'string') return notRun(reading);
   const { program, nameFaults } = reading;
-  const proofs = [...nameFaults, ...verify(program.module)].filter(provesInvalid);
+  const proofs = [...nameFaults, ...verify(program.module)].filter(provesInvalid).slice(0, LIMITS.diagnostics);
   const indexing =
     proofs.length > 0 ? program.module.withOpcode(Op.getElement, Op.getElementPtr, Op.updateElement) : [];
   const starts = new Set(indexing.map(({ origin }) => origin?.start));
   const faults = proofs.map((proof) => ({
     ...proof,
+    instruction: lineAt(request.excerpt, proof.span.start),
     mayBeFolded: proof.code === 'index-range' && starts.has(proof.span.start),
   }));
   const name = nameIn(program.module, request.call.function, request.linkage);

@@ -1,6 +1,5 @@
 /** Judges a program's snapshots in turn. It keeps two runs and no IR, however many snapshots there are. */
 import { memo } from '../../base/collections';
-import type { Diagnostic } from '../../base/diagnostic';
 import { plural } from '../../base/text';
 import type { SnapshotSummary } from '../dump/outline';
 import { inexactWords } from '../run/execute';
@@ -18,7 +17,7 @@ export interface Run {
 export interface Finding {
   readonly status: 'changed' | 'invalid' | 'uncertain';
   readonly snapshot: SnapshotSummary;
-  readonly faults: readonly Diagnostic[];
+  readonly faults: readonly Proof[];
   readonly comparison: Comparison | undefined;
   readonly before: Run | undefined;
   readonly after: Returned | undefined;

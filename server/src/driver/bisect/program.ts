@@ -1,5 +1,4 @@
 /** The bisection of one linked program: which snapshots to read, in what order, and what to report. */
-import type { Diagnostic } from '../../base/diagnostic';
 import { Refusal } from '../../base/refusal';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
 import { passNameOf } from '../../syntax/snapshot-index';
@@ -8,7 +7,7 @@ import type { Dump } from '../dump/dump';
 import { chooseFor, type SnapshotSummary } from '../dump/outline';
 import { recordedIdsOf, withIdRecord } from '../recorded-ids';
 import { endingOf, type Ending } from './ending';
-import { describeInterface, examine, notRun, type Examination, type SnapshotRequest } from './examine';
+import { describeInterface, examine, notRun, type Examination, type Proof, type SnapshotRequest } from './examine';
 import { explain } from './explain';
 import { History, type Finding } from './history';
 import { chooseInputs, givenInputs, type GivenBuffer, type Interface } from './inputs';
@@ -168,9 +167,9 @@ export class ProgramBisection {
     };
   }
 
-  private async located({ span, code, message }: Diagnostic): Promise<Fault> {
-    const { line, before, after } = await this.dump.place(span.start);
-    return { code, message, line, instruction: (before + after).trim().replace(/\s+/g, ' ') };
+  private async located({ span, code, message, instruction }: Proof): Promise<Fault> {
+    const { line } = await this.dump.place(span.start);
+    return { code, message, line, instruction };
   }
 
   private async explanation({ snapshot, faults, before, after }: Finding): Promise<Explanation> {
