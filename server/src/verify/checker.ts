@@ -11,6 +11,8 @@ import { bare, fieldsOf } from '../ir/types';
 import { LiveCode } from './live-code';
 import { disagree, isVoid } from './type-agreement';
 
+export type Rule = (inst: Inst, checker: Checker) => void;
+
 /** At most one rule for each opcode. */
 export type Rules = OpTable<Inst, [Checker], void>;
 

@@ -8,8 +8,8 @@ import type { Checker } from './checker';
 
 /** False if operands are missing, so that no other rule can read them. */
 export function checkOperandCount(inst: Inst, opcode: OpcodeInfo, checker: Checker): boolean {
-  if (inst.form !== 'plain') return true;
   const given = inst.operands.length;
+  if (given === opcode.least || inst.form !== 'plain') return true;
   const isStrict = hasFlag(inst.op, Flag.Strict);
   const hasHalfACase = (inst.op === Op.switch || inst.op === Op.targetSwitch) && (given - opcode.least) % 2 !== 0;
   const hasTooFew = given < opcode.least || hasHalfACase;

@@ -84,7 +84,3 @@ function checkArithmetic(inst: Inst, checker: Checker): void {
 function checkBitwise(inst: Inst, checker: Checker): void {
   if (!inst.operands.some((operand) => differInWidth(inst, operand))) checkArithmetic(inst, checker);
 }
-
-/** A throwing function's type ends in an attribute, which is no parameter. */
-export const parameterTypes = (funcType: Inst): Inst[] =>
-  match(funcType, Op.Func)?.parameters.filter(({ op }) => op !== Op.FuncThrowType) ?? [];

@@ -9,7 +9,7 @@ import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { Flag, hasFlag, infoOf, Op, OPCODES } from '../ir/opcodes';
 import { CALL_RULES } from './calls';
-import { Checker } from './checker';
+import { Checker, type Rule } from './checker';
 import { CONSTRUCTOR_RULES } from './constructors';
 import { checkCycles } from './cycles';
 import { INDEX_RULES } from './indices';
@@ -22,6 +22,11 @@ import { WIDTH_RULES } from './widths';
 const RULES = [TYPE_RULES, CALL_RULES, CONSTRUCTOR_RULES, INDEX_RULES, WIDTH_RULES, OPERAND_KIND_RULES];
 
 const RULES_BY_OPCODE = OPCODES.map(({ op }) => RULES.flatMap((rules) => rules.get(op) ?? []));
+
+function applyRules(inst: Inst, checker: Checker): void {
+  const rules = RULES_BY_OPCODE[inst.op] as Rule[];
+  for (let at = 0; at < rules.length; at++) (rules[at] as Rule)(inst, checker);
+}
 
 export function verify(module: Module, analyses = new Analyses(module)): Diagnostic[] {
   const checker = new Checker(module);
@@ -38,7 +43,7 @@ export function verify(module: Module, analyses = new Analyses(module)): Diagnos
     if (opcode?.kind === 'terminator') checkJump(inst, opcode, checker);
     uses.check(inst, opcode, dominators);
     // A generic's body keeps its types while the passes lower those around it, so only its instances are checked.
-    if (opcode && !isInGeneric) for (const rule of RULES_BY_OPCODE[op] ?? []) rule(inst, checker);
+    if (opcode && !isInGeneric) applyRules(inst, checker);
     if (inst.form === 'container' && hasFlag(op, Flag.HoldsCode)) checkBlocks(inst, checker);
     const within = op === Op.func ? dominatorsOf(inst) : dominators;
     for (let at = 0; at < children.length; at++) visit(children[at] as Inst, isInGeneric || op === Op.generic, within);
