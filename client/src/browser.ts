@@ -1,6 +1,11 @@
 /** The extension's entry in a browser. The server is a web worker, which starts workers of its own. */
 import { Uri, workspace, type ExtensionContext } from 'vscode';
-import { LanguageClient } from 'vscode-languageclient/browser';
+import {
+  BrowserMessageReader,
+  BrowserMessageWriter,
+  LanguageClient,
+  type MessageTransports,
+} from 'vscode-languageclient/browser';
 import { clientOptions, start } from './activate';
 import type { Parts } from './parts';
 
@@ -18,11 +23,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
     const bytes = await workspace.fs.readFile(Uri.joinPath(context.extensionUri, 'dist/web', script));
     return URL.createObjectURL(new Blob([new TextDecoder().decode(bytes)], { type: 'text/javascript' }));
   }
-  async function startServer(): Promise<Worker> {
+  async function startServer(): Promise<MessageTransports> {
     const [serverUrl, workerUrl] = await Promise.all([urlOf('server.js'), urlOf('worker.js')]);
     const server = new Worker(serverUrl);
     server.postMessage(workerUrl);
-    return server;
+    return { reader: new BrowserMessageReader(server), writer: new BrowserMessageWriter(server) };
   }
   client = new LanguageClient('slir', 'Slang IR', startServer, clientOptions(context));
   await start(client, context, explainNoCompiler);

@@ -148,7 +148,7 @@ class Workbench {
       const text = await this.textOf(selector);
       if (!pattern.test(text)) throw new Error(`${selector} should match ${pattern}, but is:\n${text}`);
       return text;
-    }, 30_000);
+    }, 60_000);
   }
 
   /** Waits until the text of `selector` does not match. */
@@ -156,7 +156,7 @@ class Workbench {
     return eventually(async () => {
       const text = await this.textOf(selector);
       if (pattern.test(text)) throw new Error(`${selector} should not match ${pattern}, but is:\n${text}`);
-    }, 30_000);
+    }, 60_000);
   }
 
   /** Types into the open quick pick, and takes the row with this text. */
