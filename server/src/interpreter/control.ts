@@ -12,46 +12,57 @@ export interface Jump {
   readonly args?: readonly Value[];
 }
 
-type Terminators = Handlers<Value, [step: Step], Jump>;
+/** A terminator whose operands have been read. */
+type Exit = (step: Step) => Jump;
+
+type Terminators = Handlers<Value, [], Exit>;
 
 const jump: Terminators['unconditionalBranch'] & Terminators['loop'] = (inst) => {
   const { target, arguments: args } = operandsOf(inst);
-  return { block: target, args };
+  const only = { block: target, args };
+  return () => only;
 };
 
-const branch: Terminators['ifElse'] & Terminators['conditionalBranch'] = (inst, step) => {
-  const operands = operandsOf(inst);
-  return { block: step.decide(step.valueOf(operands.condition)) ? operands.then : operands.else };
+const branch: Terminators['ifElse'] & Terminators['conditionalBranch'] = (inst) => {
+  const { condition, then, else: otherwise } = operandsOf(inst);
+  return (step) => ({ block: step.decide(step.valueOf(condition)) ? then : otherwise });
 };
 
-const neverReached = (inst: Value): Jump => stop(`control came to ${opcodeName(inst.op)}`);
+const stopsWith =
+  (reason: string): Exit =>
+  () =>
+    stop(reason);
 
-const TERMINATORS = opTable<Value, [step: Step], Jump>({
+const TERMINATORS = opTable<Value, [], Exit>({
   unconditionalBranch: jump,
   loop: jump,
   ifElse: branch,
   conditionalBranch: branch,
-  switch(inst, step) {
+  switch(inst) {
     const { value, case: labels, target: blocks, default: otherwise } = operandsOf(inst);
-    const scalar = expect(step.valueOf(value), 'scalar');
-    step.types.spend(labels.length >> 3);
-    const index = labels.findIndex((label) => step.decide(equal(scalar, expect(step.valueOf(label), 'scalar'))));
-    return { block: index < 0 ? otherwise : blocks[index] };
+    return (step) => {
+      const scalar = expect(step.valueOf(value), 'scalar');
+      step.types.spend(labels.length >> 3);
+      const index = labels.findIndex((label) => step.decide(equal(scalar, expect(step.valueOf(label), 'scalar'))));
+      return { block: index < 0 ? otherwise : blocks[index] };
+    };
   },
-  targetSwitch(inst, { target, types }) {
-    const cases = casesOf(inst, target.release);
-    types.spend(50 * cases.length);
-    const winner = cases[judgeCases(cases, target).findIndex(({ kind }) => kind === 'wins')];
-    return { block: winner?.block ?? stop(`the target switch has no case for ${targetLabel(target)}`) };
+  targetSwitch(inst) {
+    return ({ target, types }) => {
+      const cases = casesOf(inst, target.release);
+      types.spend(50 * cases.length);
+      const winner = cases[judgeCases(cases, target).findIndex(({ kind }) => kind === 'wins')];
+      return { block: winner?.block ?? stop(`the target switch has no case for ${targetLabel(target)}`) };
+    };
   },
-  unreachable: neverReached,
-  missingReturn: neverReached,
+  unreachable: () => stopsWith('control came to unreachable'),
+  missingReturn: () => stopsWith('control came to missingReturn'),
 });
 
-export function jumpFrom(terminator: Value, step: Step): Jump {
+export function exitFor(terminator: Value): Exit {
   const handler = TERMINATORS.get(terminator.op);
-  if (handler) return handler(terminator, step);
+  if (handler) return handler(terminator);
   const kind = infoOf(terminator.op)?.kind ?? 'terminator';
-  if (kind !== 'terminator') return stop('the block ends without a terminator');
-  return stop(`the interpreter does not know ${opcodeName(terminator.op)}`);
+  if (kind !== 'terminator') return stopsWith('the block ends without a terminator');
+  return stopsWith(`the interpreter does not know ${opcodeName(terminator.op)}`);
 }

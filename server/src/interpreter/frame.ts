@@ -41,6 +41,9 @@ export interface Mode {
 
 const PLAIN: Mode = { hasTangents: false, isRepeated: false };
 
+/** Runs one instruction. A call gives the callee's frame, and a return gives the result. */
+export type Action = (frame: Frame) => Frame | Datum | undefined;
+
 export class Frame implements Step {
   readonly target: Target;
   readonly types: Types;
@@ -51,6 +54,8 @@ export class Frame implements Step {
   /** The block that is running, and the index in it of the instruction at hand. */
   block: Value | undefined;
   position = 0;
+  /** One for each instruction of the block. */
+  actions: readonly Action[] = [];
   mode: Mode;
   trace: FunctionTrace | undefined;
   /** A digest of what this call, or one that it made, wrote outside its own variables. */
@@ -79,9 +84,8 @@ export class Frame implements Step {
 
   valueOf(operand: Value | undefined): Datum {
     if (!operand) return stop(`${opcodeName((this.block?.children[this.position] ?? this.code).op)} lacks an operand`);
-    const local = this.localValue(operand);
-    if (local) return local;
-    if (operand.form !== 'inline' || operand.literal !== undefined) return this.machine.globalValue(operand);
+    if (operand.literal !== undefined) return this.machine.globalValue(operand);
+    if (operand.form !== 'inline') return this.localValue(operand) ?? this.machine.globalValue(operand);
     const resolved = this.typeOf(operand);
     const isType = resolved.form === 'inline' && resolved.literal === undefined;
     return isType ? { kind: 'static', value: resolved } : this.valueOf(resolved);

@@ -8,7 +8,7 @@ import { numberOf, type Value } from '../ir/value';
 import { absent, NULL_POINTER, pointerTo, stop, Stop, VOID, type Datum } from './datum';
 import { asPrinted } from './floats';
 import { Frame, isLocal, type Environment } from './frame';
-import { execute } from './operations';
+import { operationFor } from './operations';
 import { Variable } from './places';
 import { BOOL, parseScalar } from './scalars';
 import type { Invocation } from './system-values';
@@ -110,7 +110,7 @@ export class Globals {
       const called = this.machine.callFrom(this.scope, value);
       return called instanceof Frame ? this.machine.complete(called) : called;
     }
-    return this.scope.conform(execute(value, this.scope), value);
+    return this.scope.conform(operationFor(value)(value, this.scope) ?? VOID, value);
   }
 
   private constant(value: Value, text: string): Datum {

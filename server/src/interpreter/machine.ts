@@ -2,7 +2,6 @@
  * Runs IR at any stage of lowering, ours or slangc's. High-level operations have their own meaning here, and
  * no pass is ever called, so a run can judge the passes. It ends with a value or a `Stop`, and never guesses.
  */
-import { memo } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import { plural } from '../base/text';
 import { describe, displayName } from '../ir/describe';
@@ -11,14 +10,14 @@ import { paramsOf, type Value } from '../ir/value';
 import type { Target } from '../target/target';
 import { Branches } from './branches';
 import { Codec } from './codec';
-import { jumpFrom } from './control';
-import { stop, Stop, type Datum } from './datum';
+import { exitFor } from './control';
+import { stop, Stop, VOID, type Datum } from './datum';
 import { Differentiation, staticOf } from './differentiation';
-import { Frame, type Environment, type Mode } from './frame';
+import { Frame, type Action, type Environment, type Mode } from './frame';
 import { Globals, isGroupShared, type HostValues, type Thread } from './globals';
 import { runDeclared, runGenericAsm, runSpirvAsm } from './library';
 import { libraryCall, type LibraryCall } from './library-call';
-import { execute, executeLazily } from './operations';
+import { lazyOperationFor, operationFor } from './operations';
 import { runBuiltinMethod } from './operations/builtin-methods';
 import { regroupPacks } from './operations/packs';
 import { RunEvaluator } from './run-evaluator';
@@ -43,6 +42,15 @@ export interface RunningThread extends Thread {
   readonly stack: Frame[];
 }
 
+interface PreparedBlock {
+  readonly params: readonly Value[];
+  readonly actions: readonly Action[];
+  /** In steps. */
+  readonly cost: number;
+}
+
+const NO_ARGUMENTS: readonly Datum[] = [];
+
 export class Machine implements Environment {
   readonly evaluator: RunEvaluator;
   readonly target: Target;
@@ -55,7 +63,7 @@ export class Machine implements Environment {
   private readonly globalValues: Globals;
   private readonly differentiation: Differentiation;
   private readonly trace: Trace | undefined;
-  private readonly parameters = new Map<Value, Value[]>();
+  private readonly blocks = new Map<Value, PreparedBlock>();
   private thread: Thread = { invocation: undefined, globals: new Map() };
   private isAtBarrier = false;
   private depth = 0;
@@ -148,50 +156,74 @@ export class Machine implements Environment {
     }
   }
 
-  /** Runs one instruction. A call gives the callee's frame, and a return gives the result. */
+  /** Runs a frame up to a call, which gives the callee's frame, a return, which gives the result, or a barrier. */
   private advance(frame: Frame): Frame | Datum | undefined {
-    const { code, block } = frame;
-    if (!block) {
-      const [entry] = code.children;
+    if (!frame.block) {
+      const [entry] = frame.code.children;
       if (!entry) {
         const call = this.libraryCall(frame);
         return runBuiltinMethod(call) ?? runDeclared(call);
       }
       this.enter(frame, entry, frame.args);
-      return undefined;
     }
-    const inst = block.children[frame.position] ?? stop('the block ends without a terminator');
-    this.types.spend(1 + (inst.operands.length >> 4));
-    if (frame.position === block.children.length - 1) return this.terminate(inst, frame);
-    const outcome = is(inst, Op.call) ? this.callFrom(frame, inst) : this.compute(inst, frame);
-    if (outcome instanceof Frame) return outcome;
-    frame.define(inst, outcome);
-    frame.position++;
-    return undefined;
-  }
-
-  private compute(inst: Value, frame: Frame): Datum {
-    if (is(inst, Op.SPIRVAsm)) return runSpirvAsm(inst, this.libraryCall(frame, inst.type));
-    if (is(inst, Op.var) && isGroupShared(inst)) return this.globalValues.sharedVariable(inst);
-    return this.stopsAtUndefined ? execute(inst, frame) : executeLazily(inst, frame);
-  }
-
-  private terminate(inst: Value, frame: Frame): Datum | undefined {
-    if (is(inst, Op.return_val, Op.yield)) return frame.valueOf(operandsOf(inst).value);
-    if (is(inst, Op.GenericAsm)) return runGenericAsm(inst, this.libraryCall(frame));
-    const { block = stop(`${opcodeName(inst.op)} has no block to go to`), args = [] } = jumpFrom(inst, frame);
-    this.enter(frame, block, frame.valuesOf(args));
-    return undefined;
+    let outcome: Frame | Datum | undefined;
+    while (!outcome && !this.isAtBarrier)
+      outcome = (frame.actions[frame.position] ?? stop('the block ends without a terminator'))(frame);
+    return outcome;
   }
 
   private enter(frame: Frame, block: Value, args: readonly Datum[]): void {
-    if (block.form !== 'block') stop(`${describe(block)} is not a block`);
-    const params = memo(this.parameters, block, () => paramsOf(block));
+    const { params, actions, cost } = this.blocks.get(block) ?? this.prepare(block);
     if (params.length !== args.length)
       stop(`${plural(params.length, 'parameter')} got ${plural(args.length, 'argument')}`);
-    params.forEach((param, index) => frame.define(param, args[index] as Datum));
+    this.types.spend(cost);
+    for (let at = 0; at < params.length; at++) frame.define(params[at] as Value, args[at] as Datum);
     frame.block = block;
+    frame.actions = actions;
     frame.position = params.length;
+  }
+
+  /** Decides once what each instruction of a block does. */
+  private prepare(block: Value): PreparedBlock {
+    if (block.form !== 'block') stop(`${describe(block)} is not a block`);
+    const { children } = block;
+    const params = paramsOf(block);
+    const actions = children.map((inst, at) =>
+      at === children.length - 1 ? this.exitAction(inst) : this.action(inst),
+    );
+    const cost = children.slice(params.length).reduce((sum, { operands }) => sum + 1 + (operands.length >> 4), 0);
+    const prepared = { params, actions, cost };
+    this.blocks.set(block, prepared);
+    return prepared;
+  }
+
+  private action(inst: Value): Action {
+    const compute = this.computationOf(inst);
+    return (frame) => {
+      const outcome = compute(inst, frame) ?? VOID;
+      if (outcome instanceof Frame) return outcome;
+      frame.define(inst, outcome);
+      frame.position++;
+      return undefined;
+    };
+  }
+
+  private computationOf(inst: Value): (inst: Value, frame: Frame) => Frame | Datum | void {
+    if (is(inst, Op.call)) return (_, frame) => this.callFrom(frame, inst);
+    if (is(inst, Op.SPIRVAsm)) return (_, frame) => runSpirvAsm(inst, this.libraryCall(frame, inst.type));
+    if (is(inst, Op.var) && isGroupShared(inst)) return () => this.globalValues.sharedVariable(inst);
+    return this.stopsAtUndefined ? operationFor(inst) : lazyOperationFor(inst);
+  }
+
+  private exitAction(inst: Value): Action {
+    if (is(inst, Op.return_val, Op.yield)) return (frame) => frame.valueOf(operandsOf(inst).value);
+    if (is(inst, Op.GenericAsm)) return (frame) => runGenericAsm(inst, this.libraryCall(frame));
+    const exit = exitFor(inst);
+    return (frame) => {
+      const { block = stop(`${opcodeName(inst.op)} has no block to go to`), args } = exit(frame);
+      this.enter(frame, block, args?.length ? frame.valuesOf(args) : NO_ARGUMENTS);
+      return undefined;
+    };
   }
 
   /** The callee's frame or, for a call that is part of a derivative, its result. */

@@ -34,7 +34,9 @@ export const fromBoolean = (holds: boolean): Scalar => (holds ? TRUE : FALSE);
 
 export function toInteger({ type, bits }: Scalar): bigint {
   if (type.kind === 'float' || type.kind === 'storage') stop(`expected an integer, but got a ${type.name}`);
-  return type.kind === 'signed' ? BigInt.asIntN(type.size * 8, bits) : bits;
+  // Most integers are small, and converting one would allocate.
+  const isSmall = type.size >= 4 && bits < 0x80000000n;
+  return type.kind === 'signed' && !isSmall ? BigInt.asIntN(type.size * 8, bits) : bits;
 }
 
 export function toFloat({ type, bits }: Scalar): number {

@@ -1,6 +1,6 @@
 /** Arithmetic, comparisons, bit fields and numeric casts, element by element. */
 import { operandsOf } from '../../ir/opcodes';
-import type { ScalarType } from '../../ir/types';
+import { SCALAR_TYPES, type ScalarType } from '../../ir/types';
 import { stop, type Datum, type Scalar } from '../datum';
 import { elementwise, type ScalarOperation } from '../elementwise';
 import {
@@ -36,13 +36,17 @@ function lifted(operation: ScalarOperation, check?: (type: ScalarType, a: Scalar
     check?.(type, a, b);
     return operation(type, a, b, c, d);
   };
-  return (inst, step) =>
-    elementwise(
-      step,
-      step.typeOf(inst.type),
-      step.valuesOf(inst.operands),
-      step.stopsAtUndefined ? checked : operation,
-    );
+  return ({ type, operands }, step) => {
+    const apply = step.stopsAtUndefined ? checked : operation;
+    // Most of what a long run does is on two scalars.
+    const scalar = type && operands.length === 2 ? SCALAR_TYPES.get(type.op) : undefined;
+    if (scalar) {
+      const a = step.valueOf(operands[0]);
+      const b = step.valueOf(operands[1]);
+      if (a.kind === 'scalar' && b.kind === 'scalar') return apply(scalar, a, b, a, a);
+    }
+    return elementwise(step, step.typeOf(type), step.valuesOf(operands), apply);
+  };
 }
 
 function checkDivisor(type: ScalarType, _: Scalar, divisor: Scalar): void {

@@ -2,7 +2,7 @@
 import { Flag, hasFlag, is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { absent, stop, Stop, VOID, type Datum } from '../datum';
-import type { Step } from '../operation';
+import type { Operation, Step } from '../operation';
 import { AGGREGATES } from './aggregates';
 import { ARITHMETIC } from './arithmetic';
 import { ATOMICS } from './atomics';
@@ -80,23 +80,27 @@ export const isComputed = (inst: Value): boolean =>
 
 const isPureValue = ({ op }: Value): boolean => hasFlag(op, Flag.Pure) && !hasFlag(op, Flag.HoldsCode);
 
-/** slangc leaves dead instructions that make no sense. So one with no effect stops a run only if its value is used. */
-export function executeLazily(inst: Value, step: Step): Datum {
-  try {
-    return execute(inst, step);
-  } catch (error) {
-    if (error instanceof Stop && isPureValue(inst)) return absent(error.message);
-    throw error;
-  }
-}
-
-export function execute(inst: Value, step: Step): Datum {
+/** What an instruction does. It is looked up once, however often the instruction runs. */
+export function operationFor(inst: Value): Operation {
   const { op } = inst;
   const operation = OPERATIONS.get(op);
   // slangc turns empty types into `Void`, and leaves the instructions that made their values.
-  if (operation && is(inst.type, Op.Void) && isPureValue(inst)) return VOID;
-  if (operation) return operation(inst, step) ?? VOID;
-  if (MARKERS.has(op) || hasFlag(op, Flag.Debug)) return VOID;
-  if (DECLARATIONS.has(op) || hasFlag(op, Flag.Derivative)) return { kind: 'static', value: inst };
-  return stop(`the interpreter does not know ${opcodeName(op)}`);
+  if (operation) return is(inst.type, Op.Void) && isPureValue(inst) ? () => VOID : operation;
+  if (MARKERS.has(op) || hasFlag(op, Flag.Debug)) return () => VOID;
+  if (DECLARATIONS.has(op) || hasFlag(op, Flag.Derivative)) return () => ({ kind: 'static', value: inst });
+  return () => stop(`the interpreter does not know ${opcodeName(op)}`);
+}
+
+/** slangc leaves dead instructions that make no sense. So one with no effect stops a run only if its value is used. */
+export function lazyOperationFor(inst: Value): Operation {
+  const operation = operationFor(inst);
+  if (!isPureValue(inst)) return operation;
+  return (_, step) => {
+    try {
+      return operation(inst, step);
+    } catch (error) {
+      if (error instanceof Stop) return absent(error.message);
+      throw error;
+    }
+  };
 }
