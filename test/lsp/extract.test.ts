@@ -1,0 +1,31 @@
+import assert from 'node:assert/strict';
+import { startServer } from '../support/server';
+
+const URI = 'file:///a.slir';
+const TEXT = `// slir: target=spirv
+func %helper : Func(Int) { block %b: return_val(1 : Int) }
+func %other : Func(Void);
+func %user : Func(Int) { block %b: let %x : Int = call %helper() return_val(%x) }
+struct %S : Type;
+`;
+
+describe('slir/extract', () => {
+  let editor;
+  beforeEach(async () => {
+    ({ editor } = await startServer());
+    editor.open(URI, TEXT);
+  });
+  afterEach(() => editor.stop());
+
+  const extractAt = (line, character) => editor.ask('slir/extract', { uri: URI, position: { line, character } });
+  const functionsIn = ({ text }) => text.match(/(?<=^func )%\w+/gm);
+
+  it('takes the function around the cursor, or the one that it names, for the target of the file', async () => {
+    const around = await extractAt(3, 36);
+    assert.deepEqual([around.label, functionsIn(around)], ['user', ['%helper', '%user']]);
+    assert.match(around.text, /^\/\/ slir: target=spirv/);
+    assert.deepEqual(functionsIn(await extractAt(3, 58)), ['%helper']);
+  });
+
+  it('says where to put the cursor', () => assert.rejects(extractAt(4, 9), /Put the cursor in a function/));
+});
