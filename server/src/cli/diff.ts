@@ -7,8 +7,9 @@ import { markChanges, withCarets, type MarkedLine } from '../diff/marks';
 import { alignTexts, differInDebugInfo } from '../driver/diff/changes';
 import { compareDumps, summarize, type Pass } from '../driver/diff/compare-dumps';
 import type { Dump } from '../driver/dump/dump';
+import { chooseFor } from '../driver/dump/outline';
 import { findSnapshot, pickSnapshot, titleOf } from '../syntax/snapshot-index';
-import { nameOf, openDump } from './input';
+import { announceTarget, nameOf, openDump } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
 import { withProgress } from './progress';
 
@@ -23,7 +24,7 @@ export function addDiff(program: Command): void {
     .command('diff')
     .summary('show what changed between two snapshots, or where two dumps part')
     .description(
-      'With FILE A B, show what changed between two snapshots of one dump. With two files, name the first pass\n' +
+      'With FILE A B, show what changed between two snapshots of one dump. With two files, name the first pass ' +
         'after which they differ, and show how. Renumbering and the order of globals are no change.',
     )
     .usage('[options] FILE A B\n       slir diff [options] A.slir B.slir')
@@ -45,6 +46,7 @@ async function diffSnapshots(file: string, a: string, b: string, flags: Flags): 
   const dump = await openDump(file);
   const before = await dump.excerpt(pickSnapshot(dump.snapshots, a).index);
   const after = await dump.excerpt(pickSnapshot(dump.snapshots, b).index);
+  announceTarget(chooseFor(dump, {}, after.index));
   const selector = selectorOf(flags);
   const sections = alignTexts(before.text, after.text, selector, flags);
   if (selector && sections.length === 0) {
@@ -69,6 +71,8 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
   if (selector && !comparison.isSelected) throw new Refusal(`Neither dump has a function or type '${selector.name}'.`);
 
   const { first, compared, onlyInA, onlyInB } = comparison;
+  announceTarget(chooseFor(a, {}, first?.a.index), nameOf(fileA));
+  announceTarget(chooseFor(b, {}, first?.b.index), nameOf(fileB));
   let lines: string[] = [];
   if (first) {
     const before = await a.excerpt(first.a.index);

@@ -134,7 +134,3 @@ export function sizeOfChange(sections: readonly Section[]): ChangeSize {
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   return { added: count('+'), removed: count('-') };
 }
-
-/** One side, as a document. */
-export const sideOf = (sections: readonly Section[], side: Side): string =>
-  sections.flatMap(({ [side]: lines }) => (lines.length > 1 ? [...lines, ''] : lines)).join('\n') + '\n';

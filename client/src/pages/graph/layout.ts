@@ -47,18 +47,13 @@ const LONG_EDGE_ROWS = 300;
 
 /**
  * The edges to draw as lines. dagre makes a node for every row that an edge crosses,
- * so many long edges, as to one exit, cost quadratic time and cannot be followed by eye. The longest are left out.
+ * so many long edges, as to one exit, cost quadratic time and cannot be followed by eye. Those are left out.
  */
 export function edgesToRoute(edges: readonly GraphEdge[]): Set<GraphEdge> {
   const rowOf = rowsOf(edges);
   const lengthOf = (edge: GraphEdge): number => rowOf(lower(edge)) - rowOf(upper(edge));
-  const lengths = edges
-    .map(lengthOf)
-    .filter((rows) => rows > SHORT)
-    .sort((a, b) => a - b);
-  let total = 0;
-  const tooLong = lengths.find((rows) => (total += rows) > LONG_EDGE_ROWS) ?? Infinity;
-  return new Set(edges.filter((edge) => lengthOf(edge) < tooLong));
+  const total = edges.map(lengthOf).reduce((sum, rows) => (rows > SHORT ? sum + rows : sum), 0);
+  return new Set(total <= LONG_EDGE_ROWS ? edges : edges.filter((edge) => lengthOf(edge) <= SHORT));
 }
 
 export function layOut(

@@ -11,8 +11,6 @@ import {
 import type { Selector } from '../../diff/identity';
 import { readForDiff, type DiffOptions } from '../../diff/read';
 import type { Listing } from '../../ir/text/printer';
-import { isUnlinked, type SnapshotRange } from '../../syntax/snapshot-index';
-import type { Excerpt } from '../excerpt';
 
 /** The texts of two snapshots. */
 export type Sides = Readonly<Record<Side, string>>;
@@ -49,50 +47,4 @@ export function differInDebugInfo({ before, after, selector }: DiffRequest): boo
   return unifiedDiff(alignTexts(before, after, selector, { debugInfo: true })).length > 0;
 }
 
-export interface Change extends ChangeSize {
-  readonly wasPresent: boolean;
-  readonly isPresent: boolean;
-}
-
-export function measureChange(before: string, after: string, selector?: Selector): Change {
-  const sections = alignTexts(before, after, selector);
-  const has = (side: 'before' | 'after'): boolean => sections.some((section) => section[side].length > 0);
-  return { ...sizeOfChange(sections), wasPresent: has('before'), isPresent: has('after') };
-}
-
-export interface Milestone extends ChangeSize {
-  readonly event: 'appears' | 'changes' | 'vanishes';
-  readonly index: number;
-  readonly label: string | undefined;
-  /** The snapshot to compare with. 0 is none. */
-  readonly previous: number;
-}
-
-export interface History {
-  readonly snapshots: readonly (Pick<SnapshotRange, 'index' | 'label'> & { readonly changed: boolean })[];
-  excerpt(index: number): Promise<Excerpt>;
-}
-
-/** Holds two snapshots at a time. `measure` lets the caller choose where the work is done. */
-export async function follow(
-  history: History,
-  measure: (before: string, after: string) => Change | Promise<Change>,
-): Promise<Milestone[]> {
-  const milestones: Milestone[] = [];
-  let previous = 0;
-  let previousText = '';
-  for (const { index, label, changed } of history.snapshots) {
-    if (!changed) {
-      if (previous === index - 1 && previous > 0) previous = index;
-      continue;
-    }
-    const { text } = await history.excerpt(index);
-    const { wasPresent, isPresent, added, removed } = await measure(previousText, text);
-    // Each unlinked snapshot is another module, so what it lacks has not gone.
-    if (!isPresent && isUnlinked({ label })) continue;
-    const event = !wasPresent ? 'appears' : isPresent ? 'changes' : 'vanishes';
-    if (added + removed > 0) milestones.push({ event, index, label, previous, added, removed });
-    [previous, previousText] = isPresent ? [index, text] : [0, ''];
-  }
-  return milestones;
-}
+export const measureChange = (before: string, after: string): ChangeSize => sizeOfChange(alignTexts(before, after));

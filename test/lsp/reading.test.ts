@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { scratchFolder } from '../support/cli';
+import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
+import { snapshot } from '../support/dumps';
+import { earlyExits } from '../support/graphs';
+import { startServer } from '../support/server';
+
+describe('reading a dump through the server', () => {
+  let editor, folder;
+  const texts = new Map();
+
+  beforeEach(async () => {
+    ({ editor } = await startServer());
+    folder = scratchFolder();
+  });
+  afterEach(() => editor.stop());
+
+  function write(name, text) {
+    writeFileSync(join(folder, name), text);
+    return pathToFileURL(join(folder, name)).href;
+  }
+  const contentOf = async (uri) => (await editor.ask('workspace/textDocumentContent', { uri })).text;
+  async function open(uri, text = undefined) {
+    texts.set(uri, text ?? (await contentOf(uri)));
+    await editor.open(uri, texts.get(uri));
+    return uri;
+  }
+  const openDump = (text) => open(write('a.slir', text), text);
+  function at(uri, word) {
+    const lines = texts.get(uri).split('\n');
+    const line = lines.findIndex((text) => text.includes(word));
+    return { uri, position: { line, character: lines[line].indexOf(word) } };
+  }
+  const lineOf = (uri, { start }) => texts.get(uri).split('\n')[start.line].trim();
+
+  it("names the shader's line in a hover and in a diagnostic", async () => {
+    const uri = await openDump(clampProgram().replace('(%5, 255 : UInt)', '(%5)'));
+    const [{ message }] = await editor.diagnosed(uri, 'branch-arguments');
+    assert.match(message, /\(clamp\.slang:6\)$/);
+    const { line, character } = at(uri, 'cmpGT').position;
+    assert.match((await editor.at('hover', uri, line, character)).contents.value, /clamp\.slang:5: `?if \(x > 255\)/);
+  });
+
+  it('goes to the shader while it is unchanged, and else to the embedded text', async () => {
+    const uri = await openDump(clampStream(255));
+    const file = write('clamp.slang', SHADER.replaceAll('\n', '\r\n'));
+    const unchanged = await editor.ask('slir/shaderSource', at(uri, 'cmpGT'));
+    assert.deepEqual([unchanged.file, unchanged.range.start], [file, { line: 4, character: 4 }]);
+    write('clamp.slang', `// Edited.\n${SHADER}`);
+    const changed = await editor.ask('slir/shaderSource', at(uri, 'cmpGT'));
+    assert.equal(changed.file, undefined);
+    assert.equal(await contentOf(changed.embedded), SHADER);
+  });
+
+  it('says so if the dump embeds no text to compare the shader with', async () => {
+    const uri = await openDump(clampProgram(255, ''));
+    await assert.rejects(editor.ask('slir/shaderSource', at(uri, 'cmpGT')), /clamp\.slang was not found/);
+    write('clamp.slang', SHADER);
+    assert.match((await editor.ask('slir/shaderSource', at(uri, 'cmpGT'))).caveat, /may have changed/);
+  });
+
+  it('goes from either side of a diff to the shader and back, and to its graph', async () => {
+    const uri = write('a.slir', clampStream(256));
+    const diff = await editor.ask('slir/diff', { uri, before: 2, after: 3 });
+    for (const side of [diff.before, diff.after]) {
+      await open(side);
+      assert.doesNotMatch(texts.get(side), /Debug/);
+      const place = at(side, 'unconditionalBranch(%5, 25');
+      assert.equal((await editor.ask('slir/shaderSource', place)).range.start.line, 5);
+      const shader = { path: '/clamp.slang', text: SHADER, line: 6 };
+      const ranges = await editor.ask('slir/instructionsOfLine', { ...place, shader });
+      assert.deepEqual(
+        ranges.map((range) => lineOf(side, range)),
+        ['return_val(%6)'],
+      );
+      const { blocks } = await editor.ask('slir/graph', place);
+      assert.deepEqual(
+        blocks.filter(({ change }) => change).map(({ name }) => name),
+        ['%3'],
+      );
+    }
+    const { after } = await editor.ask('slir/toggleDebugInstructions', at(diff.after, 'cmpGT'));
+    assert.match(await contentOf(after), /DebugLine/);
+  });
+
+  it('hides debug instructions and shows them again, keeping the place', async () => {
+    const uri = await openDump(clampStream(256));
+    const hidden = await editor.ask('slir/toggleDebugInstructions', at(uri, '256 : UInt'));
+    await open(hidden.uri);
+    assert.doesNotMatch(texts.get(hidden.uri), /Debug/);
+    assert.equal(lineOf(hidden.uri, hidden.range), 'unconditionalBranch(%5, 256 : UInt)');
+    const shown = await editor.ask('slir/toggleDebugInstructions', at(hidden.uri, '256 : UInt'));
+    assert.deepEqual([shown.uri, shown.range.start.line], [uri, at(uri, '256 : UInt').position.line]);
+  });
+
+  it('compares two dumps, and shows each on its own side', async () => {
+    const uri = write('a.slir', clampStream(255));
+    const otherUri = write(
+      'b.slir',
+      snapshot('LOWER-TO-IR', clampProgram()) + snapshot('AFTER simplifyIR', clampProgram(7)),
+    );
+    const { first, summary } = await editor.ask('slir/compareDumps', { uri, otherUri });
+    assert.deepEqual([first.a, first.b, first.title], [3, 2, 'simplifyIR (a.slir ↔ b.slir)']);
+    assert.match(summary, /first differ in AFTER simplifyIR/);
+    assert.match(await contentOf(first.before), /\(%5, 255 : UInt\)/);
+    await open(first.after);
+    const { blocks } = await editor.ask('slir/graph', at(first.after, '(%5, 7 : UInt)'));
+    assert.equal(blocks.filter(({ change }) => change).length, 1);
+    assert.equal((await editor.ask('slir/compareDumps', { uri, otherUri: uri })).first, null);
+  });
+
+  it('follows just the function at the cursor, from a dump or from a diff, and lists its steps again', async () => {
+    const pack = (name, type) => `[nameHint("pack")]\nfunc %${name} : Func(${type})\n{\nblock %b:\n  unreachable\n}\n`;
+    const uri = await openDump(
+      snapshot('AFTER a', pack('pack', 'Int') + pack('pack1', 'Float')) +
+        snapshot('AFTER b', pack('pack', 'Float')) +
+        snapshot('AFTER c', 'let %k : _ = key\n'),
+    );
+    const eventsOf = (steps) => steps.map(({ index, event }) => `${index} ${event}`);
+    const { steps } = await editor.ask('slir/follow', at(uri, '%pack '));
+    assert.deepEqual(eventsOf(steps), ['1 appears', '2 vanishes']);
+    assert.match(await contentOf(steps[1].before), /^[^F]*Func\(Int\)[^F]*$/);
+    assert.deepEqual(await editor.ask('slir/stepsOf', { uri: steps[0].after }), steps);
+
+    const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
+    assert.deepEqual(eventsOf((await editor.ask('slir/follow', at(after, '%pack1'))).steps), [
+      '1 appears',
+      '3 vanishes',
+    ]);
+  });
+
+  it('has no graph outside a function, and refuses one past the limit', async () => {
+    const uri = await openDump(`let %k : _ = key\n${earlyExits(2100)}`);
+    assert.equal(await editor.ask('slir/graph', at(uri, 'key')), null);
+    await assert.rejects(editor.ask('slir/graph', at(uri, 'cmpEQ')), /over 2,000 blocks/);
+  });
+});
