@@ -43,6 +43,15 @@ describe('following a function through the passes', () => {
     assert.deepEqual(rows, ['1 lit appears', '4 lit changes']);
   });
 
+  it('takes each program from its own modules', async () => {
+    const compile = (body) => [
+      ['LOWER-TO-IR', main(body)],
+      ['AFTER link', main(body)],
+    ];
+    const rows = await follow('main', ...compile('neg(1 : Int)'), ...compile('not(1 : Int)'));
+    assert.deepEqual(rows, ['1 main appears', '3 main appears']);
+  });
+
   it('goes into its specializations, and not those of an overload', async () => {
     const generic = (name, linkage) =>
       `[export("${linkage}")]\ngeneric %${name} : Generic\n{\nblock %${name}_b:\n${func(`${name}_f`, 'max', '')}return_val(%${name}_f)\n}\n`;

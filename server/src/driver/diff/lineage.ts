@@ -1,5 +1,6 @@
 /** The history of every function and type in a dump: each version, linked to the one that it came from. */
 import { append } from '../../base/collections';
+import { detached } from '../../base/text';
 import { isUnlinked } from '../../syntax/snapshot-index';
 import type { Dump, SnapshotSummary } from '../dump/dump';
 import {
@@ -31,21 +32,36 @@ export interface LineageOptions {
   readonly onProgress?: (fraction: number) => void;
 }
 
-/** A module as written comes from nothing, a newly linked program from all the modules, and the rest each from the last. */
-function sourcesOf(snapshot: SnapshotSummary, snapshots: readonly SnapshotSummary[]): number[] {
-  const last = snapshots[snapshot.index - 2];
-  if (!last || isUnlinked(snapshot)) return [];
-  if (!isUnlinked(last) && last.program === snapshot.program) return [last.index];
-  return snapshots
-    .slice(0, last.index)
-    .filter(isUnlinked)
-    .map(({ index }) => index);
+/**
+ * For each snapshot, those that it was made from. A module as written comes from nothing, a newly linked program from
+ * the last run of modules before it, and the rest each from the one before.
+ */
+function sourcesOf(snapshots: readonly SnapshotSummary[]): (readonly number[])[] {
+  let modules: number[] = [];
+  return snapshots.map((snapshot, at) => {
+    const last = snapshots[at - 1];
+    const followsLinked = last !== undefined && !isUnlinked(last);
+    if (!isUnlinked(snapshot)) return followsLinked && last.program === snapshot.program ? [last.index] : modules;
+    if (followsLinked) modules = [];
+    modules.push(snapshot.index);
+    return [];
+  });
 }
 
 /** Holds two snapshots at a time. */
 export async function traceLineage(dump: Dump, options: LineageOptions = {}): Promise<Lineage> {
   const { trace = traceTransition, onProgress } = options;
   const lineage: ReadonlyMap<string | undefined, Version>[] = [];
+  const allSources = sourcesOf(dump.snapshots);
+  // A name that is cut from a snapshot would keep all of its text in memory.
+  const strings = new Map<string, string>();
+  function intern<T extends string | undefined>(text: T): T {
+    if (text === undefined) return text;
+    const known = strings.get(text) ?? detached(text);
+    strings.set(known, known);
+    return known as T;
+  }
+
   for (const snapshot of dump.snapshots) {
     const { index, label } = snapshot;
     onProgress?.((index - 1) / dump.snapshots.length);
@@ -56,13 +72,14 @@ export async function traceLineage(dump: Dump, options: LineageOptions = {}): Pr
     }
 
     const after = (await dump.excerpt(index)).text;
-    const sources = sourcesOf(snapshot, dump.snapshots);
+    const sources = allSources[index - 1] ?? [];
     const candidates = new Map<string | undefined, Version[]>();
     for (const previous of sources.length > 0 ? sources : [0]) {
       const source = previous > 0 ? await dump.excerpt(previous) : undefined;
       const { links, derivations } = await trace({ before: source?.text ?? '', after, label });
       const earlier = lineage[previous - 1];
-      for (const link of links) {
+      for (const traced of links) {
+        const link = withStrings(traced, intern);
         const predecessor = earlier?.get(link.before);
         const version = { ...link, index, label, previous, predecessor, successors: [], derived: [] };
         predecessor?.successors.push(version);
@@ -79,6 +96,17 @@ export async function traceLineage(dump: Dump, options: LineageOptions = {}): Pr
   }
   return lineage;
 }
+
+type Intern = <T extends string | undefined>(text: T) => T;
+
+const withStrings = (link: Link, intern: Intern): Link => ({
+  ...link,
+  before: intern(link.before),
+  after: intern(link.after),
+  sourceName: intern(link.sourceName),
+  title: intern(link.title),
+  linkage: intern(link.linkage),
+});
 
 /** A linked function continues the module that defines it, and also each that only imports it. */
 function mergeImports(versions: readonly Version[]): Version {
