@@ -10,6 +10,7 @@ import {
 } from 'vscode';
 import { SnapshotsRequest, type SnapshotEntry } from '../../server/src/protocol/dumps';
 import { editorOf, type Server } from './server';
+import { columnOf } from './tabs';
 
 /** A dump may have come out the same, and then the editor reports no change. */
 const RELOAD_PATIENCE_MS = 3000;
@@ -20,10 +21,10 @@ const SETTLE_MS = 100;
 const topLineOf = (editor: TextEditor): number => editor.visibleRanges[0]?.start.line ?? 0;
 
 /** Notes the cursor and the first visible line. The result puts them back, given what each line has become. */
-function notePlace(editor: TextEditor): (newLine?: (line: number) => number) => Promise<void> {
+function notePlace(editor: TextEditor): (newLine: (line: number) => number) => Promise<void> {
   const { active } = editor.selection;
   const oldTop = topLineOf(editor);
-  return async (newLine = (line) => line) => {
+  return async (newLine) => {
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     const cursor = editor.document.validatePosition(active.with({ line: newLine(active.line) }));
     if (!editor.selection.active.isEqual(cursor)) editor.selection = new Selection(cursor, cursor);
@@ -55,11 +56,12 @@ function nextChange(changing: TextDocument): Promise<void> {
   });
 }
 
-/** For a document that is about to be reloaded. */
+/** For a document that is about to be reloaded. A diff goes to its top, since its changes may now be anywhere. */
 export async function keepPlaceIn(editor: TextEditor): Promise<void> {
   const putBack = notePlace(editor);
   await nextChange(editor.document);
-  await putBack();
+  const isDiff = columnOf(editor.document.uri) === undefined;
+  await putBack((line) => (isDiff ? 0 : line));
 }
 
 /** `rewrite` replaces a dump. Its reader stays on the same line of the same pass. */

@@ -80,6 +80,7 @@ describe('what the editor shows of one file', () => {
   it('switches to the profile that the directive already names', async () => {
     await code.open('switch.slir');
     await pickTarget('Select Target', 'spirv', 'spirv_1_2');
+    await code.command('Problems: Focus on Problems View');
     await code.sees(PROBLEMS, /spirv_1_2/);
     await code.page.locator(`${editorOf('switch.slir')} .squiggly-error`).waitFor();
     await code.click(editorOf('switch.slir'), 'targetSwitch', 'targetSwitch');

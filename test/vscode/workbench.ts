@@ -165,9 +165,18 @@ class Workbench {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
   }
 
+  /** The palette lists what was available when it opened, so it is opened again until the command is there. */
   async command(title) {
-    await this.page.keyboard.press('F1');
-    await this.pick(title, `>${title}`);
+    const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: title }).first();
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-widget input').first().fill(`>${title}`, { timeout: 5000 });
+      await row.waitFor({ timeout: 5000 }).catch(async (error) => {
+        await this.page.keyboard.press('Escape');
+        throw error;
+      });
+    }, 60_000);
+    await row.click();
   }
 
   async showExplorer() {
