@@ -74,5 +74,3 @@ export function matrixOffset(matrix: LayoutOf<'matrix'>, row: number, column: nu
   if (order === 'rows') return (row * matrix.columns + column) * size;
   return matrix.columnMajor ? column * matrix.stride + row * size : row * matrix.stride + column * size;
 }
-
-export type NullableLayout = Extent & { readonly kind: 'nullable'; readonly value: Layout; readonly type: Value };

@@ -29,7 +29,7 @@ const ID_SOURCES: Record<IdSource, string> = {
 };
 
 const TWO_FORMS =
-  'A value in a buffer has the stored form. One that the shader makes itself is local: a 4-byte tag and the largest type that can reach it.';
+  'A value in a buffer has the stored form. One that the shader makes or loads is local: a 4-byte tag and the largest type that can reach it.';
 
 const WHERE_THE_ID_IS = `The ID is the first word of ${code('witnessID')}.`;
 

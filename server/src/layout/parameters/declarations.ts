@@ -49,7 +49,11 @@ const isByReference = (type: Value): boolean => isPointer(type) && type.op !== O
 /** Undefined if the dump does not say. */
 function isRecordedAsUniform(parameter: Value): boolean | undefined {
   const recorded = recordedLayoutOf(parameter);
-  return recorded && offsetsOf(recorded).some(({ kind }) => !VARYING.has(kind));
+  if (!recorded) return undefined;
+  const offsets = offsetsOf(recorded);
+  // On a CPU or CUDA, the buffer that slangc makes for the globals has no offset at all.
+  if (offsets.length === 0) return is(typeLayoutOf(recorded), Op.parameterGroupTypeLayout);
+  return offsets.some(({ kind }) => !VARYING.has(kind));
 }
 
 function globalScope(module: Searchable): Scope {

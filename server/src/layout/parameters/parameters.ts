@@ -5,13 +5,21 @@ import { describe, displayName } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import { fieldsOf, isResource } from '../../ir/types';
-import type { Value } from '../../ir/value';
+import { hasDecoration, type Value } from '../../ir/value';
 import { bufferTypeOf, type BufferKind, type BufferType } from '../buffer-rules';
 import type { LooseMember } from '../layouts';
 import { partsOf } from '../parts';
 import { baseInside, bindingsOf, ownBindingsOf, TOP_LEVEL, type Base } from './bindings';
 import { scopesOf, valueTypeOf, type Scope, type Searchable } from './declarations';
-import { arrayElementOf, contentsOf, fieldLayoutsOf, recordedLayoutOf, typeLayoutOf, type Binding } from './recorded';
+import {
+  arrayElementOf,
+  contentsOf,
+  fieldLayoutsOf,
+  offsetsOf,
+  recordedLayoutOf,
+  typeLayoutOf,
+  type Binding,
+} from './recorded';
 
 export type ParameterKind = BufferKind | 'uniform' | 'resource' | 'specialization constant';
 
@@ -92,7 +100,7 @@ class Finder {
   private blockOf({ entryPoint, parameters, recorded }: Scope): Parameter {
     const kind = entryPoint ? 'entry point uniforms' : 'global uniforms';
     const members = parameters
-      .filter((parameter) => !isSpecializationConstant(parameter))
+      .filter((parameter) => !isSpecializationConstant(parameter) && !isGathered(parameter))
       .map((declaration) => ({
         name: displayName(declaration),
         type: valueTypeOf(declaration, this.evaluator),
@@ -177,6 +185,12 @@ function kindOfPlain(declaration: Value, type: Value | undefined): ParameterKind
 }
 
 const isSpecializationConstant = (parameter: Value): boolean => parameter.rate?.op === Op.SpecConst;
+
+/** In a later snapshot, the buffer that slangc has made of a scope's uniforms is a parameter itself. */
+function isGathered(parameter: Value): boolean {
+  const recorded = recordedLayoutOf(parameter);
+  return hasDecoration(parameter, Op.entryPointParam) || (recorded !== undefined && offsetsOf(recorded).length === 0);
+}
 
 /** The innermost element of a resolved type, with its recorded layout and the `[0]`s that lead to it. */
 function withoutArrays(

@@ -3,6 +3,7 @@ import { memo } from '../../base/collections';
 import { describe } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { Op } from '../../ir/opcodes';
+import { isLoweredInterface } from '../../ir/types';
 import { hasDecoration, type Value } from '../../ir/value';
 import type { TargetName } from '../../target/capabilities';
 import type { Target } from '../../target/target';
@@ -49,6 +50,12 @@ export function typesIn({ members, element }: Buffer, evaluator: Evaluator): Val
   const outermost = members?.map(({ type }) => type) ?? [element];
   return outermost.flatMap((type) => (type ? partsOf(type, evaluator) : [])).map(({ type }) => type);
 }
+
+const ORDER_IS_ASSUMED =
+  'The offsets assume that the source declares these in this order. Only a linked dump records it.';
+
+const INTERFACE_MAY_SHRINK =
+  "slangc shrinks an interface value that the shader itself stores here, or that nothing implements. The dump's last snapshot has the final layout.";
 
 const LAYOUT_OPTIONS = ([undefined, 'row'] as const).flatMap((matrixLayout) =>
   ([undefined, 'scalar', 'c', 'dx'] as const).map((bufferLayout) => ({ bufferLayout, matrixLayout })),
@@ -119,7 +126,8 @@ export class Placements {
     const caveats: string[] = [];
     const stored = layout.kind === 'record' ? layout.fields.filter((field) => field.layout.size > 0) : [];
     if (buffer.kind === 'global uniforms' && compilation.isUnlinked && stored.length > 1)
-      caveats.push('The offsets assume that the source declares these in this order. Only a linked dump records it.');
+      caveats.push(ORDER_IS_ASSUMED);
+    if (typesIn(buffer, this.layouts.evaluator).some(isLoweredInterface)) caveats.push(INTERFACE_MAY_SHRINK);
     const difference = !isForAnother(compilation, this.layouts.target) && differenceFromRecord(layout, buffer.recorded);
     if (difference) caveats.push(`The dump records ${difference}. ${this.explainRecord(buffer)}`);
     return { ...placement, caveats };

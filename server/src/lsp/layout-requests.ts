@@ -1,0 +1,106 @@
+/** The memory layout of a shader's parameters, and C++ structs for them. */
+import { Refusal } from '../base/refusal';
+import { listed } from '../base/text';
+import type { SnapshotSummary } from '../driver/dump/outline';
+import { cppSelectionAt, parameterLayout } from '../features/layout/memory-layout';
+import { retarget } from '../layout/buffer-rules';
+import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapshot } from '../protocol/layout';
+import { defaultSnapshot, isLinked, isUnlinked } from '../syntax/snapshot-index';
+import { TARGET_NAMES, type TargetName } from '../target/capabilities';
+import { describeChoice, type ChosenTarget } from '../target/target';
+import type { LayoutJob } from './layout-jobs';
+import type { OpenDocument } from './open-document';
+import type { Services } from './services';
+import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
+import type { Call } from './workspace';
+
+/** Every other target differs from at least one of these. */
+const USUAL_TARGETS = ['hlsl', 'spirv'];
+
+function targetNamed(name: unknown): TargetName {
+  const known = TARGET_NAMES.find((each) => each === name);
+  if (!known) throw new Refusal(`A target is one of ${listed(TARGET_NAMES, 'or')}.`);
+  return known;
+}
+
+function snapshotFor({ dump, doc }: OpenDocument, { snapshot, position }: InSnapshot): SnapshotSummary {
+  if (dump.whyNotIr) throw new Refusal(dump.whyNotIr);
+  if (snapshot !== undefined) return snapshotNamed(dump, snapshot);
+  const index = position && doc.source.snapshotAt(doc.offsetAt(position)).index;
+  const found = index ? dump.snapshots[index - 1] : defaultSnapshot(dump.snapshots);
+  if (!found) throw new Refusal('There is no IR here.');
+  return found;
+}
+
+function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
+  const { bufferLayout, matrixLayout = 'column' } = chosen.target;
+  const parts = [
+    `Target ${describeChoice(chosen)}`,
+    `${matrixLayout}-major matrices`,
+    bufferLayout && `buffer layout ${bufferLayout}`,
+    snapshot && `snapshot ${snapshot}`,
+  ];
+  return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
+}
+
+export function provideLayoutRequests({ workspace, sources, views, commands }: Services): void {
+  async function jobFor(document: OpenDocument, index: number): Promise<LayoutJob> {
+    const { compiledFor } = sources.target(document.uri, index);
+    const options = { ...sources.configuration(document.uri, index), compiledFor };
+    return { snapshot: await sources.excerpt(document, index), options };
+  }
+
+  // Reading a missing position from a request is an error, and here it is optional. So each handler takes a copy.
+  workspace.answer(MemoryLayoutRequest, async ({ ...params }, { signal }) => {
+    const document = workspace.opened(params.uri);
+    const { dump } = document;
+    const here = snapshotFor(document, params);
+    // Only a linked snapshot has bindings, and the whole program's parameters.
+    const { index } =
+      isUnlinked(here) && params.snapshot === undefined ? (dump.snapshots.find(isLinked) ?? here) : here;
+    const chosen = sources.target(params.uri, index);
+    const others = [params.targets ?? USUAL_TARGETS].flat().map(targetNamed);
+    const names = [...new Set([chosen.target.name, ...others])];
+    const targets = names.map((name) => retarget(chosen.target, name));
+    const rows = await workspace.foreground.run(
+      'memoryLayout',
+      { ...(await jobFor(document, index)), targets },
+      signal,
+    );
+    const snapshot = nameOfSnapshot(dump, index);
+    return {
+      snapshot,
+      subject: subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
+      targets: names,
+      allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
+      parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),
+    };
+  });
+
+  async function cppStructs(
+    params: InSnapshot & { parameter?: string; target?: string },
+    { signal }: Call,
+  ): Promise<CppStructs> {
+    const { uri, position, parameter } = params;
+    const document = workspace.opened(uri);
+    const atCursor = position && cppSelectionAt(document.doc, position);
+    const { snapshot, options } = await jobFor(document, snapshotFor(document, params).index);
+    const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
+    const selection = parameter === undefined ? atCursor : { label: parameter };
+    const request = { snapshot, options: { ...options, target }, selection };
+    return { ...(await workspace.foreground.run('cppStructs', request, signal)), target: target.name };
+  }
+
+  workspace.answer(CppStructsRequest, (params, call) => cppStructs({ ...params }, call));
+
+  // LSP has no clipboard, so other editors get a document.
+  commands.add({
+    id: 'slir.copyCppStruct',
+    offer: ({ doc }, position) => cppSelectionAt(doc, position) && 'Show as a C++ struct',
+    async execute({ uri, position }, call) {
+      const structs = await cppStructs({ uri, position }, call);
+      await views.showText('layout.h', structs.text);
+      return structs;
+    },
+  });
+}

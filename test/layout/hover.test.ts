@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
+import { fixture, hoverText, mark } from '../support/editor';
+import { LINKED_SETTINGS, SETTINGS, unlinked } from '../support/parameters';
+
+const TWO_USES = `${SETTINGS}let %once : ConstantBuffer(%Settings) = global_param
+let %many : StructuredBuffer(%Settings) = global_param`;
+
+const LOCAL_VALUES = `let %k : _ = key
+struct %Small : Type { field(%k, Float) }
+struct %Large : Type { field(%k, Vec(Float, 2 : Int)) }
+[AnyValueSize(64 : Int)] let %I : Type = interface
+witness_table %small : witness_table_t(%I)(%Small);
+[SequentialIDDecoration(7 : UInt)] witness_table %large : witness_table_t(%I)(%Large);
+let %buffer : RWStructuredBuffer(%I) = global_param
+[entryPoint(6 : Int, "main")] func %main : Func(Void, Bool, %Small, %Large) {
+block %entry(param %which : Bool, param %a : %Small, param %b : %Large):
+  let %stored : Ptr(%I) = rwstructuredBufferGetElementPtr(%buffer, 0 : Int)
+  let %one : %I = makeExistential(%a, %small)
+  let %other : %I = makeExistential(%b, %large)
+  ifElse(%which, %then, %else, %end)
+block %then: unconditionalBranch(%end, %one)
+block %else: unconditionalBranch(%end, %other)
+block %end(param %either : %I): return_val(void_constant)
+}`;
+
+/** The hover's first paragraph after its declaration. */
+const leadOf = (text, place, options = {}) => hoverText(mark(text, place), options).split('\n\n')[1];
+
+describe('the hover of a buffer', () => {
+  it('leads with its layout on the current target, its binding, and the targets that differ', () => {
+    assert.deepEqual(leadOf(LINKED_SETTINGS, 'let %‸settings').split(' \n'), [
+      '**40 bytes** in the constant buffer `settings` · **D3D** layout on hlsl',
+      'Binding: **b3, space1**',
+      'Differs on glsl, spirv, wgsl (80 bytes); metal (48 bytes); cuda, cpp (28 bytes).',
+    ]);
+    assert.match(
+      leadOf(unlinked(TWO_USES), 'let %‸once'),
+      /Binding unknown: slangc assigns bindings only when it links/,
+    );
+    assert.match(
+      leadOf('let %b : StructuredBuffer(Float) = global_param', 'let %‸b'),
+      /stride 4.*The same on every other/s,
+    );
+  });
+
+  it('shows the padding, in the table and inside arrays in the picture', () => {
+    const text = hoverText(mark(TWO_USES, 'let %‸once'), { target: 'spirv' });
+    assert.ok(text.includes('| 28 | 4 | *padding* | |\n| 32 | 32 | `c` | `Array(Float, 2)`, stride 16 |'), text);
+    const picture = atob(
+      /base64,(.*?)\)/.exec(hoverText(mark(TWO_USES, 'let %‸once'), { target: 'spirv', pictures: true }))[1],
+    );
+    assert.equal(picture.match(/url\(#padding\)/g).length, 5);
+  });
+
+  it('shows each use of a struct, and its natural size last', () => {
+    const text = hoverText(mark(TWO_USES, 'struct %‸Settings'), { target: 'spirv' });
+    assert.match(
+      text,
+      /\*\*80 bytes\*\* in the constant buffer `once` · \*\*std140.*\*\*48 bytes\*\*, stride 48 in .*`many` · \*\*std430/s,
+    );
+    assert.match(text, /\*\*28 bytes\*\*, aligned to 4 · natural layout$/);
+  });
+
+  it("gives a field's offset in each use, and on the targets where it moves", () => {
+    assert.deepEqual(leadOf(TWO_USES, 'field(%‸c').split(' \n'), [
+      'At **offset 16** of `Settings` in the constant buffer `once`, 20 bytes, stride 16 · **D3D** layout on hlsl',
+      'Differs on glsl, spirv, wgsl (at 32); metal (at 32, stride 4); cuda, cpp (at 16, stride 4).',
+    ]);
+  });
+
+  it("gives a loose uniform's offset", () => {
+    const text = 'let %a : Float = global_param let %b : Vec(Float, 3 : Int) = global_param';
+    assert.match(leadOf(text, 'let %‸b', { target: 'spirv' }), /^At \*\*offset 16\*\* of the global uniforms/);
+  });
+
+  it('agrees with the inlay hints', () => {
+    const { doc, whole } = fixture(TWO_USES, { target: 'spirv' });
+    const labels = inlayHints(doc, whole, { fieldOffsets: true, sizes: true }).map(({ label }) => label);
+    assert.equal(labels[0], '80 bytes, aligned to 16 (std140); 48 bytes, aligned to 16 (std430)');
+    assert.equal(labels[3], 'offset 32 (std140), 28 (std430)');
+  });
+});
+
+describe('the hover of an interface value', () => {
+  it('gives both sizes on the interface, and then the IDs with their sources', () => {
+    const [, sizes, ids] = hoverText(mark(LOCAL_VALUES, 'let %‸I')).split('\n\n');
+    assert.match(sizes, /Stored: \*\*80 bytes.*Local: \*\*12 bytes\*\*, a 4-byte tag and one of `Small`, `Large`/s);
+    assert.match(ids, /\| `Small` \| 4 \| yes \| predicted \|\n\| 7 \| `Large` \| 8 \| yes \| pinned \|/);
+  });
+
+  it('gives the size that applies to the value', () => {
+    assert.match(leadOf(LOCAL_VALUES, 'param %‸either'), /^A local `I`: \*\*12 bytes/);
+    assert.match(leadOf(LOCAL_VALUES, 'let %‸one'), /^A local `I`: \*\*4 bytes\*\*, just `Small`/);
+    assert.match(hoverText(mark(LOCAL_VALUES, 'let %‸stored')), /points at `I`:\n\nStored: \*\*80 bytes.*\n\n/);
+    assert.match(leadOf(LOCAL_VALUES, 'let %‸one', { slang: '2025.23' }), /^Stored: \*\*80 bytes/);
+  });
+
+  it('does not pick a size from a lowering that an edit has outdated', () => {
+    assert.match(
+      hoverText(mark(LOCAL_VALUES, 'let %‸one'), { stale: true }),
+      /is local: \*\*size unknown.*is stored: \*\*80/s,
+    );
+  });
+});
