@@ -1,5 +1,5 @@
 /** How many bytes an any-value holds, for each kind of type that lowers to one. */
-import { describe, keyOf } from '../ir/describe';
+import { describe } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../ir/opcodes';
 import { constraintOf, interfaceOfTable, isKind, isLoweredInterface, requirementsOf, valueForKey } from '../ir/types';
@@ -10,9 +10,6 @@ export const DEFAULT_CAPACITY: Capacity = { kind: 'capacity', bytes: 16, source:
 
 /** An associated type: one requirement of an interface, or every requirement with this `associated_type`. */
 export type Associated = { readonly iface: Value; readonly key: Value } | { readonly type: Value };
-
-export const associatedKey = (associated: Associated): string =>
-  'type' in associated ? keyOf(associated.type) : `${keyOf(associated.iface)}.${keyOf(associated.key)}`;
 
 /** Sizes that follow from the live witness tables, and so need the whole program. */
 export interface Inference {
