@@ -77,7 +77,8 @@ describe('the hover of a buffer', () => {
   it('agrees with the inlay hints', () => {
     const { doc, whole } = fixture(TWO_USES, { target: 'spirv' });
     const labels = inlayHints(doc, whole, { fieldOffsets: true, sizes: true }).map(({ label }) => label);
-    assert.equal(labels[0], '80 bytes, aligned to 16 (std140); 48 bytes, aligned to 16 (std430)');
+    assert.equal(labels[0], '80 bytes (std140), 48 bytes (std430)');
+    assert.equal(labels[1], 'offset 0 (std140, std430)');
     assert.equal(labels[3], 'offset 32 (std140), 28 (std430)');
   });
 });

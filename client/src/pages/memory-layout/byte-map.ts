@@ -21,7 +21,9 @@ export function byteMap({ fields }: ParameterLayout, layout: TargetLayout & { ki
       title: `${name}: bytes ${from} to ${from + length - 1}`,
       'data-field': bytes?.field,
     };
-    const cell = element('div', attributes, [bytes && name, row.count > 1 && ` ⋮ ${row.count * ROW_BYTES} bytes`]);
+    // A narrow cell has space only for the end of a path.
+    const text = size > 4 ? name : name?.split('.').at(-1);
+    const cell = element('div', attributes, [bytes && text, row.count > 1 && ` ⋮ ${row.count * ROW_BYTES} bytes`]);
     cell.style.gridColumn = `${start + 2} / span ${size}`;
     return cell;
   }

@@ -99,7 +99,7 @@ function fieldRow(
 function placeText(place: FieldRow['places'][number]): Child[] {
   if (!place) return ['–'];
   const details = [`${place.size} B`, place.spacing].filter(Boolean).join(', ');
-  return [element('b', {}, [String(place.offset)]), element('span', { class: 'muted' }, [` ${details}`])];
+  return [element('b', {}, [`at ${place.offset}`]), element('span', { class: 'muted' }, [` · ${details}`])];
 }
 
 /** Pointing at a field, or focusing its row, outlines it on every target. A click on its bytes goes to the IR. */

@@ -1,5 +1,5 @@
 /** The text of the inlay hints for offsets, sizes and IDs. */
-import { append, memo } from '../../base/collections';
+import { append, groupBy, memo } from '../../base/collections';
 import { bytes } from '../../base/text';
 import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
 import type { Value } from '../../ir/value';
@@ -53,28 +53,43 @@ export class LayoutLabels {
   }
 }
 
+/** A number under one rule. Natural layout has no rule to name. */
+interface Figure {
+  readonly text: string;
+  readonly rule: string | undefined;
+}
+
 /** A struct in a buffer shows the numbers of each rule that it is used with. Any other shows its natural ones. */
 function structLabels(struct: Value, measure: Measure): StructLabels {
   const uses = usesOf(measure, struct).flatMap(({ use }) => (use.kind === 'use' ? use : []));
   const natural = measure.layouts.of(struct);
-  const shown: { layout: Layout; rule: string }[] = uses.map(({ layout, rules }) => ({
-    layout,
-    rule: ` (${rules.name})`,
-  }));
-  if (shown.length === 0 && natural.kind !== 'unknown') shown.push({ layout: natural, rule: '' });
+  const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules }) => ({ layout, rule: rules.name }));
+  if (shown.length === 0 && natural.kind !== 'unknown') shown.push({ layout: natural });
 
-  const offsets = new Map<Value | undefined, string[]>();
+  const offsets = new Map<Value | undefined, Figure[]>();
   for (const { layout, rule } of shown) {
     for (const { declaration, offset, layout: own } of layout.kind === 'record' ? layout.fields : []) {
-      const isBound = own.kind === 'resource' && own.size === 0;
-      if (!isBound) append(offsets, declaration, `${offset}${rule}`);
+      const hasOwnBinding = own.kind === 'resource' && own.size === 0;
+      if (!hasOwnBinding) append(offsets, declaration, { text: String(offset), rule });
     }
   }
-  const sizes = shown.map(({ layout, rule }) => `${bytes(layout.size)}, aligned to ${layout.alignment}${rule}`);
+  const sizes = shown.map(({ layout: { size, alignment }, rule }) => ({
+    text: rule ? bytes(size) : `${bytes(size)}, aligned to ${alignment}`,
+    rule,
+  }));
   return {
-    size: sizes.length > 0 ? marked(sizes.join('; '), measure) : undefined,
-    offsets: new Map([...offsets].map(([field, each]) => [field, marked(`offset ${each.join(', ')}`, measure)])),
+    size: sizes.length > 0 ? marked(merged(sizes), measure) : undefined,
+    offsets: new Map([...offsets].map(([field, figures]) => [field, marked(`offset ${merged(figures)}`, measure)])),
   };
+}
+
+/** Such as `16 (std140, std430), 4 (scalar)`. */
+function merged(figures: readonly Figure[]): string {
+  const parts = [...groupBy(figures, ({ text }) => text)].map(([text, same]) => {
+    const rules = same.flatMap(({ rule }) => rule ?? []);
+    return rules.length > 0 ? `${text} (${rules.join(', ')})` : text;
+  });
+  return parts.join(', ');
 }
 
 const marked = (label: string, { caveats }: Measure): string =>
