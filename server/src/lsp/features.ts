@@ -6,6 +6,7 @@ import { provideDumpRequests } from './dump-requests';
 import { provideGraphRequests } from './graph-requests';
 import { provideExtract } from './extract-requests';
 import { provideLanguageFeatures } from './language-features';
+import { provideLayoutRequests } from './layout-requests';
 import { provideLoweringRequests } from './lowering-requests';
 import { provideRunRequests } from './run-requests';
 import type { Services } from './services';
@@ -16,6 +17,7 @@ export const FEATURES: readonly ((services: Services) => void)[] = [
   provideTargetRequests,
   provideLoweringRequests,
   provideRunRequests,
+  provideLayoutRequests,
   provideExtract,
   provideDumpRequests,
   provideBisect,
