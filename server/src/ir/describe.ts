@@ -3,27 +3,26 @@ import { abbreviate, oneLine } from '../base/text';
 import { match, Op, opcodeName } from './opcodes';
 import { bare, concreteTypeOf, interfaceOfTable } from './types';
 import { baseOf, innermostResult, nameHintOf, type Value } from './value';
-import { memo } from '../base/collections';
 
 const MAX_LENGTH = 200;
 
 /** Spells an inline value out, up to a length: types share their parts, so the whole text may be huge. */
-function spell(root: Value, leaf: (value: Value) => string | undefined, limit: number): string {
+function spell(root: Value): string {
   let text = '';
   const write = (value: Value): void => {
-    const whole = leaf(value);
-    text += whole ?? opcodeName(value.op);
-    if (whole !== undefined || value.operands.length === 0) return;
+    if (value.form !== 'inline') return void (text += leafName(value));
+    text += value.literal ?? opcodeName(value.op);
+    if (value.operands.length === 0) return;
     text += '(';
     for (const [at, operand] of value.operands.entries()) {
-      if (text.length > limit) return;
+      if (text.length > MAX_LENGTH) return;
       if (at > 0) text += ', ';
       write(bare(operand));
     }
     text += ')';
   };
   write(bare(root));
-  return oneLine(abbreviate(text, limit));
+  return abbreviate(text, MAX_LENGTH);
 }
 
 /** The name in the shader's source, or else the `%name` without its `%`. */
@@ -34,8 +33,7 @@ export function displayName(value: Value): string {
 
 export function describe(value: Value | undefined): string {
   if (!value) return '_';
-  if (value.form !== 'inline') return oneLine(leafName(value));
-  return spell(value, (part) => part.literal ?? (part.form === 'inline' ? undefined : leafName(part)), MAX_LENGTH);
+  return oneLine(value.form === 'inline' ? spell(value) : leafName(value));
 }
 
 /** An associated type is known by its requirement, since the lookup itself has only a number. */
@@ -46,20 +44,6 @@ function leafName(value: Value): string {
 
 export const describeTable = (table: Value): string =>
   `${describe(concreteTypeOf(table))} : ${describe(interfaceOfTable(table))}`;
-
-/** Identifies a type or table of one snapshot, in the editor's model and the lowering's alike. */
-export function keyOf(value: Value): string {
-  return spell(value, (part) => part.literal ?? instanceKey(part) ?? part.name, 5 * MAX_LENGTH);
-}
-
-const instanceKeys = new WeakMap<object, string>();
-
-function instanceKey(value: Value): string | undefined {
-  const { instance } = value;
-  if (instance?.label === undefined) return undefined;
-  const spelled = (): string => `specialize(${[instance.generic, ...instance.args].map(keyOf).join(', ')})`;
-  return memo(instanceKeys, instance, () => abbreviate(spelled(), 5 * MAX_LENGTH));
-}
 
 const isTable = (value: Value): boolean => interfaceOfTable(innermostResult(baseOf(value))) !== undefined;
 
