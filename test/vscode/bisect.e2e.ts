@@ -5,7 +5,7 @@ import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { standInCompiler } from '../support/stand-in-compiler';
 import { computing, stream, unfinished } from '../support/streams';
-import { DIFF, PASSES, SIDE_BAR, TOASTS, useWorkbench } from './workbench';
+import { DIFF, PASSES, PREVIEW, SIDE_BAR, TOASTS, useWorkbench } from './workbench';
 
 const EXAMPLE = readFileSync('examples/broken-pass.slir', 'utf8');
 const FIND = 'Slang IR: Find the Pass That Changed the Result';
@@ -95,7 +95,7 @@ describe('bisection in a real VS Code', () => {
       .click({ button: 'right' });
     await code.page.getByRole('menuitem', { name: 'Open IR Dump' }).hover();
     await code.page.keyboard.press('Enter');
-    await code.sees(PASSES, /bulk0/);
+    await code.sees(PREVIEW, /LOWER-TO-IR/);
     await code.command(FIND);
     await code.sees(TOASTS, /Running each snapshot: bulk/);
     await code.sees(PASSES, /bulk1.*same as before/s);

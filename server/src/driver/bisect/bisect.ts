@@ -39,7 +39,8 @@ export async function bisect(dump: Dump, options: BisectOptions = {}): Promise<B
     throw new Refusal(`cannot run this: ${found.find((each) => typeof each === 'string')}`);
 
   const programs: ProgramResult[] = [];
-  for (const each of bisections) programs.push(await each.run(interfaces));
+  // Copied, so that no slice keeps a snapshot's text alive.
+  for (const each of bisections) programs.push(structuredClone(await each.run(interfaces)));
   const gravest = programs.reduce((a, b) => (gravity(b) < gravity(a) ? b : a));
   return { ...gravest, snapshots: programs.flatMap(({ snapshots }) => snapshots), programs };
 }

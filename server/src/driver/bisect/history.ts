@@ -1,6 +1,6 @@
 /** Judges a program's snapshots in turn. It keeps two runs and no IR, however many snapshots there are. */
 import { memo } from '../../base/collections';
-import { plural } from '../../base/text';
+import { detached, plural } from '../../base/text';
 import type { SnapshotSummary } from '../dump/outline';
 import { inexactWords } from '../run/execute';
 import { compareRuns, type Comparison, type Returned } from './comparison';
@@ -43,7 +43,7 @@ export class History {
   constructor(private readonly shapes: readonly InputShape[]) {}
 
   skip({ index, label }: SnapshotSummary, reason: string | undefined): SnapshotResult {
-    return this.record({ index, label, status: 'skipped', reason });
+    return this.record({ index, label, status: 'skipped', reason: reason && detached(reason) });
   }
 
   /** For a snapshot with the same text as the one before. */

@@ -64,7 +64,8 @@ export class ProgramBisection {
     const distinct = this.snapshots.filter(({ changed }) => changed);
     let reason: string | undefined;
     for (const snapshot of this.options.function === undefined ? distinct.slice(0, 1) : distinct) {
-      const takes = await this.steps.describeInterface(await this.request(snapshot, []));
+      // A copy, since each name in it is a slice that keeps the snapshot's whole text alive.
+      const takes = structuredClone(await this.steps.describeInterface(await this.request(snapshot, [])));
       if (typeof takes !== 'string') return (this.start = { snapshot, takes }).takes;
       reason ??= takes;
     }
@@ -84,6 +85,7 @@ export class ProgramBisection {
       const result = await this.judgeSnapshot(history, snapshot, inputs, ending);
       this.options.onSnapshot?.(result);
     }
+    this.recorded = undefined;
     const last = this.snapshots.at(-1) ?? this.dump.snapshots.at(-1);
     const { finding, snapshot, ...judgement } = judge(history, this.snapshots, ending, last);
     const outputs = history.lastRun?.execution.outputs ?? [];
