@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { snapshot } from '../support/dumps';
+import { LINKED_SETTINGS, SETTINGS, unlinked } from '../support/parameters';
+import { startServer } from '../support/server';
+
+const FRONT = unlinked(`${SETTINGS}let %settings : ConstantBuffer(%Settings) = global_param\n`);
+const DUMP = FRONT + snapshot('AFTER legalizeNonStructParameterToStructForHLSL', LINKED_SETTINGS);
+const uri = 'file:///layout.slir';
+
+describe('the memory layout in the editor', () => {
+  let editor;
+  before(async () => {
+    ({ editor } = await startServer());
+    await editor.open(uri, DUMP);
+  });
+  after(() => editor.stop());
+
+  const lineOf = (text) => DUMP.slice(0, DUMP.lastIndexOf(text)).split('\n').length - 1;
+
+  it('is of the linked snapshot, with bindings, and marks what moves', async () => {
+    const layout = await editor.ask('slir/memoryLayout', { uri, position: { line: 1, character: 0 } });
+    assert.deepEqual(layout.targets, ['hlsl', 'spirv']);
+    const [{ binding, differs, range, fields, layouts }] = layout.parameters;
+    assert.deepEqual([binding, differs, range.start.line], ['b3, space1', true, lineOf('let %settings')]);
+    assert.deepEqual(
+      fields.map(({ path, moves, places }) => [path, moves, ...places.map(({ offset }) => offset)]),
+      [
+        ['a', false, 0, 0],
+        ['b', true, 4, 16],
+        ['c', true, 16, 32],
+        ['d', true, 36, 64],
+      ],
+    );
+    assert.deepEqual(layouts[1].bytes[3], { offset: 48, size: 4, label: 'c[1]', field: 2 });
+  });
+
+  it('gives the C++ struct at a position, or of a parameter on another target', async () => {
+    const position = { line: lineOf('struct %Settings'), character: 9 };
+    assert.match((await editor.ask('slir/cppStructs', { uri, position })).text, /sizeof\(Settings\) == 40/);
+    const { text } = await editor.ask('slir/cppStructs', { uri, parameter: 'settings', target: 'spirv' });
+    assert.match(text, /sizeof\(Settings\) == 80/);
+  });
+
+  it('refuses a target or a snapshot that does not exist', async () => {
+    await assert.rejects(editor.ask('slir/memoryLayout', { uri, targets: ['dxil12'] }), /A target is one of hlsl/);
+    await assert.rejects(editor.ask('slir/memoryLayout', { uri, snapshot: 'gone' }), /no longer has gone/);
+  });
+
+  it("does not show one target's bindings as another's", async () => {
+    await editor.ask('slir/setTarget', { uri, pick: { target: 'metal' } });
+    const { targets, parameters } = await editor.ask('slir/memoryLayout', { uri });
+    assert.deepEqual([targets, parameters[0].binding], [['metal', 'hlsl', 'spirv'], undefined]);
+    const { contents } = await editor.at('hover', uri, lineOf('let %settings'), 6);
+    assert.match(contents.value, /Metal.*Binding unknown: the dump records only those of hlsl/s);
+  });
+});

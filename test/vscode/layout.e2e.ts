@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../support/eventually';
+import { example } from '../support/ir';
+import { LINKED_SETTINGS } from '../support/parameters';
+import { editorOf, STATUS_BAR, TOASTS, useWorkbench } from './workbench';
+
+const BUFFERS = example('buffers');
+const EDITOR = editorOf('buffers.slir');
+
+describe('the memory layout page', () => {
+  const code = useWorkbench((code) => {
+    code.write('buffers.slir', BUFFERS);
+    code.write('linked.slir', LINKED_SETTINGS.replace('let %a', '[nameHint("<img src=x>")] let %a'));
+  });
+  const page = () => code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  const shows = (selector, pattern) =>
+    eventually(
+      async () => assert.match(await page().locator(selector).first().innerText({ timeout: 2000 }), pattern),
+      40_000,
+    );
+  const row = (name) => `#parameter-0 tr:has(button:text-is("${name}"))`;
+  const lineOf = (text) => BUFFERS.slice(0, BUFFERS.indexOf(text)).split('\n').length;
+
+  it('is what the hover of a struct leads with', async () => {
+    await code.open('buffers.slir');
+    await code.hover(
+      EDITOR,
+      'struct %Light',
+      'Light',
+      /48 bytes in the constant buffer settings · std140 layout on spirv/,
+    );
+    await code.screenshot('layout-hover-struct');
+    await code.hover(EDITOR, 'let %settings', 'settings', /176 bytes.*Differs on hlsl/s);
+    await code.screenshot('layout-hover-buffer');
+  });
+
+  it('draws two targets to one scale, in both themes', async () => {
+    await code.command('View: Close Primary Side Bar');
+    await code.command('Slang IR: Show Memory Layout');
+    await shows(row('weights'), /≠.*at 32 · 32 B, stride 16.*at 16 · 20 B, stride 16/s);
+    const widthOf = async (name, column) =>
+      (await page().locator(`.cell[title^="${name}:"]`).nth(column).boundingBox()).width + 2;
+    assert.ok(Math.abs((await widthOf('tint', 1)) - 3 * (await widthOf('exposure', 0))) < 1);
+    for (const theme of ['Light', 'Dark']) {
+      code.configure({ 'workbench.colorTheme': `${theme} Modern` });
+      await page().locator(`body.vscode-${theme.toLowerCase()}`).waitFor();
+      await code.screenshot(`memory-layout-${theme}`);
+    }
+  });
+
+  it('goes to the IR, by a click on the bytes or from the keyboard', async () => {
+    await page().locator('.cell[title^="isLit:"]').first().click();
+    await code.sees(STATUS_BAR, new RegExp(`Ln ${lineOf('field(%isLit')},`));
+    await page().locator('#parameter-0-field-0').focus();
+    await code.page.keyboard.press('ArrowDown');
+    await eventually(async () => assert.equal(await page().locator('.cell.current').count(), 2));
+    await code.page.keyboard.press('Enter');
+    await code.sees(STATUS_BAR, new RegExp(`Ln ${lineOf('field(%tint')},`));
+  });
+
+  it('copies C++, from the page and from the editor', async () => {
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await page().locator('#parameter-0-copy-hlsl').click();
+    await code.sees(TOASTS, /Copied Settings for hlsl/);
+    assert.match(await code.page.evaluate('navigator.clipboard.readText()'), /offsetof\(Settings, tint\) == 4/);
+    await code.click(EDITOR, 'let %lights', 'lights');
+    await code.command('Slang IR: Copy as C++ Struct');
+    await code.sees(TOASTS, /Copied Light for spirv/);
+  });
+
+  it('follows an edit and a change of target, and survives a reload', async () => {
+    await page().locator('#target-metal').check();
+    await shows('#parameter-0 .columns', /spirv.*hlsl.*metal/s);
+    await code.screenshot('memory-layout-three');
+    const edited = BUFFERS.replace('field(%exposure, Float)', 'field(%exposure, Double)');
+    code.write('buffers.slir', edited);
+    await shows(row('exposure'), /Double/);
+    code.write('buffers.slir', edited.replace('target=spirv', 'target=cuda'));
+    await shows('#parameter-0 .columns', /^cuda.*spirv.*hlsl.*metal/s);
+    await code.reload();
+    await shows('#parameter-0 .columns', /^cuda.*spirv.*hlsl.*metal/s);
+  });
+
+  it("shows a linked file's bindings, and its names as text", async () => {
+    await code.open('linked.slir');
+    await code.command('Slang IR: Show Memory Layout');
+    await shows('.overview', /settings\s+constant buffer\s+b3, space1/);
+    await shows('#parameter-0 table', /<img src=x>/);
+    assert.equal(await page().locator('img').count(), 0);
+  });
+});
