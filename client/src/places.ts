@@ -33,16 +33,18 @@ export interface ShowOptions {
 
 export async function showPlace(uri: string, { start }: Range, options: ShowOptions): Promise<TextEditor | undefined> {
   const tab = tabOf(uri);
+  const selection = new Selection(start, start);
   if (!options.preserveFocus || !editorOf(uri)) {
     const where = { ...options, viewColumn: tab?.group.viewColumn ?? options.viewColumn, preview: tab?.isPreview };
-    if (tab?.input instanceof TabInputTextDiff) {
-      await commands.executeCommand('vscode.diff', tab.input.original, tab.input.modified, tab.label, where);
-    } else await window.showTextDocument(Uri.parse(uri), where);
+    // The selection goes with the opening, since setting it afterwards could undo a quick click.
+    if (!(tab?.input instanceof TabInputTextDiff))
+      return window.showTextDocument(Uri.parse(uri), { ...where, selection });
+    await commands.executeCommand('vscode.diff', tab.input.original, tab.input.modified, tab.label, where);
   }
   const editor = editorOf(uri);
   if (editor) {
-    editor.selection = new Selection(start, start);
-    editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
+    editor.selection = selection;
+    editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
   }
   return editor;
 }

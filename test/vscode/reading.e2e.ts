@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { clampStream, SHADER } from '../support/debug-dumps';
+import { eventually } from '../support/eventually';
+import { earlyExits, LOOP } from '../support/graphs';
+import { DIFF, editorOf, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
+
+const SELECTED = '.block[aria-selected="true"] .heading';
+const ACTIVE_TAB = '.editor-group-container.active .tab.active';
+
+describe('reading a dump in a real VS Code', () => {
+  const code = useWorkbench((code) => {
+    code.write('clamp.slang', SHADER);
+    code.write('good.slir', clampStream(255));
+    code.write('guilty.slir', clampStream(256));
+    code.write('loop.slir', `${LOOP}${earlyExits(500)}`);
+  });
+
+  const graph = () => code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  const graphShows = (selector, pattern) =>
+    eventually(async () => assert.match((await graph().locator(selector).allInnerTexts()).join('\n'), pattern), 60_000);
+
+  it("goes from a guilty pass to its graph, and to the shader's line", async () => {
+    await code.open('guilty.slir');
+    await code.sees(STATUS_BAR, /LOWER-TO-IR/);
+    await code.command('Slang IR: Find the Pass That Changed the Result');
+    await code.sees(DIFF, /unconditionalBranch\(%5, 256/);
+    await code.command('Notifications: Clear All Notifications');
+    await code.click(`${DIFF} .editor.modified`, 'ifElse', 'ifElse');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await graphShows('.block.changed', /^%3 · changed\n− unconditionalBranch\(%5, 255 : UInt\)\n\+ .*256 : UInt\)$/);
+    await graph().locator('.line.added').click();
+    await code.screenshot('graph-of-a-diff');
+    await code.page.keyboard.press('s');
+    await code.sees(ACTIVE_TAB, /^clamp\.slang/);
+    await code.sees(STATUS_BAR, /Ln 6, Col 9/);
+    await code.screenshot('shader-line');
+  });
+
+  it("shows the shader's line in a hover, goes back from it, and hides debug instructions", async () => {
+    const dump = editorOf('good.slir');
+    await code.open('good.slir');
+    await code.hover(dump, 'cmpGT', 'cmpGT', /clamp\.slang:5: if \(x > 255\)/);
+    await code.screenshot('shader-hover');
+    await code.click(dump, 'cmpGT', 'cmpGT');
+    code.write('clamp.slang', `// Edited since.\n${SHADER}`);
+    await code.command('Slang IR: Go to Shader Source');
+    await code.sees(ACTIVE_TAB, /clamp \(embedded\)\.slang/);
+    await code.sees(STATUS_BAR, /Ln 5, Col 5/);
+    await code.command('Slang IR: Show Instructions of This Line');
+    await eventually(async () =>
+      assert.equal(
+        await code.page.locator(`${dump} .view-overlays .cdr[class*="TextEditorDecorationType"]`).count(),
+        3,
+      ),
+    );
+    await code.screenshot('instructions-of-a-line');
+
+    await code.click(dump, 'cmpGT', 'cmpGT');
+    await code.command('Slang IR: Toggle Debug Instructions');
+    assert.doesNotMatch(await code.sees('.monaco-editor[data-uri*="without-debug-info"]', /cmpGT/), /Debug/);
+    await code.screenshot('debug-instructions-hidden');
+    await code.command('Slang IR: Toggle Debug Instructions');
+    await code.sees(ACTIVE_TAB, /^good\.slir/);
+  });
+
+  it('keeps the graph and the cursor together, by mouse and by keys, in both themes and after a reload', async () => {
+    const dump = editorOf('loop.slir');
+    await code.open('loop.slir');
+    await code.click(dump, 'cmpLT', 'cmpLT');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await graphShows(SELECTED, /^%head · loop header/);
+    await code.page.keyboard.press('ArrowDown');
+    await graphShows(SELECTED, /^%body/);
+    await code.page.keyboard.press('ArrowRight');
+    await graphShows(SELECTED, /^%exit/);
+    await code.page.keyboard.press('Enter');
+    await code.sees(STATUS_BAR, /Ln 17, Col 1/);
+    await code.click(dump, 'add(%i', 'add');
+    await graphShows('.line.selected', /add\(%i/);
+    await code.screenshot('graph-dark');
+
+    code.configure({ 'workbench.colorTheme': 'Light Modern' });
+    await code.page.locator('.monaco-workbench.vs').waitFor();
+    await code.reload();
+    await graphShows(SELECTED, /^%next/);
+    await code.screenshot('graph-light');
+
+    await code.click(dump, 'cmpEQ(%x, 1 ', 'cmpEQ');
+    await graphShows('header', /search\s+503 blocks/);
+    await code.screenshot('graph-500-blocks');
+    await graph().locator('.link').first().click();
+    await graphShows(SELECTED, /^%exit/);
+    await code.screenshot('graph-500-blocks-end');
+  });
+
+  it('compares two dumps from the Explorer', async () => {
+    await code.showExplorer();
+    const row = (name) => code.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name });
+    await row('good.slir').click();
+    await row('guilty.slir').click({ modifiers: ['Control'] });
+    await row('guilty.slir').click({ button: 'right' });
+    await code.page.getByRole('menuitem', { name: 'Compare Dumps' }).click({ delay: 300 });
+    await code.sees(TOASTS, /first differ in AFTER simplifyIR/);
+    await code.sees(TABS, /simplifyIR \(good\.slir ↔ guilty\.slir\)/);
+    await code.sees(DIFF, /%5, 256/);
+    await code.screenshot('two-dumps');
+  });
+});
