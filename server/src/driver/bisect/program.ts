@@ -136,7 +136,7 @@ export class ProgramBisection {
   private async inputs(interfaces: readonly Interface[]): Promise<RunInput[]> {
     const { start, options } = this;
     if (!start) return [];
-    // Early snapshots may hold what cannot run, such as derivatives that are yet to be made.
+    // The first snapshot may hold something that the interpreter can run only once it is lowered.
     const probes = new Set([start.snapshot, this.snapshots.at(-1) ?? start.snapshot]);
     const given = givenInputs(start.takes, interfaces, options.buffers ?? []);
     return chooseInputs(start.takes, given, options.seed ?? 1, async (inputs) => {
