@@ -1,5 +1,6 @@
 // Writes the README of the extension's own page. That page can reach no file of the package, and the project has no
-// public address to link to, so the manual follows the README in one document, with its pictures inside it.
+// public address to link to, so the manual follows the README in one document. The page shows only pictures that have
+// an HTTPS address, not even `data:` ones, so the others are left out.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
@@ -18,10 +19,7 @@ const pages = new Set(['README.md']);
 
 function rewriteLink(page, [isImage, text, target, section]) {
   const path = target ? posix.join(posix.dirname(page), target) : page;
-  if (isImage) {
-    const type = path.endsWith('.svg') ? 'svg+xml' : posix.extname(path).slice(1);
-    return `![${text}](data:image/${type};base64,${readFileSync(path, 'base64')})`;
-  }
+  if (isImage) return '';
   if (!path.endsWith('.md')) return text;
   pages.add(path);
   return `[${text}](#${anchor(path, section)})`;

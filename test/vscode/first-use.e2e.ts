@@ -22,14 +22,13 @@ describe('the extension, just installed, in a folder that is not trusted', () =>
     assert.doesNotMatch(await code.sees('.quick-input-list', /Open IR Dump/), /Show IR of This Shader/);
   });
 
-  it('has a page that shows its pictures, with no link that leads nowhere', async () => {
+  it('has a page with no broken picture, and no link that leads nowhere', async () => {
     await code.page.keyboard.press('Control+Shift+X');
     await code.page.locator('.extension-list-item', { hasText: 'Slang IR' }).first().click();
     const readme = code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
-    await eventually(async () => {
-      const widths = await readme.locator('img').evaluateAll((images) => images.map((image) => image.naturalWidth));
-      assert.ok(widths.length > 0 && widths.every((width) => width > 0), `${widths}`);
-    }, 60_000);
+    await readme.locator('h1').first().waitFor({ timeout: 60_000 });
+    const widths = await readme.locator('img').evaluateAll((images) => images.map((image) => image.naturalWidth));
+    assert.ok(!widths.includes(0), `${widths}`);
     await code.screenshot('readme');
     const targets = await readme
       .locator('a[href]')
