@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { toDot } from '../driver/graph/dot';
 import { findCode, graphOf } from '../driver/graph/graph';
+import { parseExcerpt } from '../driver/excerpt';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { ERRORS_REPORTED, failWith, say, warn } from './output';
 
@@ -17,7 +18,7 @@ export function addCfg(program: Command): void {
     .option('--debug-info', 'show debug instructions too')
     .action(async (file: string, flags: Flags) => {
       const { snapshot, configuration } = await loadSnapshot(file, flags);
-      const code = findCode(snapshot, flags.function);
+      const code = findCode(parseExcerpt(snapshot), flags.function);
       say(toDot(graphOf(code, { release: configuration.target.release, debugInfo: flags.debugInfo })));
       if (code.func.item.errors.length === 0) return;
       warn("slir: the function has syntax errors, so its graph may lack blocks or edges. 'slir check' lists them");

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { checkDump } from '../driver/check/check';
+import { check } from '../driver';
 import { describeChoice } from '../target/target';
 import { choiceOf, forEachFile, nameOf, openFile, targetFor, withSharedFlags, type SharedFlags } from './input';
 import { say, sayJson, warn } from './output';
@@ -34,7 +34,7 @@ async function checkFile(file: string, flags: Flags): Promise<JsonDiagnostic[]> 
   const { dispatch, snapshot, allSnapshots } = flags;
   const options = { choice: choiceOf(flags), dispatch, snapshot, allSnapshots };
   const { diagnostics, targets } = await withProgress(`Checking ${nameOf(file)}`, (report) =>
-    checkDump(dump, options, report),
+    check(dump, options, report),
   );
   for (const choice of new Set(targets.map(describeChoice))) warn(`slir: ${nameOf(file)}: target ${choice}`);
   const reporter = await Reporter.of(nameOf(file), dump, diagnostics);

@@ -4,6 +4,7 @@ import { printable } from '../base/text';
 import { unifiedDiff } from '../diff/align';
 import type { Selector } from '../diff/identity';
 import { markChanges, withCarets, type MarkedLine } from '../diff/marks';
+import { diff } from '../driver';
 import { alignTexts, differInDebugInfo } from '../driver/diff/changes';
 import { compareDumps, summarize, type Pass } from '../driver/diff/compare-dumps';
 import type { Dump } from '../driver/dump/dump';
@@ -48,11 +49,7 @@ async function diffSnapshots(file: string, a: string, b: string, flags: Flags): 
   const after = await dump.excerpt(pickSnapshot(dump.snapshots, b).index);
   announceTarget(chooseFor(dump, {}, after.index));
   const selector = selectorOf(flags);
-  const sections = alignTexts(before.text, after.text, selector, flags);
-  if (selector && sections.length === 0) {
-    throw new Refusal(`Neither snapshot has a function or type '${selector.name}'.`);
-  }
-  const lines = unifiedDiff(sections);
+  const lines = diff(before, after, flags);
   if (flags.json) return sayJson({ a: before.index, b: after.index, diff: lines });
   if (lines.length > 0) return printDiff(titleOf(before), titleOf(after), lines);
   if (!flags.debugInfo && differInDebugInfo({ before: before.text, after: after.text, selector })) {

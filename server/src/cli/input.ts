@@ -5,11 +5,9 @@ import type { Diagnostic } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
 import { capped } from '../driver/check/text-checks';
 import type { ByteSource } from '../driver/dump/bytes';
-import { dumpInFile, excerptOfPage, type Dump, type FileDump, type SnapshotSummary } from '../driver/dump/dump';
-import { chooseFor, type Outline } from '../driver/dump/outline';
-import { parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
-import type { Configuration } from '../driver/lowering';
-import { withIdRecord } from '../driver/recorded-ids';
+import { dumpInFile, type Dump, type FileDump } from '../driver/dump/dump';
+import type { Outline } from '../driver/dump/outline';
+import { chooseStrictly, select, type Selection } from '../driver/selection';
 import { bytesOfStream, bytesOnDisk } from '../host/node/files';
 import { saveMemory } from '../host/node/tune-engine';
 import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
@@ -117,11 +115,7 @@ export function choiceOf({
 
 /** A wrong name on the command line ends the command. One in the directive is a diagnostic. */
 export function targetFor(flags: TargetFlags, dump: Outline, index?: number): ChosenTarget {
-  const chosen = chooseFor(dump, choiceOf(flags), index);
-  const words = [flags.target, flags.profile, flags.slang, flags.capability].flat().flatMap((word) => word?.split('+'));
-  const wrong = chosen.unknown.find(({ value }) => words.includes(value));
-  if (wrong) throw new Refusal(wrong.message);
-  return chosen;
+  return chooseStrictly(dump, choiceOf(flags), index);
 }
 
 /** Says what the command works for, how that was chosen, and whether the dump disagrees. */
@@ -135,12 +129,8 @@ export async function report(file: string, dump: Dump, diagnostics: readonly Dia
   (await Reporter.of(nameOf(file), dump, shown)).print(shown, warn);
 }
 
-export interface Loaded {
+export interface Loaded extends Selection {
   readonly dump: Dump;
-  readonly summary: SnapshotSummary;
-  readonly snapshot: ParsedExcerpt;
-  readonly chosen: ChosenTarget;
-  readonly configuration: Configuration;
   /** For spans in the snapshot. */
   readonly reporter: Reporter;
 }
@@ -148,21 +138,13 @@ export interface Loaded {
 /** Reads only the snapshot that is asked for, however large the dump. */
 export async function loadSnapshot(file: string, flags: SharedFlags): Promise<Loaded> {
   const dump = await openDump(file);
-  const summary = pickSnapshot(dump.snapshots, flags.snapshot);
-  const chosen = targetFor(flags, dump, summary.index);
-  if (dump.snapshots.length > 1) warn(`slir: using ${titleOf(summary)} of ${dump.snapshots.length}`);
+  const selection = await select(dump, { snapshot: flags.snapshot, choice: choiceOf(flags), dispatch: flags.dispatch });
+  const { snapshot, chosen } = selection;
+  if (dump.snapshots.length > 1) warn(`slir: using ${titleOf(snapshot)} of ${dump.snapshots.length}`);
   announceTarget(chosen);
   await report(file, dump, checkDirective(readDirective(dump.head), chosen));
-
-  const page = await dump.page(summary.index);
-  return {
-    dump,
-    summary,
-    snapshot: parseExcerpt(await withIdRecord(dump, excerptOfPage(dump, summary, page))),
-    chosen,
-    configuration: { target: chosen.target, dispatch: flags.dispatch },
-    reporter: Reporter.forText(nameOf(file), page, summary),
-  };
+  const reporter = Reporter.forText(nameOf(file), await dump.page(snapshot.index), dump.snapshots[snapshot.index - 1]);
+  return { ...selection, dump, reporter };
 }
 
 /** What cannot be done for one file is reported, and the others are still done. */

@@ -1,8 +1,10 @@
 import { Option, type Command } from 'commander';
-import { checkExcerpt } from '../driver/check/text-checks';
+import { layout } from '../driver';
+import { parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
 import { compareLayouts } from '../driver/layout/compare';
 import { cppHeader } from '../driver/layout/cpp';
-import { reportLayouts, type LayoutOptions } from '../driver/layout/report';
+import type { LayoutOptions } from '../driver/layout/report';
+import { textDiagnosticsOf } from '../driver/read';
 import { retarget } from '../layout/buffer-rules';
 import { isUnlinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
@@ -36,12 +38,12 @@ export function addLayout(program: Command): void {
     )
     .action(async (file: string, flags: LayoutFlags) => {
       const loaded = await loadSnapshot(file, flags);
-      const { snapshot, configuration, chosen, reporter } = loaded;
-      reporter.print(checkExcerpt(snapshot), warn);
-      const options = { ...configuration, compiledFor: chosen.compiledFor };
-      if (flags.emit) printCpp(loaded, options);
-      else if (flags.compare) printComparison(loaded, options, flags.compare, flags);
-      else printReport(loaded, options, flags);
+      if (!flags.emit && !flags.compare) return printReport(loaded, flags);
+      const snapshot = parseExcerpt(loaded.snapshot);
+      loaded.reporter.print(textDiagnosticsOf(snapshot), warn);
+      const options = { ...loaded.configuration, compiledFor: loaded.chosen.compiledFor };
+      if (flags.compare) printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
+      else printCpp(snapshot, options);
     });
 }
 
@@ -52,8 +54,10 @@ const choiceFields = ({ target, targetSource, slangSource }: ChosenTarget): obje
   slangSource,
 });
 
-function printReport({ snapshot, chosen }: Loaded, options: LayoutOptions, flags: LayoutFlags): void {
-  const report = reportLayouts(snapshot, options);
+function printReport(loaded: Loaded, flags: LayoutFlags): void {
+  const { snapshot, chosen, reporter } = loaded;
+  const { diagnostics, ...report } = layout(loaded);
+  reporter.print(diagnostics, warn);
   if (isUnlinked(snapshot) && report.interfaces.length > 0)
     warn('slir: this snapshot is not linked yet, so inferred sizes and IDs are provisional');
   if (flags.json) sayJson({ ...choiceFields(chosen), ...report });
@@ -61,7 +65,8 @@ function printReport({ snapshot, chosen }: Loaded, options: LayoutOptions, flags
 }
 
 function printComparison(
-  { snapshot, chosen }: Loaded,
+  snapshot: ParsedExcerpt,
+  chosen: ChosenTarget,
   options: LayoutOptions,
   other: TargetName,
   flags: LayoutFlags,
@@ -74,7 +79,7 @@ function printComparison(
   else if (comparison.unknown.length > 0) failWith(WRONG_CALL);
 }
 
-function printCpp({ snapshot }: Loaded, options: LayoutOptions): void {
+function printCpp(snapshot: ParsedExcerpt, options: LayoutOptions): void {
   const { text, warnings } = cppHeader(snapshot, options);
   say(text.trimEnd());
   for (const warning of warnings) warn(`slir: warning: ${warning}`);

@@ -1,7 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { lower } from '../driver/lowering';
+import { lower } from '../driver';
 import { Refusal } from '../base/refusal';
-import { printModule } from '../ir/text/printer';
 import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
 import { didYouMean, nearest } from '../base/text';
 import { directiveKeeping } from '../target/target';
@@ -45,19 +44,12 @@ async function lowerFile(file: string, flags: Flags): Promise<void> {
   if (flags.stopAfter && passes?.length === 0)
     throw new Refusal(`--stop-after names ${flags.stopAfter}, which --passes does not.`);
   await refuseToOverwrite(file, flags.output);
-  const { snapshot, chosen, configuration, reporter } = await loadSnapshot(file, flags);
+  const loaded = await loadSnapshot(file, flags);
+  const { snapshot, chosen, reporter } = loaded;
 
-  const stages: string[] = [];
-  const lowering = lower(snapshot, configuration, {
-    passes,
-    gathersFacts: false,
-    afterPass: (pass, module) => flags.printAfterAll && stages.push(framed(`AFTER ${pass}`, printModule(module).text)),
-  });
-  reporter.print([...lowering.textDiagnostics(), ...lowering.diagnostics], warn);
-  for (const { span, message } of lowering.leftovers()) warn(`${reporter.place(span)}: note: ${message}`);
-
-  await writeOutput(
-    flags.output,
-    directiveKeeping(chosen) + (stages.join('') || framed(snapshot.label, lowering.print().text)),
-  );
+  const { text, diagnostics, notes, stages } = lower(loaded, { passes, keepsStages: flags.printAfterAll });
+  reporter.print(diagnostics, warn);
+  for (const { span, message } of notes) warn(`${reporter.place(span)}: note: ${message}`);
+  const stream = stages.map(({ pass, after }) => framed(`AFTER ${pass}`, after)).join('');
+  await writeOutput(flags.output, directiveKeeping(chosen) + (stream || framed(snapshot.label, text)));
 }

@@ -1,10 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { parseWords, type Call } from '../driver/run/call';
 import { describeInexact, summarize, type Outcome, type Returned } from '../driver/run/runner';
-import { compare, run } from '../driver/run/running';
-import { checkExcerpt } from '../driver/check/text-checks';
+import { run } from '../driver';
 import { Refusal } from '../base/refusal';
-import { isError } from '../base/diagnostic';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
 import type { Reporter } from './reporter';
@@ -41,23 +39,21 @@ export function addBuffer(text: string, earlier: Call['buffers'] = []): Call['bu
 }
 
 async function runFile(file: string, flags: Flags): Promise<void> {
-  const { dump, snapshot, chosen, configuration, reporter } = await loadSnapshot(file, flags);
-  const textDiagnostics = checkExcerpt(snapshot);
-  reporter.print(textDiagnostics, warn);
-  // What a syntax error made the parser skip might have changed the result.
-  if (textDiagnostics.some(({ code }) => code === 'syntax' || code === 'limit')) return;
-
+  const loaded = await loadSnapshot(file, flags);
+  const { dump, chosen, reporter } = loaded;
   const call = {
     function: flags.function,
     args: flags.arg?.join(', '),
     buffers: flags.buffer ?? [],
     usesTargetLayout: flags.targetLayout,
   };
-  const compared = flags.compare ? compare(snapshot, configuration, [call], true) : undefined;
-  const { before, after, changedBy } = compared?.comparisons[0] ?? { before: run(snapshot, configuration, call) };
+  const { diagnostics, before, after, changedBy } = run(loaded, call, {
+    compare: flags.compare ? 'every-pass' : undefined,
+  });
+  reporter.print(diagnostics, warn);
+  if (!before) return;
   if (before.kind === 'refused') throw new Refusal(`cannot run this: ${before.reason}`);
   if (before.kind !== 'returned') return reportStop(before, reporter);
-  reporter.print(compared?.diagnostics.filter(isError) ?? [], warn);
 
   const { target, targetSource, slangSource } = chosen;
   const choice = { target: target.name, targetSource, slang: target.release, slangSource };

@@ -28,7 +28,7 @@ export function parseExcerpt(excerpt: Excerpt, tree?: SnapshotTree): ParsedExcer
     ...excerpt,
     get tree() {
       if (!tree) {
-        tree = new SnapshotTree(text, whole);
+        tree = new SnapshotTree(text, whole, true);
         tree.move(offset);
       }
       return tree;

@@ -2,11 +2,12 @@
  * The facade: whole jobs, in the user's words. The command line, the server and the tests call it, and it is the
  * package's library entry, so what it exports is a promise to users. See `docs/library.md`.
  */
-import type { Diagnostic, Note } from '../base/diagnostic';
+import { isError, type Diagnostic, type Note } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
 import { unifiedDiff } from '../diff/align';
 import { printModule } from '../ir/text/printer';
 import { PASS_NAMES, type PassName } from '../passes/pipeline';
+import { SourceFile } from '../syntax/source-file';
 import { alignTexts } from './diff/changes';
 import { bytesInMemory, type ByteSource } from './dump/bytes';
 import { dumpInEditor, dumpInFile, type Dump } from './dump/dump';
@@ -17,7 +18,6 @@ import { textDiagnosticsOf } from './read';
 import type { Call } from './run/call';
 import { compare, run as runOnce, type Comparison } from './run/running';
 import type { Selection, Work } from './selection';
-import { SourceFile } from '../syntax/source-file';
 
 export { Refusal } from '../base/refusal';
 export { PASS_NAMES } from '../passes/pipeline';
@@ -103,8 +103,9 @@ export function run({ snapshot, configuration }: Work, call: Call, options: RunO
   if (diagnostics.some(({ code }) => code === 'syntax' || code === 'limit')) return { diagnostics };
   if (!options.compare) return { diagnostics, before: runOnce(parsed, configuration, call) };
   const compared = compare(parsed, configuration, [call], options.compare === 'every-pass');
-  const errors = compared.diagnostics.filter(({ severity }) => severity === 'error');
-  return { ...compared.comparisons[0], diagnostics: [...diagnostics, ...errors] };
+  const [comparison] = compared.comparisons;
+  const errors = comparison?.before.kind === 'returned' ? compared.diagnostics.filter(isError) : [];
+  return { ...comparison, diagnostics: [...diagnostics, ...errors] };
 }
 
 export interface DiffOptions {

@@ -1,7 +1,7 @@
 /** A "Run" lens on each function that can run, and what running it must ask the user. */
 import type { CodeLens, Position } from 'vscode-languageserver';
 import { describe, displayName } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
+import { Op, opcodeFor } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { isKind, isPointer, isResource, isTableType } from '../../ir/types';
 import type { Value } from '../../ir/value';
@@ -18,7 +18,7 @@ import type { SnapshotModel } from '../model/snapshot-model';
 function canRun(func: SyntaxView): boolean {
   const { node, item } = func;
   if (node.kind !== 'statement' || node.children.length === 0 || item.errors.length > 0) return false;
-  if (node.children.some((block) => block.children.at(-1)?.mnemonic === 'GenericAsm')) return false;
+  if (node.children.some((block) => opcodeFor(block.children.at(-1)?.mnemonic ?? '') === Op.GenericAsm)) return false;
   return parametersOf(func).every(({ role, type }) => type && (!['argument', 'output'].includes(role) || isData(type)));
 }
 
@@ -28,7 +28,7 @@ const isData = (type: Value): boolean =>
 export function runLenses(doc: DocumentModel): CodeLens[] {
   return doc.modelsInUse().flatMap(({ tree, views }) =>
     tree.items.flatMap((item) => {
-      const func = item.root.mnemonic === 'func' ? views.of(item, item.root) : undefined;
+      const func = opcodeFor(item.root.mnemonic) === Op.func ? views.of(item, item.root) : undefined;
       if (!func || !canRun(func)) return [];
       const range = doc.rangeOf(func.origin);
       return { range, command: { title: 'Run', command: 'slir.run', arguments: [doc.document.uri, range.start] } };
@@ -40,7 +40,7 @@ export function runTargetAt(doc: DocumentModel, position: Position): RunTarget |
   const offset = doc.offsetAt(position);
   const model = doc.modelAt(offset);
   const item = model.tree.itemAt(offset);
-  const func = item?.root.mnemonic === 'func' ? model.views.of(item, item.root) : undefined;
+  const func = item && opcodeFor(item.root.mnemonic) === Op.func ? model.views.of(item, item.root) : undefined;
   if (!func?.name || !canRun(func)) return undefined;
   const params = parametersOf(func);
   return {
@@ -57,7 +57,7 @@ function inputsUsedBy({ tree, views }: SnapshotModel, func: SyntaxView, target: 
   const used = new Set([func.item]);
   for (const item of used)
     for (const reference of item.bindings.free) used.add(tree.resolve(item, reference)?.item ?? item);
-  const items = tree.items.filter(({ head }) => head.mnemonic === 'global_param');
+  const items = tree.items.filter(({ head }) => opcodeFor(head.mnemonic) === Op.global_param);
   const globals = items.map((item) => views.of(item, item.root));
   const ownArguments = parametersOf(func).filter(({ role }) => role === 'argument');
   const unwanted = new Set<Value>([

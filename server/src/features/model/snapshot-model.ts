@@ -1,7 +1,7 @@
 /** One snapshot at one revision, with the searches that features share. Each is done when first needed. */
 import { append, memo } from '../../base/collections';
 import { Evaluator } from '../../ir/evaluate/evaluator';
-import { Op, opcodeName, operandsOf, type Opcode } from '../../ir/opcodes';
+import { Op, opcodeFor, opcodeName, operandsOf, type Opcode } from '../../ir/opcodes';
 import { SyntaxViews, type SyntaxView } from '../../ir/text/syntax-view';
 import { entriesOf } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
@@ -40,7 +40,7 @@ export class SnapshotModel {
   /** Every witness table, those inside generics too. */
   get tables(): readonly SyntaxView[] {
     return (this.knownTables ??= this.tree.items
-      .filter(({ head }) => head.mnemonic === 'witness_table' || head.mnemonic === 'generic')
+      .filter(({ head }) => opcodeFor(head.mnemonic) === Op.witness_table || opcodeFor(head.mnemonic) === Op.generic)
       .map((item) => innermostResult(this.views.of(item, item.root)) as SyntaxView)
       .filter(({ op }) => op === Op.witness_table));
   }

@@ -33,7 +33,7 @@ interface Declaration {
 
 function declarationsOf({ tree, views }: SnapshotModel): Declaration[] {
   return tree.items.flatMap((item) => {
-    if (item.root.mnemonic !== 'generic' && !KINDS.has(opcodeFor(item.root.mnemonic))) return [];
+    if (opcodeFor(item.root.mnemonic) !== Op.generic && !KINDS.has(opcodeFor(item.root.mnemonic))) return [];
     const global = views.of(item, item.root);
     const inner = innermostResult(global) as SyntaxView;
     const kind = KINDS.get(inner.op);
