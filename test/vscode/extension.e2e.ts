@@ -208,6 +208,8 @@ describe('the packaged extension in a real VS Code', () => {
     await code.open('light.slang');
     await code.command('Slang IR: Show IR of This Shader');
     await code.pick('cuda');
+    await code.sees('.quick-input-title', /profile/);
+    await code.pick('default');
     await code.sees(TOASTS, /was not found.*slir\.slangc\.path/s);
     code.configure({ 'slir.slangc.path': compiler.path, 'slir.slangc.arguments': ['-D', 'A=$(b c)'] });
     await eventually(async () => {
