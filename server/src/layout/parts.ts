@@ -2,7 +2,7 @@
 import type { Evaluator } from '../ir/evaluate/evaluator';
 import { match, Op } from '../ir/opcodes';
 import { fieldsOf, heldTypes, isResource } from '../ir/types';
-import type { Value } from '../ir/value';
+import { decorationOf, type Value } from '../ir/value';
 import { canPackResources, type Target } from '../target/target';
 
 export interface Part {
@@ -24,6 +24,8 @@ export function partsOf(type: Value, evaluator: Evaluator): Part[] {
     const fields = part.type.op === Op.struct ? fieldsOf(part.type) : [];
     for (const field of fields) add(match(field, Op.field)?.type, field, part);
     for (const element of heldTypes(part.type)) add(element, undefined, part);
+    // A lowered `Result` still holds its two types, inside its any-value.
+    for (const side of decorationOf(part.type, Op.payloadTypes)?.operands ?? []) add(side, undefined, part);
   }
   return [...parts.values()];
 }

@@ -140,13 +140,15 @@ class Writer {
   private writeTrivia(token: Token, planned: LineStart | undefined): LineStart | undefined {
     if (this.trivia.length === 0) return planned;
     let line = planned;
-    for (const { kind, start, end } of this.trivia.splice(0)) {
+    const trivia = this.trivia.splice(0);
+    for (const { kind, start, end } of trivia) {
       const spelling = this.text.slice(start, end).trimEnd();
       const span = { start, end: start + spelling.length };
       if (kind === 'debug-id') {
         this.writeText(span, line, true);
         this.previousKind = kind;
-        line = undefined;
+        // The token shares the id's line, unless a comment stands between them.
+        line = start === trivia.at(-1)?.start ? undefined : line && { ...line, blankBefore: false };
         continue;
       }
       line ??= { depth: this.depth + 2, blankBefore: false };
