@@ -31,7 +31,7 @@ describe('the extension, just installed, in a folder that is not trusted', () =>
     assert.ok(!widths.includes(0), `${widths}`);
     await code.screenshot('readme');
     const targets = await readme
-      .locator('a[href]')
+      .locator('a[href]:not(#scroll-to-top)')
       .evaluateAll((links) => links.map((link) => link.getAttribute('href')));
     const ids = await readme.locator('[id]').evaluateAll((elements) => elements.map(({ id }) => `#${id}`));
     assert.ok(targets.some((target) => target.startsWith('#')));
@@ -39,7 +39,7 @@ describe('the extension, just installed, in a folder that is not trusted', () =>
       targets.filter((target) => !target.startsWith('https://') && !ids.includes(target)),
       [],
     );
-    await readme.locator('a[href^="#"]').first().click();
+    await readme.locator('a[href^="#"]:not(#scroll-to-top)').first().click();
     await eventually(async () => assert.ok(await readme.locator('body').evaluate(() => scrollY > 0)));
   });
 
