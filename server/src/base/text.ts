@@ -7,6 +7,7 @@ export const plural = (count: number, noun: string, nouns = `${noun}s`): string 
 
 export const bytes = (count: number): string => plural(count, 'byte');
 
+/** `1,000`. The first call loads locale data, which is slow, so call it only when a message is needed. */
 export const grouped = (count: number): string => count.toLocaleString('en-US');
 
 export const abbreviate = (text: string, length: number): string =>

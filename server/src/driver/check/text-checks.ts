@@ -10,7 +10,7 @@ import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import type { Outline } from '../dump/outline';
-import { outlineOf, TOO_MANY_SNAPSHOTS } from '../dump/scanner';
+import { outlineOf, tooManySnapshots } from '../dump/scanner';
 import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../excerpt';
 import { explainFragment, explainGarbled, explainWrapped } from './damage';
 
@@ -20,7 +20,7 @@ const START: Span = { start: 0, end: 0 };
 export function notIr(message: string | undefined): Diagnostic[] {
   if (message === undefined) return [];
   const severity = message === EMPTY_FILE ? 'warning' : 'error';
-  return [{ span: START, severity, code: message === TOO_MANY_SNAPSHOTS ? 'limit' : 'not-ir', message }];
+  return [{ span: START, severity, code: message === tooManySnapshots() ? 'limit' : 'not-ir', message }];
 }
 
 /** A document that has never been saved starts empty, and that is no fault. */

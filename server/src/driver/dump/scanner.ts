@@ -32,7 +32,8 @@ const HEAD_LENGTH = 64 * 1024;
 /** If this many snapshots do not show the release, later ones are unlikely to. */
 const SAMPLED_SNAPSHOTS = 6;
 
-export const TOO_MANY_SNAPSHOTS = `This file has over ${grouped(LIMITS.snapshots)} snapshots, which is the limit. Split it.`;
+export const tooManySnapshots = (): string =>
+  `This file has over ${grouped(LIMITS.snapshots)} snapshots, which is the limit. Split it.`;
 
 const UNKNOWN: Provenance = {};
 
@@ -159,7 +160,7 @@ export class Scanner {
       snapshots,
       strayIr: gaps.irLines.filter(isBetween),
       isLog: this.isLog,
-      whyNotIr: this.isFull ? TOO_MANY_SNAPSHOTS : reason,
+      whyNotIr: this.isFull ? tooManySnapshots() : reason,
     };
   }
 

@@ -48,7 +48,8 @@ export interface ParameterReport {
   readonly origin?: Span;
 }
 
-const TOO_MANY = `the parameters have more than ${grouped(LIMITS.listedFields)} fields, which is the limit`;
+const tooManyFields = (): string =>
+  `the parameters have more than ${grouped(LIMITS.listedFields)} fields, which is the limit`;
 
 export function reportParameters({ module, layouts, compilation }: Specialized, forDrawing = false): ParameterReport[] {
   const { list, isComplete } = parametersOf(module, layouts.evaluator);
@@ -66,7 +67,7 @@ export function reportParameters({ module, layouts, compilation }: Specialized, 
   function contents(layout: Layout): Pick<ParameterReport, 'fields' | 'bytes' | 'reason'> {
     const fields = listed(fieldsIn(layout));
     const bytes = forDrawing ? listed(byteRangesOf(layout)) : undefined;
-    if (!fields || (forDrawing && !bytes)) return { fields: [], reason: TOO_MANY };
+    if (!fields || (forDrawing && !bytes)) return { fields: [], reason: tooManyFields() };
     return {
       fields: fields.map(({ place, declaration }) => (forDrawing ? { ...place, origin: declaration?.origin } : place)),
       bytes,
