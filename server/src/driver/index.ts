@@ -89,18 +89,21 @@ export function layout({ snapshot, configuration, chosen }: Selection): LayoutRe
 export interface RunOptions {
   /** Run again after lowering, or after each of our passes, and name the first pass that changes the result. */
   readonly compare?: 'lowered' | 'every-pass';
+  /** Run even if the parser had to skip some of the text, which might change the result. */
+  readonly despiteSyntaxErrors?: boolean;
 }
 
+/** It has no outcome if a syntax error kept the run from starting. */
 export interface RunResult extends Partial<Comparison> {
-  /** Those of the text, and with `compare` the lowering's errors. After a syntax error nothing is run. */
+  /** Those of the text, and with `compare` the lowering's errors. */
   readonly diagnostics: Diagnostic[];
 }
 
 export function run({ snapshot, configuration }: Work, call: Call, options: RunOptions = {}): RunResult {
   const parsed = parseExcerpt(snapshot);
   const diagnostics = textDiagnosticsOf(parsed);
-  // The text that the parser skipped might have changed the result.
-  if (diagnostics.some(({ code }) => code === 'syntax' || code === 'limit')) return { diagnostics };
+  const isDamaged = diagnostics.some(({ code }) => code === 'syntax' || code === 'limit');
+  if (isDamaged && !options.despiteSyntaxErrors) return { diagnostics };
   if (!options.compare) return { diagnostics, before: runOnce(parsed, configuration, call) };
   const compared = compare(parsed, configuration, [call], options.compare === 'every-pass');
   const [comparison] = compared.comparisons;

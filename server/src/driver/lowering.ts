@@ -6,13 +6,13 @@ import { printModule, type Listing } from '../ir/text/printer';
 import { verify } from '../verify/verifier';
 import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
 import { describeLeftovers } from '../passes/support/leftovers';
-import { PASS_NAMES, runPasses, type PassName } from '../passes/pipeline';
+import { PASS_NAMES, runPasses, SPECIALIZATION, type PassName } from '../passes/pipeline';
 import type { Diagnostic, Note } from '../base/diagnostic';
 import { isUnlinked } from '../syntax/snapshot-index';
 import { isTooLarge, type Item } from '../syntax/snapshot-tree';
 import type { Reference } from '../syntax/tree';
 import type { Target } from '../target/target';
-import { bodyOf, type ParsedExcerpt } from './excerpt';
+import { bodyOf, parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
 import { readSnapshot } from './read';
 import { missingFromFragment } from './check/damage';
@@ -82,6 +82,10 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),
   };
 }
+
+/** Runs only the passes that the facts need. */
+export const factsOf = (work: { snapshot: Excerpt; configuration: Configuration }): Facts | undefined =>
+  lower(parseExcerpt(work.snapshot), work.configuration, { passes: SPECIALIZATION, verifies: false }).facts;
 
 /** Missing or broken text has had its message. Further errors in it, or in its users, would only be consequences. */
 function withoutFollowOns({ tree, label, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {

@@ -1,6 +1,5 @@
 /** The lowered IR as a document of its own, under comments that say what it is and what it is not. */
-import { printModule, type Listing } from '../ir/text/printer';
-import type { PassName } from '../passes/pipeline';
+import type { Listing } from '../ir/text/printer';
 import { isError, type Note, type Span } from '../base/diagnostic';
 import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { oneLine, plural } from '../base/text';
@@ -65,19 +64,4 @@ function remarksOn(
     ...errors.slice(0, MAX_LISTED).map(({ span, code, message }) => ({ span, message: `error ${code}: ${message}` })),
     ...lowering.leftovers().slice(0, MAX_LISTED),
   ];
-}
-
-/** The text before the first pass, and after each one. */
-export function stagesOf(
-  snapshot: ParsedExcerpt,
-  configuration: Configuration,
-): { pass: PassName | undefined; text: string }[] {
-  const stages: ReturnType<typeof stagesOf> = [];
-  lower(snapshot, configuration, {
-    verifies: false,
-    gathersFacts: false,
-    beforePasses: (module) => stages.push({ pass: undefined, text: printModule(module).text }),
-    afterPass: (pass, module) => stages.push({ pass, text: printModule(module).text }),
-  });
-  return stages;
 }

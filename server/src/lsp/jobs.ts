@@ -1,55 +1,44 @@
 /** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
 import { Refusal } from '../base/refusal';
 import { BISECTION_STEPS } from '../driver/bisect/program';
-import { diffTexts, measureChange } from '../driver/diff/changes';
-import { parseExcerpt, type Excerpt } from '../driver/excerpt';
+import { diffTexts, measureChange, type Sides } from '../driver/diff/changes';
 import { extractFunction } from '../driver/extract';
-import type { Facts } from '../driver/facts';
-import { lower, type Configuration } from '../driver/lowering';
-import { renderPreview, stagesOf } from '../driver/preview';
+import { lower, run, type LowerResult } from '../driver';
+import { factsOf } from '../driver/lowering';
+import type { Work } from '../driver/selection';
+import { renderPreview } from '../driver/preview';
 import { findProblems } from '../driver/check/problems';
 import type { Call } from '../driver/run/runner';
-import { compare, type Comparison } from '../driver/run/running';
+import type { Comparison } from '../driver/run/running';
 import type { ChangeSize } from '../diff/align';
-import { SPECIALIZATION } from '../passes/pipeline';
 import { READING_JOBS } from './reading-jobs';
 import { LAYOUT_JOBS } from './layout-jobs';
 
-export interface Sides {
-  readonly before: string;
-  readonly after: string;
-}
-
-export interface Lowerable {
-  readonly snapshot: Excerpt;
-  readonly configuration: Configuration;
-}
+export type { Sides };
+export type Lowerable = Work;
 
 /** Each pass that changed something, with the text before it and after it. */
-function transitions({ snapshot, configuration }: Lowerable): (Sides & { pass: string })[] {
-  const stages = stagesOf(parseExcerpt(snapshot), configuration);
-  return stages.flatMap(({ pass, text }, at) => {
-    const before = stages[at - 1]?.text ?? text;
-    return pass && before !== text ? { pass, before, after: text } : [];
-  });
-}
+const transitions = (work: Work): LowerResult['stages'] =>
+  lower(work, { keepsStages: true }).stages.filter(({ before, after }) => before !== after);
 
 export const JOBS = {
   ...BISECTION_STEPS,
   ...LAYOUT_JOBS,
   problems: findProblems,
-  facts: ({ snapshot, configuration }: Lowerable): Facts | undefined =>
-    lower(parseExcerpt(snapshot), configuration, { passes: SPECIALIZATION, verifies: false }).facts,
+  facts: factsOf,
   preview: renderPreview,
   extract: extractFunction,
-  steps: (request: Lowerable): (ChangeSize & { pass: string })[] =>
+  steps: (request: Work): (ChangeSize & { pass: string })[] =>
     transitions(request)
       .map(({ pass, before, after }) => ({ pass, ...measureChange(before, after) }))
       .filter(({ added, removed }) => added + removed > 0),
-  step: (request: Lowerable & { pass: string }): Sides =>
+  step: (request: Work & { pass: string }): Sides =>
     diffTexts(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
-  run: ({ snapshot, configuration, call }: Lowerable & { call: Call }): Comparison | undefined =>
-    compare(parseExcerpt(snapshot), configuration, [call], false).comparisons[0],
+  run(request: Work & { call: Call }): Comparison | undefined {
+    // The editor offers to run only a function that has no syntax error, and shows those of the others.
+    const { before, after, changedBy } = run(request, request.call, { compare: 'lowered', despiteSyntaxErrors: true });
+    return before && { before, after, changedBy };
+  },
   ...READING_JOBS,
   change: ({ before, after }: Sides) => measureChange(before, after),
 };
