@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import manifest from '../package.json';
 import { LIMITS } from '../server/src/base/limits';
-import { PASS_NAMES, passesThrough } from '../server/src/passes/pipeline';
 import { grouped } from '../server/src/base/text';
+import { PASS_NAMES, passesThrough } from '../server/src/passes/pipeline';
 import { example, lowerAndVerify } from './support/ir';
 
 const page = (name) => readFileSync(`docs/${name}.md`, 'utf8');

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { alignTexts } from '../../server/src/driver/diff/changes';
 import { unifiedDiff } from '../../server/src/diff/align';
 import { markChanges, withCarets } from '../../server/src/diff/marks';
+import { alignTexts } from '../../server/src/driver/diff/changes';
 import { clampProgram } from '../support/debug-dumps';
 import { helper, shade } from '../support/dumps';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { summarize } from '../../server/src/driver/run/runner';
 import { LIMITS } from '../../server/src/base/limits';
+import { lower } from '../../server/src/driver/lowering';
+import { summarize } from '../../server/src/driver/run/runner';
 import { hoverText } from '../support/editor';
 import { check, configurationFor, parse, runText } from '../support/ir';
-import { lower } from '../../server/src/driver/lowering';
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
 const casting = (from, to) =>

@@ -1,4 +1,8 @@
 import assert from 'node:assert/strict';
+import { inactiveCases } from '../../server/src/features/annotations/inactive-cases';
+import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
+import { runLenses, runTargetAt } from '../../server/src/features/annotations/run-lens';
+import { LEGEND, semanticTokens } from '../../server/src/features/annotations/semantic-tokens';
 import {
   incomingCalls,
   outgoingCalls,
@@ -8,12 +12,8 @@ import { definition, typeDefinition } from '../../server/src/features/navigation
 import { foldingRanges } from '../../server/src/features/navigation/folding';
 import { followedAt } from '../../server/src/features/navigation/followed-item';
 import { implementations } from '../../server/src/features/navigation/implementations';
-import { inactiveCases } from '../../server/src/features/annotations/inactive-cases';
-import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
 import { highlights, references } from '../../server/src/features/navigation/references';
-import { runLenses, runTargetAt } from '../../server/src/features/annotations/run-lens';
 import { selectionRange } from '../../server/src/features/navigation/selection';
-import { LEGEND, semanticTokens } from '../../server/src/features/annotations/semantic-tokens';
 import { outline, workspaceSymbols } from '../../server/src/features/navigation/symbols';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { fixture, mark } from '../support/editor';

@@ -1,31 +1,31 @@
 /** Puts one text through everything. It throws if anything throws, or breaks a promise. */
 import assert from 'node:assert/strict';
 import { withoutColours } from '../../server/src/base/text';
+import { unifiedDiff } from '../../server/src/diff/align';
+import { checkExcerpt } from '../../server/src/driver/check/text-checks';
 import { alignTexts } from '../../server/src/driver/diff/changes';
 import { reportLayouts } from '../../server/src/driver/layout/report';
 import { lower } from '../../server/src/driver/lowering';
-import { checkExcerpt } from '../../server/src/driver/check/text-checks';
-import { unifiedDiff } from '../../server/src/diff/align';
+import { inactiveCases } from '../../server/src/features/annotations/inactive-cases';
+import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
+import { runLenses, runTargetAt } from '../../server/src/features/annotations/run-lens';
+import { semanticTokens } from '../../server/src/features/annotations/semantic-tokens';
+import { completion } from '../../server/src/features/editing/completion';
+import { quickFixes } from '../../server/src/features/editing/quick-fixes';
+import { prepareRename, rename } from '../../server/src/features/editing/rename';
+import { signatureHelp } from '../../server/src/features/editing/signature-help';
+import { hover } from '../../server/src/features/hover';
 import {
   incomingCalls,
   outgoingCalls,
   prepareCallHierarchy,
 } from '../../server/src/features/navigation/call-hierarchy';
-import { completion } from '../../server/src/features/editing/completion';
 import { definition, typeDefinition } from '../../server/src/features/navigation/definition';
 import { foldingRanges } from '../../server/src/features/navigation/folding';
 import { followedAt } from '../../server/src/features/navigation/followed-item';
-import { hover } from '../../server/src/features/hover';
 import { implementations } from '../../server/src/features/navigation/implementations';
-import { inactiveCases } from '../../server/src/features/annotations/inactive-cases';
-import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
-import { quickFixes } from '../../server/src/features/editing/quick-fixes';
 import { highlights, references } from '../../server/src/features/navigation/references';
-import { prepareRename, rename } from '../../server/src/features/editing/rename';
-import { runLenses, runTargetAt } from '../../server/src/features/annotations/run-lens';
 import { selectionRange } from '../../server/src/features/navigation/selection';
-import { semanticTokens } from '../../server/src/features/annotations/semantic-tokens';
-import { signatureHelp } from '../../server/src/features/editing/signature-help';
 import { outline, workspaceSymbols } from '../../server/src/features/navigation/symbols';
 import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';

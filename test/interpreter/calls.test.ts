@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { compare } from '../../server/src/driver/run/running';
 import { parseWords } from '../../server/src/driver/run/call';
 import { summarize } from '../../server/src/driver/run/runner';
+import { compare } from '../../server/src/driver/run/running';
 import { check, configurationFor, parse, runText } from '../support/ir';
 import { entryPoint } from './support';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { checkNames } from '../../server/src/verify/names';
-import { readModule } from '../../server/src/ir/text/reader';
 import { Op, opcodeFor, opcodeName } from '../../server/src/ir/opcodes';
+import { readModule } from '../../server/src/ir/text/reader';
+import { checkNames } from '../../server/src/verify/names';
 import { example, parse, textOf } from '../support/ir';
 
 const read = (text) => readModule(parse(text).items());

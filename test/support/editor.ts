@@ -1,11 +1,11 @@
 /** Fixtures for features: `‸` is the cursor, and `«…»` marks the ranges that an answer should have. */
 import assert from 'node:assert/strict';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { memo } from '../../server/src/base/collections';
 import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
 import { lower } from '../../server/src/driver/lowering';
-import { memo } from '../../server/src/base/collections';
-import { DocumentModel } from '../../server/src/features/model/document-model';
 import { hover } from '../../server/src/features/hover';
+import { DocumentModel } from '../../server/src/features/model/document-model';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { configurationFor } from './ir';
 

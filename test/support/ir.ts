@@ -1,20 +1,20 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { check as checkText } from '../../server/src/driver/check/check';
+import { findProblems } from '../../server/src/driver/check/problems';
 import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
 import { lower } from '../../server/src/driver/lowering';
-import { findProblems } from '../../server/src/driver/check/problems';
 import { summarize } from '../../server/src/driver/run/runner';
 import { compare, run } from '../../server/src/driver/run/running';
-import { check as checkText } from '../../server/src/driver/check/check';
-import { checkNames } from '../../server/src/verify/names';
 import { printModule } from '../../server/src/ir/text/printer';
 import { readModule } from '../../server/src/ir/text/reader';
-import { verify } from '../../server/src/verify/verifier';
 import { readDirective } from '../../server/src/syntax/directive';
 import { checkedSnapshots } from '../../server/src/syntax/snapshot-index';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { choiceOfDirective, chooseTarget } from '../../server/src/target/target';
+import { checkNames } from '../../server/src/verify/names';
+import { verify } from '../../server/src/verify/verifier';
 
 export const slirFilesIn = (folder) =>
   readdirSync(folder, { recursive: true })

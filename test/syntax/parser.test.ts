@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
+import { unquote } from '../../server/src/base/text';
 import { namesAsWritten } from '../../server/src/ir/text/names';
 import { printModule } from '../../server/src/ir/text/printer';
 import { readModule } from '../../server/src/ir/text/reader';
-import { unquote } from '../../server/src/base/text';
 import { parse } from '../support/ir';
 
 const FORMS = {

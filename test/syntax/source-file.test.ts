@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { checkNames } from '../../server/src/verify/names';
 import { SnapshotTree } from '../../server/src/syntax/snapshot-tree';
 import { SourceFile } from '../../server/src/syntax/source-file';
+import { checkNames } from '../../server/src/verify/names';
 import { helper, snapshot, STREAM } from '../support/dumps';
 import { example } from '../support/ir';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
 import { readDirective } from '../../server/src/syntax/directive';
+import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
 import {
   atomsProvidedBy,
   choiceOfDirective,

@@ -14,8 +14,8 @@ import { unknown, type Capacity, type Unknown } from '../layout/layout';
 import { Layouts } from '../layout/layouts';
 import { partsOf, type Part } from '../layout/parts';
 import { Reachability } from './reachability';
-import type { TargetAnalyses } from './target-analyses';
 import { dealIds, inSlangOrder, type TableId } from './table-ids';
+import type { TargetAnalyses } from './target-analyses';
 
 /** What an any-value's size is inferred for: an interface, or an associated type. */
 export type Erased = Value | Associated;

@@ -3,12 +3,12 @@
  * reach it, whatever size its interface declares.
  */
 import { memo } from '../base/collections';
+import { LIMITS } from '../base/limits';
 import { describe } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import { is, Op, operandsOf } from '../ir/opcodes';
 import { bare, concreteTypeOf, elementTypeOf, fieldsOf, isLoweredInterface, pointeeOf } from '../ir/types';
 import { numberOf } from '../ir/value';
-import { LIMITS } from '../base/limits';
 import { roundUp, unknown, WORD, type Unknown } from '../layout/layout';
 import { Layouts, TOO_DEEP } from '../layout/layouts';
 import { partsOf } from '../layout/parts';

@@ -3,13 +3,13 @@
  * function runs only if something looks its key up.
  */
 import { append } from '../base/collections';
-import { is, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
-import type { Analyses } from './analyses';
-import { ControlFlow } from './control-flow';
 import { forEachLeaf, forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
+import { is, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
 import { bare, entriesOf, fieldsOf, interfaceOfTable } from '../ir/types';
 import { hasDecoration, paramsOf } from '../ir/value';
+import type { Analyses } from './analyses';
+import { ControlFlow } from './control-flow';
 import { rootsOf } from './roots';
 
 /** Their results may hold any bytes, and so any implementation of an interface. */

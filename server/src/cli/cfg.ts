@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { parseExcerpt } from '../driver/excerpt';
 import { toDot } from '../driver/graph/dot';
 import { findCode, graphOf } from '../driver/graph/graph';
-import { parseExcerpt } from '../driver/excerpt';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { ERRORS_REPORTED, failWith, say, warn } from './output';
 

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { lower } from '../driver';
 import { Refusal } from '../base/refusal';
-import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
 import { didYouMean, nearest } from '../base/text';
+import { lower } from '../driver';
+import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
 import { directiveKeeping } from '../target/target';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { refuseToOverwrite, warn, writeOutput } from './output';

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { Refusal } from '../base/refusal';
+import { run } from '../driver';
 import { parseWords, type Call } from '../driver/run/call';
 import { describeInexact, summarize, type Outcome, type Returned } from '../driver/run/runner';
-import { run } from '../driver';
-import { Refusal } from '../base/refusal';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
 import type { Reporter } from './reporter';

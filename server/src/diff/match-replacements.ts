@@ -3,8 +3,8 @@
  * paired instructions have different values in one operand, that is a vote for pairing those values.
  */
 import { memo } from '../base/collections';
-import { isInside } from '../ir/value';
 import type { Inst } from '../ir/inst';
+import { isInside } from '../ir/value';
 import { Similarity, type Match } from './match-locals';
 
 export interface Candidate {

@@ -3,6 +3,8 @@
  * whichever model of the snapshot the value comes from. It must be resolved.
  */
 import { identityOfErased, Implementations, type Erased } from '../analysis/implementations';
+import { keepLargest, LocalForms, type LocalForm } from '../analysis/local-forms';
+import type { IdSource } from '../analysis/table-ids';
 import { describe, displayName } from '../ir/describe';
 import { identityOf, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
@@ -14,8 +16,6 @@ import type { Capacity, Unknown } from '../layout/layout';
 import type { Layouts } from '../layout/layouts';
 import { partsOf, unpackableKind } from '../layout/parts';
 import type { PassContext } from '../passes/support/context';
-import type { IdSource } from '../analysis/table-ids';
-import { keepLargest, LocalForms, type LocalForm } from '../analysis/local-forms';
 
 export interface ImplementationFacts {
   /** Of the table. */

@@ -1,22 +1,22 @@
 /** Lowers one snapshot, from its tree to its diagnostics and its text. */
 import { memo } from '../base/collections';
+import type { Diagnostic, Note } from '../base/diagnostic';
 import type { Module } from '../ir/module';
 import { namesAsWritten } from '../ir/text/names';
 import { printModule, type Listing } from '../ir/text/printer';
-import { verify } from '../verify/verifier';
+import { PASS_NAMES, runPasses, SPECIALIZATION, type PassName } from '../passes/pipeline';
 import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
 import { describeLeftovers } from '../passes/support/leftovers';
-import { PASS_NAMES, runPasses, SPECIALIZATION, type PassName } from '../passes/pipeline';
-import type { Diagnostic, Note } from '../base/diagnostic';
 import { isUnlinked } from '../syntax/snapshot-index';
 import { isTooLarge, type Item } from '../syntax/snapshot-tree';
 import type { Reference } from '../syntax/tree';
 import type { Target } from '../target/target';
+import { verify } from '../verify/verifier';
+import { missingFromFragment } from './check/damage';
+import { checkExcerpt } from './check/text-checks';
 import { bodyOf, parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts } from './facts';
 import { readSnapshot } from './read';
-import { missingFromFragment } from './check/damage';
-import { checkExcerpt } from './check/text-checks';
 import { gatherIdEvidence } from './recorded-ids';
 
 export interface Configuration {

@@ -1,12 +1,12 @@
 /** The lowered IR as a document of its own, under comments that say what it is and what it is not. */
-import type { Listing } from '../ir/text/printer';
 import { isError, type Note, type Span } from '../base/diagnostic';
-import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { oneLine, plural } from '../base/text';
+import { Op } from '../ir/opcodes';
+import type { Listing } from '../ir/text/printer';
+import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { lower, type Configuration, type Lowering } from './lowering';
-import { Op } from '../ir/opcodes';
 
 export const SWITCHES_ALREADY_CHOSEN =
   'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';

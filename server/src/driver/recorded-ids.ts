@@ -1,15 +1,15 @@
 /** Finds the snapshot of a dump in which slangc deals the IDs of witness tables, and reads it when they are needed. */
+import type { IdEvidence } from '../analysis/table-ids';
 import { memo } from '../base/collections';
+import type { Module } from '../ir/module';
+import { Op } from '../ir/opcodes';
 import { idsRecordedIn, restoreConformances, unseenConformances, type RecordedIds } from '../ir/transform/recorded-ids';
+import { isLoweredInterface } from '../ir/types';
 import { isLinked, type SnapshotRange } from '../syntax/snapshot-index';
+import { isTooLarge } from '../syntax/snapshot-tree';
 import type { SourceFile } from '../syntax/source-file';
 import { excerptOf, parseExcerpt, type Excerpt } from './excerpt';
 import { readSnapshot } from './read';
-import type { IdEvidence } from '../analysis/table-ids';
-import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
-import { isLoweredInterface } from '../ir/types';
-import { isTooLarge } from '../syntax/snapshot-tree';
 
 /** The pass that deals them in Slang 2026.16, and in 2025.23. */
 const DEALING_PASS = /\b(?:lowerSequentialIDTagCasts|lowerGenerics)$/;

@@ -3,6 +3,7 @@ import type { Erased } from '../analysis/implementations';
 import { groupBy, memo } from '../base/collections';
 import { describe } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
+import { linkageNameOf } from '../ir/evaluate/linkage';
 import { is, Op } from '../ir/opcodes';
 import {
   concreteTypeOf,
@@ -13,7 +14,6 @@ import {
   NONE_TABLE_ID,
   valueForKey,
 } from '../ir/types';
-import { linkageNameOf } from '../ir/evaluate/linkage';
 import type { Value } from '../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../layout/layout';

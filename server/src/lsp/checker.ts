@@ -2,15 +2,15 @@
  * Schedules checks and publishes their diagnostics. Whatever changes a document or its target cancels
  * the check under way, and a cancelled check publishes nothing, so no diagnostic is ever stale.
  */
-import { capped, checkChoice, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { memo } from '../base/collections';
+import type { Diagnostic } from '../base/diagnostic';
+import { capped, checkChoice, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
-import { prepareToCheck } from '../verify/names';
-import type { Diagnostic } from '../base/diagnostic';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge } from '../syntax/snapshot-tree';
 import { chooseTarget } from '../target/target';
+import { prepareToCheck } from '../verify/names';
 import type { OpenDocument } from './open-document';
 import type { Sources } from './sources';
 import { Cancelled } from './worker-queue';

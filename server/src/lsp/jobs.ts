@@ -1,18 +1,18 @@
 /** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
 import { Refusal } from '../base/refusal';
+import type { ChangeSize } from '../diff/align';
+import { lower, run, type LowerResult } from '../driver';
 import { BISECTION_STEPS } from '../driver/bisect/program';
+import { findProblems } from '../driver/check/problems';
 import { diffTexts, measureChange, type Sides } from '../driver/diff/changes';
 import { extractFunction } from '../driver/extract';
-import { lower, run, type LowerResult } from '../driver';
 import { factsOf } from '../driver/lowering';
-import type { Work } from '../driver/selection';
 import { renderPreview } from '../driver/preview';
-import { findProblems } from '../driver/check/problems';
 import type { Call } from '../driver/run/runner';
 import type { Comparison } from '../driver/run/running';
-import type { ChangeSize } from '../diff/align';
-import { READING_JOBS } from './reading-jobs';
+import type { Work } from '../driver/selection';
 import { LAYOUT_JOBS } from './layout-jobs';
+import { READING_JOBS } from './reading-jobs';
 
 export type { Sides };
 export type Lowerable = Work;

@@ -1,13 +1,13 @@
 /** Removes unreachable blocks, and whatever neither the roots nor an effect needs. */
+import { Implementations } from '../analysis/implementations';
+import { rootsOf } from '../analysis/roots';
 import { forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
 import { Flag, hasFlag } from '../ir/opcodes';
-import { removeUnreachableBlocks } from './support/unreachable-blocks';
-import { rootsOf } from '../analysis/roots';
-import type { Pass } from './support/pass';
-import { Implementations } from '../analysis/implementations';
 import type { PassContext } from './support/context';
+import type { Pass } from './support/pass';
+import { removeUnreachableBlocks } from './support/unreachable-blocks';
 
 /** Only a pure instruction in a block can be removed alone. Parameters, fields and entries stay with their parent. */
 const isRemovable = (inst: Inst): boolean =>

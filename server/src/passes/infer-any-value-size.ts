@@ -1,4 +1,6 @@
 /** Records the size of each interface that declares none, and checks that implementations can be packed. */
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 import { Builder } from '../ir/builder';
 import type { Module } from '../ir/module';
 import { Op } from '../ir/opcodes';
@@ -8,8 +10,6 @@ import { checkImplementations } from './support/check-implementations';
 import type { PassContext } from './support/context';
 import { foldTypeQuery } from './support/generics/type-queries';
 import type { Pass } from './support/pass';
-import { ControlFlow } from '../analysis/control-flow';
-import { Implementations } from '../analysis/implementations';
 
 export const inferAnyValueSize: Pass<'infer-any-value-size'> = {
   name: 'infer-any-value-size',

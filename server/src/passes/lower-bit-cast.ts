@@ -1,19 +1,19 @@
 /** A `bitCast` of aggregates becomes operations on scalars. One between scalars is only checked. */
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
+import { bytes } from '../base/text';
 import { typeOf } from '../ir/builder';
 import { describe } from '../ir/describe';
 import type { Module } from '../ir/module';
+import { operandsOf } from '../ir/opcodes';
 import { rewrite } from '../ir/transform/rewrite';
 import { bare, isResource } from '../ir/types';
 import type { Layout } from '../layout/layout';
 import { TOO_DEEP } from '../layout/layouts';
-import { bytes } from '../base/text';
 import { noteAt, type Finding, type PassContext } from './support/context';
-import { isPlainData, repack } from './support/repack';
-import type { Pass } from './support/pass';
-import { ControlFlow } from '../analysis/control-flow';
-import { Implementations } from '../analysis/implementations';
-import { operandsOf } from '../ir/opcodes';
 import { bitCastsIn, elementsToRepack, isSingle } from './support/expansion';
+import type { Pass } from './support/pass';
+import { isPlainData, repack } from './support/repack';
 
 export const lowerBitCast: Pass<'lower-bit-cast'> = {
   name: 'lower-bit-cast',

@@ -2,6 +2,8 @@
  * Erases run-time types. An interface value becomes a tuple, `This` and associated types become
  * any-values, and each use of a run-time table goes through a dispatch function.
  */
+import { ControlFlow } from '../analysis/control-flow';
+import { Implementations } from '../analysis/implementations';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { Op, opSet } from '../ir/opcodes';
@@ -9,14 +11,12 @@ import { retype } from '../ir/transform/retype';
 import { rewrite } from '../ir/transform/rewrite';
 import { isKind } from '../ir/types';
 import { TypeLowering } from '../layout/lowered-type';
+import { specializeGenerics } from './specialize-generics';
 import type { PassContext } from './support/context';
 import { reconcileTypes } from './support/generics/conversions';
 import { Dispatchers } from './support/generics/dispatchers';
 import { interfaceValueRules } from './support/generics/interface-values';
-import { specializeGenerics } from './specialize-generics';
 import type { Pass } from './support/pass';
-import { ControlFlow } from '../analysis/control-flow';
-import { Implementations } from '../analysis/implementations';
 
 /** These describe interfaces and types, and hold no value that could be erased. */
 const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.rtti_object);

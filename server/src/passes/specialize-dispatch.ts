@@ -1,4 +1,6 @@
 /** Gives tables their IDs, makes each dispatch function call its targets directly, and lowers the handles. */
+import { Implementations } from '../analysis/implementations';
+import { Reachability } from '../analysis/reachability';
 import { groupBy, memo } from '../base/collections';
 import { Builder } from '../ir/builder';
 import { describe, describeTable, identifier } from '../ir/describe';
@@ -18,13 +20,11 @@ import {
   isTableType,
   requirementsOf,
 } from '../ir/types';
+import { linkageOf } from '../ir/value';
 import { noteAt, type PassContext } from './support/context';
 import { specializeDispatchFunction } from './support/generics/dispatch-functions';
-import type { Pass } from './support/pass';
-import { Implementations } from '../analysis/implementations';
-import { Reachability } from '../analysis/reachability';
 import { TABLE } from './support/generics/interface-tuple';
-import { linkageOf } from '../ir/value';
+import type { Pass } from './support/pass';
 
 /** Where a table or an RTTI object is passed around as a value. */
 const PASSES_VALUES = opSet(

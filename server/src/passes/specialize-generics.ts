@@ -2,21 +2,21 @@
  * Instantiates each `specialize`, and folds what that makes known: lookups, sizes, type tests and
  * branches. Afterwards every table that the program can use exists, so sizes and IDs can be settled.
  */
-import type { Builder } from '../ir/builder';
 import { successorsOf } from '../analysis/control-flow';
+import type { Builder } from '../ir/builder';
+import { constantOf, matchesLabel } from '../ir/evaluate/constants';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { is, Op, operandsOf, type WithOp } from '../ir/opcodes';
-import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { rewriteChildren } from '../ir/transform/rewrite';
-import { constantOf, matchesLabel } from '../ir/evaluate/constants';
+import type { Value } from '../ir/value';
 import type { PassContext } from './support/context';
 import { Folding } from './support/generics/folding';
 import { Instances } from './support/generics/instances';
 import { OpenCalls } from './support/generics/open-calls';
 import { TableEntries } from './support/generics/table-entries';
 import type { Pass } from './support/pass';
-import type { Value } from '../ir/value';
+import { removeUnreachableBlocks } from './support/unreachable-blocks';
 
 export const specializeGenerics: Pass<'specialize-generics'> = {
   name: 'specialize-generics',

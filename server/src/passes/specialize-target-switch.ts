@@ -1,12 +1,12 @@
 /** Keeps the best case of each `targetSwitch`, inside generics too. */
+import { rootsOf } from '../analysis/roots';
+import { listed } from '../base/text';
 import { Builder } from '../ir/builder';
 import { describe } from '../ir/describe';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { Op } from '../ir/opcodes';
-import { removeUnreachableBlocks } from './support/unreachable-blocks';
 import { numberOf } from '../ir/value';
-import { listed } from '../base/text';
 import {
   casesOf,
   describeMissing,
@@ -18,8 +18,8 @@ import {
 } from '../target/switch-cases';
 import { targetLabel, unknownCapability, type Target } from '../target/target';
 import { noteAt, type Finding, type PassContext } from './support/context';
-import { rootsOf } from '../analysis/roots';
 import type { Pass } from './support/pass';
+import { removeUnreachableBlocks } from './support/unreachable-blocks';
 
 export const specializeTargetSwitch: Pass<'specialize-target-switch'> = {
   name: 'specialize-target-switch',

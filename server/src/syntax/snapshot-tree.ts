@@ -1,7 +1,7 @@
 /** One parsed snapshot: its items and the index of its names. An edit reparses only the items it touches. */
 import { countUpTo } from '../base/collections';
-import { LIMITS } from '../base/limits';
 import { shift, type Diagnostic, type Span } from '../base/diagnostic';
+import { LIMITS } from '../base/limits';
 import { Parser } from './parser';
 import { bind, type Bindings } from './scopes';
 import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';

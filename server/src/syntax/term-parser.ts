@@ -1,8 +1,8 @@
 /** The lower half of the parser: the token cursor, and the terms that stand as types and operands. */
-import { LIMITS } from '../base/limits';
 import type { Diagnostic } from '../base/diagnostic';
-import { Lexer, Token, type TokenKind } from './lexer';
+import { LIMITS } from '../base/limits';
 import { abbreviate, oneLine } from '../base/text';
+import { Lexer, Token, type TokenKind } from './lexer';
 import { NONE, type Term } from './tree';
 
 /** One error can spoil any amount of text, so that is bounded too. */

@@ -1,7 +1,7 @@
 /** Which case of a target switch a target takes, and why each other one loses. */
+import { listed } from '../base/text';
 import { opcodeName } from '../ir/opcodes';
 import { numberOf, type Value } from '../ir/value';
-import { listed } from '../base/text';
 import { capabilityNumber, capabilityWithNumber, meaningOf, type Atoms, type Release } from './capabilities';
 import { atomsProvidedBy, profilesOf, type Target } from './target';
 

@@ -1,10 +1,10 @@
 /** The checks that run on every keystroke: syntax errors, undefined and duplicate names, near-miss opcodes. */
-import { LIMITS } from '../base/limits';
 import { encloses, shiftDiagnostic, type Diagnostic } from '../base/diagnostic';
+import { LIMITS } from '../base/limits';
+import { abbreviate, didYouMean, nearest } from '../base/text';
 import { infoNamed, OPCODES } from '../ir/opcodes';
 import { scopeOf } from '../syntax/scopes';
 import type { Definition, Item, SnapshotTree } from '../syntax/snapshot-tree';
-import { abbreviate, didYouMean, nearest } from '../base/text';
 import { nameSpan, NONE, opSpan, walk, type Reference } from '../syntax/tree';
 
 /** Looking for a similar name reads every name, so only the first few faults get a suggestion. */

@@ -1,8 +1,8 @@
 /** Makes inputs for a shader that was given none. The same seed gives the same words. */
 import { LIMITS } from '../../base/limits';
-import type { ScalarType } from '../../ir/types';
 import type { Input } from '../../interpreter/host';
 import { fromFloat, signBit } from '../../interpreter/scalars';
+import type { ScalarType } from '../../ir/types';
 import { matrixOffset, WORD, type Layout } from '../../layout/layout';
 
 /** One scalar of a buffer's element. */

@@ -1,8 +1,8 @@
 /** Checks each `// run: %f(1, 2.5) == 7` of a snapshot, before lowering and after it. */
-import { Stop } from '../../interpreter/datum';
-import { LIMITS } from '../../base/limits';
 import type { Diagnostic, Span } from '../../base/diagnostic';
+import { LIMITS } from '../../base/limits';
 import { abbreviate } from '../../base/text';
+import { Stop } from '../../interpreter/datum';
 import type { Excerpt, ParsedExcerpt } from '../excerpt';
 import type { Configuration } from '../lowering';
 import type { Call } from './call';

@@ -1,13 +1,13 @@
 /** The cases of target switches that the current target discards, for the editor to dim. */
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from 'vscode-languageserver';
 import { depthFirst, successorsOf } from '../../analysis/control-flow';
+import type { Span } from '../../base/diagnostic';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import type { Span } from '../../base/diagnostic';
 import { casesOf, judgeCases } from '../../target/switch-cases';
 import { targetLabel, type Target } from '../../target/target';
-import type { DocumentModel } from '../model/document-model';
 import { wholeSpan } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 export function inactiveCases(doc: DocumentModel, model: SnapshotModel): Diagnostic[] {

@@ -3,9 +3,9 @@ import type { InlayHint, Range } from 'vscode-languageserver';
 import { shift, touches } from '../../base/diagnostic';
 import { is, Op } from '../../ir/opcodes';
 import { walkRange } from '../../syntax/tree';
+import { LayoutLabels } from '../layout/hint-labels';
 import type { DocumentModel } from '../model/document-model';
 import { decodeOperand } from '../model/magic-numbers';
-import { LayoutLabels } from '../layout/hint-labels';
 
 export interface HintKinds {
   readonly fieldOffsets: boolean;

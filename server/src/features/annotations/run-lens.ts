@@ -1,14 +1,14 @@
 /** A "Run" lens on each function that can run, and what running it must ask the user. */
 import type { CodeLens, Position } from 'vscode-languageserver';
+import { Stop } from '../../interpreter/datum';
+import { inputsOf } from '../../interpreter/invocation';
+import { Machine } from '../../interpreter/machine';
+import { parametersOf } from '../../interpreter/parameters';
 import { describe, displayName } from '../../ir/describe';
 import { Op, opcodeFor } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { isKind, isPointer, isResource, isTableType } from '../../ir/types';
 import type { Value } from '../../ir/value';
-import { Stop } from '../../interpreter/datum';
-import { inputsOf } from '../../interpreter/invocation';
-import { Machine } from '../../interpreter/machine';
-import { parametersOf } from '../../interpreter/parameters';
 import type { RunTarget } from '../../protocol/run';
 import type { Target } from '../../target/target';
 import type { DocumentModel } from '../model/document-model';

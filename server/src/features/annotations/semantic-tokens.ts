@@ -6,9 +6,9 @@ import {
   type SemanticTokensLegend,
 } from 'vscode-languageserver';
 import { memo } from '../../base/collections';
+import { shift } from '../../base/diagnostic';
 import { Op } from '../../ir/opcodes';
 import { type Value } from '../../ir/value';
-import { shift } from '../../base/diagnostic';
 import { isNamed, nameSpan, walkRange } from '../../syntax/tree';
 import type { DocumentModel } from '../model/document-model';
 import { roleOf, type Role } from '../model/roles';

@@ -1,12 +1,12 @@
 /** The quick fix that gives a witness table the entries it lacks. */
+import { plural } from '../../base/text';
 import { describe, displayName, identifier } from '../../ir/describe';
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { entriesOf, interfaceOfTable, requirementsOf, valueForKey } from '../../ir/types';
 import { hasDecoration } from '../../ir/value';
-import { plural } from '../../base/text';
-import type { DocumentModel } from '../model/document-model';
 import { wholeSpan } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import { freshName, insertion, spelled, type Fix } from './fixes';
 
 /**

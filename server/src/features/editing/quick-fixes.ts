@@ -1,14 +1,14 @@
 /** Quick fixes: each diagnostic's remedy as an edit. */
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver';
+import { meets, type Diagnostic, type Span } from '../../base/diagnostic';
+import { bytes } from '../../base/text';
 import { match, Op } from '../../ir/opcodes';
 import { roundUp, WORD } from '../../layout/layout';
-import { meets, type Diagnostic, type Span } from '../../base/diagnostic';
 import { readDirective } from '../../syntax/directive';
 import { INDENT, lineEndOf } from '../../syntax/formatter';
-import { bytes } from '../../base/text';
-import type { DocumentModel } from '../model/document-model';
-import { cursorAt, wholeSpan } from '../model/cursor';
 import { toProtocol } from '../annotations/diagnostics';
+import { cursorAt, wholeSpan } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import { freshName, insertion, spelled, type Fix } from './fixes';
 import { indented, indentUnitOf } from './indentation';
 import { addMissingEntries } from './missing-entries';

@@ -1,7 +1,7 @@
 /** Renames a value throughout its snapshot, unless that would change what some name means. */
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
-import type { DocumentModel } from '../model/document-model';
 import { definitionSpan, symbolAt } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import { runCommentEdits } from './run-comment-names';
 
 export function prepareRename(doc: DocumentModel, position: Position): Range | undefined {

@@ -1,8 +1,8 @@
 /** What is being typed at a position. The line is unfinished, so this reads its tokens and not its tree. */
 import type { Position } from 'vscode-languageserver';
+import type { Span } from '../../base/diagnostic';
 import { infoNamed, infoOf, Op, type OpcodeInfo } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import type { Span } from '../../base/diagnostic';
 import { Lexer, Token } from '../../syntax/lexer';
 import { scopeOf } from '../../syntax/scopes';
 import { pathTo, type Statement } from '../../syntax/tree';

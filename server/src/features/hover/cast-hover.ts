@@ -1,9 +1,9 @@
 /** A bit cast or `reinterpret`: both sizes, and which bytes of the source make each part of the result. */
+import { bytes } from '../../base/text';
 import { describe } from '../../ir/describe';
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
-import { bytes } from '../../base/text';
 import type { HoverContext } from './context';
 import { code, MAX_ROWS, plain, table, type Paragraphs } from './markdown';
 import { scalarSegments, type Segment } from './segments';

@@ -1,6 +1,6 @@
 /** How hovers word sizes and offsets. */
-import type { Layout, Capacity, Unknown } from '../../layout/layout';
 import { bytes } from '../../base/text';
+import type { Layout, Capacity, Unknown } from '../../layout/layout';
 import { code, plain, table } from './markdown';
 import type { Segment } from './segments';
 

@@ -1,13 +1,13 @@
 /** What a type lowers to, and where its bytes lie. */
+import { bytes } from '../../base/text';
 import { describe } from '../../ir/describe';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import { isLoweredInterface, pointeeOf } from '../../ir/types';
 import type { Value } from '../../ir/value';
+import { bufferTypeOf, isUserPointer } from '../../layout/buffer-rules';
 import type { Layout, Unknown } from '../../layout/layout';
 import { TypeLowering } from '../../layout/lowered-type';
-import { bufferTypeOf, isUserPointer } from '../../layout/buffer-rules';
 import { parameterOfType } from '../../layout/parameters/parameters';
-import { bytes } from '../../base/text';
 import { usesOf } from '../layout/uses';
 import { bufferParagraphs, useLine, useParagraphs } from './buffer-hover';
 import type { HoverContext } from './context';

@@ -1,8 +1,8 @@
 /** What stands at a position. */
 import type { Position } from 'vscode-languageserver';
+import { touches, type Span } from '../../base/diagnostic';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { touches, type Span } from '../../base/diagnostic';
 import type { Item } from '../../syntax/snapshot-tree';
 import { nameSpan, opSpan, pathTo, type Node } from '../../syntax/tree';
 import type { DocumentModel } from './document-model';

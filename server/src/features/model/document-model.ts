@@ -1,8 +1,8 @@
 /** What every feature is given: one open document, and what is known about it. */
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Facts } from '../../driver/facts';
 import { meets, type Span } from '../../base/diagnostic';
+import type { Facts } from '../../driver/facts';
 import type { SnapshotRange } from '../../syntax/snapshot-index';
 import type { SnapshotTree } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';

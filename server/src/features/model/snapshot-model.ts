@@ -1,11 +1,11 @@
 /** One snapshot at one revision, with the searches that features share. Each is done when first needed. */
 import { append, memo } from '../../base/collections';
+import type { Span } from '../../base/diagnostic';
 import { Evaluator } from '../../ir/evaluate/evaluator';
 import { Op, opcodeFor, opcodeName, operandsOf, type Opcode } from '../../ir/opcodes';
 import { SyntaxViews, type SyntaxView } from '../../ir/text/syntax-view';
 import { entriesOf } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
-import type { Span } from '../../base/diagnostic';
 import type { SnapshotRange } from '../../syntax/snapshot-index';
 import type { Item, SnapshotTree } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';

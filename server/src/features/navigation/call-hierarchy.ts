@@ -12,10 +12,10 @@ import { describe, displayName } from '../../ir/describe';
 import { is, match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { enclosing } from '../../ir/value';
-import type { DocumentModel } from '../model/document-model';
 import { definitionSpan, symbolAt, wholeSpan } from '../model/cursor';
-import { declarationOf, targetsOfLookup } from './implementations';
+import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
+import { declarationOf, targetsOfLookup } from './implementations';
 
 function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): SyntaxView[] {
   const declared = callee && declarationOf(callee);

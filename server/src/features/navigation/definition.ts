@@ -3,8 +3,8 @@ import type { Location, Position } from 'vscode-languageserver';
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { innermostResult } from '../../ir/value';
-import type { DocumentModel } from '../model/document-model';
 import { definitionSpan, symbolAt } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import { isTypeRole, roleOf } from '../model/roles';
 import type { SnapshotModel } from '../model/snapshot-model';
 

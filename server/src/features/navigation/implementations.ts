@@ -4,8 +4,8 @@ import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { interfaceOfTable } from '../../ir/types';
 import { baseOf, innermostResult } from '../../ir/value';
-import type { DocumentModel } from '../model/document-model';
 import { cursorAt, definitionSpan } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 /** The declaration behind any number of `specialize`s and generics. */

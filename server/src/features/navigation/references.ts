@@ -1,7 +1,7 @@
 /** Find References, and the highlights of the name at the cursor. Both stay within its snapshot. */
 import { DocumentHighlightKind, type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
-import type { DocumentModel } from '../model/document-model';
 import { cursorAt } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import type { Occurrence } from '../model/snapshot-model';
 
 /** An undefined name has them too, as in a fragment from a bug report. */

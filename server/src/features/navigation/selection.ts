@@ -2,8 +2,8 @@
 import type { Position, SelectionRange } from 'vscode-languageserver';
 import { encloses, touches, type Span } from '../../base/diagnostic';
 import { pathTo } from '../../syntax/tree';
-import type { DocumentModel } from '../model/document-model';
 import { cursorAt } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 
 export function selectionRange(doc: DocumentModel, position: Position): SelectionRange {
   const offset = doc.offsetAt(position);

@@ -1,13 +1,13 @@
 /** The outline and the workspace's symbols, under their real names. A dump's outline starts at its snapshots. */
 import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver';
+import type { Span } from '../../base/diagnostic';
 import { describe, describeTable, displayName } from '../../ir/describe';
 import { byOpcode, Op, opcodeFor, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { entriesOf, fieldsOf } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
-import type { Span } from '../../base/diagnostic';
-import type { DocumentModel } from '../model/document-model';
 import { definitionSpan, wholeSpan } from '../model/cursor';
+import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 const KINDS = byOpcode<SymbolKind>({

@@ -1,8 +1,8 @@
 /** Structured and byte-address buffers. */
 import { Op, operandsOf } from '../../ir/opcodes';
-import { elementOfBufferType } from '../buffer-types';
 import type { Value } from '../../ir/value';
 import { strideOf, type Layout } from '../../layout/layout';
+import { elementOfBufferType } from '../buffer-types';
 import { expect, pointerTo, stop, VOID, type Buffer, type Datum } from '../datum';
 import { bytePointer, dimensionsOf, elementPointer } from '../library-call';
 import { add } from '../numeric';

@@ -1,4 +1,6 @@
 /** E41003, E41014 and E41019: the ways in which a type cannot go into its interface's any-value. */
+import { Implementations } from '../../analysis/implementations';
+import { bytes } from '../../base/text';
 import { describe, displayName } from '../../ir/describe';
 import { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
@@ -7,9 +9,7 @@ import { concreteTypeOf, isLoweredInterface } from '../../ir/types';
 import { decorationOf, type Value } from '../../ir/value';
 import type { Layouts } from '../../layout/layouts';
 import { fieldPath, partsOf, unpackableKind, type Part } from '../../layout/parts';
-import { bytes } from '../../base/text';
 import { noteAt, type PassContext } from './context';
-import { Implementations } from '../../analysis/implementations';
 import { TableUses } from './table-uses';
 
 export function checkImplementations(module: Module, context: PassContext, layouts: Layouts): void {

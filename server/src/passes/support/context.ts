@@ -1,18 +1,18 @@
 /** What a pass is given besides the module: the options, shared analyses, and ways to report. */
+import type { Analysis } from '../../analysis/analyses';
+import { Implementations } from '../../analysis/implementations';
+import { Reachability } from '../../analysis/reachability';
+import { hasEntryPoint } from '../../analysis/roots';
+import type { IdEvidence } from '../../analysis/table-ids';
+import { TargetAnalyses } from '../../analysis/target-analyses';
+import type { Diagnostic, Note, Severity, Span } from '../../base/diagnostic';
 import { forEachWithin, type Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import { enclosing, type Value } from '../../ir/value';
 import { Layouts } from '../../layout/layouts';
-import type { Diagnostic, Note, Severity, Span } from '../../base/diagnostic';
 import type { Target } from '../../target/target';
-import { Implementations } from '../../analysis/implementations';
-import { Reachability } from '../../analysis/reachability';
-import { hasEntryPoint } from '../../analysis/roots';
-import type { Analysis } from '../../analysis/analyses';
-import { TargetAnalyses } from '../../analysis/target-analyses';
 import { ExpansionBudget } from './expansion';
-import type { IdEvidence } from '../../analysis/table-ids';
 
 export const DISPATCH_STYLES = ['switch', 'cascade'] as const;
 export type DispatchStyle = (typeof DISPATCH_STYLES)[number];

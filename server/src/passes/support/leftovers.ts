@@ -1,13 +1,13 @@
 /** Says what is still high-level after the passes, and why. */
+import type { Note } from '../../base/diagnostic';
 import { describeTable, displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { is, Op, opcodeName, operandsOf, OPCODES, opSet } from '../../ir/opcodes';
 import { isConcrete } from '../../ir/transform/rewrite';
-import { hasDecoration, innermostResult } from '../../ir/value';
-import type { Note } from '../../base/diagnostic';
-import type { PassContext } from './context';
 import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
+import { hasDecoration, innermostResult } from '../../ir/value';
+import type { PassContext } from './context';
 
 const INTERFACE_OPERATIONS = opSet(
   Op.makeExistential,

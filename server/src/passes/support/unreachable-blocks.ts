@@ -1,6 +1,6 @@
 /** Removes the blocks of a function that control never reaches. */
-import { Builder } from '../../ir/builder';
 import { depthFirst } from '../../analysis/control-flow';
+import { Builder } from '../../ir/builder';
 import { forEachWithin, type Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';

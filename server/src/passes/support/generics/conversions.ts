@@ -9,9 +9,9 @@ import { is, match, Op, operandsOf, slotOf, type WithOp } from '../../../ir/opco
 import { rewrite } from '../../../ir/transform/rewrite';
 import { bare, elementTypeOf, parameterTypes, pointeeOf } from '../../../ir/types';
 import { paramsOf } from '../../../ir/value';
+import type { Layouts } from '../../../layout/layouts';
 import type { PassContext } from '../context';
 import { Converter, memberTypesOf } from './converter';
-import type { Layouts } from '../../../layout/layouts';
 
 const RETURNED = slotOf(Op.return_val, 'value');
 const STORED = slotOf(Op.store, 'value');

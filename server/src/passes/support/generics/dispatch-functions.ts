@@ -1,4 +1,5 @@
 /** Replaces the lookup in a dispatch function by a choice among the live tables, by ID. */
+import { Implementations } from '../../../analysis/implementations';
 import { Builder } from '../../../ir/builder';
 import { describe, identifier } from '../../../ir/describe';
 import type { Inst } from '../../../ir/inst';
@@ -7,7 +8,6 @@ import { is, match, Op, operandsOf } from '../../../ir/opcodes';
 import { bare, concreteTypeOf, entryFor, interfaceOfTable } from '../../../ir/types';
 import { hasDecoration, paramsOf } from '../../../ir/value';
 import type { PassContext } from '../context';
-import { Implementations } from '../../../analysis/implementations';
 
 /** One table's case in the choice. */
 interface Arm {

@@ -2,6 +2,8 @@
  * Turns each use of a run-time table into a call of a dispatch function, which looks up one entry and
  * calls or returns it. Each live table gets that entry: a wrapper that has the erased signature.
  */
+import { Implementations } from '../../../analysis/implementations';
+import { Reachability } from '../../../analysis/reachability';
 import { memo } from '../../../base/collections';
 import { Builder, typeOf, type Parameter } from '../../../ir/builder';
 import { describe, displayName, identifier } from '../../../ir/describe';
@@ -25,8 +27,6 @@ import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '.
 import type { TypeLowering } from '../../../layout/lowered-type';
 import { noteAt, type PassContext } from '../context';
 import { isRunTimeTable } from './run-time-types';
-import { Reachability } from '../../../analysis/reachability';
-import { Implementations } from '../../../analysis/implementations';
 
 type Lookup = WithOp<Inst, 'lookupWitness'>;
 

@@ -1,4 +1,6 @@
 /** Evaluates what is known at compile time, and replaces each instruction that folds by its value. */
+import { memo } from '../../../base/collections';
+import { LIMITS } from '../../../base/limits';
 import { Builder } from '../../../ir/builder';
 import { canonicalText, foldConstant, isFoldable } from '../../../ir/evaluate/constants';
 import type { Inst } from '../../../ir/inst';
@@ -9,12 +11,10 @@ import { entryFor } from '../../../ir/types';
 import { baseOf, innermostResult } from '../../../ir/value';
 import { unknown, type Unknown } from '../../../layout/layout';
 import { Layouts } from '../../../layout/layouts';
-import { LIMITS } from '../../../base/limits';
 import type { Target } from '../../../target/target';
 import { isOversized, type Instances } from './instances';
 import { isRunTimeTable, GlobalForms } from './run-time-types';
 import { foldTypeQuery } from './type-queries';
-import { memo } from '../../../base/collections';
 
 export class Folding {
   /** Where code may be added for the local instruction being evaluated. */

@@ -1,12 +1,12 @@
 /** Makes the instances of generics, names them, and holds their number within the limits. */
-import type { Builder } from '../../../ir/builder';
-import { Op } from '../../../ir/opcodes';
-import { instantiate } from '../../../ir/transform/clone';
-import { displayName, identifier, instanceLabel } from '../../../ir/describe';
-import type { Inst } from '../../../ir/inst';
-import { paramsOf, resultOfGeneric, type Value } from '../../../ir/value';
 import { LIMITS } from '../../../base/limits';
 import { grouped } from '../../../base/text';
+import type { Builder } from '../../../ir/builder';
+import { displayName, identifier, instanceLabel } from '../../../ir/describe';
+import type { Inst } from '../../../ir/inst';
+import { Op } from '../../../ir/opcodes';
+import { instantiate } from '../../../ir/transform/clone';
+import { paramsOf, resultOfGeneric, type Value } from '../../../ir/value';
 
 export class Instances {
   /** How many specializations led to the code being visited. */

@@ -11,9 +11,9 @@ import { bare, isNoneTable, pointeeOf } from '../../../ir/types';
 import type { Layouts } from '../../../layout/layouts';
 import type { TypeLowering } from '../../../layout/lowered-type';
 import type { PassContext } from '../context';
-import { loweredInterfaceOf } from './run-time-types';
 import { emitNull } from '../null-values';
 import { PAYLOAD, RTTI, TABLE, UNUSED_ANY_VALUE } from './interface-tuple';
+import { loweredInterfaceOf } from './run-time-types';
 
 export function interfaceValueRules(
   module: Module,
