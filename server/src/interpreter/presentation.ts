@@ -1,9 +1,10 @@
 /** Values as text, in the notation that `notation.ts` reads, and as JSON. */
+import { LIMITS } from '../base/limits';
 import { describe, displayName } from '../ir/describe';
 import { is, Op } from '../ir/opcodes';
 import { isInteger } from '../ir/types';
 import type { Value } from '../ir/value';
-import type { Aggregate, Datum, InterfaceValue, Scalar } from './datum';
+import { stop, type Aggregate, type Datum, type InterfaceValue, type Scalar } from './datum';
 import type { Machine } from './machine';
 import { keysOf } from './parameters';
 import { formatScalar } from './scalars';
@@ -12,13 +13,15 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 
 const fieldNames = ({ type }: Aggregate): string[] => keysOf(type).map(displayName);
 
-function heldBy(machine: Machine, { table, value }: InterfaceValue): { type: Value; value: Datum } {
+function heldBy(machine: Machine, { table, value }: InterfaceValue, depth: number): { type: Value; value: Datum } {
   const type = machine.tables.concreteTypeOf(table);
+  // Each interface value is unpacked only here, so a type that holds its own interface would never end.
+  if (depth > LIMITS.nesting) stop(`${describe(type)} contains itself, or nests over ${LIMITS.nesting} deep`);
   return { type, value: machine.codec.conform(value, type) };
 }
 
-export function formatDatum(machine: Machine, datum: Datum): string {
-  const format = (part: Datum): string => formatDatum(machine, part);
+export function formatDatum(machine: Machine, datum: Datum, depth = 0): string {
+  const format = (part: Datum): string => formatDatum(machine, part, depth + 1);
   switch (datum.kind) {
     case 'scalar':
       return formatScalar(datum);
@@ -34,7 +37,7 @@ export function formatDatum(machine: Machine, datum: Datum): string {
       return `${datum.isError ? 'error' : 'ok'}(${datum.value.kind === 'void' ? '' : format(datum.value)})`;
     case 'interface': {
       if (!datum.table.table) return `unknown(${datum.table.id})`;
-      const { type, value } = heldBy(machine, datum);
+      const { type, value } = heldBy(machine, datum, depth);
       return is(type, Op.struct) ? format(value) : `${describe(type)}(${format(value)})`;
     }
     case 'opaque':
@@ -54,8 +57,8 @@ function scalarToJson(scalar: Scalar): Json {
   return fits(Number(text)) && text !== '-0' ? Number(text) : text;
 }
 
-export function toJson(machine: Machine, datum: Datum): Json {
-  const json = (part: Datum): Json => toJson(machine, part);
+export function toJson(machine: Machine, datum: Datum, depth = 0): Json {
+  const json = (part: Datum): Json => toJson(machine, part, depth + 1);
   switch (datum.kind) {
     case 'void':
       return null;
@@ -72,7 +75,7 @@ export function toJson(machine: Machine, datum: Datum): Json {
       return { [datum.isError ? 'error' : 'ok']: json(datum.value) };
     case 'interface': {
       if (!datum.table.table) return formatDatum(machine, datum);
-      const { type, value } = heldBy(machine, datum);
+      const { type, value } = heldBy(machine, datum, depth);
       return { [describe(type)]: json(value) };
     }
     default:

@@ -202,9 +202,8 @@ export class Lexer {
       DISASSEMBLY_PART.lastIndex = at;
       at = DISASSEMBLY_PART.exec(text)?.index ?? end;
     }
-    const isClosed = at < end;
-    this.at = isClosed ? at : this.at + text.slice(this.at, end).trimEnd().length;
-    return isClosed ? 'opaque' : 'unknown';
+    this.at += text.slice(this.at, Math.min(at, end)).trimEnd().length;
+    return at < end ? 'opaque' : 'unknown';
   }
 
   private scanPattern(pattern: RegExp, start: number, kind: TokenKind): TokenKind {

@@ -94,7 +94,8 @@ function otherJobsPattern(prefix: string, followingText: string): RegExp | undef
   return new RegExp(String.raw`${start}(?!${job})\d+${job.at(-1)}.*`, 'gm');
 }
 
-const SAMPLE_LENGTH = 16 * 1024;
+/** How much of a text with no header is read to guess its prefix. */
+export const SAMPLE_LENGTH = 16 * 1024;
 const FIRST_WORDS = /(?:\b(?:let|func|generic|struct|witness_table|block)[ \t]+%\w|\berror\[E\d+\]: )/;
 
 /** For text with no header: what stands before its first instruction, if most lines from there on start alike. */

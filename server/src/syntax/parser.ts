@@ -150,6 +150,7 @@ export class Parser extends TermParser {
       const parser = new Parser(text, start, end);
       parser.base = base;
       parser.body(func, false);
+      func.end = end - base;
       return parser.errors;
     };
   }

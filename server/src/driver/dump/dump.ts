@@ -3,7 +3,7 @@ import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { Refusal } from '../../base/refusal';
 import { grouped } from '../../base/text';
-import { LogFilter } from '../../syntax/log';
+import { LogFilter, SAMPLE_LENGTH } from '../../syntax/log';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import type { Excerpt } from '../excerpt';
@@ -63,18 +63,22 @@ function dumpOf(outline: Outline, slice: Dump['slice']): Dump {
   }
 
   const page = async (index: number): Promise<string> => slice(readable(index));
+
+  async function excerpt(index: number): Promise<Excerpt> {
+    const { label, unclosed, start, end, body } = readable(index);
+    // With no header of its own to show a log's prefix, a snapshot is cleaned with the text that showed it to the scan.
+    const context = label === undefined ? Math.max(SAMPLE_LENGTH, snapshots[index]?.body.start ?? 0) : 0;
+    const text = await slice({ start, end: outline.isLog ? Math.max(end, context) : end });
+    const clean = outline.isLog ? new LogFilter().clean(text) : text;
+    return { index, label, unclosed, text: clean.slice(body.start - start, body.end - start), offset: body.start };
+  }
+
   const places = new PlaceFinder(outline, slice);
   return {
     ...outline,
     slice,
     page,
-    excerpt: async (index) => excerptOfPage(outline, readable(index), await page(index)),
+    excerpt,
     place: (offset) => places.find(offset),
   };
-}
-
-export function excerptOfPage({ isLog }: Outline, snapshot: SnapshotSummary, page: string): Excerpt {
-  const { index, label, unclosed, start, body } = snapshot;
-  const clean = isLog ? new LogFilter().clean(page) : page;
-  return { index, label, unclosed, text: clean.slice(body.start - start, body.end - start), offset: body.start };
 }
