@@ -72,8 +72,10 @@ class Dependencies {
     this.waiting.get(inst)?.forEach(add);
     if (FROM_OUTSIDE.has(inst.op) && inst.type) this.expose(inst.type);
 
-    if (inst.op === Op.interface) for (const requirement of inst.operands) this.addEntry(requirement);
-    else forEachMention(inst, add);
+    if (inst.op === Op.interface) {
+      for (const part of [inst.rate, inst.type]) if (part) forEachLeaf(part, add);
+      for (const requirement of inst.operands) this.addEntry(requirement);
+    } else forEachMention(inst, add);
     for (const decoration of inst.decorations) this.addOnce(functionNamedBy(decoration), decoration);
     const isGenericBody = inst.form === 'block' && inst.parent?.op === Op.generic;
     for (const child of inst.children) {
