@@ -162,6 +162,30 @@ describe('the views of a file', () => {
   });
 });
 
+describe('a large dump', () => {
+  afterEach(() => editor.stop());
+
+  it('gets the lenses of a snapshot that is scrolled into view, with one refresh', async () => {
+    await start({ capabilities: { workspace: { codeLens: { refreshSupport: true } } } });
+    const filler = snapshot('AFTER filler', `// ${'x'.repeat(2 ** 21)}\n`);
+    const text = STREAM + filler + snapshot('AFTER last', helper(1));
+    const line = text.split('\n').findLastIndex((each) => each.startsWith('func'));
+    const textDocument = { uri: URI };
+    const hasLens = async () =>
+      (await editor.ask('textDocument/codeLens', { textDocument })).some(({ range }) => range.start.line === line);
+    editor.open(URI, text);
+    await editor.diagnosed(URI, 'compiler-message');
+    assert.equal(await hasLens(), false);
+
+    editor.heard.length = 0;
+    const range = { start: { line, character: 0 }, end: { line: line + 1, character: 0 } };
+    await editor.ask('textDocument/inlayHint', { textDocument, range });
+    assert.equal(await hasLens(), true);
+    await editor.ask('slir/status', { uri: URI, position: range.start });
+    assert.equal(heard('workspace/codeLens/refresh').length, 1);
+  });
+});
+
 describe('a client that knows only LSP', () => {
   afterEach(() => editor.stop());
 

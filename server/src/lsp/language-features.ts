@@ -85,8 +85,11 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
     ) =>
     (params: Params): Result | null => {
       const document = documents.get(params.textDocument.uri);
-      if (document) workspace.lastUsed = document.uri;
-      return document ? answer(document.doc, withValidPositions(params), document) : null;
+      if (!document) return null;
+      workspace.lastUsed = document.uri;
+      const result = answer(document.doc, withValidPositions(params), document);
+      workspace.refreshIfParsedMore(document);
+      return result;
     };
   const inEditable: typeof inDocument = (answer) => (params) =>
     documents.get(params.textDocument.uri)?.view ? null : inDocument(answer)(params);

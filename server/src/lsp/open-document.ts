@@ -38,6 +38,7 @@ export class OpenDocument {
   readonly edited = new Set<number>();
   private currentDump: Dump | undefined;
   private settled: Outline | undefined;
+  private parsedBefore = new Set<number>();
 
   constructor(
     readonly uri: string,
@@ -72,6 +73,14 @@ export class OpenDocument {
 
   settle(): void {
     this.settled = undefined;
+  }
+
+  /** Whether a snapshot of a dump has been parsed since the last call. */
+  hasParsedMore(): boolean {
+    const { snapshots, parsedSnapshots } = this.source;
+    const isMore = snapshots.length > 1 && parsedSnapshots.some((index) => !this.parsedBefore.has(index));
+    this.parsedBefore = new Set(parsedSnapshots);
+    return isMore;
   }
 
   snapshotAt(position: Position): SnapshotRange {

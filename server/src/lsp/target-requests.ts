@@ -51,12 +51,9 @@ export function provideTargetRequests({ workspace, sources, changes, commands }:
     if (viewOf(uri)) await sources.dump(uri).catch(() => undefined);
     const document = workspace.documents.get(uri);
     if (!document) return null;
-    // The user has come to this snapshot. In a large dump it has no lenses or folds until it is parsed.
-    const snapshot = document.snapshotAt(position);
-    if (document.source.snapshots.length > 1 && !document.source.parsedSnapshots.includes(snapshot.index)) {
-      document.source.treeOf(snapshot);
-      workspace.refresh('codeLens', 'foldingRange');
-    }
+    // The user has come to this snapshot, and will want its lenses and folds.
+    if (document.source.snapshots.length > 1) document.source.treeOf(document.snapshotAt(position));
+    workspace.refreshIfParsedMore(document);
     return statusOf(document, position);
   });
 

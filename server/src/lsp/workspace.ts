@@ -119,6 +119,11 @@ export class Workspace {
     }
   }
 
+  /** A large dump has lenses and folds only in the snapshots that some request has parsed. */
+  refreshIfParsedMore(document: OpenDocument): void {
+    if (document.hasParsedMore()) this.refresh('codeLens', 'foldingRange');
+  }
+
   logFailure(error: unknown): void {
     this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
   }
