@@ -45,6 +45,24 @@ describe("a file's target", () => {
     assert.match(await view(preview), /target=cuda/);
   });
 
+  it('moves with a file that is renamed, or whose folder is', async () => {
+    await start();
+    const files = ['file:///old/a.slir', 'file:///older/a.slir', 'file:///new/b.slir'];
+    for (const uri of files) editor.open(uri, example('target-switch'));
+    for (const uri of files.slice(0, 2)) await editor.ask('slir/setTarget', { uri, pick: { target: 'metal' } });
+    const renames = [
+      { oldUri: 'file:///old/a.slir', newUri: 'file:///old/b.slir' },
+      { oldUri: 'file:///old', newUri: 'file:///new' },
+    ];
+    await editor.connection.sendNotification('workspace/didRenameFiles', { files: renames });
+    const statuses = await Promise.all(files.map(status));
+    assert.deepEqual(
+      statuses.map(({ target }) => target),
+      ['spirv', 'metal', 'metal'],
+    );
+    await editor.diagnosed('file:///new/b.slir', 'run-mismatch', 'inactive-case', 'inactive-case');
+  });
+
   it('is kept by the client for the next server, until the directive changes', async () => {
     await start();
     editor.open(URI, '// slir: target=cpp\n');

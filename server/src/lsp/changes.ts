@@ -79,6 +79,10 @@ export class Changes {
     this.afterPause(`disk ${file}`, () => disk.look(file));
   }
 
+  renamed(from: string, to: string): void {
+    for (const file of this.sources.picks.move(from, to)) this.targetChanged(file);
+  }
+
   pickTarget(file: string, pick: TargetPick | null): void {
     const [wrong] = pick ? chooseTarget(choiceOfPick(pick)).unknown : [];
     if (wrong) throw new Refusal(wrong.message);

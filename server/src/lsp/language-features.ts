@@ -65,7 +65,10 @@ export const CAPABILITIES: ServerCapabilities = {
   documentFormattingProvider: true,
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   codeLensProvider: {},
-  workspace: { textDocumentContent: { schemes: [VIEW_SCHEME] } },
+  workspace: {
+    textDocumentContent: { schemes: [VIEW_SCHEME] },
+    fileOperations: { didRename: { filters: [{ pattern: { glob: '**' } }] } },
+  },
 };
 
 /** A hover waits for a lowering only of a snapshot so small that it will be done in a moment. */

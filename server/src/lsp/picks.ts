@@ -31,6 +31,16 @@ export class Picks {
     this.save();
   }
 
+  /** Moves the picks of a renamed file, or of the files in a renamed folder. Returns those files, as now named. */
+  move(from: string, to: string): string[] {
+    const moved = [...this.byFile.values()].filter(({ uri }) => uri === from || uri.startsWith(`${from}/`));
+    const renamed = moved.map((saved) => ({ ...saved, uri: to + saved.uri.slice(from.length) }));
+    for (const { uri } of moved) this.byFile.delete(uri);
+    for (const saved of renamed) this.byFile.set(saved.uri, saved);
+    if (moved.length > 0) this.save();
+    return renamed.map(({ uri }) => uri);
+  }
+
   clear(file: string): void {
     if (this.byFile.delete(file)) this.save();
   }

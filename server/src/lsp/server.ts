@@ -127,5 +127,8 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
     if (document) changes.saved(document);
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => close(uri));
+  connection.workspace.onDidRenameFiles(({ files }) => {
+    for (const { oldUri, newUri } of files) changes.renamed(oldUri, newUri);
+  });
   connection.onDidChangeWatchedFiles((params) => params.changes.forEach(({ uri }) => changes.changedOnDisk(uri)));
 }
