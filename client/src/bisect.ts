@@ -42,14 +42,32 @@ interface Running {
 
 export function registerBisect({ server, passes }: Parts): void {
   const output = window.createOutputChannel('Slang IR Bisection');
-  let latest: BisectResult | undefined;
+  /** By dump, as the verdicts in the Passes view are. */
+  const reports = new Map<string, BisectResult>();
+  let dumpInOutput: string | undefined;
   let running: Running | undefined;
-  server.own(output);
+  server.own(output, passes.onListed(offerReport));
 
-  function remember(result: BisectResult | undefined): void {
-    latest = result;
-    output.replace(result ? `${result.text}\n` : '');
-    void commands.executeCommand('setContext', 'slir.hasBisectReport', result !== undefined);
+  function offerReport(): void {
+    void commands.executeCommand('setContext', 'slir.hasBisectReport', reports.has(passes.dump ?? ''));
+  }
+
+  function print(uri: string): void {
+    const report = reports.get(uri);
+    dumpInOutput = uri;
+    output.replace(report ? `${report.text}\n` : '');
+  }
+
+  function remember(uri: string, result: BisectResult): void {
+    reports.set(uri, result);
+    print(uri);
+    offerReport();
+  }
+
+  function forget(uri: string): void {
+    if (!reports.delete(uri)) return;
+    if (uri === dumpInOutput) output.clear();
+    offerReport();
   }
 
   function showMarks({ uri, hasChanged, unmarked }: Running): void {
@@ -62,19 +80,19 @@ export function registerBisect({ server, passes }: Parts): void {
     if (running) throw new Error('A bisection is running already.');
     const current: Running = (running = { uri, hasChanged: false, unmarked: [] });
     const timer = setInterval(() => showMarks(current), MARK_EVERY_MS);
-    remember(undefined);
+    forget(uri);
     try {
       await (uri === passes.dump ? commands.executeCommand('slir.passes.focus') : passes.open(uri));
       passes.clearMarks(uri);
       const result = await server.askWithProgress('Running each snapshot', BisectRequest, { uri, ...inputs });
       if (current.hasChanged) throw new Error('The dump changed while its snapshots were being run. Start again.');
-      remember(result);
+      remember(uri, result);
       showMarks(current);
       passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
       if (result.verdict === 'crashed' && result.snapshot)
         passes.mark(uri, result.snapshot, { ...FAILED, text: 'last before the crash', tooltip: result.summary });
       if (result.diff) await showDiff(result.diff);
-      void announce(result, inputs);
+      void announce(uri, result, inputs);
     } finally {
       clearInterval(timer);
       showMarks(current);
@@ -82,11 +100,14 @@ export function registerBisect({ server, passes }: Parts): void {
     }
   }
 
-  async function announce(result: BisectResult, inputs: BisectInputs): Promise<void> {
+  async function announce(uri: string, result: BisectResult, inputs: BisectInputs): Promise<void> {
     const show = result.verdict === 'clean' ? window.showInformationMessage : window.showWarningMessage;
     const action = await show(inert(result.summary), SHOW_REPORT, COPY_REPORT, CHOOSE_INPUT);
-    if (action === SHOW_REPORT) output.show(true);
-    if (action === COPY_REPORT) await commands.executeCommand('slir.copyBisectReport');
+    if (action === SHOW_REPORT) {
+      print(uri);
+      output.show(true);
+    }
+    if (action === COPY_REPORT) await commands.executeCommand('slir.copyBisectReport', uri);
     const chosen = action === CHOOSE_INPUT ? await askForInputs(result, inputs) : undefined;
     if (chosen) await commands.executeCommand('slir.bisect', Uri.parse(result.uri), chosen);
   }
@@ -96,15 +117,16 @@ export function registerBisect({ server, passes }: Parts): void {
   });
   server.on(SourceChanged, ({ uri }) => {
     if (uri === running?.uri) running.hasChanged = true;
-    if (uri === latest?.uri) remember(undefined);
+    forget(uri);
   });
 
   server.command('slir.bisect', (file?: unknown, inputs?: BisectInputs) =>
     file instanceof Uri ? run(file.toString(), inputs ?? {}) : run(passes.currentDump(), {}),
   );
-  server.command('slir.copyBisectReport', async () => {
-    if (!latest) throw new Error('Run "Find the Pass That Changed the Result" first.');
-    await env.clipboard.writeText(latest.markdown);
+  server.command('slir.copyBisectReport', async (uri?: unknown) => {
+    const report = reports.get(typeof uri === 'string' ? uri : (passes.dump ?? ''));
+    if (!report) throw new Error('Run "Find the Pass That Changed the Result" first.');
+    await env.clipboard.writeText(report.markdown);
     window.setStatusBarMessage('Copied the report, as Markdown', 3000);
   });
 }

@@ -52,6 +52,8 @@ const iconFor = (severity: CompilerMessage['severity']): ThemeIcon =>
 export class PassesView implements TreeDataProvider<PassNode> {
   private readonly changed = new EventEmitter<PassNode | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
+  private readonly listed = new EventEmitter<void>();
+  readonly onListed = this.listed.event;
   private readonly view = window.createTreeView('slir.passes', { treeDataProvider: this, canSelectMany: true });
   dump: string | undefined;
   snapshots: readonly SnapshotEntry[] = [];
@@ -71,6 +73,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
     server.own(
       this.view,
       this.changed,
+      this.listed,
       statusBar.onStatus(({ dump }) => dump && dump !== this.dump && this.list(dump)),
       this.view.onDidChangeVisibility(() => this.measure()),
     );
@@ -161,6 +164,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
     this.sizes = new Map();
     void this.server.context.workspaceState.update(DUMP_KEY, dump);
     void commands.executeCommand('setContext', 'slir.hasDump', dump !== undefined);
+    this.listed.fire();
     this.redraw();
     void this.measure();
   }

@@ -5,7 +5,7 @@ import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { standInCompiler } from '../support/stand-in-compiler';
 import { computing, stream, unfinished } from '../support/streams';
-import { DIFF, PASSES, PREVIEW, SIDE_BAR, TOASTS, useWorkbench } from './workbench';
+import { DIFF, PASSES, PREVIEW, SIDE_BAR, STATUS_BAR, TOASTS, useWorkbench } from './workbench';
 
 const EXAMPLE = readFileSync('examples/broken-pass.slir', 'utf8');
 const FIND = 'Slang IR: Find the Pass That Changed the Result';
@@ -15,6 +15,7 @@ const ADDED = computing('add(%x, %x)');
 describe('bisection in a real VS Code', () => {
   const code = useWorkbench((code) => {
     code.write('broken-pass.slir', EXAMPLE);
+    code.write('clean.slir', stream(DOUBLED, ADDED));
     code.write('crash.slir', unfinished(DOUBLED, computing('someFutureOpcode(%x)'), ADDED));
     code.write('quarter.slang', 'int quarter(int x) { return x / 4; }\n');
     code.configure({ 'slir.slangc.path': standInCompiler(dirname(code.folder), EXAMPLE).path });
@@ -76,6 +77,25 @@ describe('bisection in a real VS Code', () => {
     await code.screenshot('bisect-crash');
     code.write('crash.slir', stream(DOUBLED, ADDED));
     await code.seesNo(SIDE_BAR, /slangc stopped|did not run/);
+  });
+
+  it('copies the report of the dump in the Passes view, though another was bisected since', async () => {
+    await code.open('broken-pass.slir');
+    await code.sees(STATUS_BAR, /1\/5 /);
+    await code.command(FIND);
+    await code.sees(TOASTS, /simplifyIR \(snapshot 3\) changed the result/);
+    await code.open('clean.slir');
+    await code.sees(STATUS_BAR, /LOWER-TO-IR/);
+    await code.command(FIND);
+    await code.sees(TOASTS, /No pass changed the result/);
+    await code.open('broken-pass.slir');
+    await code.sees(STATUS_BAR, /1\/5 /);
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await code.page.evaluate('navigator.clipboard.writeText("")');
+    await code.command('Slang IR: Copy Report');
+    await eventually(async () =>
+      assert.match(await code.page.evaluate('navigator.clipboard.readText()'), /^### changed: simplifyIR/),
+    );
   });
 
   it('works on the output of Show IR of This Shader', async () => {
