@@ -2,6 +2,7 @@
 import { commands, Uri, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
 import { GraphRequest } from '../../server/src/protocol/reading';
+import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
 import type { Action, Content } from './pages/graph/content';
 import { Page } from './pages/page';
@@ -38,6 +39,8 @@ export function registerGraph({ server }: Parts): void {
     async load(state, token) {
       const graph = await graphAt(state, token);
       if (!graph) throw new Error('Put the cursor in a function to see its graph.');
+      // The file may have been written again, with another function in this place.
+      if (graph.name !== state.name && !token.isCancellationRequested) page.update({ ...state, name: graph.name });
       return { graph, line: state.position.line };
     },
     async act({ kind, place }, { uri }) {
@@ -60,19 +63,22 @@ export function registerGraph({ server }: Parts): void {
     if (name !== undefined && !token.isCancellationRequested) page.update({ ...place, name });
   }
 
+  /** After a change of any IR, since that may be the other side of the diff that the graph is of. */
+  function redraw(): void {
+    known = undefined;
+    if (page.state) page.refresh();
+  }
+
   server.own(
     window.onDidChangeActiveTextEditor(follow),
     window.onDidChangeTextEditorSelection(({ textEditor }) => {
       const isShown = textEditor.document.uri.toString() === page.state?.uri;
       if (isShown || textEditor === window.activeTextEditor) void follow(textEditor);
     }),
-    workspace.onDidChangeTextDocument(({ document }) => {
-      if (document.languageId !== LANGUAGE) return;
-      // It may be the other side of the diff that the graph is of.
-      known = undefined;
-      if (page.state) page.refresh();
-    }),
+    workspace.onDidChangeTextDocument(({ document }) => document.languageId === LANGUAGE && redraw()),
   );
+  // The editor says nothing of a file that has no tab.
+  server.on(SourceChanged, redraw);
 
   server.command('slir.showGraph', async () => {
     const place = server.at(activeEditor());

@@ -7,12 +7,15 @@ import { DIFF, editorOf, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbe
 const SELECTED = '.block[aria-selected="true"] .heading';
 const ACTIVE_TAB = '.editor-group-container.active .tab.active';
 
+const returning = (name, value) => `func %${name} : Func(Int)\n{\nblock %entry:\n    return_val(${value} : Int)\n}\n`;
+
 describe('reading a dump in a real VS Code', () => {
   const code = useWorkbench((code) => {
     code.write('clamp.slang', SHADER);
     code.write('good.slir', clampStream(255));
     code.write('guilty.slir', clampStream(256));
     code.write('loop.slir', `${LOOP}${earlyExits(500)}`);
+    code.write('replaced.slir', returning('one', 1));
   });
 
   const graph = () => code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
@@ -91,6 +94,18 @@ describe('reading a dump in a real VS Code', () => {
     await graph().locator('.link').first().click();
     await graphShows(SELECTED, /^%exit/);
     await code.screenshot('graph-500-blocks-end');
+  });
+
+  it('draws the graph again when a file that has no tab is overwritten', async () => {
+    await code.open('replaced.slir');
+    await code.click(editorOf('replaced.slir'), 'return_val', 'return_val');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await graphShows('.block', /return_val\(1 /);
+    await code.page.locator(TABS, { hasText: 'replaced.slir' }).click({ button: 'middle' });
+    await code.seesNo(TABS, /replaced/);
+    code.write('replaced.slir', returning('two', 2));
+    await graphShows('.block', /return_val\(2 /);
+    await code.sees(TABS, /Graph of two/);
   });
 
   it('compares two dumps from the Explorer', async () => {
