@@ -21,7 +21,7 @@ export class StatusBar {
 
   constructor(private readonly server: Server) {
     Object.assign(this.target, { name: 'Slang IR Target', command: 'slir.selectTarget' });
-    Object.assign(this.snapshot, { name: 'Slang IR Snapshot', command: 'slir.goToSnapshot' });
+    this.snapshot.name = 'Slang IR Snapshot';
     const update = (): void => {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.refresh(), DELAY_MS);
@@ -70,7 +70,11 @@ export class StatusBar {
     if (!snapshot) return this.snapshot.hide();
     const { index, count, label = '', linked } = snapshot;
     this.snapshot.text = `$(layers) ${index}/${count} ${inert(label)}`;
-    this.snapshot.tooltip = `The snapshot at the cursor, ${linked ? 'linked' : 'not linked yet'}. Click to go to another.`;
+    const description = `The snapshot at the cursor, ${linked ? 'linked' : 'not linked yet'}.`;
+    // The Passes view does not list a file of one snapshot, so the command would offer those of another file.
+    const hasOthers = count > 1;
+    this.snapshot.tooltip = hasOthers ? `${description} Click to go to another.` : description;
+    this.snapshot.command = hasOthers ? 'slir.goToSnapshot' : undefined;
     this.snapshot.show();
   }
 }

@@ -40,6 +40,7 @@ describe('what the editor shows of one file', () => {
     cpSync('examples/bit-cast.slir', join(code.folder, 'bit-cast.slir'));
     code.write('switch.slir', example('errors/E41011-profile-too-old').replace('spirv_1_3', 'spirv_1_6'));
     code.write('for-hlsl.slir', FOR_HLSL);
+    code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
     code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
   });
@@ -104,6 +105,13 @@ describe('what the editor shows of one file', () => {
     await code.page.locator('.statusbar-item.warning-kind', { hasText: 'metal (given)' }).waitFor();
     await code.screenshot('contradiction');
     await code.command('View: Toggle Panel Visibility');
+  });
+
+  it("does not offer another dump's snapshots for a file of one", async () => {
+    await code.open('single.slir');
+    await code.sees(STATUS_BAR, /1\/1 LOWER-TO-IR/);
+    const item = code.page.locator('.statusbar-item-label', { hasText: 'LOWER-TO-IR' });
+    assert.match(await item.getAttribute('class'), /\bdisabled\b/);
   });
 
   it('brings back a snapshot, its preview, a diff and the Passes view after a reload', async () => {
