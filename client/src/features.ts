@@ -1,14 +1,14 @@
 /** The features of the client. Each registers its own commands and listeners. */
-import { registerDumpCommands } from './dumps';
-import { registerExtract } from './extract';
-import type { Parts } from './parts';
-import { registerPreview } from './preview';
-import { treatReloadsAsSaves } from './reloads';
 import { registerBisect } from './bisect';
 import { registerCompareDumps } from './compare-dumps';
 import { registerDebugInfo } from './debug-info';
+import { registerDumpCommands } from './dumps';
+import { registerExtract } from './extract';
 import { registerGraph } from './graph';
 import { registerMemoryLayout } from './memory-layout';
+import type { Parts } from './parts';
+import { registerPreview } from './preview';
+import { treatReloadsAsSaves } from './reloads';
 import { registerRun } from './run';
 import { serveFiles } from './served-files';
 import { registerTargetPicker } from './target-picker';

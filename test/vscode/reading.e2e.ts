@@ -103,8 +103,13 @@ describe('reading a dump in a real VS Code', () => {
     await graphShows('.block', /return_val\(1 /);
     await code.page.locator(TABS, { hasText: 'replaced.slir' }).click({ button: 'middle' });
     await code.seesNo(TABS, /replaced/);
-    code.write('replaced.slir', returning('two', 2));
-    await graphShows('.block', /return_val\(2 /);
+    // VS Code's watcher starts a moment after the tab closes, and misses a write before that.
+    await eventually(async () => {
+      code.write('replaced.slir', returning('two', 2));
+      await graph()
+        .locator('.block', { hasText: /return_val\(2\s/ })
+        .waitFor({ timeout: 5000 });
+    }, 60_000);
     await code.sees(TABS, /Graph of two/);
   });
 

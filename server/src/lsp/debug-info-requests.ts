@@ -15,9 +15,9 @@ import {
   type ShaderSource,
 } from '../protocol/reading';
 import { bothSides, type DiffView } from './diff-sides';
+import { listingOf, displayedSnapshot, WITHOUT_DEBUG_INFO } from './displayed-snapshot';
 import { snapshotViewUri } from './dump-views';
 import type { Services } from './services';
-import { listingOf, displayedSnapshot, WITHOUT_DEBUG_INFO } from './displayed-snapshot';
 import { snapshotNamed } from './snapshot-names';
 import { fileOf } from './view-uri';
 import type { Call } from './workspace';

@@ -1,5 +1,6 @@
 /** The requests and views that explore a whole dump. */
 import { Refusal } from '../base/refusal';
+import type { Sides } from '../driver/diff/changes';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
 import {
   ChangeSizeRequest,
@@ -9,7 +10,6 @@ import {
   SnapshotViewRequest,
 } from '../protocol/dumps';
 import { diffViews, snapshotViewUri } from './dump-views';
-import type { Sides } from './jobs';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import { fileNameOf, fileOf } from './view-uri';

@@ -14,9 +14,6 @@ import type { Work } from '../driver/selection';
 import { LAYOUT_JOBS } from './layout-jobs';
 import { READING_JOBS } from './reading-jobs';
 
-export type { Sides };
-export type Lowerable = Work;
-
 /** Each pass that changed something, with the text before it and after it. */
 const transitions = (work: Work): LowerResult['stages'] =>
   lower(work, { keepsStages: true }).stages.filter(({ before, after }) => before !== after);

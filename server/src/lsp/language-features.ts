@@ -12,6 +12,15 @@ import {
   type ServerCapabilities,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
+import { inlayHints } from '../features/annotations/inlay-hints';
+import { runLenses } from '../features/annotations/run-lens';
+import { LEGEND, semanticTokens } from '../features/annotations/semantic-tokens';
+import { completion } from '../features/editing/completion';
+import { formatting } from '../features/editing/formatting';
+import { quickFixes } from '../features/editing/quick-fixes';
+import { prepareRename, rename } from '../features/editing/rename';
+import { signatureHelp } from '../features/editing/signature-help';
+import { hover } from '../features/hover';
 import {
   actionsOfKinds,
   completionFor,
@@ -21,20 +30,11 @@ import {
 } from '../features/model/client-support';
 import type { DocumentModel } from '../features/model/document-model';
 import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../features/navigation/call-hierarchy';
-import { completion } from '../features/editing/completion';
 import { definition, typeDefinition } from '../features/navigation/definition';
 import { foldingRanges } from '../features/navigation/folding';
-import { formatting } from '../features/editing/formatting';
-import { hover } from '../features/hover';
 import { implementations } from '../features/navigation/implementations';
-import { inlayHints } from '../features/annotations/inlay-hints';
-import { quickFixes } from '../features/editing/quick-fixes';
 import { highlights, references } from '../features/navigation/references';
-import { prepareRename, rename } from '../features/editing/rename';
-import { runLenses } from '../features/annotations/run-lens';
 import { selectionRange } from '../features/navigation/selection';
-import { LEGEND, semanticTokens } from '../features/annotations/semantic-tokens';
-import { signatureHelp } from '../features/editing/signature-help';
 import { outline, workspaceSymbols } from '../features/navigation/symbols';
 import { VIEW_SCHEME } from '../protocol/views';
 import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';

@@ -2,6 +2,7 @@
 import { Refusal } from '../base/refusal';
 import type { Dump } from '../driver/dump/dump';
 import { withIdRecord } from '../driver/recorded-ids';
+import type { Work } from '../driver/selection';
 import {
   LoweredRangesRequest,
   LoweringStepsRequest,
@@ -13,7 +14,6 @@ import type { AtPosition } from '../protocol/messages';
 import type { Step } from '../protocol/views';
 import { defaultSnapshot } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/target';
-import type { Lowerable } from './jobs';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import { fileNameOf, fileOf, viewOf, type Side } from './view-uri';
@@ -42,7 +42,7 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
     return uri;
   }
 
-  async function lowerable({ source, snapshot }: InSnapshot): Promise<Lowerable> {
+  async function lowerable({ source, snapshot }: InSnapshot): Promise<Work> {
     const dump = await sources.dump(source);
     const { index } = snapshotNamed(dump, snapshot);
     return {

@@ -2,9 +2,9 @@
 import type { Range } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
+import type { Sides } from '../driver/diff/changes';
 import type { Dump } from '../driver/dump/dump';
 import { StepsOfRequest, FilesOfRequest, type Step } from '../protocol/views';
-import type { Sides } from './jobs';
 import type { Sources } from './sources';
 import { fileNameOf, fileOf, isViewOf, viewOf, viewUri, type Side, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';

@@ -1,6 +1,6 @@
 /** Runs jobs one at a time in a worker thread. One that dies, hangs or runs out of memory is replaced. */
-import { Refusal } from '../base/refusal';
 import { LIMITS } from '../base/limits';
+import { Refusal } from '../base/refusal';
 import type { Host, HostWorker } from '../host/host';
 import type { JobName, JobRequest, JobResult } from './jobs';
 
