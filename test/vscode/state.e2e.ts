@@ -144,6 +144,14 @@ describe('what the editor shows of one file', () => {
     await code.sees(STATUS_BAR, /Ln 17,/);
   });
 
+  /** VS Code may scroll a diff whose two sides change one after the other, and draws only the lines in view. */
+  const rewrittenDiffShows = (pattern) =>
+    eventually(async () => {
+      await code.page.locator(`${DIFF} .editor.modified`).hover({ timeout: 5000 });
+      await code.page.mouse.wheel(0, -500);
+      assert.match(await code.textOf(`${DIFF} .editor.modified`), pattern);
+    }, 60_000);
+
   for (const [what, name] of [
     ['whose tab was closed', 'stream.slir'],
     ['that is read from the disk', 'on-disk.txt'],
@@ -156,15 +164,15 @@ describe('what the editor shows of one file', () => {
       if (name.endsWith('.slir')) await closeTab(name);
       code.write(name, REWRITTEN);
       assert.doesNotMatch(await code.sees(PASSES, /3\s+brandNewPass.*4\s+simplifyIR/s), /eliminateDeadCode/);
-      await code.sees(`${DIFF} .editor.modified`, /sub\(/);
+      await rewrittenDiffShows(/sub\(/);
       assert.equal((await code.textOf(TABS)).trim(), `simplifyIR (${name})`);
 
       code.write(name, REWRITTEN.replace('simplifyIR', 'another'));
-      await code.sees(DIFF, /no longer has simplifyIR/);
+      await rewrittenDiffShows(/no longer has simplifyIR/);
       rmSync(join(code.folder, name));
       await code.sees(SIDE_BAR, /is not a file that can be read/);
       code.write(name, STREAM);
-      await code.sees(`${DIFF} .editor.modified`, /xor/);
+      await rewrittenDiffShows(/xor/);
       await code.command('View: Close All Editors');
       await code.seesNo(SIDE_BAR, /simplifyIR|stream\.slir|on-disk/i);
     });
