@@ -38,6 +38,20 @@ describe('the index of a dump on disk', () => {
     });
   }
 
+  it('compares and gives back snapshots of many pieces, which are cut at different places', async () => {
+    const body = (middle) => `${'use("é😀")\n'.repeat(40_000)}use(${middle})\n${'use()\n'.repeat(40_000)}`;
+    const pages = ['%a', '%a', '%b', '%b', '%a'].map((middle, at) => snapshot(`AFTER pass${at}`, body(middle)));
+    for (const bytes of [Buffer.from(pages.join('')), Buffer.from(`\ufeff${pages.join('')}`, 'utf16le').swap16()]) {
+      const dump = await dumpInFile(bytesInMemory(bytes));
+      assert.deepEqual(
+        dump.snapshots.map(({ changed }) => changed),
+        [true, false, true, false, true],
+      );
+      assert.equal(dump.snapshots[4].line, pages.slice(0, 4).join('').split('\n').length);
+      for (const at of [4, 0, 2]) assert.ok((await dump.page(at + 1)) === pages[at]);
+    }
+  });
+
   it('gives the line and column of any offset, in any order', async () => {
     const dump = await dumpInFile(bytesInMemory(ENCODINGS['UTF-8']), { chunkSize: 100 });
     for (let step = 0; step < 200; step++) {

@@ -93,5 +93,5 @@ async function formatting<T>(
 
 async function* withoutLog({ reader }: FileDump): AsyncGenerator<Uint8Array> {
   const filter = new LogFilter();
-  for await (const text of reader.chunksAgain()) yield encode(withoutBlanks(filter.clean(text)), 'utf-8');
+  for await (const text of reader.piecesAgain()) yield encode(withoutBlanks(filter.clean(text)), 'utf-8');
 }

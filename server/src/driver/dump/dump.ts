@@ -44,7 +44,7 @@ export function dumpInEditor(source: SourceFile): Dump {
 export async function dumpInFile(bytes: ByteSource, { onProgress, chunkSize }: ScanOptions = {}): Promise<FileDump> {
   const reader = await TextReader.open(bytes);
   const scanner = new Scanner();
-  for await (const { text, bytesRead } of reader.chunks(chunkSize)) {
+  for await (const { text, bytesRead } of reader.pieces(chunkSize)) {
     scanner.add(text);
     onProgress?.(bytesRead);
     if (scanner.isFull) break;

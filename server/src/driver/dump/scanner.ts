@@ -27,6 +27,7 @@ import {
 } from '../../target/provenance';
 import { GapSearch } from './gaps';
 import { snapshotAt, type Outline, type SnapshotSummary } from './outline';
+import { haveSameText, type Pieces } from './pieces';
 
 const HEAD_LENGTH = 64 * 1024;
 /** If this many snapshots do not show the release, later ones are unlikely to. */
@@ -54,7 +55,7 @@ export class Scanner {
   private readonly withAssembly = new Set<number>();
   private readonly gaps = new GapSearch();
   private body: OpenBody | undefined = { header: undefined, line: 1, pieces: [], length: 0 };
-  private previousText: string | undefined;
+  private previousText: Pieces | undefined;
   private release: Provenance['release'];
   private head = '';
   private offset = 0;
@@ -105,21 +106,21 @@ export class Scanner {
     }
     // Only the end of the scan tells whether text with no header is a snapshot or lies between two.
     if (body?.header?.kind !== 'open') this.gaps.add(text, this.offset);
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.line++;
+    this.line += countLineFeeds(text);
     this.offset += text.length;
   }
 
   private summarize(range: SnapshotRange): Summary {
     const { index, label, program, start, end, body, unclosed } = range;
     const { pieces = [], line = 1 } = this.body ?? {};
-    const text = isTooLarge(body) ? undefined : pieces.join('');
-    const changed = text === undefined || index === 1 || text !== this.previousText;
+    const text = isTooLarge(body) ? undefined : pieces;
+    const changed = !text || !this.previousText || index === 1 || !haveSameText(text, this.previousText);
     this.previousText = text;
     if (text && changed) {
-      if (index <= SAMPLED_SNAPSHOTS) this.release ??= releaseOfText(text);
-      if (isLinked(range) && hasSpirvAssembly(text)) this.withAssembly.add(start);
+      if (index <= SAMPLED_SNAPSHOTS) this.release ??= releaseOfText(text.join(''));
+      if (isLinked(range) && text.some(hasSpirvAssembly)) this.withAssembly.add(start);
     }
-    const module = text && isUnlinked(range) ? moduleNameOf(text) : undefined;
+    const module = text && isUnlinked(range) ? moduleNameOf(text.join('')) : undefined;
     return {
       index,
       label,
@@ -181,6 +182,12 @@ export class Scanner {
       start = at + 1;
     });
   }
+}
+
+function countLineFeeds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 /** A linkage name starts with its module's: a length and the characters, with `R` first if they are escaped. */
