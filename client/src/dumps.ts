@@ -10,7 +10,7 @@ import {
 import type { Parts } from './parts';
 import { passLabel, type PassNode } from './passes-view';
 import { activeEditor, LANGUAGE, showDiff, type Server } from './server';
-import { columnOf } from './tabs';
+import { columnOf, hasTab } from './tabs';
 
 const isSnapshot = (node: unknown): node is SnapshotEntry =>
   typeof node === 'object' && node !== null && 'index' in node;
@@ -24,7 +24,7 @@ export async function openDump({ server, passes }: Parts, file: Uri): Promise<vo
 /** Within the dump's own document if the editor has it, and otherwise as a document of its own. */
 async function goTo(server: Server, dump: string, { index, line }: SnapshotEntry): Promise<void> {
   const document = workspace.textDocuments.find(({ uri }) => uri.toString() === dump);
-  if (document?.languageId !== LANGUAGE) {
+  if (document?.languageId !== LANGUAGE || !hasTab(dump)) {
     await window.showTextDocument(Uri.parse(await server.ask(SnapshotViewRequest, { uri: dump, index })));
     return;
   }

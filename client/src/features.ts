@@ -1,5 +1,6 @@
 /** The features of the client. Each registers its own commands and listeners. */
 import { registerBisect } from './bisect';
+import { closeFilesWithTheirTabs } from './closed-files';
 import { registerCompareDumps } from './compare-dumps';
 import { registerDebugInfo } from './debug-info';
 import { registerDumpCommands } from './dumps';
@@ -9,6 +10,7 @@ import { registerMemoryLayout } from './memory-layout';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
 import { treatReloadsAsSaves } from './reloads';
+import { moveViewsWithTheirFiles } from './renames';
 import { registerRun } from './run';
 import { serveFiles } from './served-files';
 import { registerTargetPicker } from './target-picker';
@@ -18,6 +20,8 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerViewFiles,
   serveFiles,
   treatReloadsAsSaves,
+  closeFilesWithTheirTabs,
+  moveViewsWithTheirFiles,
   registerTargetPicker,
   registerPreview,
   registerRun,

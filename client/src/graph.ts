@@ -1,5 +1,5 @@
 /** The page with the control-flow graph of the function at the cursor. Each follows the other. */
-import { commands, Uri, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
+import { commands, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
 import { GraphRequest } from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
@@ -19,17 +19,16 @@ type Graph = Content['graph'];
 export function registerGraph({ server }: Parts): void {
   /** The last graph, which serves for as long as the cursor stays in its function and the text does not change. */
   let known: { readonly uri: string; readonly graph: Graph } | undefined;
+  let changes = 0;
   const following = new Latest();
 
   async function graphAt({ uri, position }: AtPosition, token?: CancellationToken): Promise<Graph | null> {
     const { start, end } = known?.graph.place ?? {};
     if (known?.uri === uri && start && end && start.line <= position.line && position.line <= end.line)
       return known.graph;
-    // After a reload, the page may come back before its document does.
-    const document = await workspace.openTextDocument(Uri.parse(uri));
-    const { version } = document;
+    const changesBefore = changes;
     const graph = await server.ask(GraphRequest, { uri, position }, token);
-    if (graph && document.version === version) known = { uri, graph };
+    if (graph && changes === changesBefore) known = { uri, graph };
     return graph;
   }
 
@@ -66,6 +65,7 @@ export function registerGraph({ server }: Parts): void {
   /** After a change of any IR, since that may be the other side of the diff that the graph is of. */
   function redraw(): void {
     known = undefined;
+    changes++;
     if (page.state) page.refresh();
   }
 

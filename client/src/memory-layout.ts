@@ -1,5 +1,5 @@
 /** The memory layout page, and copying C++ structs. */
-import { env, Uri, ViewColumn, window, workspace } from 'vscode';
+import { env, ViewColumn, window, workspace } from 'vscode';
 import {
   CppStructsRequest,
   MemoryLayoutRequest,
@@ -28,16 +28,10 @@ async function copy({ text, target, structs, warnings }: CppStructs): Promise<vo
 }
 
 export function registerMemoryLayout({ server }: Parts): void {
-  /** After a reload, or once its tab is closed, the page outlives its document. */
-  const openDocument = ({ uri }: State): Thenable<unknown> => workspace.openTextDocument(Uri.parse(uri));
-
   const page: Page<State, MemoryLayout, Action> = new Page(server, {
     name: 'memory-layout',
     title: ({ uri }) => `Memory Layout of ${fileNameOf(uri)}`,
-    async load(state, token) {
-      await openDocument(state);
-      return server.ask(MemoryLayoutRequest, state, token);
-    },
+    load: (state, token) => server.ask(MemoryLayoutRequest, state, token),
     async act(action, state) {
       const { uri, snapshot } = state;
       if (action.kind === 'compare') return page.update({ ...state, targets: action.targets });
@@ -45,7 +39,6 @@ export function registerMemoryLayout({ server }: Parts): void {
         const range = server.client.protocol2CodeConverter.asRange(action.range);
         return showPlace(uri, range, { viewColumn: ViewColumn.One });
       }
-      await openDocument(state);
       const { parameter, target } = action;
       return copy(await server.ask(CppStructsRequest, { uri, snapshot, parameter, target }));
     },
@@ -56,6 +49,11 @@ export function registerMemoryLayout({ server }: Parts): void {
     const [file] = await server.ask(FilesOfRequest, { uris: [page.state.uri] });
     if (file === uri) page.refresh();
   });
+
+  // A preview is made again some time after its file has changed.
+  server.own(
+    workspace.onDidChangeTextDocument(({ document }) => document.uri.toString() === page.state?.uri && page.refresh()),
+  );
 
   server.command('slir.showMemoryLayout', async () => {
     const place = server.at(activeEditor());

@@ -18,6 +18,7 @@ import {
 } from '../../server/src/protocol/dumps';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
+import { onRenamed } from './renames';
 import { fileNameOf, inert, messageOf, type Server } from './server';
 import type { StatusBar } from './status-bar';
 import { isOnShow, onLastTabClosed } from './tabs';
@@ -85,6 +86,11 @@ export class PassesView implements TreeDataProvider<PassNode> {
       server,
       () => this.dump,
       () => this.show(undefined, []),
+    );
+    onRenamed(
+      server,
+      () => this.dump,
+      (dump) => this.list(dump),
     );
     server.command('slir.showUnchangedPasses', () => this.setShowsUnchanged(true));
     server.command('slir.hideUnchangedPasses', () => this.setShowsUnchanged(false));

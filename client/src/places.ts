@@ -2,7 +2,6 @@
 import {
   commands,
   Selection,
-  TabInputText,
   TabInputTextDiff,
   TextEditorRevealType,
   Uri,
@@ -13,15 +12,10 @@ import {
   type ViewColumn,
 } from 'vscode';
 import { editorOf } from './server';
-
-function isTabOf({ input }: Tab, uri: string): boolean {
-  if (input instanceof TabInputTextDiff)
-    return [input.original, input.modified].some((side) => side.toString() === uri);
-  return input instanceof TabInputText && input.uri.toString() === uri;
-}
+import { allTabs, documentsIn } from './tabs';
 
 export function tabOf(uri: string): Tab | undefined {
-  const tabs = window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => isTabOf(tab, uri));
+  const tabs = allTabs().filter((tab) => documentsIn(tab).includes(uri));
   return tabs.find(({ isActive }) => isActive) ?? tabs[0];
 }
 

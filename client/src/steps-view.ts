@@ -3,6 +3,7 @@ import { commands, EventEmitter, ThemeIcon, TreeItem, window, type TreeDataProvi
 import { FilesOfRequest, SourceChanged, StepsOfRequest, type Step } from '../../server/src/protocol/views';
 import { Latest } from './latest';
 import { sizeLabel } from './passes-view';
+import { onRenamed } from './renames';
 import { fileNameOf, inert, messageOf, showDiff, type Server } from './server';
 import { isOnShow, onLastTabClosed } from './tabs';
 
@@ -36,6 +37,11 @@ export class StepsView implements TreeDataProvider<Step> {
       server,
       () => this.series?.file,
       () => this.set(undefined, []),
+    );
+    onRenamed(
+      server,
+      () => this.series?.uri,
+      (uri) => this.moveTo(uri),
     );
     server.command('slir.showStep', showDiff);
     void this.restore();
@@ -72,6 +78,12 @@ export class StepsView implements TreeDataProvider<Step> {
     const series = this.server.context.workspaceState.get<Series>(SERIES_KEY);
     if (!series || !(await isOnShow(this.server, series.file)) || this.series) return;
     await this.set(series, []);
+    await this.list();
+  }
+
+  private async moveTo(uri: string): Promise<void> {
+    const [file = uri] = await this.server.ask(FilesOfRequest, { uris: [uri] });
+    await this.set(this.series && { ...this.series, file, uri }, []);
     await this.list();
   }
 

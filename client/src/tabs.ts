@@ -6,7 +6,9 @@ import type { Server } from './server';
 /** A tab that replaces another is reported just after the other has closed. */
 const SETTLE_MS = 300;
 
-function documentsIn({ input }: Tab): string[] {
+export const allTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs);
+
+export function documentsIn({ input }: Tab): string[] {
   if (input instanceof TabInputText) return [input.uri.toString()];
   if (input instanceof TabInputTextDiff) return [input.original.toString(), input.modified.toString()];
   return [];
@@ -18,25 +20,29 @@ export function columnOf(uri: Uri): ViewColumn | undefined {
   return window.tabGroups.all.find(({ tabs }) => tabs.some(shows))?.viewColumn;
 }
 
+export const hasTab = (uri: string): boolean => allTabs().flatMap(documentsIn).includes(uri);
+
 export async function isOnShow(server: Server, file: string): Promise<boolean> {
-  const uris = window.tabGroups.all.flatMap(({ tabs }) => tabs.flatMap(documentsIn));
-  return (await server.ask(FilesOfRequest, { uris })).includes(file);
+  return (await server.ask(FilesOfRequest, { uris: allTabs().flatMap(documentsIn) })).includes(file);
+}
+
+export function onTabsClosed(server: Server, listener: () => unknown): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function callSoon(closed: readonly unknown[]): void {
+    if (closed.length === 0) return;
+    clearTimeout(timer);
+    timer = setTimeout(listener, SETTLE_MS);
+  }
+  server.own(
+    window.tabGroups.onDidChangeTabs(({ closed }) => callSoon(closed)),
+    window.tabGroups.onDidChangeTabGroups(({ closed }) => callSoon(closed)),
+  );
 }
 
 /** Calls `release` when the last tab of the file that `current` names has been closed. */
 export function onLastTabClosed(server: Server, current: () => string | undefined, release: () => void): void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  async function check(): Promise<void> {
+  onTabsClosed(server, async () => {
     const file = current();
     if (file && !(await isOnShow(server, file)) && file === current()) release();
-  }
-  function checkSoon(closed: readonly unknown[]): void {
-    if (closed.length === 0) return;
-    clearTimeout(timer);
-    timer = setTimeout(() => void check(), SETTLE_MS);
-  }
-  server.own(
-    window.tabGroups.onDidChangeTabs(({ closed }) => checkSoon(closed)),
-    window.tabGroups.onDidChangeTabGroups(({ closed }) => checkSoon(closed)),
-  );
+  });
 }

@@ -159,6 +159,21 @@ class Workbench {
     }, 60_000);
   }
 
+  /** Waits until `selector` matches in one of the pages that are on show. */
+  pageShows(selector, pattern) {
+    return eventually(async () => {
+      const frames = this.page.frames().filter((frame) => frame !== this.page.mainFrame());
+      const texts = await Promise.all(frames.map((frame) => frame.locator(selector).allInnerTexts()));
+      const text = withPlainSpaces(texts.flat().join('\n'));
+      if (!pattern.test(text)) throw new Error(`${selector} of a page should match ${pattern}, but is:\n${text}`);
+      return text;
+    }, 60_000);
+  }
+
+  tab(name) {
+    return this.page.locator(TABS, { hasText: name }).first();
+  }
+
   /** Types into the open quick pick, and takes the row with this text. */
   async pick(label, typed = label) {
     await this.page.locator('.quick-input-widget input').first().fill(typed);
@@ -191,6 +206,15 @@ class Workbench {
       .locator(`${editorOf(name)} .view-line`)
       .first()
       .waitFor();
+  }
+
+  /** In the Explorer. A new name with a slash in it moves the file. */
+  async rename(name, newName) {
+    await this.command('Focus on Folders View');
+    await this.page.locator('.explorer-folders-view .monaco-list-row', { hasText: name }).click({ button: 'right' });
+    await this.page.getByRole('menuitem', { name: 'Rename' }).click({ delay: 300 });
+    await this.page.locator('.explorer-folders-view input').fill(newName);
+    await this.page.keyboard.press('Enter');
   }
 
   /** Has the server read the file from the disk, as it does a large one. */

@@ -1,7 +1,7 @@
 /** The side of a page that runs in the webview. Text from a file only ever becomes text nodes and attribute values. */
 import type { FromPage, ToPage } from './messages';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void };
+declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 
 export type Child = Node | string | false | undefined;
 type Attributes = Readonly<Record<string, string | number | undefined>>;
@@ -31,8 +31,7 @@ export const svgElement = <Tag extends keyof SVGElementTagNameMap>(
 export function startPage<Content, Action>(draw: (content: Content, act: (action: Action) => void) => Child[]): void {
   const editor = acquireVsCodeApi();
   const send = (message: FromPage<Action>): void => editor.postMessage(message);
-  window.addEventListener('message', ({ data }: MessageEvent<ToPage<unknown, Content>>) => {
-    editor.setState(data.state);
+  window.addEventListener('message', ({ data }: MessageEvent<ToPage<Content>>) => {
     const focused = document.hasFocus() ? document.activeElement?.id : undefined;
     const children =
       data.kind === 'content'

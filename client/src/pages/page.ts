@@ -1,6 +1,8 @@
 /** The extension's side of a webview page: its panel, its security policy, and loading what it shows. */
 import { Uri, ViewColumn, window, type CancellationToken, type Webview, type WebviewPanel } from 'vscode';
+import type { InDocument } from '../../../server/src/protocol/messages';
 import { Latest } from '../latest';
+import { onRenamed } from '../renames';
 import { inert, messageOf, type Server } from '../server';
 import type { FromPage, ToPage } from './messages';
 
@@ -17,7 +19,7 @@ export interface PageDefinition<State, Content, Action> {
 const REFRESH_DELAY_MS = 250;
 
 /** There is one panel for each kind of page. `State` must be JSON. */
-export class Page<State, Content, Action> {
+export class Page<State extends InDocument, Content, Action> {
   private open: { readonly panel: WebviewPanel; state: State } | undefined;
   private readonly loading = new Latest();
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -30,11 +32,17 @@ export class Page<State, Content, Action> {
     this.viewType = `slir.${definition.name}`;
     server.own(
       window.registerWebviewPanelSerializer(this.viewType, {
-        deserializeWebviewPanel: async (panel, state: State | undefined) => {
+        deserializeWebviewPanel: async (panel) => {
+          const state = server.context.workspaceState.get<State>(this.viewType);
           if (state && !this.open) this.adopt(panel, state);
           else panel.dispose();
         },
       }),
+    );
+    onRenamed(
+      server,
+      () => this.state?.uri,
+      (uri) => this.state && this.update({ ...this.state, uri }),
     );
   }
 
@@ -59,6 +67,7 @@ export class Page<State, Content, Action> {
     if (!this.open) return;
     this.open.state = state;
     this.open.panel.title = this.definition.title(state);
+    this.save();
     void this.load();
   }
 
@@ -71,6 +80,7 @@ export class Page<State, Content, Action> {
   private adopt(panel: WebviewPanel, state: State): void {
     const folder = Uri.joinPath(this.server.context.extensionUri, 'dist', 'pages');
     this.open = { panel, state };
+    this.save();
     panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
     panel.webview.html = html(panel.webview, folder, this.definition.name);
     panel.webview.onDidReceiveMessage((message: FromPage<Action>) => this.receive(message));
@@ -95,13 +105,18 @@ export class Page<State, Content, Action> {
     if (!this.open?.panel.visible) return;
     const { panel, state } = this.open;
     const token = this.loading.begin();
-    let message: ToPage<State, Content>;
+    let message: ToPage<Content>;
     try {
-      message = { state, kind: 'content', content: await this.definition.load(state, token) };
+      message = { kind: 'content', content: await this.definition.load(state, token) };
     } catch (error) {
-      message = { state, kind: 'failure', message: messageOf(error) };
+      message = { kind: 'failure', message: messageOf(error) };
     }
     if (!token.isCancellationRequested) await panel.webview.postMessage(message);
+  }
+
+  /** Not in the webview's own state, which a hidden page cannot set. */
+  private save(): void {
+    void this.server.context.workspaceState.update(this.viewType, this.state);
   }
 
   private stopLoading(): void {

@@ -1,7 +1,7 @@
 /** When a file's text or target changes, brings everything that shows the file up to date. Nothing else does. */
 import { Refusal } from '../base/refusal';
 import type { TargetPick } from '../protocol/targets';
-import { SourceChanged } from '../protocol/views';
+import { SourceChanged, type Rename } from '../protocol/views';
 import { chooseTarget } from '../target/target';
 import type { Checker } from './checker';
 import type { OpenDocument } from './open-document';
@@ -79,8 +79,8 @@ export class Changes {
     this.afterPause(`disk ${file}`, () => disk.look(file));
   }
 
-  renamed(from: string, to: string): void {
-    for (const file of this.sources.picks.move(from, to)) this.targetChanged(file);
+  renamed(rename: Rename): void {
+    for (const file of this.sources.picks.move(rename)) this.targetChanged(file);
   }
 
   pickTarget(file: string, pick: TargetPick | null): void {

@@ -22,12 +22,20 @@ interface Entry {
 export class Disk {
   /** Least recently used first. */
   private readonly entries = new Map<string, Entry>();
+  /** The file that each page shows, which may have no document. */
+  private readonly kept = new Map<symbol, string>();
   onChange: (file: string) => void = () => undefined;
 
   constructor(private readonly workspace: Workspace) {}
 
   files(): string[] {
     return [...this.entries.keys()];
+  }
+
+  /** The watch on the file that the result was last called with is not given up. */
+  keeper(): (file: string) => void {
+    const key = Symbol();
+    return (file) => void this.kept.set(key, file);
   }
 
   /** What is known of a file without reading it again. */
@@ -115,6 +123,7 @@ export class Disk {
   private dropUnused(): void {
     const documents = [...this.workspace.documents.values()];
     for (const [file, { watcher }] of [...this.entries].slice(0, -KEPT_FILES)) {
+      if ([...this.kept.values()].includes(file)) continue;
       if (documents.some(({ uri, view }) => uri === file || isViewOf(view, file))) continue;
       this.entries.delete(file);
       void watcher.then((registration) => registration?.dispose());

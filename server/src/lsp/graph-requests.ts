@@ -8,10 +8,14 @@ import type { AtPosition } from '../protocol/messages';
 import { GraphRequest } from '../protocol/reading';
 import { SourceFile } from '../syntax/source-file';
 import { asSide, type DiffView } from './diff-sides';
+import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { viewUri, type View } from './view-uri';
 
-export function provideGraphRequests({ workspace, views, commands }: Services): void {
+export function provideGraphRequests(services: Services): void {
+  const { workspace, views, commands } = services;
+  const documentOf = pageDocuments(services);
+
   async function sidesOf(view: View | undefined): Promise<DiffSides | undefined> {
     if (!view?.side) return undefined;
     const opposite = asSide(view, view.side === 'after' ? 'before' : 'after');
@@ -23,7 +27,7 @@ export function provideGraphRequests({ workspace, views, commands }: Services): 
   }
 
   async function graph({ uri, position }: AtPosition): Promise<Graph<Range> | null> {
-    const { doc, view } = workspace.opened(uri);
+    const { doc, view } = await documentOf(uri);
     return graphAt(doc, position, await sidesOf(view)) ?? null;
   }
 

@@ -10,6 +10,7 @@ import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
 import type { LayoutJob } from './layout-jobs';
 import type { OpenDocument } from './open-document';
+import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import type { Call } from './workspace';
@@ -43,7 +44,10 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
 }
 
-export function provideLayoutRequests({ workspace, sources, views, commands }: Services): void {
+export function provideLayoutRequests(services: Services): void {
+  const { workspace, sources, views, commands } = services;
+  const documentOf = pageDocuments(services);
+
   async function jobFor(document: OpenDocument, index: number): Promise<LayoutJob> {
     const { compiledFor } = sources.target(document.uri, index);
     const options = { ...sources.configuration(document.uri, index), compiledFor };
@@ -52,7 +56,7 @@ export function provideLayoutRequests({ workspace, sources, views, commands }: S
 
   // Reading a missing position from a request is an error, and here it is optional. So each handler takes a copy.
   workspace.answer(MemoryLayoutRequest, async ({ ...params }, { signal }) => {
-    const document = workspace.opened(params.uri);
+    const document = await documentOf(params.uri);
     const { dump } = document;
     const here = snapshotFor(document, params);
     // Only a linked snapshot has bindings, and the whole program's parameters.
@@ -82,7 +86,7 @@ export function provideLayoutRequests({ workspace, sources, views, commands }: S
     { signal }: Call,
   ): Promise<CppStructs> {
     const { uri, position, parameter } = params;
-    const document = workspace.opened(uri);
+    const document = workspace.documents.get(uri) ?? (await documentOf(uri));
     const atCursor = position && cppSelectionAt(document.doc, position);
     const { snapshot, options } = await jobFor(document, snapshotFor(document, params).index);
     const target = retarget(options.target, targetNamed(params.target ?? options.target.name));

@@ -1,6 +1,8 @@
 /** The target that the user picked for each file. The client keeps them from one session to the next. */
 import { PicksChanged, type SavedPick, type TargetPick } from '../protocol/targets';
+import type { Rename } from '../protocol/views';
 import { DEFAULT_PROFILE, type TargetChoice } from '../target/target';
+import { renamedUri } from './view-uri';
 import type { Workspace } from './workspace';
 
 export const choiceOfPick = ({ target, profile = DEFAULT_PROFILE }: TargetPick): TargetChoice => ({ target, profile });
@@ -32,9 +34,9 @@ export class Picks {
   }
 
   /** Moves the picks of a renamed file, or of the files in a renamed folder. Returns those files, as now named. */
-  move(from: string, to: string): string[] {
-    const moved = [...this.byFile.values()].filter(({ uri }) => uri === from || uri.startsWith(`${from}/`));
-    const renamed = moved.map((saved) => ({ ...saved, uri: to + saved.uri.slice(from.length) }));
+  move(rename: Rename): string[] {
+    const moved = [...this.byFile.values()].filter(({ uri }) => renamedUri(uri, rename) !== uri);
+    const renamed = moved.map((saved) => ({ ...saved, uri: renamedUri(saved.uri, rename) }));
     for (const { uri } of moved) this.byFile.delete(uri);
     for (const saved of renamed) this.byFile.set(saved.uri, saved);
     if (moved.length > 0) this.save();

@@ -127,8 +127,6 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
     if (document) changes.saved(document);
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => close(uri));
-  connection.workspace.onDidRenameFiles(({ files }) => {
-    for (const { oldUri, newUri } of files) changes.renamed(oldUri, newUri);
-  });
+  connection.workspace.onDidRenameFiles(({ files }) => files.forEach((rename) => changes.renamed(rename)));
   connection.onDidChangeWatchedFiles((params) => params.changes.forEach(({ uri }) => changes.changedOnDisk(uri)));
 }

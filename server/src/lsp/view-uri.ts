@@ -1,6 +1,6 @@
 /** The address of a read-only document says all that is needed to make it, so it outlives a restart. */
 import { URI, Utils } from 'vscode-uri';
-import { VIEW_SCHEME } from '../protocol/views';
+import { VIEW_SCHEME, type Rename } from '../protocol/views';
 
 export type Side = 'before' | 'after';
 
@@ -21,6 +21,8 @@ export interface View {
 
 export const fileNameOf = (uri: string): string => Utils.basename(URI.parse(uri));
 
+const stemOf = (file: string): string => fileNameOf(file).replace(/\.slir$/, '');
+
 // Clients escape a query in different ways, and none of them touches Base64 of this alphabet.
 const encode = (text: string): string =>
   btoa(encodeURIComponent(text)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
@@ -29,7 +31,7 @@ const decode = (query: string): string => decodeURIComponent(atob(query.replaceA
 /** `detail` goes into the name on the editor's tab. */
 export function viewUri(view: View, detail: string): string {
   const words = detail.match(/[\w.-]+/g) ?? [];
-  const name = `${fileNameOf(view.source).replace(/\.slir$/, '')}.${words.join('-')}.slir`;
+  const name = `${stemOf(view.source)}.${words.join('-')}.slir`;
   return URI.from({
     scheme: VIEW_SCHEME,
     path: `/${view.kind}/${name}`,
@@ -52,3 +54,17 @@ export const fileOf = (uri: string): string => viewOf(uri)?.source ?? uri;
 
 export const isViewOf = (view: View | undefined, file: string): boolean =>
   view?.source === file || view?.otherSource === file;
+
+/** What the address of a file or a view becomes when a file, or a folder above it, is renamed. */
+export function renamedUri(uri: string, rename: Rename): string {
+  const { oldUri, newUri } = rename;
+  const view = viewOf(uri);
+  if (!view) return uri === oldUri || uri.startsWith(`${oldUri}/`) ? newUri + uri.slice(oldUri.length) : uri;
+  const source = renamedUri(view.source, rename);
+  const otherSource = view.otherSource && renamedUri(view.otherSource, rename);
+  if (source === view.source && otherSource === view.otherSource) return uri;
+  const address = URI.parse(uri);
+  const prefixOf = (file: string): string => `/${view.kind}/${stemOf(file)}.`;
+  const path = address.path.replace(prefixOf(view.source), () => prefixOf(source));
+  return address.with({ path, query: encode(JSON.stringify({ ...view, source, otherSource })) }).toString();
+}

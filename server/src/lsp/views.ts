@@ -4,10 +4,13 @@ import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
 import type { Sides } from '../driver/diff/changes';
 import type { Dump } from '../driver/dump/dump';
-import { StepsOfRequest, FilesOfRequest, type Step } from '../protocol/views';
+import { FilesOfRequest, RenamedRequest, StepsOfRequest, type Step } from '../protocol/views';
+import type { OpenDocument } from './open-document';
 import type { Sources } from './sources';
-import { fileNameOf, fileOf, isViewOf, viewOf, viewUri, type Side, type View } from './view-uri';
+import { fileNameOf, fileOf, isViewOf, renamedUri, viewOf, viewUri, type Side, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
+
+const REFUSAL = '// This cannot be shown: ';
 
 type Render<Data> = (view: View & Data, uri: string) => Promise<string>;
 
@@ -39,6 +42,7 @@ export class Views {
       return { text: await this.contentOf(uri) };
     });
     workspace.answer(FilesOfRequest, ({ uris }) => uris.map(fileOf));
+    workspace.answer(RenamedRequest, ({ uris, renames }) => uris.map((uri) => renames.reduce(renamedUri, uri)));
     workspace.answer(StepsOfRequest, ({ uri }, call) => {
       const view = viewOf(uri);
       return this.kinds.get(view?.kind ?? '')?.listSteps?.(view as never, call) ?? [];
@@ -57,14 +61,22 @@ export class Views {
   /** A view that cannot be made says why in its text, since that is where the user is looking. */
   async contentOf(uri: string): Promise<string> {
     try {
-      const view = viewOf(uri);
-      const kind = this.kinds.get(view?.kind ?? '');
-      if (!kind) throw new Refusal('its address is not one of ours');
-      return await kind.render(view as never, uri);
+      return await this.render(uri);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return `// This cannot be shown: ${oneLine(error.message)}\n`;
+      return `${REFUSAL}${oneLine(error.message)}\n`;
     }
+  }
+
+  async render(uri: string): Promise<string> {
+    const view = viewOf(uri);
+    const kind = this.kinds.get(view?.kind ?? '');
+    if (!kind) throw new Refusal('its address is not one of ours');
+    return kind.render(view as never, uri);
+  }
+
+  isRefusal({ view, source }: OpenDocument): boolean {
+    return view !== undefined && source.text.startsWith(REFUSAL);
   }
 
   /** One side of a diff whose two sides `make` makes together. */

@@ -21,6 +21,18 @@ export interface Step extends DiffViews {
 /** The file behind each document. That of a file is itself. */
 export const FilesOfRequest = request<{ readonly uris: readonly string[] }, string[]>('slir/filesOf');
 
+export interface Rename {
+  /** A file or a folder. */
+  readonly oldUri: string;
+  readonly newUri: string;
+}
+
+/** The address that each file or read-only document has after the renames. */
+export const RenamedRequest = request<
+  { readonly uris: readonly string[]; readonly renames: readonly Rename[] },
+  string[]
+>('slir/renamed');
+
 /** The series that the document `uri` is a step of, as it is now. */
 export const StepsOfRequest = request<InDocument, Step[]>('slir/stepsOf');
 

@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually } from '../support/eventually';
+import { example } from '../support/ir';
+import { DIFF, editorOf, PASSES, PREVIEW, PROBLEMS, SIDE_BAR, STEPS, TABS, useWorkbench } from './workbench';
+
+const DUMP = example('broken-pass');
+const LOWERED = '.monaco-editor[data-uri*="/lowered/"]';
+const GONE = /is not a file that can be read/;
+
+describe('the views of a file that is renamed, moved, deleted or restored', () => {
+  const code = useWorkbench((code) => {
+    for (const name of ['first.slir', 'on-disk.txt']) code.write(name, DUMP);
+    code.write('wrong-size.slir', example('errors/E41202-bit-cast-size'));
+  });
+  const pathOf = (name) => join(code.folder, name);
+
+  /** Brings each view to the front in turn. */
+  async function allShow(name, expected) {
+    await code.tab(`Memory Layout of ${name}.slir`).click();
+    await code.pageShows('main', expected.layout);
+    await code.tab('Graph of quarter').click();
+    await code.pageShows('main', expected.graph);
+    await code.tab(new RegExp(`^${name}\\..*lowered`)).click();
+    await code.sees(LOWERED, expected.preview);
+    await code.tab(`quarter: simplifyIR (${name}.slir)`).click();
+    await code.sees(`${DIFF} .editor.modified`, expected.diff);
+    await code.command('Focus on Passes View');
+    await code.sees(SIDE_BAR, expected.sideBar);
+  }
+
+  /** Waits until the three editors on show, a preview and the sides of a diff, have other addresses. */
+  async function rename(name, newName) {
+    const addresses = () => code.page.locator(PREVIEW).evaluateAll((all) => all.map((each) => each.dataset.uri));
+    const old = await addresses();
+    await code.rename(name, newName);
+    await eventually(async () => {
+      assert.equal((await addresses()).filter((uri) => !old.includes(uri)).length, 3);
+      assert.equal((await code.textOf(TABS)).match(/lowered|simplifyIR/g).length, 2);
+    });
+  }
+
+  const allShowTheFile = (name) =>
+    allShow(name, {
+      layout: /samples\s+structured buffer/,
+      graph: /return_val/,
+      preview: new RegExp(` ${name}\\.slir`),
+      diff: /shr\(/,
+      sideBar: new RegExp(`${name}\\.slir.*removeRedundancy.*${name}\\.slir.*3 simplifyIR`, 'si'),
+    });
+
+  const allSayItIsGone = (name) =>
+    allShow(name, { layout: GONE, graph: GONE, preview: GONE, diff: GONE, sideBar: /can be read.*can be read/s });
+
+  it('follow a rename', async () => {
+    await code.open('first.slir');
+    for (const [command, isShown] of [
+      ['Preview Lowered IR', () => code.sees(LOWERED, /quarter/)],
+      ['Show Memory Layout', () => code.pageShows('main', /samples/)],
+      ['Show Control-Flow Graph', () => code.pageShows('main', /return_val/)],
+    ] as const) {
+      await code.click(editorOf('first.slir'), 'func %quarter', 'quarter');
+      await code.command(`Slang IR: ${command}`);
+      await isShown();
+    }
+    await code.click(editorOf('first.slir'), 'func %quarter', 'quarter');
+    await code.command('Slang IR: Follow Through Passes');
+    await code.page.locator(STEPS, { hasText: 'simplifyIR' }).click();
+    await allShowTheFile('first');
+    await rename('first.slir', 'second.slir');
+    await allShowTheFile('second');
+  });
+
+  it('follow a move with no tab of its own, a rename of its folder, and a reload', async () => {
+    await code.tab(/^second\.slir/).click({ button: 'middle' });
+    await rename('second.slir', 'inner/third.slir');
+    await allShowTheFile('third');
+    await rename(/^inner/, 'outer');
+    await allShowTheFile('third');
+    await code.reload();
+    await allShowTheFile('third');
+  });
+
+  it('say that it is gone when it is deleted or moved outside the editor, and come back with it', async () => {
+    rmSync(pathOf('outer/third.slir'));
+    await allSayItIsGone('third');
+    code.write('outer/third.slir', DUMP);
+    await allShowTheFile('third');
+    renameSync(pathOf('outer/third.slir'), pathOf('elsewhere.slir'));
+    await allSayItIsGone('third');
+    renameSync(pathOf('elsewhere.slir'), pathOf('outer/third.slir'));
+    await allShowTheFile('third');
+  });
+
+  it('do not take a document that VS Code has kept for the file', async () => {
+    await code.open('wrong-size.slir');
+    await code.command('Problems: Focus on Problems View');
+    await code.sees(PROBLEMS, /E41202/);
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.click(PREVIEW, 'struct %Hit', 'Hit');
+    // The extension opens the source, and so VS Code keeps it.
+    await code.command('Slang IR: Go to Source of This Line');
+    await code.tab(/^wrong-size\.slir/).click({ button: 'middle' });
+    await code.seesNo(PROBLEMS, /E41202/);
+    await code.click(PREVIEW, 'struct %Hit', 'Hit');
+    await code.command('Slang IR: Go to Source of This Line');
+    await code.sees(PROBLEMS, /E41202/);
+    await code.hover(editorOf('wrong-size.slir'), 'struct %Hit', 'Hit', /6 bytes/);
+    rmSync(pathOf('wrong-size.slir'));
+    await code.tab(/^wrong-size\.slir/).click({ button: 'middle' });
+    await code.sees(PREVIEW, GONE);
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  it('include a snapshot of a dump on disk, and its layout page', async () => {
+    await code.openAsDump('on-disk.txt');
+    await code.command('Slang IR: Show Memory Layout');
+    await code.pageShows('main', /samples/);
+    await code.rename('on-disk.txt', 'moved.txt');
+    await code.seesNo(TABS, /on-disk/);
+    await code.command('Focus on Passes View');
+    await code.sees(SIDE_BAR, /moved\.txt/);
+    await code.sees(PASSES, /simplifyIR/);
+    rmSync(pathOf('moved.txt'));
+    await code.sees(PREVIEW, GONE);
+    await code.pageShows('main', GONE);
+    code.write('moved.txt', DUMP);
+    await code.sees(PREVIEW, /### AFTER/);
+    await code.pageShows('main', /samples/);
+  });
+});
