@@ -8,6 +8,7 @@ import { bytesInMemory } from '../../server/src/driver/dump/bytes';
 import { dumpInFile } from '../../server/src/driver/dump/dump';
 import { slir } from '../support/cli';
 import { snapshot } from '../support/dumps';
+import { PREFIXES } from '../support/logs';
 import { computing, shader, stream, unfinished } from '../support/streams';
 
 const DOUBLED = computing('mul(%x, 2 : Int)');
@@ -46,6 +47,27 @@ describe('bisection', () => {
     );
     assert.deepEqual(result.functions, ['map']);
     assert.match(result.diff.join('\n'), /^-.*add\(%x, %x\)\n\+.*mul\(%x, 3 : Int\)$/m);
+  });
+
+  it("shows nothing of a log's prefixes in a faulty instruction or in the diff", async () => {
+    const text = stream(DOUBLED, OUT_OF_RANGE);
+    const clean = await bisected(text);
+    assert.equal(clean.faults[0].instruction, 'let %y : Int = swizzle(%v, 2 : Int)');
+    const wide = (dump: string): string => dump.replace(/^(?=.)/gm, `[${'job-'.repeat(45)}] `);
+    for (const [name, log] of Object.entries({ ...PREFIXES, wide }))
+      assert.equal(bisectionAsText(await bisected(log(text))), bisectionAsText(clean), name);
+  });
+
+  it('does not try longer buffers on a shader that runs out of steps', async () => {
+    const endless = shader(
+      'unconditionalBranch(%again)\nblock %again:\nunconditionalBranch(%again)\nblock %end(param %y : Int):',
+    );
+    let runs = 0;
+    const steps = { ...BISECTION_STEPS, examine: (request) => (runs++, BISECTION_STEPS.examine(request)) };
+    const { summary } = await bisected(stream(endless), { steps });
+    assert.match(summary, /over 5,000,000 steps/);
+    // The first and the last snapshot as probes, and then the only one that differs.
+    assert.equal(runs, 3);
   });
 
   it('leaves a function out of the diff if it changed but ran the same', async () => {

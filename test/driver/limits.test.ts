@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { LIMITS } from '../../server/src/base/limits';
+import { check as checkFile } from '../../server/src/driver/check/check';
 import { lower } from '../../server/src/driver/lowering';
 import { summarize } from '../../server/src/driver/run/runner';
+import { hasTooManyUndefinedNames } from '../../server/src/syntax/undefined-names';
+import { snapshot } from '../support/dumps';
 import { hoverText } from '../support/editor';
 import { check, configurationFor, parse, runText } from '../support/ir';
 
@@ -116,6 +119,52 @@ describe('the limits', () => {
   it("cap a file's diagnostics, and say so", () => {
     const found = check(lines(2000, (at) => `use(%missing${at})`));
     assert.deepEqual([found.length, found.at(-1).code], [LIMITS.diagnostics + 1, 'limit']);
+  });
+
+  it('keep room for an error after any number of hints', () => {
+    const found = check(`${lines(2000, (at) => `let %v${at} : Int = cmpEQQ(1 : Int)`)}\nuse(%nowhere)`);
+    assert.equal(found.filter(({ code }) => code === 'undefined-name').length, 1);
+  });
+
+  it('keep room for an error in a later snapshot, after any number of warnings', () => {
+    const body = lines(3000, (at) => `let %v${at} : Vec(Int, 2 : Int) = makeVector(1 : Int, 2 : Int, 3 : Int)`);
+    const noisy = `func %f : Func(Void) { block %b: ${body} unreachable }\n`;
+    const text = snapshot('AFTER one', noisy) + snapshot('AFTER two', `${noisy}use(%nowhere)\n`);
+    const { diagnostics } = checkFile(text, { allSnapshots: true });
+    assert.equal(diagnostics[0].severity, 'warning');
+    assert.deepEqual(
+      diagnostics.filter(({ severity }) => severity === 'error').map(({ code }) => code),
+      ['undefined-name'],
+    );
+  });
+
+  it('keep only so many faults of one kind, and still find those of another', () => {
+    const text = `func %f : Func(Void) { block %b: ${'store() '.repeat(LIMITS.faultsOfOneKind + 5)} unreachable }
+      func %g : Func(Void) { block %c: }`;
+    const codes = lower(parse(text), configurationFor(text), { passes: [] }).diagnostics.map(({ code }) => code);
+    assert.deepEqual([codes.length, codes.at(-1)], [LIMITS.faultsOfOneKind + 1, 'missing-terminator']);
+  });
+
+  describe('on undefined names', () => {
+    const count = 1.2 * LIMITS.undefinedNames;
+    const uses = lines(count, (at) => `use(%name${at})`);
+
+    it('refuse a snapshot with one error, and build nothing of it', () => {
+      const [only, ...others] = check(uses);
+      assert.deepEqual([only.severity, only.code, others], ['error', 'limit', []]);
+      assert.match(only.message, /over 100,000 names that it does not define/);
+      assert.equal(lower(parse(uses), configurationFor(uses)).module.globals.length, 0);
+    });
+
+    it('count no name that is defined later, repeated, quoted or in a comment', () => {
+      const harmless = [
+        `${uses}\n${lines(count, (at) => `let %name${at} : _ = key`)}`,
+        'use(%name)\n'.repeat(count),
+        lines(count, (at) => `use("\\"(%name${at})")`),
+        lines(count, (at) => `// use(%name${at})`),
+      ];
+      assert.deepEqual(harmless.map(hasTooManyUndefinedNames), [false, false, false, false]);
+    });
   });
 
   it('put no bound on the length of a chain', () => {

@@ -6,6 +6,10 @@ export const LIMITS = {
   snapshots: 1_000_000,
   /** In one snapshot. The text after the last is not read. */
   syntaxErrors: 10_000,
+  /** Different names that one snapshot uses without defining. Past it, the snapshot is not read. */
+  undefinedNames: 100_000,
+  /** Of one code, that the verifier reports for one snapshot. */
+  faultsOfOneKind: 10_000,
   /** Scalars and aggregates that one bit cast, pack or unpack takes apart. */
   expandedElements: 65_536,
   /** The same, over a whole module. */

@@ -15,6 +15,7 @@ import { declaredIdOf, interfaceOfTable, isLoweredInterface } from '../ir/types'
 import { innermostResult } from '../ir/value';
 import { SPECIALIZATION } from '../passes/pipeline';
 import { directiveKeeping, type ChosenTarget } from '../target/target';
+import { tooManyUndefinedNames } from './check/text-checks';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { capacityIn, implementationIn, implementationsIn, type Facts } from './facts';
 import { lower } from './lowering';
@@ -40,6 +41,7 @@ const MAX_LISTED = 6;
 
 export function extractFunction(request: ExtractRequest): Extract {
   const snapshot = parseExcerpt(request.snapshot);
+  if (snapshot.lacksTooMuch) throw new Refusal(tooManyUndefinedNames());
   const { module, isClean } = readSnapshot(snapshot);
   const root = functionNamed(module, request.function);
   const label = displayName(root);

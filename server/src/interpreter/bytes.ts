@@ -18,8 +18,11 @@ export const wordsOf = (bytes: Bytes): Scalar[] =>
 export function writeScalar(bytes: Bytes, start: number, scalar: Scalar, size = scalar.type.size): void {
   const { data, uncertain } = bytes;
   const origin = isExact(scalar) ? undefined : { scalar, start };
+  // Shifting a bigint allocates, so that is done once for each word.
+  let word = 0;
   for (let at = 0; at < size; at++) {
-    data[start + at] = Number((scalar.bits >> BigInt(8 * at)) & 0xffn);
+    if (at % 4 === 0) word = Number(BigInt.asUintN(32, at === 0 ? scalar.bits : scalar.bits >> BigInt(8 * at)));
+    data[start + at] = word >>> (8 * (at % 4));
     if (origin) uncertain.set(start + at, origin);
     else if (uncertain.size > 0) uncertain.delete(start + at);
   }

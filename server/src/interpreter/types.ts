@@ -49,6 +49,7 @@ export interface Budget {
 export class Types {
   private depth = 0;
   private readonly scalars: Value[] = [];
+  private readonly zeros = new Map<Cause | undefined, Map<ScalarType, Datum>>();
   private readonly members = new Map<Value, readonly Value[]>();
   private readonly fieldIndices = new Map<Value, Map<Value | undefined, number>>();
 
@@ -134,7 +135,7 @@ export class Types {
   /** With a `cause`, its scalars are zero here but may be anything on real hardware. */
   zero(type: Value, cause?: Cause): Datum {
     const scalar = scalarTypeOf(type);
-    if (scalar) return cause ? unknown(fromBits(scalar, 0n), cause) : fromBits(scalar, 0n);
+    if (scalar) return this.zeroScalar(scalar, cause);
     if (isAggregateType(type)) return this.build(type, (member) => this.zero(member, cause));
     if (isOpaqueType(type)) return NO_BYTES;
     if (isPointer(type) || is(type, Op.RawPointerType)) return NULL_POINTER;
@@ -149,6 +150,12 @@ export class Types {
     if (is(type, Op.interface)) return { kind: 'interface', type, table: this.tables.zero(type), value: NO_BYTES };
     const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
     return iface ? this.tables.zero(iface) : absent(`this ${describe(type)} was never given a value`);
+  }
+
+  /** One object serves every element of a large value. */
+  private zeroScalar(type: ScalarType, cause: Cause | undefined): Datum {
+    const byType = memo(this.zeros, cause, () => new Map<ScalarType, Datum>());
+    return memo(byType, type, () => (cause ? unknown(fromBits(type, 0n), cause) : fromBits(type, 0n)));
   }
 
   /** A variable has aggregates of its own, so that a store changes no value that was loaded earlier. */

@@ -39,7 +39,7 @@ function* findHeaders(text: string): Generator<Header> {
     const lineStart = text.lastIndexOf('\n', at) + 1;
     nextLine = text.indexOf('\n', at) + 1 || text.length;
     const prefix = text.slice(lineStart, at);
-    if (withoutColours(prefix).trim() === '') yield { lineStart, prefix: '', nextLine };
+    if (prefix === '' || withoutColours(prefix).trim() === '') yield { lineStart, prefix: '', nextLine };
     else if (isLogHeader(prefix, text.slice(at, nextLine))) yield { lineStart, prefix, nextLine };
   }
 }

@@ -35,12 +35,15 @@ export function* findMarkers(text: string): Generator<Marker> {
   for (let at = text.indexOf('#'); at >= 0; at = text.indexOf('#', end)) {
     const start = text.lastIndexOf('\n', at) + 1;
     end = text.indexOf('\n', at) + 1 || text.length;
-    const match = end - start <= MARKER_LENGTH && MARKER.exec(withoutColours(text.slice(start, end)));
+    if (end - start > MARKER_LENGTH) continue;
+    const line = text.slice(start, end);
+    const match = MARKER.exec(/[^ -~\r\n]/.test(line) ? withoutColours(line) : line);
     if (!match) continue;
-    const [, close, open, section] = match;
-    const label = detached(oneLine(abbreviate(open ?? section ?? '', 200)));
-    if (close) yield { kind: 'close', label, start, end };
-    else yield { kind: open === undefined ? 'section' : 'open', label, start, end };
+    if (match[1]) yield { kind: 'close', label: '', start, end };
+    else {
+      const label = detached(oneLine(abbreviate(match[2] ?? match[3] ?? '', 200)));
+      yield { kind: match[2] === undefined ? 'section' : 'open', label, start, end };
+    }
   }
 }
 

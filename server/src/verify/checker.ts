@@ -1,6 +1,7 @@
 /** What the rules share: a way to report, and the comparisons of types that most of them make. */
 import { memo } from '../base/collections';
 import type { Diagnostic, Severity } from '../base/diagnostic';
+import { LIMITS } from '../base/limits';
 import { plural } from '../base/text';
 import { typeOf } from '../ir/builder';
 import { describe } from '../ir/describe';
@@ -20,12 +21,16 @@ export const rules = (handlers: Handlers<Inst, [Checker], void>): Rules => opTab
 
 export class Checker {
   readonly diagnostics: Diagnostic[] = [];
+  private readonly counts = new Map<string, number>();
   private readonly liveCode = new LiveCode();
   private readonly fieldTypes = new Map<Inst, ReadonlyMap<Inst, Inst>>();
 
   constructor(readonly module: Module) {}
 
   report(inst: Inst, severity: Severity, code: string, message: string): void {
+    const count = this.counts.get(code) ?? 0;
+    if (count === LIMITS.faultsOfOneKind) return;
+    this.counts.set(code, count + 1);
     this.diagnostics.push({ span: inst.origin ?? { start: 0, end: 0 }, severity, code, message });
   }
 

@@ -143,6 +143,7 @@ export class ProgramBisection {
       for (const snapshot of probes) {
         const { execution } = await this.examine(snapshot, inputs);
         if (execution.kind === 'returned') return !execution.overrun;
+        if (execution.isEndless) probes.delete(snapshot);
       }
       return false;
     });

@@ -35,6 +35,7 @@ export function check(text: string, options: CheckOptions = {}): CheckResult {
   const source = new SourceFile(text);
   const job = new Check(outlineOf(source), options);
   for (const snapshot of job.snapshots) {
+    if (job.isFull) break;
     const excerpt = excerptOf(source, snapshot);
     job.add(snapshot, job.lowered.has(snapshot) ? withIdRecordIn(source, excerpt) : excerpt);
   }
@@ -49,6 +50,7 @@ export async function checkDump(
 ): Promise<CheckResult> {
   const job = new Check(dump, options);
   for (const snapshot of job.snapshots) {
+    if (job.isFull) break;
     const excerpt = await dump.excerpt(snapshot.index);
     job.add(snapshot, job.lowered.has(snapshot) ? await withIdRecord(dump, excerpt) : excerpt);
     onProgress?.(snapshot.end / dump.length);
@@ -81,6 +83,11 @@ class Check {
     this.snapshots = needed.filter(({ body }) => !isTooLarge(body));
     const unread = needed.filter(({ body }) => isTooLarge(body)).map(({ body }) => tooLarge(body));
     this.diagnostics = outline.whyNotIr ? notIr(outline.whyNotIr) : [...checkOutline(outline, needed), ...unread];
+  }
+
+  /** Nothing that later snapshots have would be shown. */
+  get isFull(): boolean {
+    return this.finder.isFull;
   }
 
   add(snapshot: SnapshotSummary, excerpt: Excerpt): void {

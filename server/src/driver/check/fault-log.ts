@@ -22,6 +22,7 @@ const COPIES_CODE = /inlin|specializ|unroll/i;
 
 export class FaultLog {
   private readonly reported: Diagnostic[] = [];
+  private errorCount = 0;
   /** By key, the index in `reported`. Those of the unlinked modules hold for every program. */
   private readonly inModules = new Map<string, number>();
   private inProgram = new Map<string, number>();
@@ -32,16 +33,22 @@ export class FaultLog {
     return this.reported;
   }
 
+  /** It has more errors than are ever shown, so nothing in a later snapshot would be. */
+  get isFull(): boolean {
+    return this.errorCount > LIMITS.diagnostics;
+  }
+
   /** For an unlinked module, or the first snapshot of a program. Faults of the `text` are reported in any case. */
   addFirst(snapshot: ParsedExcerpt, text: readonly Diagnostic[], found: readonly Diagnostic[]): void {
     this.inProgram = new Map();
     const known = isUnlinked(snapshot) ? this.inModules : this.inProgram;
-    const faults = identify(snapshot, [...text, ...found]);
+    const ofText = this.worthKeeping(text);
+    const faults = identify(snapshot, [...ofText, ...this.worthKeeping(found)]);
     faults.forEach(({ diagnostic, key }, position) => {
-      const at = position < text.length ? undefined : this.inModules.get(key);
+      const at = position < ofText.length ? undefined : this.inModules.get(key);
       const earlier = at === undefined ? undefined : this.reported[at];
-      if (at === undefined || !earlier) known.set(key, this.reported.push(own(diagnostic)) - 1);
-      else if (isError(diagnostic) && !isError(earlier)) this.reported[at] = own(diagnostic);
+      if (at === undefined || !earlier) known.set(key, this.keep(diagnostic));
+      else if (isError(diagnostic) && !isError(earlier)) this.keep(diagnostic, at);
     });
     this.previous = groupBy(faults, ({ kind }) => kind);
   }
@@ -49,7 +56,7 @@ export class FaultLog {
   /** For each later snapshot in turn. */
   addLater(snapshot: ParsedExcerpt, found: readonly Diagnostic[]): void {
     const pass = passNameOf(snapshot.label ?? '');
-    const byKind = groupBy(identify(snapshot, found), ({ kind }) => kind);
+    const byKind = groupBy(identify(snapshot, this.worthKeeping(found)), ({ kind }) => kind);
     for (const [kind, faults] of byKind) {
       const before = this.previous.get(kind) ?? [];
       const keys = new Set(faults.map(({ key }) => key));
@@ -59,22 +66,26 @@ export class FaultLog {
       const inherited = before.length > 0 && COPIES_CODE.test(pass) ? fresh.length : moved;
       fresh.forEach(({ diagnostic, key }, at) => {
         this.inProgram.set(key, -1);
-        if (at < inherited || this.isFullFor(diagnostic)) return;
+        if (at < inherited) return;
         const message = `${diagnostic.message} It first appears in snapshot ${snapshot.index}, ${snapshot.label}.`;
-        this.reported.push(own({ ...diagnostic, message }));
+        this.keep({ ...diagnostic, message });
       });
     }
     this.previous = byKind;
   }
 
   /** Only so many are ever shown, errors first. */
-  private isFullFor(diagnostic: Diagnostic): boolean {
-    return this.reported.length > LIMITS.diagnostics * (isError(diagnostic) ? 4 : 2);
+  private worthKeeping(found: readonly Diagnostic[]): readonly Diagnostic[] {
+    return this.reported.length > LIMITS.diagnostics ? found.filter(isError) : found;
+  }
+
+  private keep(diagnostic: Diagnostic, at = this.reported.length): number {
+    if (isError(diagnostic)) this.errorCount++;
+    // A message may quote its snapshot, and must not keep that in memory.
+    this.reported[at] = { ...diagnostic, message: detached(diagnostic.message) };
+    return at;
   }
 }
-
-/** A message may quote its snapshot, and must not keep that in memory. */
-const own = (diagnostic: Diagnostic): Diagnostic => ({ ...diagnostic, message: detached(diagnostic.message) });
 
 function identify(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Fault[] {
   if (diagnostics.length === 0) return [];

@@ -49,6 +49,10 @@ export class ProblemFinder {
     return this.log.diagnostics;
   }
 
+  get isFull(): boolean {
+    return this.log.isFull;
+  }
+
   /** For an unlinked module, or the first snapshot of a program. */
   add(excerpt: Excerpt, configuration: Configuration, gathersFacts = false): Facts | undefined {
     const { lowers, otherTargets, checksText } = this.settings;

@@ -74,10 +74,14 @@ export function tooLarge({ start }: Span): Diagnostic {
   return { span: { start, end: start }, severity: 'error', code: 'limit', message };
 }
 
+export const tooManyUndefinedNames = (): string =>
+  `This snapshot uses over ${grouped(LIMITS.undefinedNames)} names that it does not define, which is the limit, and is not read.`;
+
 export function checkExcerpt(snapshot: ParsedExcerpt): Diagnostic[] {
   const { tree, text, offset, unclosed } = snapshot;
   const body = bodyOf(snapshot);
   if (isTooLarge(body)) return [tooLarge(body)];
+  if (snapshot.lacksTooMuch) return [{ ...tooLarge(body), message: tooManyUndefinedNames() }];
   const broken = tree.items.filter(({ errors }) => errors.length > 0);
   const garbled = explainWrapped(broken, text, offset) ?? explainGarbled(broken, tree.items.length);
   if (garbled) return [garbled];

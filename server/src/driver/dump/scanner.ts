@@ -85,7 +85,12 @@ export class Scanner {
       if (this.isFull) return;
       if (this.indexer.ignores(found)) continue;
       this.addText(text.slice(done, found.start));
-      const marker = { ...found, start: this.offset, end: this.offset + found.end - found.start };
+      const marker = {
+        kind: found.kind,
+        label: found.label,
+        start: this.offset,
+        end: this.offset + found.end - found.start,
+      };
       this.gaps.endGap();
       this.indexer.add(marker);
       this.body = marker.kind === 'close' ? undefined : { header: marker, line: this.line, pieces: [], length: 0 };
@@ -141,7 +146,7 @@ export class Scanner {
     const { gaps } = this;
     gaps.endGap();
     const snapshots = this.indexer.finish(this.offset);
-    this.describePrograms(snapshots);
+    if (!this.isFull) this.describePrograms(snapshots);
     const hasIr = gaps.irLines.length > 0 || snapshots.some(({ label }) => label !== undefined);
     const reason = hasIr ? undefined : whyNotIr(this.head, gaps.messages);
     const isBetween = (span: Span): boolean => {

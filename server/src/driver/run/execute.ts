@@ -1,5 +1,6 @@
 /** Runs one of slangc's snapshots as it stands, for comparison with the others. No pass of ours is involved. */
 import type { Note } from '../../base/diagnostic';
+import { LIMITS } from '../../base/limits';
 import { bytesOfWords } from '../../interpreter/bytes';
 import { Stop } from '../../interpreter/datum';
 import type { Input } from '../../interpreter/host';
@@ -38,7 +39,13 @@ export type Execution =
       readonly overrun: string | undefined;
     }
   /** `missing`: the snapshot has no such function. `refused`: the arguments do not suit it. */
-  | { readonly kind: 'stopped' | 'refused' | 'missing'; readonly reason: string; readonly frames: readonly Note[] };
+  | {
+      readonly kind: 'stopped' | 'refused' | 'missing';
+      readonly reason: string;
+      readonly frames: readonly Note[];
+      /** It ran out of steps, and not for want of longer buffers. */
+      readonly isEndless?: boolean;
+    };
 
 function optionsFor({ target, recorded }: Program): MachineOptions {
   const idOf = (table: Value): number | undefined => recorded?.ids.get(linkageNameOf(table) ?? '');
@@ -67,6 +74,8 @@ export function execute(program: Program, call: Call): Execution {
   const usesTargetLayout = program.bufferLayout === 'target';
   let kind: Exclude<Execution['kind'], 'returned'> =
     candidatesFor(module, call.function).length > 0 ? 'refused' : 'missing';
+  const budget = { spent: 0 };
+  let overrun: string | undefined;
   try {
     const func = findFunction(module, call.function);
     const reader = readerFor(program);
@@ -74,8 +83,7 @@ export function execute(program: Program, call: Call): Execution {
     kind = 'stopped';
     const buffers = new Map(call.buffers.map(({ name = '', words }) => [name, bytesOfWords(words)]));
     const trace = new Trace();
-    const options = { ...optionsFor(program), trace };
-    let overrun: string | undefined;
+    const options = { ...optionsFor(program), trace, budget };
     const onOverrun = (reason: string): void => {
       overrun ??= reason;
     };
@@ -89,6 +97,7 @@ export function execute(program: Program, call: Call): Execution {
     };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
-    return { kind, reason: error.message, frames: error.frames };
+    const isEndless = budget.spent > LIMITS.interpreterSteps && overrun === undefined;
+    return { kind, reason: error.message, frames: error.frames, ...(isEndless && { isEndless }) };
   }
 }
