@@ -5,7 +5,7 @@
 import { window, workspace, type TextDocument } from 'vscode';
 import { DidCloseTextDocumentNotification, DidOpenTextDocumentNotification } from 'vscode-languageclient';
 import type { Parts } from './parts';
-import { editorOf, isIrFile } from './server';
+import { editorOf, LANGUAGE } from './server';
 import { hasTab, onTabsClosed } from './tabs';
 
 const isShown = ({ uri }: TextDocument): boolean => hasTab(uri.toString()) || editorOf(uri) !== undefined;
@@ -16,7 +16,7 @@ export function closeFilesWithTheirTabs({ server }: Parts): void {
 
   function closeHidden(): void {
     for (const document of workspace.textDocuments) {
-      if (!isIrFile(document) || document.isDirty || isShown(document) || closed.has(document)) continue;
+      if (document.languageId !== LANGUAGE || document.isDirty || isShown(document) || closed.has(document)) continue;
       closed.add(document);
       const params = client.code2ProtocolConverter.asCloseTextDocumentParams(document);
       void client.sendNotification(DidCloseTextDocumentNotification.type, params);

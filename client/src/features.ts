@@ -14,12 +14,14 @@ import { moveViewsWithTheirFiles } from './renames';
 import { registerRun } from './run';
 import { serveFiles } from './served-files';
 import { registerTargetPicker } from './target-picker';
+import { treatFirstSavesAsRenames } from './untitled';
 import { registerViewFiles } from './view-files';
 
 export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerViewFiles,
   serveFiles,
   treatReloadsAsSaves,
+  treatFirstSavesAsRenames,
   closeFilesWithTheirTabs,
   moveViewsWithTheirFiles,
   registerTargetPicker,

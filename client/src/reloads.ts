@@ -1,17 +1,21 @@
 /** A file that slangc writes again is reloaded and never saved, so the server is told of it as of a save. */
-import { workspace } from 'vscode';
+import { workspace, type TextDocument } from 'vscode';
 import { DidSaveTextDocumentNotification } from 'vscode-languageclient';
+import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import { isIrFile } from './server';
+import { LANGUAGE } from './server';
 
 /** A first keystroke is reported a moment before the document is marked as dirty. */
 const SETTLE_MS = 200;
+
+const isFile = ({ languageId, isUntitled, uri }: TextDocument): boolean =>
+  languageId === LANGUAGE && !isUntitled && uri.scheme !== VIEW_SCHEME;
 
 /** An undo back to the saved text counts as a reload too. */
 export function treatReloadsAsSaves({ server }: Parts): void {
   server.own(
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (!isIrFile(document) || contentChanges.length === 0) return;
+      if (!isFile(document) || contentChanges.length === 0) return;
       const { version } = document;
       setTimeout(() => {
         if (document.version !== version || document.isDirty) return;

@@ -1,21 +1,19 @@
 /** Whatever shows a file follows it when it is renamed or moved in the editor. */
-import { commands, TabInputTextDiff, Uri, window, workspace, type Tab } from 'vscode';
-import { FilesOfRequest, RenamedRequest, VIEW_SCHEME, type Rename } from '../../server/src/protocol/views';
+import { commands, TabInputTextDiff, Uri, window, type Tab } from 'vscode';
+import {
+  FilesOfRequest,
+  FilesRenamed,
+  RenamedRequest,
+  VIEW_SCHEME,
+  type Rename,
+} from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { editorOf, fileNameOf, inert, type Server } from './server';
 import { allTabs, documentsIn } from './tabs';
 
-function onRenames(server: Server, listener: (renames: Rename[]) => Promise<void>): void {
-  server.own(
-    workspace.onDidRenameFiles(({ files }) =>
-      listener(files.map(({ oldUri, newUri }) => ({ oldUri: oldUri.toString(), newUri: newUri.toString() }))),
-    ),
-  );
-}
-
 /** Calls `follow` with the new address of the file or view that `current` names. */
 export function onRenamed(server: Server, current: () => string | undefined, follow: (uri: string) => unknown): void {
-  onRenames(server, async (renames) => {
+  server.on(FilesRenamed, async ({ renames }) => {
     const uri = current();
     if (uri === undefined) return;
     const [renamed = uri] = await server.ask(RenamedRequest, { uris: [uri], renames });
@@ -50,7 +48,7 @@ export function moveViewsWithTheirFiles({ server }: Parts): void {
     await window.tabGroups.close(allTabs().filter(isOld), true);
   }
 
-  onRenames(server, async (renames) => {
+  server.on(FilesRenamed, async ({ renames }) => {
     const isView = (uri: string): boolean => uri.startsWith(`${VIEW_SCHEME}:`);
     for (const tab of allTabs())
       if (documentsIn(tab).length > 0 && documentsIn(tab).every(isView)) await replace(tab, renames);

@@ -10,17 +10,13 @@ import {
   type Disposable,
   type ExtensionContext,
   type Position,
-  type TextDocument,
   type TextEditor,
 } from 'vscode';
 import { LSPErrorCodes, ResponseError, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
 import type { AtPosition, Notification, Request } from '../../server/src/protocol/messages';
-import { VIEW_SCHEME, type DiffViews } from '../../server/src/protocol/views';
+import type { DiffViews } from '../../server/src/protocol/views';
 
 export const LANGUAGE = 'slir';
-
-export const isIrFile = ({ languageId, isUntitled, uri }: TextDocument): boolean =>
-  languageId === LANGUAGE && !isUntitled && uri.scheme !== VIEW_SCHEME;
 
 /** Notifications render `[text](link)`, and labels render `$(icon)`. Text from a file must do neither. */
 export const inert = (text: string): string => text.replace(/(?<=[\]$])\(/g, '\u200b(');

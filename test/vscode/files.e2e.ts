@@ -3,7 +3,18 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
-import { DIFF, editorOf, PASSES, PREVIEW, PROBLEMS, SIDE_BAR, STEPS, TABS, useWorkbench } from './workbench';
+import {
+  DIFF,
+  editorOf,
+  PASSES,
+  PREVIEW,
+  PROBLEMS,
+  SIDE_BAR,
+  STATUS_BAR,
+  STEPS,
+  TABS,
+  useWorkbench,
+} from './workbench';
 
 const DUMP = example('broken-pass');
 const LOWERED = '.monaco-editor[data-uri*="/lowered/"]';
@@ -128,5 +139,38 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     code.write('moved.txt', DUMP);
     await code.sees(PREVIEW, /### AFTER/);
     await code.pageShows('main', /samples/);
+  });
+
+  it('leave nothing in Problems once they are closed, and are up to date when opened again', async () => {
+    code.write('faulty.txt', DUMP.replace('div(%x', 'div(%missing'));
+    await code.openAsDump('faulty.txt');
+    await code.command('Problems: Focus on Problems View');
+    await code.sees(PROBLEMS, /%missing/);
+    await code.command('View: Close All Editors');
+    await code.seesNo(PROBLEMS, /%missing/);
+    code.write('faulty.txt', DUMP.replace('div(%x', 'div(%absent'));
+    await code.openAsDump('faulty.txt');
+    await code.sees(PREVIEW, /%absent/);
+    await code.sees(PROBLEMS, /%absent/);
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  it('follow an untitled document that is saved, and so does its target', async () => {
+    await code.command('View: Close All Editors');
+    await code.command('File: New Untitled Text File');
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await code.page.evaluate((text) => navigator.clipboard.writeText(text), example('buffers'));
+    await code.page.locator('.monaco-editor[data-uri^="untitled:"]').click();
+    await code.page.keyboard.press('Control+V');
+    await code.command('Slang IR: Lower to Target');
+    await code.pick('cuda');
+    await code.pick('default');
+    await code.sees(PREVIEW, /target=cuda.*Untitled-1/s);
+    await code.page.keyboard.press('Control+S');
+    await code.sees('.quick-input-list', /faulty\.txt/);
+    await code.page.locator('.quick-input-widget input').first().fill(pathOf('named.slir'));
+    await code.page.locator('.quick-input-widget .monaco-button', { hasText: 'OK' }).click();
+    await code.sees(PREVIEW, /target=cuda.*named\.slir/s);
+    await code.sees(STATUS_BAR, /cuda \(given\)/);
   });
 });

@@ -1,7 +1,7 @@
 /** When a file's text or target changes, brings everything that shows the file up to date. Nothing else does. */
 import { Refusal } from '../base/refusal';
 import type { TargetPick } from '../protocol/targets';
-import { SourceChanged, type Rename } from '../protocol/views';
+import { FilesRenamed, SourceChanged, type Rename } from '../protocol/views';
 import { chooseTarget } from '../target/target';
 import type { Checker } from './checker';
 import type { OpenDocument } from './open-document';
@@ -37,6 +37,7 @@ export class Changes {
     const { uri, view } = document;
     this.checker.checkNow(document);
     this.targets.set(document, this.targetOf(document));
+    if (view) this.views.refreshIfForgotten(uri);
     if (view) return this.afterReading(view.source, () => this.retarget(view.source));
     // An editor reloads a file that has no tab only if it is watched.
     this.sources.disk.look(uri).catch((error: unknown) => this.workspace.logFailure(error));
@@ -64,7 +65,7 @@ export class Changes {
     this.checker.forget(document);
     if (view) return this.views.forget(uri);
     // The next untitled document may be given the same name.
-    if (uri.startsWith('untitled:')) this.sources.picks.clear(uri);
+    if (uri.startsWith('untitled:')) this.sources.picks.setAside(uri);
     // From now on its views are made from the disk.
     if (this.cancelPause(uri) || document.mayDifferFromDisk) this.textChanged(uri);
     else this.reread(uri);
@@ -79,8 +80,9 @@ export class Changes {
     this.afterPause(`disk ${file}`, () => disk.look(file));
   }
 
-  renamed(rename: Rename): void {
-    for (const file of this.sources.picks.move(rename)) this.targetChanged(file);
+  renamed(renames: readonly Rename[]): void {
+    for (const file of renames.flatMap((rename) => this.sources.picks.move(rename))) this.targetChanged(file);
+    this.workspace.notify(FilesRenamed, { renames });
   }
 
   pickTarget(file: string, pick: TargetPick | null): void {

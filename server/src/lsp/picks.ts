@@ -12,6 +12,8 @@ const isSavedPick = (saved: Partial<SavedPick> | null): boolean =>
 
 export class Picks {
   private readonly byFile = new Map<string, SavedPick>();
+  /** That of the untitled document last closed, which may turn out to have been saved under a name. */
+  private aside: SavedPick | undefined;
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -35,12 +37,19 @@ export class Picks {
 
   /** Moves the picks of a renamed file, or of the files in a renamed folder. Returns those files, as now named. */
   move(rename: Rename): string[] {
-    const moved = [...this.byFile.values()].filter(({ uri }) => renamedUri(uri, rename) !== uri);
+    const aside = this.aside?.uri === rename.oldUri ? [this.aside] : [];
+    this.aside = undefined;
+    const moved = [...aside, ...this.byFile.values()].filter(({ uri }) => renamedUri(uri, rename) !== uri);
     const renamed = moved.map((saved) => ({ ...saved, uri: renamedUri(saved.uri, rename) }));
     for (const { uri } of moved) this.byFile.delete(uri);
     for (const saved of renamed) this.byFile.set(saved.uri, saved);
     if (moved.length > 0) this.save();
     return renamed.map(({ uri }) => uri);
+  }
+
+  setAside(file: string): void {
+    this.aside = this.byFile.get(file);
+    this.clear(file);
   }
 
   clear(file: string): void {

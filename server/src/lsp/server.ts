@@ -127,6 +127,6 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
     if (document) changes.saved(document);
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => close(uri));
-  connection.workspace.onDidRenameFiles(({ files }) => files.forEach((rename) => changes.renamed(rename)));
+  connection.workspace.onDidRenameFiles(({ files }) => changes.renamed(files));
   connection.onDidChangeWatchedFiles((params) => params.changes.forEach(({ uri }) => changes.changedOnDisk(uri)));
 }

@@ -97,15 +97,19 @@ export class Views {
 
   /** Makes the views of `file` again, or those of every file. */
   refresh(file?: string, isWanted: (view: View) => boolean = () => true): void {
-    const { documents, connection, client } = this.workspace;
+    const { documents } = this.workspace;
     this.lastDiff = undefined;
     for (const uri of new Set([...documents.keys(), ...this.fetched, ...this.copies.keys()])) {
       const view = viewOf(uri);
       if (!view || (file !== undefined && !isViewOf(view, file)) || !isWanted(view)) continue;
       if (this.copies.has(uri)) this.copy(uri).catch((error: unknown) => this.workspace.logFailure(error));
-      else if (client.workspace?.textDocumentContent)
-        connection.workspace.textDocumentContent.refresh(uri).catch(() => undefined);
+      else this.haveFetched(uri);
     }
+  }
+
+  /** An editor may keep the text of a view that it has closed, and open it again without fetching it. */
+  refreshIfForgotten(uri: string): void {
+    if (!this.fetched.has(uri)) this.haveFetched(uri);
   }
 
   forget(uri: string): void {
@@ -121,6 +125,12 @@ export class Views {
 
   showText(name: string, text: string): Promise<string> {
     return this.open(this.write(`${++this.temporaryFiles}/${name}`, text));
+  }
+
+  private haveFetched(uri: string): void {
+    const { client, connection } = this.workspace;
+    if (client.workspace?.textDocumentContent)
+      connection.workspace.textDocumentContent.refresh(uri).catch(() => undefined);
   }
 
   private async copy(uri: string): Promise<string> {

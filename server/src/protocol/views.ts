@@ -27,6 +27,9 @@ export interface Rename {
   readonly newUri: string;
 }
 
+/** Once the chosen targets have moved, so that a view under its new address is made for the right one. */
+export const FilesRenamed = notification<{ readonly renames: readonly Rename[] }>('slir/filesRenamed');
+
 /** The address that each file or read-only document has after the renames. */
 export const RenamedRequest = request<
   { readonly uris: readonly string[]; readonly renames: readonly Rename[] },

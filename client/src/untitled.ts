@@ -1,0 +1,33 @@
+/** Saving an untitled document renames it, but VS Code reports only that one document was saved and another closed. */
+import { workspace, type TextDocument } from 'vscode';
+import { DidRenameFilesNotification } from 'vscode-languageclient';
+import type { Parts } from './parts';
+import { LANGUAGE } from './server';
+import { hasTab, onTabsClosed } from './tabs';
+
+/** An untitled document that stays open for longer only had the same text as the file. */
+const REPLACED_WITHIN_MS = 3000;
+
+/** Saving may format the text. */
+const wordsOf = (document: TextDocument): string => document.getText().replace(/\s/g, '');
+
+export function treatFirstSavesAsRenames({ server }: Parts): void {
+  let candidates: { readonly oldUri: string; readonly newUri: string; readonly time: number }[] = [];
+
+  server.own(
+    workspace.onDidSaveTextDocument((saved) => {
+      for (const each of workspace.textDocuments) {
+        if (each.isUntitled && each.languageId === LANGUAGE && wordsOf(each) === wordsOf(saved))
+          candidates.push({ oldUri: each.uri.toString(), newUri: saved.uri.toString(), time: Date.now() });
+      }
+    }),
+  );
+
+  onTabsClosed(server, () => {
+    const files = candidates
+      .filter(({ oldUri, time }) => Date.now() - time < REPLACED_WITHIN_MS && !hasTab(oldUri))
+      .map(({ oldUri, newUri }) => ({ oldUri, newUri }));
+    candidates = [];
+    if (files.length > 0) void server.client.sendNotification(DidRenameFilesNotification.type, { files });
+  });
+}
