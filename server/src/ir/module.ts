@@ -1,5 +1,4 @@
 /** One snapshot as mutable IR. It interns inline values, so equal types and constants are `===`. */
-import { memo } from '../base/collections';
 import type { Span } from '../base/diagnostic';
 import { detached } from '../base/text';
 import { NONE } from '../syntax/tree';
@@ -9,15 +8,25 @@ import { SCALAR_TYPES } from './types';
 import { hasDecoration, type Interner } from './value';
 
 /** A node of the trie in which inline values are found: by opcode, and then one operand at a time. */
-interface TrieNode {
-  inst: Inst | undefined;
-  next: Map<Inst, TrieNode> | undefined;
+class TrieNode {
+  inst: Inst | undefined = undefined;
+  /** Most nodes have one child, which so needs no map. */
+  private firstChild: TrieNode | undefined = undefined;
+  private otherChildren: Map<Inst, TrieNode> | undefined = undefined;
+
+  constructor(private readonly operand?: Inst) {}
+
+  child(operand: Inst): TrieNode {
+    this.firstChild ??= new TrieNode(operand);
+    if (this.firstChild.operand === operand) return this.firstChild;
+    let child = (this.otherChildren ??= new Map<Inst, TrieNode>()).get(operand);
+    if (!child) this.otherChildren.set(operand, (child = new TrieNode(operand)));
+    return child;
+  }
 }
 
 /** Types that no pass replaces, provided that their operands are final too. */
 const FINAL_TYPES = opSet(...SCALAR_TYPES.keys(), Op.Void, Op.Vec, Op.Mat, Op.Array, Op.Ptr, Op.Func);
-
-const newNode = (): TrieNode => ({ inst: undefined, next: undefined });
 
 /** Indexed by opcode, and long enough for the known ones. */
 const opcodeArray = <T>(): (T | undefined)[] => new Array<T | undefined>(OPCODES.length + 8).fill(undefined);
@@ -32,6 +41,8 @@ export class Module implements Interner<Inst> {
   /** The opcodes that the text spelled as an older release does. They are printed that way again. */
   readonly olderSpellings = new Map<Opcode, string>();
   knowsAllOpcodes = true;
+  /** The reader saw that the text defines no name twice, even in different scopes. */
+  hasUniqueNames = false;
 
   get globals(): readonly Inst[] {
     return this.root.children;
@@ -73,9 +84,8 @@ export class Module implements Interner<Inst> {
   }
 
   intern(op: Opcode, operands: readonly Inst[] = NONE): Inst {
-    let node = (this.tries[op] ??= newNode());
-    for (let at = 0; at < operands.length; at++)
-      node = memo((node.next ??= new Map<Inst, TrieNode>()), operands[at] as Inst, newNode);
+    let node = (this.tries[op] ??= new TrieNode());
+    for (let at = 0; at < operands.length; at++) node = node.child(operands[at] as Inst);
     if (node.inst) return node.inst;
     const inst = (node.inst = this.create(op, 'inline'));
     inst.setOperands(operands);

@@ -31,11 +31,39 @@ export function readFast(text: string, offset: number): Module | undefined {
   }
 }
 
+/** Most names are numbers, which slangc deals in order. An array finds those much sooner than a map. */
+class NameTable {
+  private readonly numbered: (Inst | undefined)[] = [];
+  private readonly worded = new Map<string, Inst>();
+
+  get(name: string): Inst | undefined {
+    const number = numberIn(name);
+    return number < 0 ? this.worded.get(name) : this.numbered[number];
+  }
+
+  set(name: string, inst: Inst): void {
+    const number = numberIn(name);
+    if (number < 0) this.worded.set(name, inst);
+    else this.numbered[number] = inst;
+  }
+}
+
+/** The 12 of `%12`. It is -1 for any other name, such as `%012`, and for a number too long to be an index. */
+function numberIn(name: string): number {
+  let number = 0;
+  for (let at = 1; at < name.length; at++) {
+    const digit = name.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9 || at > 7 || (digit === 0 && at === 1)) return -1;
+    number = 10 * number + digit;
+  }
+  return number;
+}
+
 class FastReader {
   private readonly module = new Module();
   private readonly scanner: Scanner;
   /** A name that is used before its definition has a placeholder here. */
-  private readonly names = new Map<string, Inst>();
+  private readonly names = new NameTable();
   private undefinedNames = 0;
   private depth = 0;
   /** The lists being read, innermost last. Each is copied out at its exact size. */
@@ -56,6 +84,7 @@ class FastReader {
       this.push(global);
     }
     this.module.root.adoptChildren(this.popFrom(0));
+    this.module.hasUniqueNames = true;
     return this.undefinedNames === 0 ? this.module : giveUp();
   }
 

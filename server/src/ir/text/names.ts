@@ -24,13 +24,13 @@ function isNumbered(name: string): boolean {
  */
 export function uniqueNames(module: Module): Namer {
   const { kept, toNumber, toRename, firstFreeNumber } = sortNames(module);
-  const numbers = new Float64Array(module.size);
-  toNumber.forEach((inst, at) => (numbers[inst.id] = firstFreeNumber + at));
+  /** By id. */
+  const renamed = new Array<string | undefined>(module.size).fill(undefined);
+  toNumber.forEach((inst, at) => (renamed[inst.id] = `%${firstFreeNumber + at}`));
 
   // Globals go first, so that no local takes a name that a global wants.
-  const renamed = new Map<Inst, string>();
   const globalScope = new NameScope((name) => kept.has(name));
-  for (const { inst, global } of toRename) if (inst === global) renamed.set(inst, globalScope.claim(inst.name ?? ''));
+  for (const { inst, global } of toRename) if (inst === global) renamed[inst.id] = globalScope.claim(inst.name ?? '');
   const isTakenOutside = (name: string): boolean => globalScope.isTaken(name);
   let scope = globalScope;
   let owner: Inst | undefined;
@@ -38,13 +38,10 @@ export function uniqueNames(module: Module): Namer {
     if (inst === global) continue;
     if (global !== owner) scope = new NameScope(isTakenOutside);
     owner = global;
-    renamed.set(inst, scope.claim(inst.name ?? ''));
+    renamed[inst.id] = scope.claim(inst.name ?? '');
   }
 
-  return (inst) => {
-    const number = numbers[inst.id];
-    return number ? `%${number}` : (renamed.get(inst) ?? inst.name ?? '_');
-  };
+  return (inst) => renamed[inst.id] ?? inst.name ?? '_';
 }
 
 interface SortedNames {
@@ -62,14 +59,14 @@ function sortNames(module: Module): SortedNames {
   const toRename: { inst: Inst; global: Inst }[] = [];
   let firstFreeNumber = 1;
 
-  const globalNames = new Set<string | undefined>();
-  for (const { generated, name } of module.globals) if (!generated) globalNames.add(name);
+  const written = module.hasUniqueNames ? [] : module.globals.filter(({ generated }) => !generated);
+  const globalNames = new Set(written.map(({ name }) => name));
   /** For each local name, the last global that had it. */
   const lastOwner = new Map<string, Inst>();
   let global = module.root;
 
   function clashes(inst: Inst, name: string): boolean {
-    if (inst === global) return false;
+    if (inst === global || module.hasUniqueNames) return false;
     if (globalNames.has(name) || lastOwner.get(name) === global) return true;
     lastOwner.set(name, global);
     return false;

@@ -65,8 +65,10 @@ export class Scanner {
 
   /** Consumes a word, or a name with its `%`. */
   word(): string {
+    const { text } = this;
     let end = this.at + 1;
-    while (isWordPart(this.charAt(end))) end++;
+    // This loop sees most characters of a dump, so it calls nothing.
+    while (end < text.length && WORD_PART[text.charCodeAt(end)] === 1) end++;
     return this.takeUpTo(end);
   }
 

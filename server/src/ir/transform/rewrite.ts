@@ -54,7 +54,7 @@ export function rewriteChildren(module: Module, parent: Inst, rule: Rule): void 
     if (!inst.removed) rewritten?.push(inst);
   }
   // Rules may have added globals meanwhile.
-  if (rewritten) parent.setChildren(rewritten.concat(parent.children.slice(count)));
+  if (rewritten) parent.adoptChildren(rewritten.concat(parent.children.slice(count)));
 }
 
 /** A new instruction takes over the name of the one it replaces, so that readers find it again. */
