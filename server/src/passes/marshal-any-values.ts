@@ -54,11 +54,11 @@ function run(module: Module, context: PassContext): void {
 
   function declare(inst: Inst, from: LaidOut, to: LaidOut): Inst | undefined {
     if (!context.expansion.allows(inst, elementsToRepack(from.layout, to.layout))) return undefined;
+    if (context.options.onlyDiagnoses) return undefined;
     const name = identifier(verbFor(from.type, to.type), describe(from.type), 'to', describe(to.type));
     const top = Builder.atTop(module, inst.origin);
     const { func, params, body } = top.func(name, to.type, [{ type: from.type, name: '%source' }]);
-    if (context.options.onlyDiagnoses) body.effect(Op.unreachable);
-    else body.effect(Op.return_val, [repack(body, params[0] as Inst, from, to, 'stored')]);
+    body.effect(Op.return_val, [repack(body, params[0] as Inst, from, to, 'stored')]);
     return func;
   }
 

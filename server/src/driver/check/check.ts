@@ -95,7 +95,7 @@ class Check {
     const chosen = chooseFor(this.outline, choice, snapshot.index);
     const configuration = { target: chosen.target, dispatch };
     if (!this.lowered.has(snapshot)) return this.finder.addLater(excerpt, configuration);
-    this.finder.add(excerpt, configuration);
+    this.finder.add(excerpt, configuration, { isLast: snapshot === this.snapshots.at(-1) });
 
     const key = JSON.stringify(chosen);
     if (this.targets.has(key)) return;

@@ -53,6 +53,12 @@ export class FaultLog {
     this.previous = groupBy(faults, ({ kind }) => kind);
   }
 
+  /** As `addFirst`, when no snapshot follows. With nothing to match its faults against, it needs no syntax tree. */
+  addLast(snapshot: ParsedExcerpt, text: readonly Diagnostic[], found: readonly Diagnostic[]): void {
+    if (this.inModules.size > 0) return this.addFirst(snapshot, text, found);
+    for (const diagnostic of withShaderLines(snapshot, [...text, ...found])) this.reported.push(own(diagnostic));
+  }
+
   /** For each later snapshot in turn. */
   addLater(snapshot: ParsedExcerpt, found: readonly Diagnostic[]): void {
     const pass = passNameOf(snapshot.label ?? '');

@@ -33,7 +33,8 @@ export function findProblems({ snapshots, configuration, ...settings }: Problems
   const finder = new ProblemFinder(settings);
   const facts = new Map<number, Facts>();
   for (const { target = configuration.target, ...excerpt } of snapshots) {
-    const known = finder.add(excerpt, { ...configuration, target }, true);
+    const isLast = excerpt.index === snapshots.at(-1)?.index;
+    const known = finder.add(excerpt, { ...configuration, target }, { gathersFacts: true, isLast });
     if (known) facts.set(excerpt.index, known);
   }
   return { diagnostics: finder.diagnostics, facts };
@@ -54,13 +55,15 @@ export class ProblemFinder {
   }
 
   /** For an unlinked module, or the first snapshot of a program. */
-  add(excerpt: Excerpt, configuration: Configuration, gathersFacts = false): Facts | undefined {
+  add(excerpt: Excerpt, configuration: Configuration, { gathersFacts = false, isLast = false }): Facts | undefined {
     const { lowers, otherTargets, checksText } = this.settings;
     const snapshot = parseExcerpt(excerpt);
     const lowering = lower(snapshot, configuration, lowers ? { gathersFacts, onlyDiagnoses: true } : { passes: [] });
     const found = lowers ? withOtherTargets(snapshot, configuration, otherTargets, lowering) : lowering.diagnostics;
     if (lowers) found.push(...checkRunComments(snapshot, configuration, !found.some(isError)));
-    this.log.addFirst(snapshot, checksText ? lowering.textDiagnostics() : [], found);
+    const text = checksText ? lowering.textDiagnostics() : [];
+    if (isLast) this.log.addLast(snapshot, text, found);
+    else this.log.addFirst(snapshot, text, found);
     return lowering.facts;
   }
 
