@@ -4,7 +4,7 @@ import type { AtPosition } from '../../server/src/protocol/messages';
 import { InstructionsOfLineRequest, ShaderSourceRequest, ToggleDebugRequest } from '../../server/src/protocol/reading';
 import type { Parts } from './parts';
 import { showPlace, tabOf } from './places';
-import { activeEditor, fileNameOf, inert, LANGUAGE } from './server';
+import { activeEditor, labelOf, inert, LANGUAGE, showDiff, workspaceFolders } from './server';
 
 const MESSAGE_MS = 8000;
 
@@ -51,7 +51,7 @@ export function registerDebugInfo({ server }: Parts): void {
   // A context menu passes the document's `Uri`, and the graph a place.
   server.command('slir.goToShaderSource', async (given?: AtPosition | Uri) => {
     const place = given && 'position' in given ? given : server.at(activeEditor());
-    const folders = workspace.workspaceFolders?.map(({ uri }) => uri.toString());
+    const folders = workspaceFolders();
     const { file, embedded, range, caveat } = await server.ask(ShaderSourceRequest, { ...place, folders });
     const uri = hasUnsavedChanges(file) ? (embedded ?? file) : (file ?? embedded);
     await showPlace(uri as string, asRange(range), { viewColumn: ViewColumn.Beside });
@@ -71,7 +71,7 @@ export function registerDebugInfo({ server }: Parts): void {
     for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);
     const [first] = ranges;
     if (!first) {
-      const message = `No instruction in this snapshot of ${fileNameOf(place.uri)} comes from line ${shader.line + 1}.`;
+      const message = `No instruction in this snapshot of ${labelOf(place.uri)} comes from line ${shader.line + 1}.`;
       return void window.showInformationMessage(inert(message));
     }
     const editor = await showPlace(place.uri, first, { viewColumn: ViewColumn.Beside, preserveFocus: true });
@@ -86,11 +86,6 @@ export function registerDebugInfo({ server }: Parts): void {
       await commands.executeCommand('workbench.action.keepEditor');
       return void (await window.showTextDocument(Uri.parse(result.uri), { selection }));
     }
-    await commands.executeCommand(
-      'vscode.diff',
-      Uri.parse(result.before),
-      Uri.parse(result.after),
-      inert(result.title),
-    );
+    await showDiff(result, {});
   });
 }

@@ -11,7 +11,7 @@ import type { Action } from './pages/memory-layout/action';
 import { Page } from './pages/page';
 import type { Parts } from './parts';
 import { showPlace } from './places';
-import { activeEditor, fileNameOf, inert } from './server';
+import { activeEditor, labelOf, inert } from './server';
 
 interface State {
   readonly uri: string;
@@ -30,7 +30,7 @@ async function copy({ text, target, structs, warnings }: CppStructs): Promise<vo
 export function registerMemoryLayout({ server }: Parts): void {
   const page: Page<State, MemoryLayout, Action> = new Page(server, {
     name: 'memory-layout',
-    title: ({ uri }) => `Memory Layout of ${fileNameOf(uri)}`,
+    title: ({ uri }) => `Memory Layout of ${labelOf(uri)}`,
     load: (state, token) => server.ask(MemoryLayoutRequest, state, token),
     async act(action, state) {
       const { uri, snapshot } = state;

@@ -19,7 +19,7 @@ import {
 import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
 import { onRenamed } from './renames';
-import { fileNameOf, inert, messageOf, type Server } from './server';
+import { labelOf, inert, messageOf, type Server } from './server';
 import type { StatusBar } from './status-bar';
 import { isOnShow, onLastTabClosed } from './tabs';
 
@@ -104,7 +104,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
 
   /** Lists a dump, and reveals the view. The server reads the file itself, so its size does not matter. */
   async open(dump: string): Promise<void> {
-    this.show(dump, await this.server.askWithProgress(`Indexing ${fileNameOf(dump)}`, SnapshotsRequest, { uri: dump }));
+    this.show(dump, await this.server.askWithProgress(`Indexing ${labelOf(dump)}`, SnapshotsRequest, { uri: dump }));
     await commands.executeCommand('slir.passes.focus');
   }
 
@@ -178,7 +178,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
   private redraw(): void {
     const { dump, failure } = this;
     // The name is not the view's description, which VS Code hides when the view is alone in the side bar.
-    const lines = dump === undefined ? [] : [failure ?? fileNameOf(dump), this.marks.get(dump)?.verdict];
+    const lines = dump === undefined ? [] : [failure ?? labelOf(dump), this.marks.get(dump)?.verdict];
     this.view.message = inert(lines.filter(Boolean).join(': '));
     this.changed.fire(undefined);
   }

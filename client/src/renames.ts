@@ -8,7 +8,7 @@ import {
   type Rename,
 } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import { editorOf, fileNameOf, inert, type Server } from './server';
+import { editorOf, labelOf, inert, type Server } from './server';
 import { allTabs, documentsIn } from './tabs';
 
 /** Calls `follow` with the new address of the file or view that `current` names. */
@@ -25,8 +25,8 @@ export function onRenamed(server: Server, current: () => string | undefined, fol
 export function moveViewsWithTheirFiles({ server }: Parts): void {
   /** As the title of a diff ends. */
   async function fileNamesOf(uris: readonly string[]): Promise<string> {
-    const files = new Set(await server.ask(FilesOfRequest, { uris }));
-    return inert(` (${[...files].map(fileNameOf).join(' ↔ ')})`);
+    const files = await server.ask(FilesOfRequest, { uris });
+    return inert(` (${labelOf(...files)})`);
   }
 
   async function replace(tab: Tab, renames: readonly Rename[]): Promise<void> {

@@ -6,22 +6,32 @@ import {
   ProgressLocation,
   Uri,
   window,
+  workspace,
   type CancellationToken,
   type Disposable,
   type ExtensionContext,
   type Position,
+  type TextDocumentShowOptions,
   type TextEditor,
 } from 'vscode';
 import { LSPErrorCodes, ResponseError, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
+import { filesLabel } from '../../server/src/protocol/file-labels';
 import type { AtPosition, Notification, Request } from '../../server/src/protocol/messages';
-import type { DiffViews } from '../../server/src/protocol/views';
+import { VIEW_SCHEME, type DiffViews } from '../../server/src/protocol/views';
 
 export const LANGUAGE = 'slir';
 
 /** Notifications render `[text](link)`, and labels render `$(icon)`. Text from a file must do neither. */
 export const inert = (text: string): string => text.replace(/(?<=[\]$])\(/g, '\u200b(');
 
-export const fileNameOf = (uri: string): string => Uri.parse(uri).path.replace(/.*\//, '');
+export const workspaceFolders = (): string[] => workspace.workspaceFolders?.map(({ uri }) => uri.toString()) ?? [];
+
+/** Of one file or view, or of the two files of a comparison. */
+export function labelOf(...uris: readonly string[]): string {
+  const [first = ''] = uris;
+  if (first.startsWith(`${VIEW_SCHEME}:`)) return Uri.parse(first).path.replace(/.*\//, '');
+  return filesLabel(uris, workspaceFolders());
+}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -113,8 +123,14 @@ export const editorOf = (uri: Uri | string): TextEditor | undefined =>
     (editor) => editor?.document.uri.toString() === uri.toString(),
   );
 
-export const showDiff = ({ before, after, title }: DiffViews): Thenable<unknown> =>
-  commands.executeCommand('vscode.diff', Uri.parse(before), Uri.parse(after), inert(title), {
-    preview: true,
-    preserveFocus: true,
-  });
+export const showDiff = (
+  { before, after, subject, files }: DiffViews,
+  options: TextDocumentShowOptions = { preview: true, preserveFocus: true },
+): Thenable<unknown> =>
+  commands.executeCommand(
+    'vscode.diff',
+    Uri.parse(before),
+    Uri.parse(after),
+    inert(`${subject} (${labelOf(...files)})`),
+    options,
+  );

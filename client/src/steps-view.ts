@@ -4,7 +4,7 @@ import { FilesOfRequest, SourceChanged, StepsOfRequest, type Step } from '../../
 import { Latest } from './latest';
 import { sizeLabel } from './passes-view';
 import { onRenamed } from './renames';
-import { fileNameOf, inert, messageOf, showDiff, type Server } from './server';
+import { labelOf, inert, messageOf, showDiff, type Server } from './server';
 import { isOnShow, onLastTabClosed } from './tabs';
 
 interface Series {
@@ -43,7 +43,7 @@ export class StepsView implements TreeDataProvider<Step> {
       () => this.series?.uri,
       (uri) => this.moveTo(uri),
     );
-    server.command('slir.showStep', showDiff);
+    server.command('slir.showStep', (step: Step) => showDiff(step));
     void this.restore();
   }
 
@@ -107,7 +107,7 @@ export class StepsView implements TreeDataProvider<Step> {
     this.series = series;
     this.steps = steps;
     this.isStale = false;
-    this.view.description = series && fileNameOf(series.file);
+    this.view.description = series && labelOf(series.file);
     this.view.message = series && inert(`${series.title}. ${remark}`.trim());
     this.changed.fire(undefined);
     void this.server.context.workspaceState.update(SERIES_KEY, series);

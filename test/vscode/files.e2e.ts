@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import {
@@ -27,13 +27,20 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
   });
   const pathOf = (name) => join(code.folder, name);
 
+  /** In a file dialog, once it lists its first folder. */
+  async function choosePath(name, listed) {
+    await code.sees('.quick-input-list', listed);
+    await code.page.locator('.quick-input-widget input').first().fill(pathOf(name));
+    await code.page.locator('.quick-input-widget .quick-input-action .monaco-button').first().click();
+  }
+
   /** Brings each view to the front in turn. */
   async function allShow(name, expected) {
     await code.tab(`Memory Layout of ${name}.slir`).click();
     await code.pageShows('main', expected.layout);
     await code.tab('Graph of quarter').click();
     await code.pageShows('main', expected.graph);
-    await code.tab(new RegExp(`^${name}\\..*lowered`)).click();
+    await code.tab(new RegExp(`^${basename(name)}\\..*lowered`)).click();
     await code.sees(LOWERED, expected.preview);
     await code.tab(`quarter: simplifyIR (${name}.slir)`).click();
     await code.sees(`${DIFF} .editor.modified`, expected.diff);
@@ -86,22 +93,22 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
   it('follow a move with no tab of its own, a rename of its folder, and a reload', async () => {
     await code.tab(/^second\.slir/).click({ button: 'middle' });
     await rename('second.slir', 'inner/third.slir');
-    await allShowTheFile('third');
+    await allShowTheFile('inner/third');
     await rename(/^inner/, 'outer');
-    await allShowTheFile('third');
+    await allShowTheFile('outer/third');
     await code.reload();
-    await allShowTheFile('third');
+    await allShowTheFile('outer/third');
   });
 
   it('say that it is gone when it is deleted or moved outside the editor, and come back with it', async () => {
     rmSync(pathOf('outer/third.slir'));
-    await allSayItIsGone('third');
+    await allSayItIsGone('outer/third');
     code.write('outer/third.slir', DUMP);
-    await allShowTheFile('third');
+    await allShowTheFile('outer/third');
     renameSync(pathOf('outer/third.slir'), pathOf('elsewhere.slir'));
-    await allSayItIsGone('third');
+    await allSayItIsGone('outer/third');
     renameSync(pathOf('elsewhere.slir'), pathOf('outer/third.slir'));
-    await allShowTheFile('third');
+    await allShowTheFile('outer/third');
   });
 
   it('do not take a document that VS Code has kept for the file', async () => {
@@ -155,6 +162,23 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.command('View: Toggle Panel Visibility');
   });
 
+  it('tell two files of one name apart', async () => {
+    for (const folder of ['good', 'bad']) mkdirSync(pathOf(folder));
+    code.write('good/out.slir', DUMP.replace('shr(%x, 2', 'div(%x, 4'));
+    code.write('bad/out.slir', DUMP);
+    await code.showExplorer();
+    await code.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'good' }).click();
+    await code.open('out.slir');
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(LOWERED, /good\/out\.slir/);
+    await code.command('Focus on Passes View');
+    await code.sees(SIDE_BAR, /good\/out\.slir/);
+    await code.command('Slang IR: Compare Dumps');
+    await choosePath('bad/out.slir', /out\.slir/);
+    await code.sees(TABS, /simplifyIR \(good\/out\.slir ↔ bad\/out\.slir\)/);
+    await code.sees(SIDE_BAR, /bad\/out\.slir/);
+  });
+
   it('follow an untitled document that is saved, and so does its target', async () => {
     await code.command('View: Close All Editors');
     await code.command('File: New Untitled Text File');
@@ -167,9 +191,7 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.pick('default');
     await code.sees(PREVIEW, /target=cuda.*Untitled-1/s);
     await code.page.keyboard.press('Control+S');
-    await code.sees('.quick-input-list', /faulty\.txt/);
-    await code.page.locator('.quick-input-widget input').first().fill(pathOf('named.slir'));
-    await code.page.locator('.quick-input-widget .monaco-button', { hasText: 'OK' }).click();
+    await choosePath('named.slir', /\.slir/);
     await code.sees(PREVIEW, /target=cuda.*named\.slir/s);
     await code.sees(STATUS_BAR, /cuda \(given\)/);
   });

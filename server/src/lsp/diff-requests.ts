@@ -6,12 +6,13 @@ import { traceLineage, type Lineage } from '../driver/diff/lineage';
 import type { Dump } from '../driver/dump/dump';
 import { declarationAt, followedAt } from '../features/navigation/followed-item';
 import { FollowRequest, type Followed } from '../protocol/dumps';
+import { fileLabel } from '../protocol/file-labels';
 import type { AtPosition } from '../protocol/messages';
 import { CompareDumpsRequest } from '../protocol/reading';
 import { asSide, bothSides, diffView, requestFor, type DiffView, type FollowStart } from './diff-sides';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
-import { fileNameOf, fileOf } from './view-uri';
+import { fileOf } from './view-uri';
 import type { Call } from './workspace';
 
 export function provideDiffRequests({ workspace, sources, views }: Services): void {
@@ -97,7 +98,9 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
       onProgress: call.progress,
     });
     const files = { a: fileOf(uri), b: fileOf(otherUri) };
-    const summary = summarize(comparison, { a: fileNameOf(files.a), b: fileNameOf(files.b) }).join(' ');
+    const { folders } = workspace;
+    const labels = { a: fileLabel(files.a, folders, files.b), b: fileLabel(files.b, folders, files.a) };
+    const summary = summarize(comparison, labels).join(' ');
     const { first } = comparison;
     if (!first) return { first: null, summary };
     const diff = bothSides({

@@ -2,10 +2,11 @@
 import type { Selector } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
 import type { Outline } from '../driver/dump/outline';
+import { filesLabel } from '../protocol/file-labels';
 import type { DiffViews } from '../protocol/views';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import type { Sources } from './sources';
-import { fileNameOf, viewUri, type Side, type View } from './view-uri';
+import { viewUri, type Side, type View } from './view-uri';
 
 /** Where "Follow Through Passes" began. Without `snapshot` and `global`, it goes by name. */
 export interface FollowStart extends Selector {
@@ -39,15 +40,22 @@ export function asSide<V extends View>(view: V, side: Side): V {
   return { ...view, side, source: otherSource, otherSource: source };
 }
 
+export const titled = (subject: string, files: readonly string[]): Omit<DiffViews, Side> => ({
+  title: `${subject} (${filesLabel(files)})`,
+  subject,
+  files,
+});
+
 export function bothSides(view: DiffView): DiffViews {
   const { source, otherSource, snapshot, before, selector, debugInfo } = asSide(view, 'after');
   const passes = before && before !== snapshot ? `${before} ↔ ${snapshot}` : snapshot;
-  const files = [otherSource, source].flatMap((file) => (file ? fileNameOf(file) : [])).join(' ↔ ');
+  const files = [otherSource, source].flatMap((file) => file ?? []);
+  const subject = `${selector ? `${selector.name}: ` : ''}${passes}${debugInfo ? ', with debug info' : ''}`;
   const uriOf = (side: Side): string => viewUri(asSide(view, side), `${side} ${snapshot}`);
   return {
     before: uriOf('before'),
     after: uriOf('after'),
-    title: `${selector ? `${selector.name}: ` : ''}${passes}${debugInfo ? ', with debug info' : ''} (${files})`,
+    ...titled(subject, files),
   };
 }
 

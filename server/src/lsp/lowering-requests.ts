@@ -14,9 +14,10 @@ import type { AtPosition } from '../protocol/messages';
 import type { Step } from '../protocol/views';
 import { defaultSnapshot } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/target';
+import { titled } from './diff-sides';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
-import { fileNameOf, fileOf, viewOf, type Side } from './view-uri';
+import { fileOf, viewOf, type Side } from './view-uri';
 import type { Call } from './workspace';
 
 interface InSnapshot {
@@ -55,8 +56,7 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
     const steps = await workspace.foreground.run('steps', await lowerable({ source, snapshot }), signal);
     return steps.map(({ pass, added, removed }) => {
       const uriOf = (side: Side): string => stepUri({ source, snapshot, pass, side }, `${side} ${pass}`);
-      const title = `${pass} (${fileNameOf(source)})`;
-      return { label: pass, title, added, removed, before: uriOf('before'), after: uriOf('after') };
+      return { label: pass, ...titled(pass, [source]), added, removed, before: uriOf('before'), after: uriOf('after') };
     });
   }
 

@@ -6,6 +6,7 @@ import type { Dump } from '../driver/dump/dump';
 import type { SnapshotSummary } from '../driver/dump/outline';
 import { withIdRecord } from '../driver/recorded-ids';
 import { MAX_WHOLE_DUMP } from '../protocol/dumps';
+import { fileLabel } from '../protocol/file-labels';
 import type { LoweredRanges } from '../protocol/lowering';
 import { snapshotViewUri } from './dump-views';
 import type { OpenDocument } from './open-document';
@@ -101,7 +102,7 @@ export class Previews {
     const { text, origins } = await this.workspace.foreground.run('preview', {
       snapshot: await withIdRecord(dump, await dump.excerpt(snapshot.index)),
       configuration: this.sources.configuration(uri),
-      fileName: fileNameOf(file),
+      fileName: fileLabel(file, this.workspace.folders),
       targetIsAssumed: this.sources.target(uri).assumed,
     });
     const page = TextDocument.create(file, 'slir', 0, await dump.page(snapshot.index));

@@ -59,8 +59,9 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
     );
   }
 
-  connection.onInitialize(({ capabilities, initializationOptions }) => {
+  connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders }) => {
     workspace.client = capabilities;
+    workspace.folders = workspaceFolders?.map(({ uri }) => uri) ?? [];
     workspace.options = initializationOptions ?? {};
     workspace.settings = readSettings(workspace.options.settings);
     sources.picks.restore(workspace.options.picks);

@@ -7,7 +7,11 @@ export const VIEW_SCHEME = 'slir-view';
 export interface DiffViews {
   readonly before: string;
   readonly after: string;
+  /** The subject, and then the files in parentheses. */
   readonly title: string;
+  readonly subject: string;
+  /** The one behind both sides, or one for each. */
+  readonly files: readonly string[];
 }
 
 /** One of a series of diffs. */

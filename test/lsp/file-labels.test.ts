@@ -1,0 +1,25 @@
+import assert from 'node:assert/strict';
+import { fileLabel, filesLabel } from '../../server/src/protocol/file-labels';
+
+describe("a file's label", () => {
+  const folders = ['file:///work'];
+
+  it('is its path within the workspace, and else its name', () => {
+    const uris = [
+      'file:///work/my%20build/a.slir',
+      'file:///workshop/b/a.slir',
+      'untitled:Untitled-1',
+      'file:///1%.slir',
+    ];
+    assert.deepEqual(
+      uris.map((uri) => fileLabel(uri, folders)),
+      ['my build/a.slir', 'a.slir', 'Untitled-1', '1%.slir'],
+    );
+  });
+
+  it('is as long as it takes to tell two files apart', () => {
+    assert.equal(filesLabel(['file:///x/old/ir/a.slir', 'file:///x/new/ir/a.slir']), 'old/ir/a.slir ↔ new/ir/a.slir');
+    assert.equal(filesLabel(['file:///x/a.slir', 'file:///y/b.slir']), 'a.slir ↔ b.slir');
+    assert.equal(filesLabel(['file:///x/a.slir', 'file:///x/a.slir']), 'a.slir');
+  });
+});
