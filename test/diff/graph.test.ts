@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
-import { edgesToRoute, layOut, rowsOf } from '../../client/src/pages/graph/layout';
+import { rowsOf } from '../../client/src/pages/graph/drawing';
+import { edgesToRoute, layOut } from '../../client/src/pages/graph/layout';
+import { LIMITS } from '../../server/src/base/limits';
 import { diffListings } from '../../server/src/driver/diff/changes';
 import { parseExcerpt } from '../../server/src/driver/excerpt';
 import { toDot } from '../../server/src/driver/graph/dot';
 import { findCode, graphOf } from '../../server/src/driver/graph/graph';
 import { clampProgram } from '../support/debug-dumps';
-import { earlyExits, LOOP } from '../support/graphs';
+import { earlyExits, LOOP, SHAPES } from '../support/graphs';
 
 const OPTIONS = { release: '2026.16' };
 const codeOf = (text, name = undefined) =>
@@ -78,6 +80,12 @@ describe('a control-flow graph', () => {
     }
   });
 
+  it('has names in DOT that Graphviz keeps, and back edges that it routes with the others', () => {
+    const lines = toDot(graph(LOOP)).split('\n');
+    assert.ok(lines.some((line) => line.startsWith('  "head" [label="%head  (loop header)')));
+    assert.ok(lines.includes('  "next" -> "head" [style=bold];'));
+  });
+
   it('keeps the text of a file inside its strings in DOT', () => {
     const dot = toDot(graph('[nameHint("a\\"b")] func %f : T { block %1: print("\\"]; x &lt; \\\\") }'));
     assert.equal(dot.split('\n')[0], 'digraph "a\\"b" {');
@@ -85,15 +93,34 @@ describe('a control-flow graph', () => {
   });
 });
 
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const touches = ({ x, y }, box) => overlap({ x: x - 1, y: y - 1, width: 2, height: 2 }, box);
+
 describe('the layout of a graph', () => {
+  for (const [shape, edgesFor] of Object.entries(SHAPES)) {
+    it(`keeps the most blocks of ${shape} apart, and joins them by their edges`, () => {
+      const sizes = Array.from({ length: LIMITS.graphBlocks }, (_, at) => ({
+        width: 100 + ((at * 37) % 200),
+        height: 20 + ((at * 53) % 90),
+      }));
+      const edges = [...edgesToRoute(edgesFor(sizes.length))];
+      const { boxes, routes, width, height } = layOut(sizes, edges, () => ({ width: 30, height: 10 }));
+      const labels = routes.map(({ label: { x, y } }) => ({ x: x - 15, y: y - 5, width: 30, height: 10 }));
+      const all = [...boxes, ...labels];
+      assert.ok(all.every((a) => all.every((b) => a === b || !overlap(a, b))));
+      assert.ok(all.every((a) => a.x >= 0 && a.y >= 0 && a.x + a.width <= width && a.y + a.height <= height));
+      assert.equal(routes.length, edges.length);
+      for (const { edge, points } of routes)
+        assert.ok(touches(points[0], boxes[edge.from]) && touches(points.at(-1), boxes[edge.to]));
+    });
+  }
+
   it('draws every edge of a small function, with no block over another', () => {
     const { blocks, edges } = graph(LOOP);
     const routed = edgesToRoute(edges);
     assert.equal(routed.size, edges.length);
     const sizes = blocks.map(({ lines }) => ({ width: 200, height: 20 * lines.length }));
     const { boxes } = layOut(sizes, edges, () => ({ width: 30, height: 10 }));
-    const overlap = (a, b) =>
-      a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
     assert.ok(boxes.every((a) => boxes.every((b) => a === b || !overlap(a, b))));
   });
 

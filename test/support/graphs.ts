@@ -43,3 +43,33 @@ block %exit:
 }
 `;
 }
+
+const edge = (from, to, label = '') => ({ from, to, label, isBack: to <= from });
+const times = (count, edgesAt) => Array.from({ length: Math.floor(count) }, (_, at) => edgesAt(at)).flat();
+
+/** The edges among a given number of blocks. */
+export const SHAPES = {
+  'a chain': (blocks) => times(blocks - 1, (at) => edge(at, at + 1)),
+  'a run of ifs': (blocks) =>
+    times((blocks - 1) / 3, (at) => [
+      edge(3 * at, 3 * at + 1, 'true'),
+      edge(3 * at, 3 * at + 2, 'false'),
+      edge(3 * at + 1, 3 * at + 3),
+      edge(3 * at + 2, 3 * at + 3),
+    ]),
+  'a run of loops': (blocks) =>
+    times((blocks - 1) / 3, (at) => [
+      edge(3 * at, 3 * at + 1, 'loop'),
+      edge(3 * at + 1, 3 * at + 2, 'true'),
+      edge(3 * at + 2, 3 * at + 2),
+      edge(3 * at + 2, 3 * at + 1),
+      edge(3 * at + 1, 3 * at + 3, 'false'),
+    ]),
+  'early exits': (blocks) =>
+    times(blocks / 2 - 1, (at) => [
+      edge(2 * at, 2 * at + 1, 'true'),
+      edge(2 * at, 2 * at + 2, 'false'),
+      edge(2 * at + 1, blocks - 1, 'break'),
+    ]),
+  'one switch': (blocks) => times(blocks - 2, (at) => [edge(0, at + 1, `case ${at}`), edge(at + 1, blocks - 1, 'break')]),
+};

@@ -1,44 +1,10 @@
-/** Places the blocks and routes the edges, with dagre. */
+/** Places the blocks and routes the edges. */
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre';
 import type { GraphEdge } from '../../../../server/src/protocol/graph-shape';
+import { lower, rowsOf, upper, type Box, type Drawing, type Point, type Route, type Size } from './drawing';
+import { layOutInOnePass } from './one-pass-layout';
 
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
-
-export interface Box extends Size, Point {}
-
-export interface Route {
-  readonly edge: GraphEdge;
-  readonly points: readonly Point[];
-  /** The centre of its label. */
-  readonly label: Point;
-}
-
-export interface Drawing extends Size {
-  /** The top left corner and the size of each block. */
-  readonly boxes: readonly Box[];
-  readonly routes: readonly Route[];
-}
-
-const upper = ({ from, to }: GraphEdge): number => Math.min(from, to);
-const lower = ({ from, to }: GraphEdge): number => Math.max(from, to);
-
-/** Each block is one row below the lowest of its predecessors. */
-export function rowsOf(edges: readonly GraphEdge[]): (block: number) => number {
-  const rows = new Map<number, number>();
-  const rowOf = (block: number): number => rows.get(block) ?? 0;
-  for (const edge of edges.toSorted((a, b) => upper(a) - upper(b))) {
-    if (edge.from !== edge.to) rows.set(lower(edge), Math.max(rowOf(lower(edge)), rowOf(upper(edge)) + 1));
-  }
-  return rowOf;
-}
+export type { Box, Drawing, Point, Route, Size };
 
 /** An edge over this many rows is always drawn. */
 const SHORT = 8;
@@ -46,7 +12,7 @@ const SHORT = 8;
 const LONG_EDGE_ROWS = 300;
 
 /**
- * The edges to draw as lines. dagre makes a node for every row that an edge crosses,
+ * The edges to draw as lines. A layout makes a node for every row that an edge crosses,
  * so many long edges, as to one exit, cost quadratic time and cannot be followed by eye. Those are left out.
  */
 export function edgesToRoute(edges: readonly GraphEdge[]): Set<GraphEdge> {
@@ -56,7 +22,13 @@ export function edgesToRoute(edges: readonly GraphEdge[]): Set<GraphEdge> {
   return new Set(total <= LONG_EDGE_ROWS ? edges : edges.filter((edge) => lengthOf(edge) <= SHORT));
 }
 
-export function layOut(
+/** dagre untangles edges best, but its time grows faster than the graph, and it recurses once for each row. */
+const DAGRE_BLOCKS = 150;
+
+export const layOut: typeof layOutWithDagre = (sizes, edges, sizeOfLabel) =>
+  (sizes.length <= DAGRE_BLOCKS ? layOutWithDagre : layOutInOnePass)(sizes, edges, sizeOfLabel);
+
+function layOutWithDagre(
   sizes: readonly Size[],
   edges: readonly GraphEdge[],
   sizeOfLabel: (label: string) => Size,

@@ -6,19 +6,22 @@ const escaped = (text: string): string => text.replace(/["\\]/g, '\\$&').replace
 
 const quoted = (text: string): string => `"${escaped(text)}"`;
 
+/** Graphviz takes a name that starts with `%` for one of its own, and shows another in its place. */
+const nodeName = (block: string): string => quoted(block.replace(/^%/, ''));
+
 function node({ name, roles, shaderLine, lines, isLoopHeader, isMerge, isReachable }: GraphBlock<unknown>): string {
   const remarks = shaderLine ? [...roles, shaderLine] : roles;
   const heading = remarks.length > 0 ? `${name}  (${remarks.join(', ')})` : name;
   // `\l` ends a line that is set to the left.
   const label = [heading, ...lines.map(({ text }) => `  ${text}`)].map((line) => `${escaped(line)}\\l`).join('');
   const styles = [isMerge && 'rounded', isLoopHeader && 'bold', !isReachable && 'dashed'].filter(Boolean);
-  return `  ${quoted(name)} [label="${label}"${styles.length > 0 ? `, style="${styles.join()}"` : ''}];`;
+  return `  ${nodeName(name)} [label="${label}"${styles.length > 0 ? `, style="${styles.join()}"` : ''}];`;
 }
 
 export function toDot({ name, blocks, edges }: Graph<unknown>): string {
-  const idOf = (index: number): string => quoted(blocks[index]?.name ?? '');
+  const idOf = (index: number): string => nodeName(blocks[index]?.name ?? '');
   const edge = ({ from, to, label, isBack }: GraphEdge): string => {
-    const attributes = [label && `label=${quoted(label)}`, isBack && 'style=bold, constraint=false'].filter(Boolean);
+    const attributes = [label && `label=${quoted(label)}`, isBack && 'style=bold'].filter(Boolean);
     return `  ${idOf(from)} -> ${idOf(to)}${attributes.length > 0 ? ` [${attributes.join(', ')}]` : ''};`;
   };
   const settings = ['  node [shape=box, fontname="monospace"];', '  edge [fontname="monospace"];'];
