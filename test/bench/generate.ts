@@ -129,6 +129,12 @@ ${repeat(count, (at) => `\tfield(%k${at}, ${at % 2 ? 'Vec(Float, 3 : Int)' : 'Fl
 let  %constants\t: ConstantBuffer(%S, DefaultLayout)\t= global_param
 `;
 
+/** Two snapshots of one long function, which differ in one instruction of every thousand. */
+function longFunctionChanged(count) {
+  const text = AXES['instructions in one function'][1](count);
+  return snapshot('AFTER one', text) + snapshot('AFTER two', text.replace(/add(?=\(%v\d*001,|\(%v1,)/g, 'mul'));
+}
+
 const bisect = (path) => ['bisect', path];
 const diffWithItself = (path) => ['diff', path, path];
 
@@ -148,6 +154,13 @@ export const JOBS = [
     count: 500,
     generate: (count) => stream(8, count),
     args: diffWithItself,
+  },
+  {
+    job: '`slir diff FILE A B`',
+    axis: 'instructions in one function',
+    count: 10_000,
+    generate: longFunctionChanged,
+    args: (path) => ['diff', path, '1', '2'],
   },
   {
     job: '`slir cfg`',

@@ -1,6 +1,9 @@
 /** What ten times the input costs. */
+import { resolve } from 'node:path';
+import { buildSync } from 'esbuild';
+import { SHAPES } from '../support/graphs';
 import { AXES, JOBS } from './generate';
-import { OURS, runSlir, saved, session } from './measure';
+import { OURS, runNode, runSlir, saved, session } from './measure';
 import { inTurns, printTable, shown } from './report';
 
 const sizesFrom = (count) => [2, count, 10 * count];
@@ -38,7 +41,30 @@ async function otherJobs(runs) {
   printTable(['Job', 'Ten times the', 'From', 'Time', 'Memory'], rows);
 }
 
+/** What the editor's page does with a graph, up to its limit on blocks. One layout is too quick to time. */
+const LAY_OUT = `import { edgesToRoute, layOut } from './client/src/pages/graph/layout';
+import { SHAPES } from './test/support/graphs';
+const sizes = Array.from({ length: Number(process.argv[3]) }, () => ({ width: 200, height: 60 }));
+const edges = SHAPES[process.argv[2]](sizes.length);
+for (let count = 0; count < Number(process.argv[4]); count++)
+  layOut(sizes, [...edgesToRoute(edges)], () => ({ width: 30, height: 18 }));`;
+
+async function graphPage(runs) {
+  const script = saved('lay-out.cjs', '');
+  buildSync({ stdin: { contents: LAY_OUT, resolveDir: resolve() }, bundle: true, outfile: script, platform: 'node' });
+  const rows = [];
+  for (const shape of Object.keys(SHAPES)) {
+    const costs = await inTurns(runs, [
+      () => runNode([script, shape, '2', '0']),
+      ...['200', '2000'].map((blocks) => () => runNode([script, shape, blocks, '50'])),
+    ]);
+    rows.push([shape, 200, shown(growth(costs, 'time')), shown(growth(costs, 'memory'))]);
+  }
+  printTable(["The graph's page: ten times the blocks of", 'From', 'Time', 'Memory'], rows);
+}
+
 export async function scaling({ runs }) {
   await lowering(runs);
   await otherJobs(runs);
+  await graphPage(runs);
 }

@@ -1,5 +1,6 @@
 /** Pairs the values inside two versions of one global, in order, from the closest similarity to the loosest. */
 import { diffArrays } from 'diff';
+import { memo } from '../base/collections';
 import { forEachMention, forEachWithin, type Inst } from '../ir/inst';
 import type { Namer } from '../ir/text/names';
 import { Printer } from '../ir/text/printer';
@@ -34,23 +35,39 @@ interface Local {
   readonly keys: readonly number[];
 }
 
+const NO_NUMBER = -1;
+
+/** A hash of 53 bits. A collision could only make a worse pair, and a pair hides no change. */
+function combine(hash: number, part: number): number {
+  const low = Math.imul((hash >>> 0) ^ Math.imul(part + 2, 0x85ebca6b), 0x9e3779b1);
+  const high = Math.imul(Math.floor(hash / 2 ** 32) + (low ^ (low >>> 13)) + part, 0xc2b2ae35);
+  return (high >>> 11) * 2 ** 32 + ((low ^ (high >>> 15)) >>> 0);
+}
+
 function localsOf(global: Inst, nameOfGlobal: Namer, number: Numbering): Local[] {
   const insts = new Set<Inst>();
   forEachWithin(global, (inst) => insts.add(inst));
   insts.delete(global);
   const withGlobalNames = new Printer((inst) => (insts.has(inst) ? '%' : nameOfGlobal(inst)));
   const valueNumbers = new Map<Inst, number>();
-  return [...insts].map((inst) => {
-    const text = `${withGlobalNames.head(inst)} ${nameHintOf(inst)}`;
+  // Most texts recur, so the other keys are made from a text's number, which is shorter.
+  const shapes = new Map<number, number>();
+  return Array.from(insts, (inst) => {
+    const head = `${withGlobalNames.head(inst)} ${nameHintOf(inst)}`;
+    const text = number(head);
+    const shape = memo(shapes, text, () => number(head.replace(/%\w+/g, '%')));
     const isParam = inst.form === 'param';
     // Parameters of one type differ only by their position.
-    let inputs = isParam ? String(inst.parent?.children.indexOf(inst)) : '';
-    forEachMention(inst, (leaf) => (inputs += ` ${valueNumbers.get(leaf)}`));
-    const value = number(text + inputs);
+    let value = combine(text, isParam ? (inst.parent?.children.indexOf(inst) ?? NO_NUMBER) : NO_NUMBER);
+    forEachMention(inst, (leaf) => (value = combine(value, valueNumbers.get(leaf) ?? NO_NUMBER)));
     valueNumbers.set(inst, value);
-    const users = isParam ? [] : inst.uses.map(({ user, slot }) => `${user.op}.${slot}`).sort();
-    const shape = text.replace(/%\w+/g, '%');
-    return { inst, keys: [number(`${value} ${users.join()}`), value, number(text), number(shape), inst.op] };
+    const users = isParam
+      ? ''
+      : inst.uses
+          .map(({ user, slot }) => `${user.op}.${slot}`)
+          .sort()
+          .join();
+    return { inst, keys: [combine(value, number(users)), value, text, shape, inst.op] };
   });
 }
 

@@ -14,15 +14,22 @@ export interface Candidate {
 }
 
 export class Votes {
-  private readonly candidates = new Map<Inst, Map<Inst, Candidate>>();
+  /** Most values get votes for one partner only, and a map for each would cost more than the rest of a diff. */
+  private readonly firsts = new Map<Inst, Candidate>();
+  private readonly rivals = new Map<Inst, Map<Inst, Candidate>>();
 
   /** Only pairs that `isEligible` accepts are counted. */
   constructor(private readonly isEligible: (old: Inst, now: Inst) => boolean) {}
 
   add(old: Inst, now: Inst, votes = 1): void {
     if (!this.isEligible(old, now)) return;
-    const ofNow = memo(this.candidates, now, () => new Map<Inst, Candidate>());
-    memo(ofNow, old, () => ({ old, now, votes: 0 })).votes += votes;
+    const first = this.firsts.get(now);
+    if (!first) this.firsts.set(now, { old, now, votes });
+    else if (first.old === old) first.votes += votes;
+    else {
+      const rivals = memo(this.rivals, now, () => new Map<Inst, Candidate>());
+      memo(rivals, old, () => ({ old, now, votes: 0 })).votes += votes;
+    }
   }
 
   /** Votes for the values that two paired instructions have in the same positions. */
@@ -40,7 +47,11 @@ export class Votes {
 
   /** The pairs with the most votes, with no value in two of them. */
   winners(): Candidate[] {
-    const all = [...this.candidates.values()].flatMap((ofNow) => [...ofNow.values()]);
+    const all: Candidate[] = [];
+    for (const first of this.firsts.values()) {
+      all.push(first);
+      this.rivals.get(first.now)?.forEach((rival) => all.push(rival));
+    }
     const taken = new Set<Inst>();
     const winners: Candidate[] = [];
     for (const candidate of all.sort((a, b) => b.votes - a.votes)) {
