@@ -1,5 +1,5 @@
-/** The current file's target and release, and the snapshot at the cursor. */
-import { EventEmitter, StatusBarAlignment, ThemeColor, window, workspace } from 'vscode';
+/** The current file's target and release, the snapshot at the cursor, and whether Problems is complete. */
+import { EventEmitter, languages, StatusBarAlignment, ThemeColor, window, workspace } from 'vscode';
 import { StatusRequest, type Provenance, type Status } from '../../server/src/protocol/targets';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { inert, LANGUAGE, type Server } from './server';
@@ -12,16 +12,30 @@ const EXPLANATIONS: Record<Provenance, string> = {
   assumed: 'assumed, since the file does not show it',
 };
 
+const UNLOWERED: Record<NonNullable<Status['unlowered']>, { text: string; tooltip: string }> = {
+  edited: {
+    text: '$(history) Save to lower',
+    tooltip:
+      'Until you save, Problems lacks what lowering and run comments find, and a preview is of the earlier text.',
+  },
+  off: {
+    text: '$(circle-slash) Not lowered',
+    tooltip: 'Problems lacks what lowering and run comments find, since the setting slir.lowerWhen is never.',
+  },
+};
+
 export class StatusBar {
   private readonly changed = new EventEmitter<Status>();
   readonly onStatus = this.changed.event;
   private readonly target = window.createStatusBarItem('slir.target', StatusBarAlignment.Right, 101);
   private readonly snapshot = window.createStatusBarItem('slir.snapshot', StatusBarAlignment.Right, 102);
+  private readonly unlowered = window.createStatusBarItem('slir.unlowered', StatusBarAlignment.Right, 103);
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly server: Server) {
     Object.assign(this.target, { name: 'Slang IR Target', command: 'slir.selectTarget' });
     this.snapshot.name = 'Slang IR Snapshot';
+    this.unlowered.name = 'Slang IR Lowering';
     const update = (): void => {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.refresh(), DELAY_MS);
@@ -29,7 +43,10 @@ export class StatusBar {
     server.own(
       this.target,
       this.snapshot,
+      this.unlowered,
       this.changed,
+      // Whatever lowers a file publishes its problems.
+      languages.onDidChangeDiagnostics(update),
       window.onDidChangeActiveTextEditor(update),
       window.onDidChangeTextEditorSelection(update),
       workspace.onDidOpenTextDocument(update),
@@ -46,6 +63,8 @@ export class StatusBar {
     if (editor !== window.activeTextEditor) return;
     this.showTarget(status);
     this.showSnapshot(status?.snapshot);
+    if (status?.unlowered) Object.assign(this.unlowered, UNLOWERED[status.unlowered]).show();
+    else this.unlowered.hide();
     if (status) this.changed.fire(status);
   }
 

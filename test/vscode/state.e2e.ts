@@ -78,6 +78,29 @@ describe('what the editor shows of one file', () => {
     await code.sees(PROBLEMS, /spirv_1_4/);
   });
 
+  it('says when Problems lacks the lowering, and agrees with a preview of unsaved text', async () => {
+    code.write('wrong-size.slir', example('errors/E41202-bit-cast-size'));
+    await code.open('wrong-size.slir');
+    await code.command('Problems: Focus on Problems View');
+    await code.sees(PROBLEMS, /Hit is 6 bytes/);
+    await code.click(editorOf('wrong-size.slir'), 'field(%material', 'UInt16');
+    await code.page.keyboard.press('Control+D');
+    await code.page.keyboard.type('Double');
+    await code.seesNo(PROBLEMS, /E41202/);
+    await code.sees(STATUS_BAR, /Save to lower/);
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(PREVIEW, /Hit is 16 bytes/);
+    await code.sees(PROBLEMS, /Hit is 16 bytes/);
+    await code.seesNo(STATUS_BAR, /Save to lower/);
+    await code.command('File: Revert File');
+    await code.sees(PREVIEW, /Hit is 6 bytes/);
+    await code.seesNo(STATUS_BAR, /Save to lower/);
+    code.configure({ 'slir.lowerWhen': 'never' });
+    await code.sees(STATUS_BAR, /Not lowered/);
+    code.configure({ 'slir.lowerWhen': undefined });
+    await code.seesNo(STATUS_BAR, /Not lowered/);
+  });
+
   it('switches to the profile that the directive already names', async () => {
     await code.open('switch.slir');
     await pickTarget('Select Target', 'spirv', 'spirv_1_2');

@@ -6,6 +6,7 @@ import { chooseTarget } from '../target/target';
 import type { Checker } from './checker';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick } from './picks';
+import type { Previews } from './previews';
 import type { Settings } from './settings';
 import type { Sources } from './sources';
 import { fileOf } from './view-uri';
@@ -26,7 +27,9 @@ export class Changes {
     private readonly sources: Sources,
     private readonly views: Views,
     private readonly checker: Checker,
+    previews: Previews,
   ) {
+    previews.onRender = (file) => this.lowerIfEdited(file);
     sources.disk.onChange = (file) => {
       // The editor has its own text of an open file, and says when it has reloaded that.
       if (!workspace.documents.has(file)) this.textChanged(file);
@@ -48,6 +51,7 @@ export class Changes {
   }
 
   edited(document: OpenDocument): void {
+    document.awaitsSave = !document.view && !this.checker.lowersOnType(document);
     this.checker.checkSoon(document);
     this.sources.disk.dropIndex(document.uri);
     if (!document.view) this.afterPause(document.uri, () => this.typingPaused(document));
@@ -56,8 +60,7 @@ export class Changes {
   saved(document: OpenDocument): void {
     document.mayDifferFromDisk = false;
     if (this.cancelPause(document.uri)) this.typingPaused(document);
-    this.checker.checkNow(document);
-    this.views.refresh(document.uri, ({ kind }) => kind === 'lowered');
+    this.lower(document);
   }
 
   closed(document: OpenDocument): void {
@@ -96,6 +99,7 @@ export class Changes {
   settingsChanged(old: Settings): void {
     const { settings, documents } = this.workspace;
     const lowering = ({ choice, dispatch }: Settings): string => JSON.stringify([choice, dispatch]);
+    for (const file of documents.keys()) this.lowerIfEdited(file);
     if (lowering(old) === lowering(settings)) return documents.forEach((each) => this.checker.targetChanged(each));
     const files = new Set([...documents.keys(), ...this.sources.disk.files()].map(fileOf));
     for (const file of files) this.targetChanged(file);
@@ -103,6 +107,18 @@ export class Changes {
 
   dispose(): void {
     this.timers.forEach((timer) => clearTimeout(timer));
+  }
+
+  /** Problems and the previews are made from the same text, whichever of them is asked for. */
+  private lower(document: OpenDocument): void {
+    document.awaitsSave = false;
+    this.checker.checkNow(document);
+    this.views.refresh(document.uri, ({ kind }) => kind === 'lowered');
+  }
+
+  private lowerIfEdited(file: string): void {
+    const document = this.workspace.documents.get(file);
+    if (document?.awaitsSave) this.lower(document);
   }
 
   private typingPaused(document: OpenDocument): void {
@@ -146,6 +162,7 @@ export class Changes {
   private targetChanged(file: string): void {
     for (const document of this.documentsOf(file)) {
       this.targets.set(document, this.targetOf(document));
+      document.awaitsSave = false;
       this.checker.targetChanged(document);
     }
     this.views.refresh(file, ({ kind }) => kind !== 'snapshot' && kind !== 'diff');

@@ -26,6 +26,8 @@ export class OpenDocument {
   readonly view: View | undefined;
   /** It has been edited since it was opened or saved, or its file has been written. */
   mayDifferFromDisk = false;
+  /** It has been edited, and will not be lowered again until it is saved. */
+  awaitsSave = false;
   /** The worker's findings for the text as it is now. An edit empties it. */
   problems: readonly Diagnostic[] = [];
   /** All that was last published, if the text is still as it was then. */

@@ -31,6 +31,7 @@ const movedDown = ({ line, character }: Position, lines: number): Position => ({
 export class Previews {
   private readonly links = new Map<string, Links>();
   private readonly address: Addresser<{ snapshot: string }>;
+  onRender: (file: string) => void = () => undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -97,6 +98,7 @@ export class Previews {
   private async render(view: View & { snapshot: string }, uri: string): Promise<string> {
     const file = view.source;
     this.links.delete(uri);
+    this.onRender(file);
     const dump = await this.sources.dump(file);
     const snapshot = snapshotNamed(dump, view.snapshot);
     const { text, origins } = await this.workspace.foreground.run('preview', {

@@ -21,13 +21,14 @@ export function serve(connection: Connection, host: ServerHost): Workspace {
   const sources = new Sources(workspace);
   const views = new Views(workspace, sources);
   const checker = new Checker(workspace, sources);
+  const previews = new Previews(workspace, sources, views);
   const services: Services = {
     workspace,
     sources,
     views,
     checker,
-    previews: new Previews(workspace, sources, views),
-    changes: new Changes(workspace, sources, views, checker),
+    previews,
+    changes: new Changes(workspace, sources, views, checker, previews),
     commands: new Commands(workspace),
   };
   for (const provide of [followLifecycle, followDocuments, ...FEATURES]) provide(services);

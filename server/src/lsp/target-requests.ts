@@ -11,6 +11,11 @@ import type { Services } from './services';
 import { fileOf, viewOf } from './view-uri';
 
 export function provideTargetRequests({ workspace, sources, changes, commands }: Services): void {
+  function whyUnlowered(file: string): Status['unlowered'] {
+    if (workspace.settings.lowerWhen === 'never') return 'off';
+    return workspace.documents.get(file)?.awaitsSave ? 'edited' : undefined;
+  }
+
   function statusOf(document: OpenDocument, position: Position): Status {
     const { uri, view } = document;
     const file = fileOf(uri);
@@ -36,6 +41,7 @@ export function provideTargetRequests({ workspace, sources, changes, commands }:
           : { index: shown.index, count: snapshots.length, label: shown.label, linked },
       dump: snapshots.length > 1 || view?.kind === 'snapshot' || view?.kind === 'diff' ? file : undefined,
       caveat: linked ? SWITCHES_ALREADY_CHOSEN : undefined,
+      unlowered: whyUnlowered(file),
     };
   }
 

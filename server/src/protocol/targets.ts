@@ -36,6 +36,8 @@ export interface Status {
   readonly dump?: string;
   /** What must be said before a target is picked for this snapshot. */
   readonly caveat?: string;
+  /** Why Problems lacks what only lowering finds: the file was edited since it was lowered, or lowering is off. */
+  readonly unlowered?: 'edited' | 'off';
 }
 
 export interface TargetEntry {
