@@ -56,7 +56,7 @@ export class FaultLog {
   /** As `addFirst`, when no snapshot follows. With nothing to match its faults against, it needs no syntax tree. */
   addLast(snapshot: ParsedExcerpt, text: readonly Diagnostic[], found: readonly Diagnostic[]): void {
     if (this.inModules.size > 0) return this.addFirst(snapshot, text, found);
-    for (const diagnostic of withShaderLines(snapshot, [...text, ...found])) this.reported.push(own(diagnostic));
+    for (const diagnostic of withShaderLines(snapshot, [...text, ...found])) this.keep(diagnostic);
   }
 
   /** For each later snapshot in turn. */
