@@ -9,13 +9,18 @@ const func = (name, hint, body, type = 'Func(Int)') =>
   `[nameHint("${hint}")]\nfunc %${name} : ${type}\n{\nblock %${name}_entry:\n${body}\nreturn_val(0 : Int)\n}\n`;
 const main = (body) => func('main', 'main', body);
 
-const lineageOf = async (passes) =>
-  traceLineage(await dumpInFile(bytesInMemory(Buffer.from(passes.map((pass) => snapshot(...pass)).join('')))));
+const lineageOf = async (passes, options = {}) =>
+  traceLineage(await dumpInFile(bytesInMemory(Buffer.from(passes.map((pass) => snapshot(...pass)).join('')))), options);
 
 const rowsOf = (starts) =>
   milestonesOf(starts).map(({ index, event, selector, note }) => `${index} ${note ?? `${selector.name} ${event}`}`);
 
-const follow = async (name, ...passes) => rowsOf(versionsNamed(await lineageOf(passes), { name }));
+/** The editor's whole lineage and the command's short one must agree. */
+async function follow(name, ...passes) {
+  const rows = rowsOf(versionsNamed(await lineageOf(passes), { name }));
+  assert.deepEqual(rowsOf(versionsNamed(await lineageOf(passes, { onlyFor: name }), { name })), rows);
+  return rows;
+}
 
 describe('following a function through the passes', () => {
   it('tells apart those that share a hint, even as their names shift', async () => {
@@ -29,6 +34,20 @@ describe('following a function through the passes', () => {
     assert.deepEqual(events(1, '%pack'), ['1 appears', '2 vanishes']);
     assert.deepEqual(events(2, '%pack'), ['1 appears', '2 changes', '3 vanishes']);
     assert.deepEqual(events(3, '%pack'), ['1 appears', '2 changes']);
+  });
+
+  it('keeps no version for a pass that leaves a function alone, if it is for one name', async () => {
+    const passes = Array.from({ length: 30 }, (_, at) => [
+      `AFTER pass${at}`,
+      main(`neg(${at} : Int)`) + func(`idle${at}`, 'idle', at < 20 ? '' : 'not(1 : Int)'),
+    ]);
+    const lineage = await lineageOf(passes, { onlyFor: 'idle' });
+    assert.deepEqual(
+      lineage.flatMap((versions, at) => (versions.size > 1 ? at + 1 : [])),
+      [1, 21, 30],
+    );
+    for (const name of ['idle', '%idle7'])
+      assert.deepEqual(await follow(name, ...passes), ['1 idle appears', '21 idle changes']);
   });
 
   it('goes from the module that defines it into the linked program', async () => {

@@ -12,7 +12,9 @@ interface Flags {
 }
 
 export async function listMilestones(dump: Dump, name: string, flags: Flags): Promise<void> {
-  const lineage = await withProgress(`Following ${name}`, (onProgress) => traceLineage(dump, { onProgress }));
+  const lineage = await withProgress(`Following ${name}`, (onProgress) =>
+    traceLineage(dump, { onlyFor: name, onProgress }),
+  );
   const all = milestonesOf(versionsNamed(lineage, { name }));
   if (all.length === 0) throw new Refusal(`No snapshot has a function or type '${name}'.`);
   const milestones = all.filter(({ isDerived }) => flags.derived || !isDerived);

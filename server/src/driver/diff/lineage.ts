@@ -29,6 +29,11 @@ export type Lineage = readonly ReadonlyMap<string | undefined, Version>[];
 export interface LineageOptions {
   /** Lets the caller choose where the work is done. */
   readonly trace?: (request: TransitionRequest) => Transition | Promise<Transition>;
+  /**
+   * The lineage will be asked only for this name, and never for a given snapshot. A version that a pass leaves as it
+   * was then stands for the next one too, so that memory follows the changes and not the length of the dump.
+   */
+  readonly onlyFor?: string;
   readonly onProgress?: (fraction: number) => void;
 }
 
@@ -50,8 +55,8 @@ function sourcesOf(snapshots: readonly SnapshotSummary[]): (readonly number[])[]
 
 /** Holds two snapshots at a time. */
 export async function traceLineage(dump: Dump, options: LineageOptions = {}): Promise<Lineage> {
-  const { trace = traceTransition, onProgress } = options;
-  const lineage: ReadonlyMap<string | undefined, Version>[] = [];
+  const { trace = traceTransition, onlyFor, onProgress } = options;
+  const lineage: Map<string | undefined, Version>[] = [];
   const allSources = sourcesOf(dump.snapshots);
   // A name that is cut from a snapshot would keep all of its text in memory.
   const strings = new Map<string, string>();
@@ -62,6 +67,8 @@ export async function traceLineage(dump: Dump, options: LineageOptions = {}): Pr
     return known as T;
   }
 
+  /** The names, in the last snapshot, of versions that an earlier one holds already. */
+  let carried: (string | undefined)[] = [];
   for (const snapshot of dump.snapshots) {
     const { index, label } = snapshot;
     onProgress?.((index - 1) / dump.snapshots.length);
@@ -74,13 +81,20 @@ export async function traceLineage(dump: Dump, options: LineageOptions = {}): Pr
     const after = (await dump.excerpt(index)).text;
     const sources = allSources[index - 1] ?? [];
     const candidates = new Map<string | undefined, Version[]>();
+    const current = new Map<string | undefined, Version>();
     for (const previous of sources.length > 0 ? sources : [0]) {
       const source = previous > 0 ? await dump.excerpt(previous) : undefined;
       const { links, derivations } = await trace({ before: source?.text ?? '', after, label });
       const earlier = lineage[previous - 1];
+      const mayCarry = onlyFor !== undefined && source !== undefined && !isUnlinked(source);
+      const made = new Set<string | undefined>(derivations.map(({ to }) => to));
       for (const traced of links) {
         const link = withStrings(traced, intern);
         const predecessor = earlier?.get(link.before);
+        if (mayCarry && predecessor && !made.has(link.after) && standsFor(predecessor, link, onlyFor)) {
+          current.set(link.after, predecessor);
+          continue;
+        }
         const version = { ...link, index, label, previous, predecessor, successors: [], derived: [] };
         predecessor?.successors.push(version);
         if (link.after !== undefined) append(candidates, link.after, version);
@@ -92,9 +106,19 @@ export async function traceLineage(dump: Dump, options: LineageOptions = {}): Pr
         if (version) earlier?.get(from)?.derived.push({ relation, isCertain, version });
       }
     }
-    lineage.push(new Map([...candidates].map(([name, versions]) => [name, mergeImports(versions)])));
+    for (const name of carried) last?.delete(name);
+    carried = [...current.keys()];
+    for (const [name, versions] of candidates) current.set(name, mergeImports(versions));
+    lineage.push(current);
   }
   return lineage;
+}
+
+/** A `%name` picks the first version to have it, so a version that comes by the `wanted` one must be its own. */
+function standsFor(earlier: Version, link: Link, wanted: string): boolean {
+  const isSame = link.after !== undefined && link.added + link.removed === 0;
+  const hasSameNames = (['sourceName', 'title', 'linkage'] as const).every((key) => link[key] === earlier[key]);
+  return isSame && hasSameNames && (link.after !== wanted || earlier.after === wanted);
 }
 
 type Intern = <T extends string | undefined>(text: T) => T;
