@@ -98,6 +98,20 @@ describe('bisection in a real VS Code', () => {
     );
   });
 
+  it('drops the verdict of a dump that changes while many other files are looked at', async () => {
+    const others = Array.from({ length: 9 }, (_, at) => `other${at}.slir`);
+    for (const name of ['mended.slir', ...others]) code.write(name, EXAMPLE);
+    await code.open('mended.slir');
+    await code.sees(STATUS_BAR, /1\/5 /);
+    await code.command(FIND);
+    await code.sees(SIDE_BAR, /mended\.slir: simplifyIR/);
+    for (const name of others) await code.open(name);
+    code.write('mended.slir', EXAMPLE.replace('shr(%x, 2', 'div(%x, 4'));
+    await code.open('mended.slir');
+    await code.command('Focus on Passes View');
+    assert.doesNotMatch(await code.sees(SIDE_BAR, /mended\.slir.*removeRedundancy/s), /changed the result/);
+  });
+
   it('works on the output of Show IR of This Shader', async () => {
     await code.open('quarter.slang');
     await code.command('Slang IR: Show IR of This Shader');

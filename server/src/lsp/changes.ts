@@ -43,7 +43,10 @@ export class Changes {
     if (view) this.views.refreshIfForgotten(uri);
     if (view) return this.afterReading(view.source, () => this.retarget(view.source));
     // An editor reloads a file that has no tab only if it is watched.
-    this.sources.disk.look(uri).catch((error: unknown) => this.workspace.logFailure(error));
+    this.sources.disk
+      .look(uri)
+      .then(({ hasChanged }) => hasChanged && this.textChanged(uri))
+      .catch((error: unknown) => this.workspace.logFailure(error));
     const indexed = this.sources.disk.indexed(uri);
     const isAsIndexed = !indexed || indexed.length === document.source.text.length;
     if (isAsIndexed && !uri.startsWith('untitled:')) this.views.refresh(uri);

@@ -22,20 +22,12 @@ interface Entry {
 export class Disk {
   /** Least recently used first. */
   private readonly entries = new Map<string, Entry>();
-  /** The file that each page shows, which may have no document. */
-  private readonly kept = new Map<symbol, string>();
   onChange: (file: string) => void = () => undefined;
 
   constructor(private readonly workspace: Workspace) {}
 
   files(): string[] {
     return [...this.entries.keys()];
-  }
-
-  /** The watch on the file that the result was last called with is not given up. */
-  keeper(): (file: string) => void {
-    const key = Symbol();
-    return (file) => void this.kept.set(key, file);
   }
 
   /** What is known of a file without reading it again. */
@@ -75,17 +67,18 @@ export class Disk {
   }
 
   /** Watches a file from now on, and calls `onChange` if it has changed since it was last looked at. */
-  async look(file: string): Promise<{ entry: Entry; bytes: HostFile | undefined }> {
+  async look(file: string): Promise<{ entry: Entry; bytes: HostFile | undefined; hasChanged: boolean }> {
     const bytes = await this.open(file);
     const entry = this.entries.get(file) ?? { watcher: this.watch(file), stamp: bytes?.stamp };
     this.entries.delete(file);
     this.entries.set(file, entry);
     this.dropUnused();
-    if (entry.stamp !== bytes?.stamp) {
+    const hasChanged = entry.stamp !== bytes?.stamp;
+    if (hasChanged) {
       Object.assign(entry, { stamp: bytes?.stamp, reading: undefined, dump: undefined });
       this.onChange(file);
     }
-    return { entry, bytes };
+    return { entry, bytes, hasChanged };
   }
 
   /** The watched file that a client means by `uri`, which it may have spelled another way. */
@@ -123,10 +116,11 @@ export class Disk {
   private dropUnused(): void {
     const documents = [...this.workspace.documents.values()];
     for (const [file, { watcher }] of [...this.entries].slice(0, -KEPT_FILES)) {
-      if ([...this.kept.values()].includes(file)) continue;
       if (documents.some(({ uri, view }) => uri === file || isViewOf(view, file))) continue;
       this.entries.delete(file);
       void watcher.then((registration) => registration?.dispose());
+      // A change would now go unseen, so what was found of the file must not be kept. Whatever shows it asks again.
+      this.onChange(file);
     }
   }
 }

@@ -4,11 +4,10 @@ import type { Dump } from '../driver/dump/dump';
 import { MAX_WHOLE_DUMP } from '../protocol/dumps';
 import { OpenDocument, type DocumentHost } from './open-document';
 import type { Services } from './services';
-import { fileNameOf, fileOf, viewOf } from './view-uri';
+import { fileNameOf, viewOf } from './view-uri';
 
-/** Each kind of page has one of these. It fails, with the reason, if the file is gone. */
+/** The result fails, with the reason, if the file is gone. */
 export function pageDocuments({ workspace, sources, views }: Services): (uri: string) => Promise<OpenDocument> {
-  const keepWatching = sources.disk.keeper();
   const host: DocumentHost = {
     targetOf: ({ uri }, index) => sources.target(uri, index),
     askForFacts: () => 'the file is not open',
@@ -21,7 +20,6 @@ export function pageDocuments({ workspace, sources, views }: Services): (uri: st
   }
 
   return async (uri) => {
-    keepWatching(fileOf(uri));
     const dump = await sources.dump(uri);
     const open = workspace.documents.get(uri);
     // A view that cannot be made holds only the reason, which must not be taken for a shader with nothing in it.
