@@ -192,7 +192,7 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
 function linkedSnapshotLens(sources: Sources, { view, doc }: OpenDocument): CodeLens[] {
   if (view?.kind !== 'lowered') return [];
   const snapshots = sources.outline(view.source)?.snapshots ?? [];
-  const shown = snapshots[(sources.indexShownBy(view) ?? 0) - 1];
+  const shown = sources.snapshotShownBy(view);
   const linked = shown && snapshots.slice(shown.index).find(isLinked);
   if (!linked || !isUnlinked(shown)) return [];
   const command = {

@@ -4,17 +4,18 @@ import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-langua
 import type { Diagnostic } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
 import { dumpInEditor, type Dump } from '../driver/dump/dump';
-import type { Outline } from '../driver/dump/outline';
+import type { Outline, SnapshotSummary } from '../driver/dump/outline';
 import { excerptOf, type Excerpt } from '../driver/excerpt';
 import type { Facts } from '../driver/facts';
 import { DocumentModel, type KnownFacts } from '../features/model/document-model';
-import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
+import { checkedSnapshots, isUnlinked, type SnapshotRange } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
 import type { ChosenTarget } from '../target/target';
 import { viewOf, type View } from './view-uri';
 
 export interface DocumentHost {
   targetOf(document: OpenDocument, index?: number): ChosenTarget;
+  snapshotShownBy(view: View): SnapshotSummary | undefined;
   /** Returns why the facts are not there yet. */
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string;
 }
@@ -54,6 +55,8 @@ export class OpenDocument {
     this.doc = new DocumentModel(this.text, this.source, {
       target: (snapshot?: SnapshotRange) => host.targetOf(this, snapshot?.index).target,
       compiledFor: (snapshot) => host.targetOf(this, snapshot.index).compiledFor,
+      isUnlinked: (snapshot) => isUnlinked((this.view && host.snapshotShownBy(this.view)) ?? snapshot),
+      isLowered: this.view?.kind === 'lowered' || this.view?.kind === 'step',
       factsOf: (snapshot) => this.factsOf(snapshot),
     });
   }

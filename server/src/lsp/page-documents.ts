@@ -10,6 +10,7 @@ import { fileNameOf, viewOf } from './view-uri';
 export function pageDocuments({ workspace, sources, views }: Services): (uri: string) => Promise<OpenDocument> {
   const host: DocumentHost = {
     targetOf: ({ uri }, index) => sources.target(uri, index),
+    snapshotShownBy: (view) => sources.snapshotShownBy(view),
     askForFacts: () => 'the file is not open',
   };
 

@@ -95,6 +95,7 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
   const { connection, documents } = workspace;
   const host: DocumentHost = {
     targetOf: ({ uri }, index) => sources.target(uri, index),
+    snapshotShownBy: (view) => sources.snapshotShownBy(view),
     askForFacts: (document, snapshot) => checker.askForFacts(document, snapshot),
   };
 

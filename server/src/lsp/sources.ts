@@ -4,7 +4,7 @@
  */
 import { Refusal } from '../base/refusal';
 import type { Dump } from '../driver/dump/dump';
-import { detectedChoice, type Outline } from '../driver/dump/outline';
+import { detectedChoice, type Outline, type SnapshotSummary } from '../driver/dump/outline';
 import { outlineOf } from '../driver/dump/scanner';
 import type { Configuration } from '../driver/lowering';
 import { withIdRecord, withIdRecordIn, type WithIdRecord } from '../driver/recorded-ids';
@@ -41,10 +41,16 @@ export class Sources {
   async excerpt(document: OpenDocument, index: number): Promise<WithIdRecord> {
     const { view, source } = document;
     const excerpt = document.excerpt(index);
-    if (view?.kind !== 'snapshot') return withIdRecordIn(source, excerpt);
+    // A preview has its IDs in its text.
+    if (!view || view.kind === 'lowered') return withIdRecordIn(source, excerpt);
     const dump = await this.dump(view.source);
-    const { idRecord } = await withIdRecord(dump, { ...excerpt, index: this.indexShownBy(view) ?? 0 });
-    return { ...excerpt, idRecord };
+    const shown = this.snapshotShownBy(view);
+    const { idRecord } = await withIdRecord(dump, { ...excerpt, index: shown?.index ?? 0 });
+    return { ...excerpt, label: excerpt.label ?? shown?.label, idRecord };
+  }
+
+  snapshotShownBy(view: View): SnapshotSummary | undefined {
+    return this.outline(view.source)?.snapshots[(this.indexShownBy(view) ?? 0) - 1];
   }
 
   /** Undefined for a file that is neither open nor indexed yet. */

@@ -1,6 +1,5 @@
 /** Interfaces, witness tables and lookups: the numbers that a host needs, and where a call can go. */
 import type { LocalForm } from '../../analysis/local-forms';
-import type { IdSource } from '../../analysis/table-ids';
 import { bytes } from '../../base/text';
 import type { ImplementationFacts } from '../../driver/facts';
 import { describe, displayName } from '../../ir/describe';
@@ -15,6 +14,7 @@ import {
 } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Capacity, Layout, Unknown } from '../../layout/layout';
+import type { Measure, ShownIdSource } from '../model/measure';
 import type { HoverContext } from './context';
 import { code, codeList, lines, plain, table, type Paragraphs } from './markdown';
 import { fieldSegments, withPadding, type Segment } from './segments';
@@ -22,10 +22,11 @@ import { capacityText, extentLine, segmentTable } from './sizes';
 
 const MAX_DRAWN = 3;
 
-const ID_SOURCES: Record<IdSource, string> = {
+const ID_SOURCES: Record<ShownIdSource, string> = {
   pinned: 'pinned when the shader was linked',
   recorded: 'recorded by the dump',
   predicted: "predicted from the order of the module's tables",
+  'as lowered': 'as lowered. The source says whether it is pinned, recorded or predicted',
 };
 
 const TWO_FORMS =
@@ -100,7 +101,7 @@ function idTable({ measure }: HoverContext, iface: Value): string {
     cells: [String(id), '*an instance of a generic*', '?', '?'],
   }));
   const seen = implementations.map((each) => ({
-    source: each.idSource,
+    source: measure.idSourceOf(each),
     cells: [String(each.id ?? '*not live*'), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
   }));
   const rows = [...unseen, ...seen];
@@ -157,7 +158,7 @@ export function tableParagraphs({ measure, model, draw }: HoverContext, witnessT
   if (!isLoweredInterface(iface)) return [`${conformance} That interface is never lowered, so the table needs no ID.`];
 
   const own = measure.implementationOf(witnessTable);
-  const lead = `${conformance} ${idText(own, measure.implementationsOf(iface))}`;
+  const lead = `${conformance} ${idText(measure, own, iface)}`;
   const whole = measure.layouts.of(iface);
   const payload = measure.layouts.of(type);
   if (whole.kind !== 'record' || payload.kind === 'unknown')
@@ -177,11 +178,12 @@ export function tableParagraphs({ measure, model, draw }: HoverContext, witnessT
   ];
 }
 
-function idText(own: ImplementationFacts | undefined, all: readonly ImplementationFacts[] | Unknown): string {
+function idText(measure: Measure, own: ImplementationFacts | undefined, iface: Value): string {
+  const all = measure.implementationsOf(iface);
   if (!own) return `ID unknown: ${plain('kind' in all ? all.reason : 'only a specialization of it can have one')}.`;
   if (own.id === undefined)
     return 'It has **no ID**: no live code refers to it, so it neither sizes the interface nor joins a dispatch.';
-  return `**ID ${own.id}**, ${ID_SOURCES[own.idSource ?? 'predicted']}.`;
+  return `**ID ${own.id}**, ${ID_SOURCES[measure.idSourceOf(own) ?? 'predicted']}.`;
 }
 
 export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value): Paragraphs {

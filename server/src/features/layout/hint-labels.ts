@@ -43,7 +43,7 @@ export class LayoutLabels {
     if (!isLoweredInterface(iface)) return undefined;
     const measure = new Measure(this.doc, this.model);
     const own = measure.implementationOf(table);
-    return own && marked(own.id === undefined ? 'not live' : `ID ${own.id}, ${own.idSource}`, measure);
+    return own && marked(own.id === undefined ? 'not live' : `ID ${own.id}, ${measure.idSourceOf(own)}`, measure);
   }
 
   /** A struct inside a generic has no layout of its own. */

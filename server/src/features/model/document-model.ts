@@ -21,6 +21,10 @@ export interface Host {
   target(snapshot?: SnapshotRange): Target;
   /** The target that slangc compiled the snapshot for, if the dump shows it. */
   compiledFor?(snapshot: SnapshotRange): TargetName | undefined;
+  /** For a document that shows a snapshot without its label. */
+  isUnlinked?(snapshot: SnapshotRange): boolean;
+  /** Our own passes made the text, so an ID that is written in it may be one that they predicted. */
+  readonly isLowered?: boolean;
   /** Asking for facts that are not there starts a lowering. A string says why there are none. */
   factsOf(snapshot: SnapshotRange): KnownFacts | string;
 }

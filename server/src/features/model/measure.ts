@@ -1,5 +1,6 @@
 /** Layouts for the editor. They are computed from the syntax tree; what must be inferred comes from the last lowering. */
 import type { LocalForm } from '../../analysis/local-forms';
+import type { IdSource } from '../../analysis/table-ids';
 import { memo } from '../../base/collections';
 import {
   capacityIn,
@@ -23,12 +24,15 @@ import { isUnlinked } from '../../syntax/snapshot-index';
 import type { DocumentModel, KnownFacts } from './document-model';
 import type { SnapshotModel } from './snapshot-model';
 
+export type ShownIdSource = IdSource | 'as lowered';
+
 const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
 
 /** Make one for each answer, since it remembers whether that answer used a lowering. */
 export class Measure implements Inference {
   readonly layouts: Layouts;
   readonly placements: Placements;
+  private readonly isUnlinked: boolean;
   private consulted: KnownFacts | string | undefined;
 
   constructor(
@@ -36,8 +40,9 @@ export class Measure implements Inference {
     private readonly model: SnapshotModel,
   ) {
     const { range, evaluator } = model;
+    this.isUnlinked = doc.host.isUnlinked?.(range) ?? isUnlinked(range);
     this.layouts = new Layouts(doc.host.target(range), this, evaluator);
-    const compilation = { compiledFor: doc.host.compiledFor?.(range), isUnlinked: isUnlinked(range) };
+    const compilation = { compiledFor: doc.host.compiledFor?.(range), isUnlinked: this.isUnlinked };
     this.placements = new Placements(this.layouts, compilation);
   }
 
@@ -48,10 +53,7 @@ export class Measure implements Inference {
   /** Why the numbers from a lowering may not be final. Empty if none were used. */
   get caveats(): ('stale' | 'provisional')[] {
     if (typeof this.consulted !== 'object') return [];
-    return [
-      ...(this.consulted.stale ? ['stale' as const] : []),
-      ...(isUnlinked(this.model.range) ? ['provisional' as const] : []),
-    ];
+    return [...(this.consulted.stale ? ['stale' as const] : []), ...(this.isUnlinked ? ['provisional' as const] : [])];
   }
 
   implementationsOf(iface: Value): readonly ImplementationFacts[] | Unknown {
@@ -61,6 +63,11 @@ export class Measure implements Inference {
       ? 'it is new since the last lowering'
       : `${describe(iface)} is generic, and not used with these arguments`;
     return implementationsIn(known.facts, iface) ?? unknown(why);
+  }
+
+  /** Lowered text does not show which of the IDs in it were predicted. */
+  idSourceOf({ idSource }: ImplementationFacts): ShownIdSource | undefined {
+    return this.doc.host.isLowered && idSource && idSource !== 'predicted' ? 'as lowered' : idSource;
   }
 
   implementationOf(table: Value): ImplementationFacts | undefined {
