@@ -2,6 +2,7 @@
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import { isLoweredInterface, pointeeOf } from '../../ir/types';
 import type { Value } from '../../ir/value';
+import { mayBeInput } from '../../layout/parameters/declarations';
 import { bindingLine, bufferParagraphs } from './buffer-hover';
 import type { HoverContext } from './context';
 import { looseUniformParagraphs } from './field-hover';
@@ -13,7 +14,7 @@ export function valueParagraphs(context: HoverContext, value: Value): Paragraphs
   const { measure, model } = context;
   if (!value.type) return [];
   const type = model.evaluator.resolve(value.type);
-  const [parameter] = is(value, Op.global_param, Op.param) ? measure.parameters.declaredBy(value) : [];
+  const [parameter] = mayBeInput(value) ? measure.parameters.declaredBy(value) : [];
   if (parameter?.buffer && type.op === Op.Ptr)
     return [
       pointerLine(context, type),

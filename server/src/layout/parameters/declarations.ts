@@ -38,6 +38,12 @@ export function scopesOf(module: Searchable, evaluator: Evaluator): Scope[] {
   return [globalScope(module), ...entryPoints];
 }
 
+/** False for whatever is in no scope, which this tells without a search of the module. */
+export function mayBeInput(value: Value): boolean {
+  const func = value.op === Op.param ? value.parent?.parent : undefined;
+  return value.op === Op.global_param || (func !== undefined && hasDecoration(func, Op.entryPoint));
+}
+
 /** A parameter that is passed by reference counts as its value. A `Ptr` is a value itself. */
 export function valueTypeOf({ type }: Value, evaluator: Evaluator): Value | undefined {
   const resolved = type && evaluator.resolve(type);
