@@ -69,6 +69,32 @@ describe('a source file', () => {
     );
   });
 
+  it('defers no decoration that has a syntax error', () => {
+    const words = [
+      'nameHint',
+      'let',
+      'block',
+      'param',
+      'call',
+      'func',
+      'struct',
+      'inf',
+      'nan',
+      'true',
+      '_',
+      '7',
+      'info',
+    ];
+    const lists = ['', '("a]")', '("a\\")', '("a\\"")', '(4 : Int)', '(4)', '(true)', '('];
+    const heads = ['let %a : _ = key', 'struct %a : Type;', 'let', 'nan', '[x] let %a : _ = key', ''];
+    for (const word of words) {
+      for (const text of lists.flatMap((list) => heads.map((head) => `[public]\r\n[${word}${list}]\n${head}\nnop\n`))) {
+        const source = new SourceFile(text);
+        assert.deepEqual(contentsOf(source), contentsOf(source, parsedAtOnce(source)), text);
+      }
+    }
+  });
+
   it('reparses only the items around an edit', () => {
     const text = Array.from({ length: 100 }, (_, at) => helper(at)).join('');
     const source = new SourceFile(text);

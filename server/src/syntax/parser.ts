@@ -14,8 +14,17 @@ const DECLARATIONS = new Set(['func', 'generic', 'global_var', 'struct', 'class'
  */
 const PLAIN_BODY = /\{\r?\n(?:(?:(?:[\t ]|block )[^{}\r\n]*)?\r?\n){0,5000}\}/y;
 
+const NO_KEYWORD = `(?!(?:${[...DECLARATIONS, 'let', 'block', 'call', 'inf', 'nan'].join('|')})\\b)`;
+
+/** Decorations that are sure to parse, each on a line, with no operand or a simple one. They can wait too. */
+const PLAIN_DECORATIONS = new RegExp(
+  String.raw`(?:\[${NO_KEYWORD}[a-zA-Z]\w*(?:\((?:"[ !#-[\]-~]*"|\d+ : Int|true)\))?\]\r?\n){1,50}(?=[a-z])`,
+  'y',
+);
+
 export class Parser extends TermParser {
-  defersBodies = false;
+  /** Whether to leave what can wait unparsed: a function's body, and an item's decorations. */
+  defers = false;
   private finish: ParsedItem['finish'];
 
   /** Where the next item starts, or undefined at the end. */
@@ -27,22 +36,50 @@ export class Parser extends TermParser {
     this.base = this.token.start;
     this.previousEnd = 0;
     this.finish = undefined;
-    const root = this.recoveredStatement(this.decorated(undefined));
+    const decorate = this.deferDecorations();
+    const root = this.recoveredStatement(
+      decorate ? this.afterDecorations(new Statement(0, undefined)) : this.decorated(undefined),
+    );
     const errors = this.errors.length > 0 ? this.errors.splice(0) : NONE;
-    return { root, errors, finish: this.finish };
+    return { root, errors, decorate, finish: this.finish };
   }
 
   /** Starts a statement by reading its decorations, each of which is a statement in brackets. */
   private decorated(parent: Statement | undefined): Statement {
     const statement = new Statement(this.here, parent);
-    if (this.at('[')) {
-      const decorations: Statement[] = [];
-      if (this.descend()) while (this.accept('[')) decorations.push(this.decoration(statement));
-      this.depth--;
-      statement.decorations = decorations.slice();
-    }
+    if (this.at('[')) this.decorations(statement);
+    return this.afterDecorations(statement);
+  }
+
+  private afterDecorations(statement: Statement): Statement {
     statement.headStart = statement.opStart = this.here;
     return statement;
+  }
+
+  private decorations(owner: Statement): void {
+    const decorations: Statement[] = [];
+    if (this.descend()) while (this.accept('[')) decorations.push(this.decoration(owner));
+    this.depth--;
+    owner.decorations = decorations.slice();
+  }
+
+  private deferDecorations(): ParsedItem['decorate'] {
+    const { text, base } = this;
+    PLAIN_DECORATIONS.lastIndex = base;
+    if (!this.defers || !this.at('[') || !PLAIN_DECORATIONS.test(text)) return undefined;
+    const end = PLAIN_DECORATIONS.lastIndex;
+    if (end > this.end) return undefined;
+    this.seek(end);
+    this.previousEnd = text.lastIndexOf(']', end) + 1 - base;
+    return Parser.decorationParser(text, { start: base, end });
+  }
+
+  private static decorationParser(text: string, { start, end }: Span): (owner: Statement) => void {
+    return (owner) => {
+      const parser = new Parser(text, start, end);
+      parser.base = start;
+      parser.decorations(owner);
+    };
   }
 
   private decoration(owner: Statement): Statement {
@@ -135,7 +172,7 @@ export class Parser extends TermParser {
   private deferBody(func: Statement): boolean {
     const { text, base, token } = this;
     const start = (PLAIN_BODY.lastIndex = token.start);
-    if (!this.defersBodies || func.parent || func.mnemonic !== 'func' || !PLAIN_BODY.test(text)) return false;
+    if (!this.defers || func.parent || func.mnemonic !== 'func' || !PLAIN_BODY.test(text)) return false;
     const end = PLAIN_BODY.lastIndex;
     if (end > this.end) return false;
     this.seek(end);

@@ -7,8 +7,8 @@ import { bind, type Bindings } from './scopes';
 import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';
 
 export class Item {
-  /** The root statement, perhaps without its body yet. Its name, type and decorations are all there. */
-  readonly head: Statement;
+  private readonly parsed: Statement;
+  private decorate: ParsedItem['decorate'];
   private knownErrors: readonly Diagnostic[];
   private finish: ParsedItem['finish'];
   private bound: Bindings | undefined = undefined;
@@ -16,11 +16,24 @@ export class Item {
   constructor(
     /** Where the item starts in the file. An edit before the item changes only this. */
     public offset: number,
-    { root, errors, finish }: ParsedItem,
+    { root, errors, decorate, finish }: ParsedItem,
   ) {
-    this.head = root;
+    this.parsed = root;
+    this.decorate = decorate;
     this.knownErrors = errors;
     this.finish = finish;
+  }
+
+  /** The name that it defines, if any. */
+  get name(): string | undefined {
+    return isNamed(this.parsed) ? this.parsed.name : undefined;
+  }
+
+  /** The root statement, perhaps without its body yet. Its name, type and decorations are all there. */
+  get head(): Statement {
+    this.decorate?.(this.parsed);
+    this.decorate = undefined;
+    return this.parsed;
   }
 
   get root(): Statement {
@@ -60,24 +73,39 @@ export interface Edit {
 
 const offsetOf = (item: Item): number => item.offset;
 
+class GlobalDefinition implements Definition {
+  constructor(readonly item: Item) {}
+
+  get statement(): Statement {
+    return this.item.head;
+  }
+}
+
+type Entry = readonly [name: string, definition: Definition];
+
+const globalsOf = (item: Item): readonly Entry[] =>
+  item.name === undefined ? NONE : [[item.name, new GlobalDefinition(item)]];
+
+const localsOf = (item: Item): Entry[] =>
+  item.bindings.locals.map((statement) => [statement.name ?? '', { item, statement }]);
+
 class NameIndex {
   readonly byName = new Map<string, Definition[]>();
 
-  constructor(private readonly definitionsOf: (item: Item) => readonly Statement[]) {}
+  constructor(private readonly entriesOf: (item: Item) => readonly Entry[]) {}
 
   add(item: Item): void {
-    for (const statement of this.definitionsOf(item)) {
-      const name = statement.name ?? '';
+    for (const [name, added] of this.entriesOf(item)) {
       const definitions = this.byName.get(name);
       if (definitions) {
         const at = countUpTo(definitions, (definition) => definition.item.offset, item.offset);
-        definitions.splice(at, 0, { item, statement });
-      } else this.byName.set(name, [{ item, statement }]);
+        definitions.splice(at, 0, added);
+      } else this.byName.set(name, [added]);
     }
   }
 
   remove(items: ReadonlySet<Item>): void {
-    const names = new Set([...items].flatMap((item) => this.definitionsOf(item).map(({ name = '' }) => name)));
+    const names = new Set([...items].flatMap((item) => this.entriesOf(item).map(([name]) => name)));
     for (const name of names) {
       const rest = this.byName.get(name)?.filter(({ item }) => !items.has(item)) ?? [];
       if (rest.length > 0) this.byName.set(name, rest);
@@ -92,12 +120,12 @@ export class SnapshotTree {
   items: readonly Item[] = NONE;
   /** Counts edits, so that what is derived from the tree knows when it is stale. */
   revision = 0;
-  private readonly globalIndex = new NameIndex(({ head }) => (isNamed(head) ? [head] : NONE));
+  private readonly globalIndex = new NameIndex(globalsOf);
   private localIndex: NameIndex | undefined;
 
-  /** The editor defers the bodies of functions, so that its first answer need not wait for them all. */
-  constructor(text: string, body: Span, defersBodies = false) {
-    if (!isTooLarge(body)) this.items = [...parseItems(text, body, { defersBodies })];
+  /** The editor defers decorations and the bodies of functions, so that its first answer need not wait for them all. */
+  constructor(text: string, body: Span, defers = false) {
+    if (!isTooLarge(body)) this.items = [...parseItems(text, body, { defers })];
     for (const item of this.items) this.globalIndex.add(item);
   }
 
@@ -108,7 +136,7 @@ export class SnapshotTree {
   /** Real dumps seldom need this index, so it waits until a name is not found otherwise. */
   get locals(): ReadonlyMap<string, readonly Definition[]> {
     if (!this.localIndex) {
-      this.localIndex = new NameIndex((item) => item.bindings.locals);
+      this.localIndex = new NameIndex(localsOf);
       for (const item of this.items) this.localIndex.add(item);
     }
     return this.localIndex.byName;
@@ -178,10 +206,10 @@ export class SnapshotTree {
 export function* parseItems(
   text: string,
   { start, end }: Span,
-  { stopsAt, defersBodies = false }: { stopsAt?: (offset: number) => boolean; defersBodies?: boolean } = {},
+  { stopsAt, defers = false }: { stopsAt?: (offset: number) => boolean; defers?: boolean } = {},
 ): Generator<Item> {
   const parser = new Parser(text, start, end);
-  parser.defersBodies = defersBodies;
+  parser.defers = defers;
   for (let offset = parser.offset; offset !== undefined && !stopsAt?.(offset); offset = parser.offset) {
     yield new Item(offset, parser.item());
   }

@@ -70,6 +70,8 @@ export type Node = Term | Statement;
 export interface ParsedItem {
   readonly root: Statement;
   readonly errors: readonly Diagnostic[];
+  /** Set if parsing the root's decorations was deferred. They have no errors. */
+  readonly decorate?: (root: Statement) => void;
   /** Set if parsing the root's body was deferred. It parses the body, and returns its errors. */
   readonly finish?: () => readonly Diagnostic[];
 }
