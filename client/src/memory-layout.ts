@@ -58,8 +58,8 @@ export function registerMemoryLayout({ server }: Parts): void {
   server.command('slir.showMemoryLayout', async () => {
     const place = server.at(activeEditor());
     // The page keeps the snapshot's name, which still means the same pass after an edit.
-    const { snapshot } = await server.ask(MemoryLayoutRequest, { ...place, targets: [] });
-    page.show({ uri: place.uri, snapshot, targets: page.state?.targets });
+    const { uri, snapshot } = await server.ask(MemoryLayoutRequest, { ...place, targets: [] });
+    page.show({ uri, snapshot, targets: page.state?.targets });
   });
 
   server.command('slir.copyCppStruct', async () =>

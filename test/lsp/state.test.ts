@@ -63,6 +63,16 @@ describe("a file's target", () => {
     await editor.diagnosed('file:///new/b.slir', 'run-mismatch', 'inactive-case', 'inactive-case');
   });
 
+  it('has the hints asked for again a while after it changes, since an editor may miss the first time', async () => {
+    await start({
+      capabilities: { workspace: { inlayHint: { refreshSupport: true } } },
+      settings: { lowerWhen: 'never' },
+    });
+    editor.open(URI, example('buffers'));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+    await eventually(() => assert.equal(heard('workspace/inlayHint/refresh').length, 2));
+  });
+
   it('is kept by the client for the next server, until the directive changes', async () => {
     await start();
     editor.open(URI, '// slir: target=cpp\n');

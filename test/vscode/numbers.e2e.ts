@@ -1,13 +1,19 @@
+import assert from 'node:assert/strict';
 import { CONFORMANCES } from '../support/conformance-dump';
 import { snapshot } from '../support/dumps';
 import { example } from '../support/ir';
-import { DIFF, editorOf, PASSES, PREVIEW, useWorkbench } from './workbench';
+import { DIFF, editorOf, PASSES, PREVIEW, TOASTS, useWorkbench } from './workbench';
 
 describe('a number that several views show', () => {
   const code = useWorkbench((code) => {
     code.write('conformances.slir', CONFORMANCES);
+    code.write('dump.slir', example('broken-pass'));
     code.write('ids.slir', example('inferred-size'));
-    code.write('unlinked.slir', snapshot('LOWER-TO-IR', example('inferred-size')) + snapshot('AFTER linkIR', ''));
+    code.write(
+      'unlinked.slir',
+      snapshot('LOWER-TO-IR', example('inferred-size')) +
+        snapshot('AFTER linkIR', example('inferred-size').replaceAll('(%Sun);', '(%Sun);\nlet %k : _ = key')),
+    );
   });
   const AFTER = `${DIFF} .editor.modified`;
 
@@ -19,12 +25,27 @@ describe('a number that several views show', () => {
     await code.sees(AFTER, /PebbleTable.*ID 2, recorded/);
   });
 
-  it('is as provisional in a diff as in its snapshot', async () => {
+  it('is provisional in a diff as in its snapshot, and not predicted from a side that is reordered', async () => {
     await code.open('unlinked.slir');
     await code.sees(editorOf('unlinked.slir'), /ID 0, predicted \(provisional\)/);
-    await code.command('Focus on Passes View');
-    await code.page.locator(PASSES, { hasText: 'LOWER-TO-IR' }).click();
-    await code.sees(AFTER, /ID 0, predicted \(provisional\)/);
+    await code.command('View: Close Primary Side Bar');
+    await code.command('Slang IR: Show What a Pass Changed');
+    await code.pick('linkIR');
+    await code.sees(`${DIFF} .editor.original`, /Sun.*ID 0, predicted \(provisional\)/);
+    await code.sees(AFTER, /ID unknown in a diff/);
+  });
+
+  it('comes from the whole snapshot, though a diff shows one function of it', async () => {
+    await code.open('dump.slir');
+    await code.click(editorOf('dump.slir'), 'func %main', 'main');
+    await code.command('Slang IR: Follow Through Passes');
+    await code.click(AFTER, 'func %main', 'main');
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await code.command('Slang IR: Copy Function with Its Dependencies');
+    await code.sees(TOASTS, /Copied main/);
+    assert.match(await code.page.evaluate('navigator.clipboard.readText()'), /func %quarter/);
+    await code.command('Slang IR: Show Memory Layout');
+    await code.pageShows('main', /samples\s+structured buffer/);
   });
 
   it('is not called pinned in a preview when the source predicts it', async () => {

@@ -6,9 +6,10 @@ import { Refusal } from '../base/refusal';
 import type { Listing } from '../ir/text/printer';
 import type { AtPosition } from '../protocol/messages';
 import { requestFor, type DiffView } from './diff-sides';
+import { snapshotViewUri } from './dump-views';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
-import { fileNameOf, fileOf, type View } from './view-uri';
+import { fileNameOf, fileOf, viewOf, type View } from './view-uri';
 import type { Call } from './workspace';
 
 export const WITHOUT_DEBUG_INFO = 'without-debug-info';
@@ -60,6 +61,17 @@ export async function displayedSnapshot(
     });
   }
   return { text: (await dump.excerpt(index)).text, name, offset: origins[position.line]?.start, rangesOf };
+}
+
+/** A diff renames and reorders what it shows, and may show only a part. This is the same line in the snapshot itself. */
+export async function placeInSnapshot(services: Services, place: AtPosition, call: Call): Promise<AtPosition> {
+  if (viewOf(place.uri)?.kind !== 'diff') return place;
+  const { name, offset = 0 } = await displayedSnapshot(services, place, call);
+  const dump = await services.sources.dump(place.uri);
+  const snapshot = snapshotNamed(dump, name);
+  const { line, column } = await dump.place(snapshot.body.start + offset);
+  const uri = snapshotViewUri(fileOf(place.uri), dump, snapshot.index);
+  return { uri, position: { line: line - snapshot.line, character: column - 1 } };
 }
 
 export async function listingOf({ workspace, sources }: Services, view: View, call?: Call): Promise<Listing> {

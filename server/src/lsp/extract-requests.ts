@@ -4,18 +4,29 @@ import { functionAt } from '../features/function-at';
 import { displayName } from '../ir/describe';
 import { ExtractRequest, type ExtractResult } from '../protocol/extract';
 import type { AtPosition } from '../protocol/messages';
+import { placeInSnapshot } from './displayed-snapshot';
+import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import type { Call } from './workspace';
 
-export function provideExtract({ workspace, sources, views, commands }: Services): void {
-  async function extract({ uri, position }: AtPosition, { signal }: Call): Promise<ExtractResult> {
-    const document = workspace.opened(uri);
-    const name = functionAt(document.doc, position)?.name;
-    if (name === undefined) throw new Refusal('Put the cursor in a function, or on its name.');
+const NO_FUNCTION = 'Put the cursor in a function, or on its name.';
+
+export function provideExtract(services: Services): void {
+  const { workspace, sources, views, commands } = services;
+  const documentOf = pageDocuments(services);
+
+  async function extract(asked: AtPosition, call: Call): Promise<ExtractResult> {
+    const { doc } = workspace.opened(asked.uri);
+    const origin = functionAt(doc, asked.position)?.origin;
+    if (!origin) throw new Refusal(NO_FUNCTION);
+    const { uri, position } = await placeInSnapshot(services, { ...asked, position: doc.rangeOf(origin).start }, call);
+    const document = await documentOf(uri);
+    const name = functionAt(document.doc, uri === asked.uri ? asked.position : position)?.name;
+    if (name === undefined) throw new Refusal(NO_FUNCTION);
     const { index } = document.snapshotAt(position);
     const chosen = sources.target(uri, index);
     const snapshot = await sources.excerpt(document, index);
-    return workspace.foreground.run('extract', { snapshot, chosen, function: name }, signal);
+    return workspace.foreground.run('extract', { snapshot, chosen, function: name }, call.signal);
   }
 
   workspace.answer(ExtractRequest, extract);

@@ -8,11 +8,13 @@ import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapsho
 import { defaultSnapshot, isLinked, isUnlinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
+import { placeInSnapshot } from './displayed-snapshot';
 import type { LayoutJob } from './layout-jobs';
 import type { OpenDocument } from './open-document';
 import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
+import { isPartial, viewOf } from './view-uri';
 import type { Call } from './workspace';
 
 /** Every other target differs from at least one of these. */
@@ -54,8 +56,14 @@ export function provideLayoutRequests(services: Services): void {
     return { snapshot: await sources.excerpt(document, index), options };
   }
 
+  async function inWholeSnapshot<Params extends InSnapshot>(params: Params, call: Call): Promise<Params> {
+    const { uri, position } = params;
+    return position ? { ...params, ...(await placeInSnapshot(services, { uri, position }, call)) } : params;
+  }
+
   // Reading a missing position from a request is an error, and here it is optional. So each handler takes a copy.
-  workspace.answer(MemoryLayoutRequest, async ({ ...params }, { signal }) => {
+  workspace.answer(MemoryLayoutRequest, async ({ ...asked }, call) => {
+    const params = await inWholeSnapshot(asked, call);
     const document = await documentOf(params.uri);
     const { dump } = document;
     const here = snapshotFor(document, params);
@@ -69,10 +77,11 @@ export function provideLayoutRequests(services: Services): void {
     const rows = await workspace.foreground.run(
       'memoryLayout',
       { ...(await jobFor(document, index)), targets },
-      signal,
+      call.signal,
     );
     const snapshot = nameOfSnapshot(dump, index);
     return {
+      uri: params.uri,
       snapshot,
       subject: subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
       targets: names,
@@ -82,17 +91,18 @@ export function provideLayoutRequests(services: Services): void {
   });
 
   async function cppStructs(
-    params: InSnapshot & { parameter?: string; target?: string },
-    { signal }: Call,
+    asked: InSnapshot & { parameter?: string; target?: string },
+    call: Call,
   ): Promise<CppStructs> {
+    const params = isPartial(viewOf(asked.uri)) ? await inWholeSnapshot(asked, call) : asked;
     const { uri, position, parameter } = params;
-    const document = workspace.documents.get(uri) ?? (await documentOf(uri));
+    const document = await documentOf(uri);
     const atCursor = position && cppSelectionAt(document.doc, position);
     const { snapshot, options } = await jobFor(document, snapshotFor(document, params).index);
     const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
     const selection = parameter === undefined ? atCursor : { label: parameter };
     const request = { snapshot, options: { ...options, target }, selection };
-    return { ...(await workspace.foreground.run('cppStructs', request, signal)), target: target.name };
+    return { ...(await workspace.foreground.run('cppStructs', request, call.signal)), target: target.name };
   }
 
   workspace.answer(CppStructsRequest, (params, call) => cppStructs({ ...params }, call));

@@ -57,6 +57,7 @@ export class OpenDocument {
       compiledFor: (snapshot) => host.targetOf(this, snapshot.index).compiledFor,
       isUnlinked: (snapshot) => isUnlinked((this.view && host.snapshotShownBy(this.view)) ?? snapshot),
       isLowered: this.view?.kind === 'lowered' || this.view?.kind === 'step',
+      isReordered: this.view?.kind === 'diff' && this.view.side === 'after',
       factsOf: (snapshot) => this.factsOf(snapshot),
     });
   }

@@ -87,7 +87,7 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
     else if (workspace.client.workspace?.configuration) pullSettings();
   });
   connection.onShutdown(() => {
-    for (const each of [changes, checker, workspace.background, workspace.foreground]) each.dispose();
+    for (const each of [changes, checker, workspace]) each.dispose();
   });
 }
 

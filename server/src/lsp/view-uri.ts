@@ -52,6 +52,9 @@ export function viewOf(uri: string): View | undefined {
 /** The file behind a view. That of a file is itself. */
 export const fileOf = (uri: string): string => viewOf(uri)?.source ?? uri;
 
+/** It shows one function or type, and not its module. */
+export const isPartial = (view: View | undefined): boolean => view !== undefined && 'selector' in view;
+
 export const isViewOf = (view: View | undefined, file: string): boolean =>
   view?.source === file || view?.otherSource === file;
 

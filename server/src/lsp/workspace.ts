@@ -32,6 +32,11 @@ export interface Call {
   progress(fraction: number, message?: string): void;
 }
 
+type Refreshable = 'inlayHint' | 'codeLens' | 'foldingRange';
+
+/** VS Code ignores a refresh of inlay hints until it has the answer to its first request for them, so each is repeated. */
+const REPEAT_REFRESH_MS = 1000;
+
 export class Workspace {
   readonly documents = new Map<string, OpenDocument>();
   /** Two threads, so that what the user waits for does not queue behind a check. */
@@ -44,6 +49,7 @@ export class Workspace {
   folders: readonly string[] = [];
   /** The document that was last opened, edited or asked about. */
   lastUsed: string | undefined;
+  private hintTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     readonly connection: Connection,
@@ -114,11 +120,17 @@ export class Workspace {
   }
 
   /** Has the editor ask again for what it shows, if it can. */
-  refresh(...kinds: ('inlayHint' | 'codeLens' | 'foldingRange')[]): void {
-    for (const kind of kinds) {
-      if (this.client.workspace?.[kind]?.refreshSupport)
-        this.connection.sendRequest(`workspace/${kind}/refresh`).catch(() => undefined);
-    }
+  refresh(...kinds: Refreshable[]): void {
+    for (const kind of kinds) this.sendRefresh(kind);
+    if (!kinds.includes('inlayHint')) return;
+    clearTimeout(this.hintTimer);
+    this.hintTimer = setTimeout(() => this.sendRefresh('inlayHint'), REPEAT_REFRESH_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.hintTimer);
+    this.background.dispose();
+    this.foreground.dispose();
   }
 
   /** A large dump has lenses and folds only in the snapshots that some request has parsed. */
@@ -128,5 +140,10 @@ export class Workspace {
 
   logFailure(error: unknown): void {
     this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  }
+
+  private sendRefresh(kind: Refreshable): void {
+    if (this.client.workspace?.[kind]?.refreshSupport)
+      this.connection.sendRequest(`workspace/${kind}/refresh`).catch(() => undefined);
   }
 }

@@ -55,6 +55,8 @@ export interface ParameterLayout {
 }
 
 export interface MemoryLayout {
+  /** The document that the ranges are in. For a position in a diff, that is its snapshot. */
+  readonly uri: string;
   readonly snapshot: string;
   /** Which target, options and snapshot all this is for, as a sentence. */
   readonly subject: string;

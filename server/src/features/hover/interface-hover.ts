@@ -96,13 +96,15 @@ function idTable({ measure }: HoverContext, iface: Value): string {
   const implementations = measure.implementationsOf(iface);
   if ('kind' in implementations) return `Implementations unknown: ${plain(implementations.reason)}.`;
   const capacity = measure.layouts.capacities.ofInterface(iface);
+  const idCell = (id: number | undefined, idSource: ImplementationFacts['idSource']): string =>
+    measure.knowsIdOf({ idSource }) ? String(id ?? '*not live*') : '?';
   const unseen = measure.unseenIdsOf(iface).map((id) => ({
     source: 'predicted',
-    cells: [String(id), '*an instance of a generic*', '?', '?'],
+    cells: [idCell(id, 'predicted'), '*an instance of a generic*', '?', '?'],
   }));
   const seen = implementations.map((each) => ({
     source: measure.idSourceOf(each),
-    cells: [String(each.id ?? '*not live*'), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
+    cells: [idCell(each.id, each.idSource), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
   }));
   const rows = [...unseen, ...seen];
   if (rows.length === 0) return 'No type implements it here.';
@@ -183,6 +185,8 @@ function idText(measure: Measure, own: ImplementationFacts | undefined, iface: V
   if (!own) return `ID unknown: ${plain('kind' in all ? all.reason : 'only a specialization of it can have one')}.`;
   if (own.id === undefined)
     return 'It has **no ID**: no live code refers to it, so it neither sizes the interface nor joins a dispatch.';
+  if (!measure.knowsIdOf(own))
+    return 'ID unknown: it follows the order of the tables, which this side of a diff changes. The snapshot has it.';
   return `**ID ${own.id}**, ${ID_SOURCES[measure.idSourceOf(own) ?? 'predicted']}.`;
 }
 

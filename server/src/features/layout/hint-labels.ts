@@ -43,6 +43,7 @@ export class LayoutLabels {
     if (!isLoweredInterface(iface)) return undefined;
     const measure = new Measure(this.doc, this.model);
     const own = measure.implementationOf(table);
+    if (own && !measure.knowsIdOf(own)) return 'ID unknown in a diff';
     return own && marked(own.id === undefined ? 'not live' : `ID ${own.id}, ${measure.idSourceOf(own)}`, measure);
   }
 

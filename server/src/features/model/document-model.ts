@@ -25,6 +25,8 @@ export interface Host {
   isUnlinked?(snapshot: SnapshotRange): boolean;
   /** Our own passes made the text, so an ID that is written in it may be one that they predicted. */
   readonly isLowered?: boolean;
+  /** The items are not in slangc's order, from which IDs are predicted. */
+  readonly isReordered?: boolean;
   /** Asking for facts that are not there starts a lowering. A string says why there are none. */
   factsOf(snapshot: SnapshotRange): KnownFacts | string;
 }

@@ -70,6 +70,11 @@ export class Measure implements Inference {
     return this.doc.host.isLowered && idSource && idSource !== 'predicted' ? 'as lowered' : idSource;
   }
 
+  /** False for a prediction that the snapshot itself may not share. */
+  knowsIdOf({ idSource }: Pick<ImplementationFacts, 'idSource'>): boolean {
+    return !this.doc.host.isReordered || idSource !== 'predicted';
+  }
+
   implementationOf(table: Value): ImplementationFacts | undefined {
     return this.lookUp((facts) => implementationIn(facts, table));
   }
