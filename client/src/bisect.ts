@@ -103,6 +103,9 @@ export function registerBisect({ server, passes }: Parts): void {
   async function announce(uri: string, result: BisectResult, inputs: BisectInputs): Promise<void> {
     const show = result.verdict === 'clean' ? window.showInformationMessage : window.showWarningMessage;
     const action = await show(inert(result.summary), SHOW_REPORT, COPY_REPORT, CHOOSE_INPUT);
+    // A notification cannot be taken back.
+    if ((action === SHOW_REPORT || action === COPY_REPORT) && reports.get(uri) !== result)
+      return void window.showWarningMessage('That report is out of date: the dump has changed, or was run again.');
     if (action === SHOW_REPORT) {
       print(uri);
       output.show(true);

@@ -6,7 +6,6 @@ import {
   commands,
   Diagnostic,
   DiagnosticSeverity,
-  languages,
   ProgressLocation,
   Range,
   Uri,
@@ -20,6 +19,7 @@ import { openDump } from './dumps';
 import type { Parts } from './parts';
 import { keepingPlace } from './reading-place';
 import { inert, type Server } from './server';
+import { shaderProblems } from './shader-problems';
 import { dumpShader, type Compilation } from './slangc';
 import { columnOf, isOnShow } from './tabs';
 import { pickAmong, type TargetItem } from './target-picker';
@@ -31,14 +31,7 @@ const UNUSABLE_TARGET = 'c';
 
 export function registerCompiler(parts: Parts): void {
   const { server } = parts;
-  const problems = languages.createDiagnosticCollection('slangc');
-  server.own(
-    problems,
-    // What slangc said of a line may no longer be true, or on that line.
-    workspace.onDidChangeTextDocument(
-      ({ document, contentChanges }) => contentChanges[0] && problems.delete(document.uri),
-    ),
-  );
+  const problems = shaderProblems(server);
 
   async function show(path: string, fresh: string): Promise<void> {
     const dump = Uri.file(path);

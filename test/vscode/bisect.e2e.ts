@@ -77,6 +77,21 @@ describe('bisection in a real VS Code', () => {
     await code.screenshot('bisect-crash');
     code.write('crash.slir', stream(DOUBLED, ADDED));
     await code.seesNo(SIDE_BAR, /slangc stopped|did not run/);
+    await press('Show Report');
+    await code.sees(TOASTS, /That report is out of date/);
+  });
+
+  it('drops the verdict of an untitled dump that is closed', async () => {
+    await code.command('View: Close All Editors');
+    await code.paste(EXAMPLE.slice(EXAMPLE.indexOf('###')));
+    await code.sees(STATUS_BAR, /5\/5 /);
+    await code.command(FIND);
+    await code.sees(SIDE_BAR, /Untitled-1: simplifyIR/);
+    await code.sees(DIFF, /shr\(/);
+    await code.tab('###').click({ button: 'middle' });
+    await code.page.getByRole('button', { name: "Don't Save" }).click();
+    await code.sees(SIDE_BAR, /Untitled-1 is not open/);
+    await code.seesNo(SIDE_BAR, /changed the result/);
   });
 
   it('copies the report of the dump in the Passes view, though another was bisected since', async () => {

@@ -181,11 +181,7 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
 
   it('follow an untitled document that is saved, and so does its target', async () => {
     await code.command('View: Close All Editors');
-    await code.command('File: New Untitled Text File');
-    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-    await code.page.evaluate((text) => navigator.clipboard.writeText(text), example('buffers'));
-    await code.page.locator('.monaco-editor[data-uri^="untitled:"]').click();
-    await code.page.keyboard.press('Control+V');
+    await code.paste(example('buffers'));
     await code.command('Slang IR: Lower to Target');
     await code.pick('cuda');
     await code.pick('default');

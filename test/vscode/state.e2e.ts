@@ -267,5 +267,15 @@ describe('what the editor shows of one file', () => {
       await code.sees(TOASTS, /failed with status 1.*internal compiler error: unexpected opcode/s);
       await eventually(async () => assert.doesNotMatch(await code.textOf(PROBLEMS), /unexpected token/));
     });
+
+    it("moves slangc's errors with the shader, and drops them when it is deleted", async () => {
+      slangcPrints("error[E20002]: unexpected token ';'\n --> light.slang:3:15\n", 'process.exit(255)');
+      await showIrAgain();
+      await code.sees(PROBLEMS, /light\.slang.*unexpected token/s);
+      await code.rename('light.slang', 'lamp.slang');
+      await code.sees(PROBLEMS, /lamp\.slang.*unexpected token/s);
+      rmSync(join(code.folder, 'lamp.slang'));
+      await code.seesNo(PROBLEMS, /unexpected token/);
+    });
   });
 });

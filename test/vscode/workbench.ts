@@ -208,6 +208,15 @@ class Workbench {
       .waitFor();
   }
 
+  /** Into a new untitled document. */
+  async paste(text) {
+    await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.command('File: New Untitled Text File');
+    await this.page.locator('.monaco-editor[data-uri^="untitled:"]').click();
+    await this.page.keyboard.press('Control+V');
+  }
+
   /** In the Explorer. A new name with a slash in it moves the file. */
   async rename(name, newName) {
     await this.command('Focus on Folders View');

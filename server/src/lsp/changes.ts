@@ -71,9 +71,10 @@ export class Changes {
     this.checker.forget(document);
     if (view) return this.views.forget(uri);
     // The next untitled document may be given the same name.
-    if (uri.startsWith('untitled:')) this.sources.picks.setAside(uri);
+    const isUntitled = uri.startsWith('untitled:');
+    if (isUntitled) this.sources.picks.setAside(uri);
     // From now on its views are made from the disk.
-    if (this.cancelPause(uri) || document.mayDifferFromDisk) this.textChanged(uri);
+    if (this.cancelPause(uri) || document.mayDifferFromDisk || isUntitled) this.textChanged(uri);
     else this.reread(uri);
   }
 
