@@ -136,7 +136,10 @@ function longFunctionChanged(count) {
 }
 
 const bisect = (path) => ['bisect', path];
-const diffWithItself = (path) => ['diff', path, path];
+const diffDumps = (a, b) => ['diff', a, b];
+
+/** The same dump with its buffer declared last. Equal texts would be compared without being read. */
+const reordered = (text) => text.replace(/(\[nameHint\("words"\)\]\n.*\n)([^#]*)/g, '$2$1');
 
 export const JOBS = [
   { job: '`slir bisect`', axis: 'snapshots', count: 100, generate: (count) => stream(count, 50), args: bisect },
@@ -146,14 +149,16 @@ export const JOBS = [
     axis: 'snapshots',
     count: 100,
     generate: (count) => stream(count, 50),
-    args: diffWithItself,
+    second: reordered,
+    args: diffDumps,
   },
   {
     job: '`slir diff A B`',
     axis: 'functions',
     count: 500,
     generate: (count) => stream(8, count),
-    args: diffWithItself,
+    second: reordered,
+    args: diffDumps,
   },
   {
     job: '`slir diff FILE A B`',

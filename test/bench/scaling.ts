@@ -22,7 +22,9 @@ async function lowering(runs) {
     ]);
     const cli = costs.slice(0, 3);
     const editor = costs.slice(3);
-    const ratios = [growth(cli, 'time'), growth(cli, 'memory'), growth(editor, 'checked'), growth(editor, 'memory')];
+    // A tiny module waits for the worker to start, which a larger one overlaps with its own reading.
+    const checked = editor[2].checked / editor[1].checked;
+    const ratios = [growth(cli, 'time'), growth(cli, 'memory'), checked, growth(editor, 'memory')];
     rows.push([axis, count, ...ratios.map(shown)]);
   }
   printTable(['Ten times the', 'From', '`slir lower`: time', 'memory', 'Open to checked: time', 'memory'], rows);
@@ -30,11 +32,13 @@ async function lowering(runs) {
 
 async function otherJobs(runs) {
   const rows = [];
-  for (const { job, axis, count, generate, args } of JOBS) {
-    const paths = sizesFrom(count).map((size, at) => saved(`job${at}.slir`, generate(size)));
+  for (const { job, axis, count, generate, second, args } of JOBS) {
+    const calls = sizesFrom(count)
+      .map(generate)
+      .map((text, at) => args(saved(`job${at}.slir`, text), second && saved(`second${at}.slir`, second(text))));
     const costs = await inTurns(
       runs,
-      paths.map((path) => () => runSlir(...args(path))),
+      calls.map((call) => () => runSlir(...call)),
     );
     rows.push([job, axis, count, shown(growth(costs, 'time')), shown(growth(costs, 'memory'))]);
   }
