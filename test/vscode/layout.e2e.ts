@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { LINKED_SETTINGS } from '../support/parameters';
@@ -87,5 +88,19 @@ describe('the memory layout page', () => {
     await shows('.overview', /settings\s+constant buffer\s+b3, space1/);
     await shows('#parameter-0 table', /<img src=x>/);
     assert.equal(await page().locator('img').count(), 0);
+  });
+
+  it('is of the program at the cursor, in a dump of two', async () => {
+    const program = (name) =>
+      ['LOWER-TO-IR', 'AFTER linkIR']
+        .map((label) => snapshot(label, `let %${name} : RWStructuredBuffer(Int) = global_param\n`))
+        .join('');
+    code.write('two.slir', program('first') + program('second'));
+    await code.open('two.slir');
+    await code.page.keyboard.press('Control+G');
+    await code.page.keyboard.type(`${program('first').split('\n').length + 1}\n`);
+    await code.sees(STATUS_BAR, /3\/4 LOWER-TO-IR/);
+    await code.command('Slang IR: Show Memory Layout');
+    await shows('.overview', /second\s+structured buffer/);
   });
 });

@@ -69,7 +69,9 @@ export function provideLayoutRequests(services: Services): void {
     const here = snapshotFor(document, params);
     // Only a linked snapshot has bindings, and the whole program's parameters.
     const { index } =
-      isUnlinked(here) && params.snapshot === undefined ? (dump.snapshots.find(isLinked) ?? here) : here;
+      isUnlinked(here) && params.snapshot === undefined
+        ? (dump.snapshots.slice(here.index).find(isLinked) ?? here)
+        : here;
     const chosen = sources.target(params.uri, index);
     const others = [params.targets ?? USUAL_TARGETS].flat().map(targetNamed);
     const names = [...new Set([chosen.target.name, ...others])];
