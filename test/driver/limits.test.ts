@@ -4,6 +4,7 @@ import { check as checkFile } from '../../server/src/driver/check/check';
 import { lower } from '../../server/src/driver/lowering';
 import { summarize } from '../../server/src/driver/run/runner';
 import { hasTooManyUndefinedNames } from '../../server/src/syntax/undefined-names';
+import { slir } from '../support/cli';
 import { snapshot } from '../support/dumps';
 import { hoverText } from '../support/editor';
 import { check, configurationFor, parse, runText } from '../support/ir';
@@ -154,6 +155,14 @@ describe('the limits', () => {
       assert.deepEqual([only.severity, only.code, others], ['error', 'limit', []]);
       assert.match(only.message, /over 100,000 names that it does not define/);
       assert.equal(lower(parse(uses), configurationFor(uses)).module.globals.length, 0);
+    });
+
+    it('refuse to compare it, draw it or extract from it', () => {
+      for (const args of ['diff - 1 1', 'cfg -', 'extract - --function f']) {
+        const { status, stderr } = slir(args, uses);
+        assert.equal(status, 2);
+        assert.match(stderr, /over 100,000 names/);
+      }
     });
 
     it('count no name that is defined later, repeated, quoted or in a comment', () => {

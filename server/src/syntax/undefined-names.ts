@@ -1,5 +1,6 @@
 /** Tells from a snapshot's text alone, before anything is built for each name, that too many of them are undefined. */
 import { LIMITS } from '../base/limits';
+import { grouped } from '../base/text';
 
 const USED = 1;
 const DEFINED = 2;
@@ -36,6 +37,9 @@ function countUndefined(text: string): number {
   }
   return count;
 }
+
+export const tooManyUndefinedNames = (): string =>
+  `This snapshot uses over ${grouped(LIMITS.undefinedNames)} names that it does not define, which is the limit, and is not read.`;
 
 export function hasTooManyUndefinedNames(text: string): boolean {
   const isOver = (part: string): boolean =>

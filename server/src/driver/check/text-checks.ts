@@ -7,6 +7,7 @@ import { passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
+import { tooManyUndefinedNames } from '../../syntax/undefined-names';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import type { Outline } from '../dump/outline';
@@ -73,9 +74,6 @@ export function tooLarge({ start }: Span): Diagnostic {
   const message = `This snapshot has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit, and is not read.`;
   return { span: { start, end: start }, severity: 'error', code: 'limit', message };
 }
-
-export const tooManyUndefinedNames = (): string =>
-  `This snapshot uses over ${grouped(LIMITS.undefinedNames)} names that it does not define, which is the limit, and is not read.`;
 
 export function checkExcerpt(snapshot: ParsedExcerpt): Diagnostic[] {
   const { tree, text, offset, unclosed } = snapshot;
