@@ -4,7 +4,7 @@ import type { AtPosition } from '../../server/src/protocol/messages';
 import { InstructionsOfLineRequest, ShaderSourceRequest, ToggleDebugRequest } from '../../server/src/protocol/reading';
 import type { Parts } from './parts';
 import { showPlace, tabOf } from './places';
-import { activeEditor, labelOf, inert, LANGUAGE, showDiff, workspaceFolders } from './server';
+import { activeEditor, editorsOf, labelOf, inert, LANGUAGE, showDiff, workspaceFolders } from './server';
 
 const MESSAGE_MS = 8000;
 
@@ -43,8 +43,7 @@ export function registerDebugInfo({ server }: Parts): void {
       ({ textEditor }) => textEditor === window.activeTextEditor && remember(textEditor),
     ),
     workspace.onDidChangeTextDocument(({ document }) => {
-      for (const editor of window.visibleTextEditors)
-        if (editor.document === document) editor.setDecorations(highlight, []);
+      for (const editor of editorsOf(document.uri)) editor.setDecorations(highlight, []);
     }),
   );
 

@@ -19,7 +19,7 @@ import {
 import type { TargetPick } from '../../server/src/protocol/targets';
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import { activeEditor, editorOf, LANGUAGE } from './server';
+import { activeEditor, editorOf, editorsOf, LANGUAGE } from './server';
 import { columnOf } from './tabs';
 import { selectTarget } from './target-picker';
 
@@ -62,7 +62,9 @@ export function registerPreview({ server, steps }: Parts): void {
     highlight,
     window.onDidChangeTextEditorSelection(({ textEditor }) => highlightLoweredLines(textEditor)),
     // The highlighted lines of a preview that is made again are no longer the right ones.
-    workspace.onDidChangeTextDocument(({ document }) => editorOf(document.uri)?.setDecorations(highlight, [])),
+    workspace.onDidChangeTextDocument(({ document }) =>
+      editorsOf(document.uri).forEach((editor) => editor.setDecorations(highlight, [])),
+    ),
   );
   server.command('slir.preview', openPreview);
   server.command('slir.lowerToTarget', async (given?: TargetPick) => {

@@ -9,7 +9,7 @@ import {
   type Uri,
 } from 'vscode';
 import { SnapshotsRequest, type SnapshotEntry } from '../../server/src/protocol/dumps';
-import { editorOf, type Server } from './server';
+import { editorsOf, type Server } from './server';
 import { columnOf } from './tabs';
 
 /** A dump may have come out the same, and then the editor reports no change. */
@@ -66,12 +66,13 @@ export async function keepPlaceIn(editor: TextEditor): Promise<void> {
 
 /** `rewrite` replaces a dump. Its reader stays on the same line of the same pass. */
 export async function keepingPlace(server: Server, dump: Uri, rewrite: () => Promise<void>): Promise<void> {
-  const editor = editorOf(dump);
+  const editors = editorsOf(dump);
+  const [editor] = editors;
   if (!editor) return rewrite();
   const list = (): Promise<SnapshotEntry[]> => server.ask(SnapshotsRequest, { uri: dump.toString() });
   const old = await list();
-  const putBack = notePlace(editor);
+  const places = editors.map(notePlace);
   await Promise.all([nextChange(editor.document), rewrite()]);
   const now = await list();
-  await putBack((line) => sameLine(line, old, now));
+  await Promise.all(places.map((putBack) => putBack((line) => sameLine(line, old, now))));
 }

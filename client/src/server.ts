@@ -117,6 +117,10 @@ export function activeEditor(): TextEditor {
   return editor;
 }
 
+/** A document that is split has several. */
+export const editorsOf = (uri: Uri): TextEditor[] =>
+  window.visibleTextEditors.filter(({ document }) => document.uri.toString() === uri.toString());
+
 /** The active editor if it shows `uri`, or else a visible one that does. */
 export const editorOf = (uri: Uri | string): TextEditor | undefined =>
   [window.activeTextEditor, ...window.visibleTextEditors].find(

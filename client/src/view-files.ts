@@ -18,7 +18,7 @@ import { State, TextDocumentContentRefreshRequest, TextDocumentContentRequest } 
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { keepPlaceIn } from './reading-place';
-import { editorOf, type Server } from './server';
+import { editorsOf, type Server } from './server';
 
 function readOnly(uri: Uri): never {
   throw FileSystemError.NoPermissions(uri);
@@ -55,8 +55,7 @@ class ViewFiles implements FileSystemProvider {
 
   async readFile(uri: Uri): Promise<Uint8Array> {
     const { text } = await this.server.client.sendRequest(TextDocumentContentRequest.type, { uri: uri.toString() });
-    const editor = editorOf(uri);
-    if (editor && editor.document.getText() !== text) void keepPlaceIn(editor);
+    for (const editor of editorsOf(uri)) if (editor.document.getText() !== text) void keepPlaceIn(editor);
     return new TextEncoder().encode(text);
   }
 

@@ -131,6 +131,19 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.command('View: Toggle Panel Visibility');
   });
 
+  it('keep their place in both halves of a split', async () => {
+    code.write('split.slir', example('buffers'));
+    await code.open('split.slir');
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.click(PREVIEW, '// slir:', 'slir');
+    await code.command('View: Split Editor Down');
+    await code.tab(/^split\.slir/).click({ button: 'middle' });
+    rmSync(pathOf('split.slir'));
+    await code.sees(PREVIEW, /can be read.*can be read/s);
+    code.write('split.slir', example('buffers'));
+    await code.sees(PREVIEW, /Lowered from.*Lowered from/s);
+  });
+
   it('include a snapshot of a dump on disk, and its layout page', async () => {
     await code.openAsDump('on-disk.txt');
     await code.command('Slang IR: Show Memory Layout');
