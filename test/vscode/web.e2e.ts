@@ -1,7 +1,10 @@
-import { cpSync } from 'node:fs';
+import assert from 'node:assert/strict';
+import { cpSync, rmSync } from 'node:fs';
 import { name, publisher } from '../../package.json';
 import { helper, snapshot, STREAM } from '../support/dumps';
-import { DIFF, editorOf, PASSES, PREVIEW, PROBLEMS, STATUS_BAR, TOASTS, useWorkbench } from './workbench';
+import { eventually } from '../support/eventually';
+import { example } from '../support/ir';
+import { DIFF, editorOf, PASSES, PREVIEW, PROBLEMS, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
 
 describe("the same package in a browser's extension host", () => {
   const code = useWorkbench(
@@ -37,6 +40,42 @@ describe("the same package in a browser's extension host", () => {
     await code.page.locator('.quick-input-widget input:visible').first().fill('Rect{4, 1.5}');
     await code.page.keyboard.press('Enter');
     await code.sees(TOASTS, /6 before lowering, 6 after/);
+  });
+
+  it('finds the guilty pass, and copies its report', async () => {
+    await code.open('broken-pass.slir');
+    await code.sees(STATUS_BAR, /1\/5 /);
+    await code.command('Slang IR: Find the Pass That Changed the Result');
+    await code.sees(PASSES, /removeRedundancy.*same as before.*simplifyIR.*changed the result/s);
+    await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await code.command('Slang IR: Copy Report');
+    await eventually(async () =>
+      assert.match(await code.page.evaluate('navigator.clipboard.readText()'), /^### changed: simplifyIR/),
+    );
+  });
+
+  it('draws the graph of a function, and brings it back after a reload', async () => {
+    await code.open('target-switch.slir');
+    await code.click(editorOf('target-switch.slir'), 'return_val(64', 'return_val');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await code.pageShows('.block[aria-selected="true"]', /%other.*return_val\(64/s);
+    await code.reload();
+    await code.pageShows('.block[aria-selected="true"]', /%other.*return_val\(64/s);
+  });
+
+  it('draws the layout page, which follows a file that has no tab', async () => {
+    await code.open('buffers.slir');
+    await code.command('Slang IR: Show Memory Layout');
+    await code.pageShows('#parameter-0', /std140 · 176 bytes.*D3D · 124 bytes/s);
+    await code.tab(/^buffers\.slir/).click({ button: 'middle' });
+    await code.rename('buffers.slir', 'renamed.slir');
+    await code.sees(TABS, /Memory Layout of renamed\.slir/);
+    await code.pageShows('#parameter-0', /std140 · 176 bytes/);
+    rmSync(`${code.folder}/renamed.slir`);
+    await code.pageShows('main', /is not a file that can be read/);
+    code.write('renamed.slir', example('buffers').replace('target=spirv', 'target=cuda'));
+    await code.pageShows('main', /CUDA · 92 bytes/);
   });
 
   it('reads a dump through the editor, follows it, and brings it back after a reload', async () => {
