@@ -46,8 +46,20 @@ export function registerDumpCommands(parts: Parts): void {
     return (await window.showQuickPick(items, { title }))?.snapshot;
   }
 
-  const compare = async (before: number, after: number): Promise<unknown> =>
-    showDiff(await server.ask(DiffRequest, { uri: passes.currentDump(), before, after }));
+  /** The dump may have been written again while the user was picking, and then a number means another pass. */
+  async function current({ name }: SnapshotEntry): Promise<SnapshotEntry> {
+    const snapshots = await server.ask(SnapshotsRequest, { uri: passes.currentDump() });
+    const found = snapshots.find((each) => each.name === name);
+    if (!found) throw new Error(`The dump no longer has ${name}.`);
+    return found;
+  }
+
+  async function compare(one: SnapshotEntry, other?: SnapshotEntry): Promise<unknown> {
+    const { index } = await current(one);
+    const otherIndex = other ? (await current(other)).index : index - 1;
+    const [before, after] = [Math.min(index, otherIndex), Math.max(index, otherIndex)];
+    return showDiff(await server.ask(DiffRequest, { uri: passes.currentDump(), before, after }));
+  }
 
   server.command('slir.openDump', async (given?: Uri) => {
     const file = given ?? (await window.showOpenDialog({ title: 'Open IR Dump', openLabel: 'Open' }))?.[0];
@@ -55,17 +67,17 @@ export function registerDumpCommands(parts: Parts): void {
   });
   server.command('slir.goToSnapshot', async (node?: PassNode) => {
     const snapshot = isSnapshot(node) ? node : await pickSnapshot('Go to Snapshot');
-    if (snapshot) await goTo(server, passes.currentDump(), snapshot);
+    if (snapshot) await goTo(server, passes.currentDump(), await current(snapshot));
   });
   server.command('slir.diffWithPrevious', async (node?: PassNode) => {
     const snapshot = isSnapshot(node) ? node : await pickSnapshot('Show What a Pass Changed');
-    if (snapshot) await compare(snapshot.index - 1, snapshot.index);
+    if (snapshot) await compare(snapshot);
   });
   server.command('slir.compareSnapshots', async (node?: PassNode, selected: readonly PassNode[] = []) => {
     const chosen = (selected.length === 2 ? selected : [node]).filter(isSnapshot);
     const first = chosen[0] ?? (await pickSnapshot('Compare Snapshots: the first'));
     const second = first && (chosen[1] ?? (await pickSnapshot(`Compare ${passLabel(first)} with`)));
-    if (first && second) await compare(Math.min(first.index, second.index), Math.max(first.index, second.index));
+    if (first && second) await compare(first, second);
   });
   server.command('slir.follow', async () => {
     const place = server.at(activeEditor());

@@ -178,7 +178,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
   private redraw(): void {
     const { dump, failure } = this;
     // The name is not the view's description, which VS Code hides when the view is alone in the side bar.
-    const lines = dump === undefined ? [] : [failure ?? labelOf(dump), this.marks.get(dump)?.verdict];
+    const lines = dump === undefined ? [] : [labelOf(dump), failure, this.marks.get(dump)?.verdict];
     this.view.message = inert(lines.filter(Boolean).join(': '));
     this.changed.fire(undefined);
   }
@@ -202,6 +202,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
   }
 
   private describeChange(snapshot: SnapshotEntry): string {
+    if (snapshot.isCutOff) return 'cut off';
     if (this.isUnchanged(snapshot)) return 'no change';
     const size = this.sizes.get(snapshot.index);
     if (size === undefined) return '…';
@@ -213,7 +214,8 @@ export class PassesView implements TreeDataProvider<PassNode> {
   }
 
   /** A pass that only renumbered or reordered changed the text, and nothing else. */
-  private isUnchanged({ index, changed }: SnapshotEntry): boolean {
+  private isUnchanged({ index, changed, isCutOff }: SnapshotEntry): boolean {
+    if (isCutOff) return false;
     const size = this.sizes.get(index);
     return !changed || (typeof size === 'object' && size.added + size.removed === 0);
   }

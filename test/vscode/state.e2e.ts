@@ -212,6 +212,36 @@ describe('what the editor shows of one file', () => {
     await code.sees(STEPS, /3 brandNewPass.*4 simplifyIR/s);
   });
 
+  it('opens the pass that was picked, though the dump was written again meanwhile', async () => {
+    code.write('rewritten.slir', STREAM);
+    await code.open('rewritten.slir');
+    await code.command('Focus on Passes View');
+    await code.command('Slang IR: Show What a Pass Changed');
+    await code.sees('.quick-input-list', /5\s+simplifyIR/);
+    code.write('rewritten.slir', REWRITTEN);
+    await code.sees(PASSES, /4\s+simplifyIR/);
+    await code.pick('simplifyIR');
+    await code.sees(TABS, /simplifyIR \(rewritten\.slir\)/);
+  });
+
+  it('takes neither a dump that is cut off nor a function that is gone for the work of a pass', async () => {
+    const dump = example('broken-pass');
+    code.write('cut.slir', dump);
+    await code.open('cut.slir');
+    await code.click(editorOf('cut.slir'), 'func %main', 'main');
+    await code.command('Slang IR: Follow Through Passes');
+    await code.sees(STEPS, /performForceInlining/);
+    await closeTab(/^cut\.slir/);
+    code.write('cut.slir', dump.slice(0, dump.indexOf('shr(')));
+    await code.sees(PASSES, /simplifyIR\s*cut off/);
+    await code.sees(STEPS, /simplifyIR\s*cut off/);
+    code.write('cut.slir', dump.replaceAll('main', 'other'));
+    await code.sees(SIDE_BAR, /The file no longer has main/);
+    await rewrittenDiffShows(/neither snapshot has main/);
+    code.write('cut.slir', '');
+    await code.sees(SIDE_BAR, /cut\.slir: This file is empty/);
+  });
+
   describe('Show IR of This Shader', () => {
     const DUMP = '.monaco-editor[data-uri$="light.spirv.slir"]';
     const slangcPrints = (text, ending = '') => standInCompiler(dirname(code.folder), text, ending);

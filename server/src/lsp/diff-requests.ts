@@ -1,4 +1,5 @@
 /** Diffs of snapshots: of one function through the passes, and of two dumps. */
+import { Refusal } from '../base/refusal';
 import { withoutNewSuffix } from '../diff/shared-names';
 import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
@@ -56,7 +57,9 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     // Once the file has been written again, the `%name` may be that of another function.
     const starts = start?.sourceName === followed.name ? [start] : versionsNamed(lineage, followed);
     return milestonesOf(starts).map(({ previous, selector, isDerived, note, ...milestone }) => {
-      const remarks = [isDerived && selector.name, note ?? (milestone.event !== 'changes' && milestone.event)];
+      // What a snapshot that is cut off lacks need not have vanished.
+      const event = dump.snapshots[milestone.index - 1]?.unclosed ? 'cut off' : note;
+      const remarks = [isDerived && selector.name, event ?? (milestone.event !== 'changes' && milestone.event)];
       return {
         ...milestone,
         ...bothSides({ ...diffView(file, dump, previous, milestone.index), selector, followed }),
@@ -72,12 +75,20 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     async (view) => {
       const { side } = view;
       const both = { ...asSide(view, 'after'), side };
-      return views.sideOf(both, async () => workspace.foreground.run('diff', await requestFor(sources, view)));
+      return views.sideOf(both, async () => {
+        const sides = await workspace.foreground.run('diff', await requestFor(sources, view));
+        // Two empty sides would read as no change.
+        if (view.selector && !(sides.before + sides.after).trim())
+          throw new Refusal(`neither snapshot has ${view.selector.name}`);
+        return sides;
+      });
     },
     async ({ source, followed }, call) => {
       if (!followed) return [];
       const dump = await sources.dump(source);
-      return stepsOf(source, dump, await lineageOf(dump, call), followed);
+      const steps = stepsOf(source, dump, await lineageOf(dump, call), followed);
+      if (steps.length === 0) throw new Refusal(`The file no longer has ${followed.name}.`);
+      return steps;
     },
   );
 

@@ -27,12 +27,13 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
 
   workspace.answer(SnapshotsRequest, async ({ uri }, call) => {
     const dump = await sources.dump(uri, call);
-    return dump.snapshots.map(({ index, label, line, changed, messages }) => ({
+    return dump.snapshots.map(({ index, label, line, changed, unclosed, messages }) => ({
       index,
       label,
       name: nameOfSnapshot(dump, index),
       line,
       changed,
+      isCutOff: unclosed,
       messages: messages.map(({ severity, text }) => ({ severity, text })),
     }));
   });
