@@ -48,6 +48,20 @@ describe('a number that several views show', () => {
     await code.pageShows('main', /samples\s+structured buffer/);
   });
 
+  it('is not given by a diff that leaves out what decides it', async () => {
+    const buffers = example('buffers').replace('struct %Light', '[nameHint("Light")] struct %Light');
+    code.write('held.slir', snapshot('AFTER linkIR', buffers) + snapshot('AFTER simplifyIR', buffers));
+    await code.open('held.slir');
+    await code.sees(editorOf('held.slir'), /struct %Light.*bytes \(/);
+    await code.click(editorOf('held.slir'), 'struct %Light', '%Light');
+    await code.command('Slang IR: Follow Through Passes');
+    await code.hover(AFTER, 'struct %Light', '%Light', /leaves out the buffers.*natural layout/s);
+    assert.doesNotMatch(await code.textOf(`${AFTER} .view-lines`), /bytes|offset/);
+    await code.click(AFTER, 'struct %Light', '%Light');
+    await code.command('Slang IR: Run Function');
+    await code.sees(TOASTS, /A diff cannot be run/);
+  });
+
   it('is not called pinned in a preview when the source predicts it', async () => {
     await code.open('ids.slir');
     await code.sees(editorOf('ids.slir'), /SunIsLight.*ID 0, predicted/);

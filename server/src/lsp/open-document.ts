@@ -11,7 +11,7 @@ import { DocumentModel, type KnownFacts } from '../features/model/document-model
 import { checkedSnapshots, isUnlinked, type SnapshotRange } from '../syntax/snapshot-index';
 import { SourceFile } from '../syntax/source-file';
 import type { ChosenTarget } from '../target/target';
-import { viewOf, type View } from './view-uri';
+import { isPartial, viewOf, type View } from './view-uri';
 
 export interface DocumentHost {
   targetOf(document: OpenDocument, index?: number): ChosenTarget;
@@ -58,6 +58,7 @@ export class OpenDocument {
       isUnlinked: (snapshot) => isUnlinked((this.view && host.snapshotShownBy(this.view)) ?? snapshot),
       isLowered: this.view?.kind === 'lowered' || this.view?.kind === 'step',
       isReordered: this.view?.kind === 'diff' && this.view.side === 'after',
+      isPartial: isPartial(this.view),
       factsOf: (snapshot) => this.factsOf(snapshot),
     });
   }

@@ -57,7 +57,13 @@ export function provideRunRequests({ workspace, sources, commands }: Services): 
     );
   }
 
-  workspace.answer(RunTargetRequest, ({ uri, position }) => runTargetAt(workspace.opened(uri).doc, position) ?? null);
+  workspace.answer(RunTargetRequest, ({ uri, position }) => {
+    const { doc, view } = workspace.opened(uri);
+    // It may lack what the function uses, or have its tables in another order.
+    if (view?.kind === 'diff')
+      throw new Refusal('A diff cannot be run. Go to its snapshot, and run the function there.');
+    return runTargetAt(doc, position) ?? null;
+  });
 
   workspace.answer(RunRequest, run);
 

@@ -16,6 +16,8 @@ export interface HintKinds {
 
 export function inlayHints(doc: DocumentModel, range: Range, kinds: HintKinds): InlayHint[] {
   const wanted = doc.spanOf(range);
+  // A struct's hints are those of the buffers that hold it.
+  const knowsBuffers = !doc.host.isPartial;
   const hints: InlayHint[] = [];
   const add = (offset: number, label: string | undefined): void => {
     if (label && touches(wanted, offset))
@@ -31,8 +33,8 @@ export function inlayHints(doc: DocumentModel, range: Range, kinds: HintKinds): 
         const end = item.offset + node.headEnd;
         const inst = model.views.of(item, node);
         const { op } = inst;
-        if (kinds.fieldOffsets && op === Op.field) add(end, labels.offsetOf(inst));
-        if (kinds.sizes && op === Op.struct) add(end, labels.sizeOfStruct(inst));
+        if (kinds.fieldOffsets && knowsBuffers && op === Op.field) add(end, labels.offsetOf(inst));
+        if (kinds.sizes && knowsBuffers && op === Op.struct) add(end, labels.sizeOfStruct(inst));
         if (kinds.sizes && op === Op.interface) add(end, labels.sizeOfInterface(inst));
         if (kinds.tableIds && op === Op.witness_table) add(end, labels.idOf(inst));
         if (kinds.capabilityNames && is(inst, Op.targetSwitch, Op.capabilityConjunction)) {

@@ -15,6 +15,9 @@ const CAVEATS = {
   provisional: '*Inferred sizes and IDs are provisional: this snapshot is not linked yet.*',
 };
 
+const NO_BUFFERS =
+  '*This view leaves out the buffers, in which a type may be laid out otherwise. The snapshot has them.*';
+
 const PARAGRAPHS = { name: nameParagraphs, opcode: opcodeParagraphs, literal: literalParagraphs };
 
 export function hover(doc: DocumentModel, position: Position, showsPictures: boolean): Hover | undefined {
@@ -24,7 +27,9 @@ export function hover(doc: DocumentModel, position: Position, showsPictures: boo
   const context = { doc, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
   const [heading, ...body] = PARAGRAPHS[cursor.on](context, cursor);
   const caveats = measure.caveats.map((caveat) => CAVEATS[caveat]);
-  const text = [heading, ...caveats, shaderParagraph(cursor), ...body].filter(Boolean).join('\n\n');
+  const text = [heading, ...caveats, measure.mayLackBuffers && NO_BUFFERS, shaderParagraph(cursor), ...body]
+    .filter(Boolean)
+    .join('\n\n');
   if (!text) return undefined;
   const value = showsPictures ? withColumnGaps(text) : text;
   return { contents: { kind: 'markdown', value }, range: doc.rangeOf(cursor.span) };

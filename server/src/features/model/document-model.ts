@@ -27,6 +27,8 @@ export interface Host {
   readonly isLowered?: boolean;
   /** The items are not in slangc's order, from which IDs are predicted. */
   readonly isReordered?: boolean;
+  /** The text is one function or type, without the buffers that may hold a type. */
+  readonly isPartial?: boolean;
   /** Asking for facts that are not there starts a lowering. A string says why there are none. */
   factsOf(snapshot: SnapshotRange): KnownFacts | string;
 }

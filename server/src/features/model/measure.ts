@@ -33,6 +33,8 @@ export class Measure implements Inference {
   readonly layouts: Layouts;
   readonly placements: Placements;
   private readonly isUnlinked: boolean;
+  /** The answer looked for the buffers that hold a type, in a text that leaves them out. */
+  mayLackBuffers = false;
   private consulted: KnownFacts | string | undefined;
 
   constructor(
@@ -47,6 +49,7 @@ export class Measure implements Inference {
   }
 
   get parameters(): ParameterIndex {
+    this.mayLackBuffers = this.doc.host.isPartial === true;
     return memo(indexes, this.model, () => new ParameterIndex(this.model, this.model.evaluator));
   }
 
