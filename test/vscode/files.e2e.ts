@@ -13,6 +13,7 @@ import {
   STATUS_BAR,
   STEPS,
   TABS,
+  TOASTS,
   useWorkbench,
 } from './workbench';
 
@@ -190,6 +191,18 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await choosePath('bad/out.slir', /out\.slir/);
     await code.sees(TABS, /simplifyIR \(good\/out\.slir ↔ bad\/out\.slir\)/);
     await code.sees(SIDE_BAR, /bad\/out\.slir/);
+  });
+
+  it('follow either of two dumps that are compared, and say that one is cut off', async () => {
+    code.write('whole.slir', DUMP);
+    code.write('half.slir', DUMP.slice(0, DUMP.indexOf('shr(')));
+    await code.open('whole.slir');
+    await code.command('Slang IR: Compare Dumps');
+    await choosePath('half.slir', /\.slir/);
+    await code.sees(TOASTS, /half\.slir is cut off there/);
+    await code.rename('whole.slir', 'entire.slir');
+    await code.sees(TABS, /simplifyIR \(entire\.slir ↔ half\.slir\)/);
+    await code.sees(`${DIFF} .editor.original`, /shr\(/);
   });
 
   it('follow an untitled document that is saved, and so does its target', async () => {

@@ -90,6 +90,15 @@ describe('the memory layout page', () => {
     assert.equal(await page().locator('img').count(), 0);
   });
 
+  it('says when a parameter may be missing', async () => {
+    code.write('typo.slir', BUFFERS.replace('let %settings :', 'let %settings'));
+    await code.open('typo.slir');
+    await code.command('Slang IR: Show Memory Layout');
+    await shows('header', /There are syntax errors, so a parameter may be missing/);
+    code.write('typo.slir', BUFFERS);
+    await shows('header', /matrices\.$/);
+  });
+
   it('is of the program at the cursor, in a dump of two', async () => {
     const program = (name) =>
       ['LOWER-TO-IR', 'AFTER linkIR']

@@ -2,7 +2,7 @@
 import { Refusal } from '../base/refusal';
 import { listed } from '../base/text';
 import type { SnapshotSummary } from '../driver/dump/outline';
-import { cppSelectionAt, parameterLayout } from '../features/layout/memory-layout';
+import { cppSelectionAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
 import { retarget } from '../layout/buffer-rules';
 import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapshot } from '../protocol/layout';
 import { defaultSnapshot, isLinked, isUnlinked } from '../syntax/snapshot-index';
@@ -85,7 +85,9 @@ export function provideLayoutRequests(services: Services): void {
     return {
       uri: params.uri,
       snapshot,
-      subject: subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
+      subject: [subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined), whyIncomplete(document.doc, index)]
+        .filter(Boolean)
+        .join(' '),
       targets: names,
       allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
       parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),

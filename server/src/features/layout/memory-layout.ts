@@ -54,6 +54,18 @@ function targetLayout(
   return { kind: 'known', rule, size, stride, caveats, bytes: ranges };
 }
 
+/** Why the page may lack a parameter that the shader has. A function's body declares none, and is not parsed for this. */
+export function whyIncomplete(doc: DocumentModel, index: number): string | undefined {
+  const snapshot = doc.source.snapshots[index - 1];
+  if (!snapshot) return undefined;
+  if (snapshot.unclosed) return 'The snapshot is cut off, so a parameter may be missing.';
+  const { tree, views } = doc.modelOf(snapshot);
+  const isDamaged = tree.items.some(
+    (item) => !is(views.of(item, item.root), Op.func, Op.generic) && item.errors.length > 0,
+  );
+  return isDamaged ? 'There are syntax errors, so a parameter may be missing.' : undefined;
+}
+
 /** The parameter or struct that the cursor is on, or in. */
 export function cppSelectionAt(doc: DocumentModel, position: Position): CppSelection | undefined {
   const offset = doc.offsetAt(position);
