@@ -10,7 +10,7 @@ import { registerMemoryLayout } from './memory-layout';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
 import { treatReloadsAsSaves } from './reloads';
-import { moveViewsWithTheirFiles } from './renames';
+import { moveViewsWithTheirFiles } from './renamed-tabs';
 import { registerRun } from './run';
 import { serveFiles } from './served-files';
 import { registerTargetPicker } from './target-picker';
