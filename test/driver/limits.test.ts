@@ -3,8 +3,6 @@ import { LIMITS } from '../../server/src/base/limits';
 import { check as checkFile } from '../../server/src/driver/check/check';
 import { lower } from '../../server/src/driver/lowering';
 import { summarize } from '../../server/src/driver/run/runner';
-import { hasTooManyUndefinedNames } from '../../server/src/syntax/undefined-names';
-import { slir } from '../support/cli';
 import { snapshot } from '../support/dumps';
 import { hoverText } from '../support/editor';
 import { check, configurationFor, parse, runText } from '../support/ir';
@@ -146,34 +144,19 @@ describe('the limits', () => {
     assert.deepEqual([codes.length, codes.at(-1)], [LIMITS.faultsOfOneKind + 1, 'missing-terminator']);
   });
 
-  describe('on undefined names', () => {
-    const count = 1.2 * LIMITS.undefinedNames;
-    const uses = lines(count, (at) => `use(%name${at})`);
+  it('let no flood of warnings hide an error of the same code', () => {
+    const text = `func %f : Func(Void) { block %b: ${'DebugLine() '.repeat(LIMITS.faultsOfOneKind + 5)} store() unreachable }`;
+    const { diagnostics } = lower(parse(text), configurationFor(text), { passes: [] });
+    assert.deepEqual(
+      [diagnostics[0], diagnostics.at(-1)].map(({ severity, code }) => `${severity} ${code}`),
+      ['warning operand-count', 'error operand-count'],
+    );
+  });
 
-    it('refuse a snapshot with one error, and build nothing of it', () => {
-      const [only, ...others] = check(uses);
-      assert.deepEqual([only.severity, only.code, others], ['error', 'limit', []]);
-      assert.match(only.message, /over 100,000 names that it does not define/);
-      assert.equal(lower(parse(uses), configurationFor(uses)).module.globals.length, 0);
-    });
-
-    it('refuse to compare it, draw it or extract from it', () => {
-      for (const args of ['diff - 1 1', 'cfg -', 'extract - --function f']) {
-        const { status, stderr } = slir(args, uses);
-        assert.equal(status, 2);
-        assert.match(stderr, /over 100,000 names/);
-      }
-    });
-
-    it('count no name that is defined later, repeated, quoted or in a comment', () => {
-      const harmless = [
-        `${uses}\n${lines(count, (at) => `let %name${at} : _ = key`)}`,
-        'use(%name)\n'.repeat(count),
-        lines(count, (at) => `use("\\"(%name${at})")`),
-        lines(count, (at) => `// use(%name${at})`),
-      ];
-      assert.deepEqual(harmless.map(hasTooManyUndefinedNames), [false, false, false, false]);
-    });
+  it('put no bound on the names that are used before their definitions, or that have none', () => {
+    const uses = `use(${Array.from({ length: 120_000 }, (_, at) => `%name${at}`)})`;
+    assert.equal(lower(parse(uses), configurationFor(uses)).module.globals[0].operands.length, 120_000);
+    assert.deepEqual(check(`${uses}\n${lines(120_000, (at) => `let %name${at} : _ = key`)}`), []);
   });
 
   it('put no bound on the length of a chain', () => {

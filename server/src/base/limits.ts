@@ -6,9 +6,7 @@ export const LIMITS = {
   snapshots: 1_000_000,
   /** In one snapshot. The text after the last is not read. */
   syntaxErrors: 10_000,
-  /** Different names that one snapshot uses without defining. Past it, the snapshot is not read. */
-  undefinedNames: 100_000,
-  /** Of one code, that the verifier reports for one snapshot. */
+  /** Of one code and severity, that the verifier reports for one snapshot. */
   faultsOfOneKind: 10_000,
   /** Scalars and aggregates that one bit cast, pack or unpack takes apart. */
   expandedElements: 65_536,
@@ -21,7 +19,7 @@ export const LIMITS = {
   typeNodes: 5_000,
   /** Fields and byte ranges that one layout report lists for a shader's parameters. */
   listedFields: 50_000,
-  /** Instructions visited to find which types reach each local interface value. */
+  /** Values visited to find which types reach each local interface value. */
   typeFlowSteps: 2_000_000,
   interpreterSteps: 5_000_000,
   /** Of one buffer that a bisection makes up. */

@@ -6,7 +6,6 @@ import type { Module } from '../ir/module';
 import { readFast } from '../ir/text/fast-reader';
 import { readModule } from '../ir/text/reader';
 import { parseItems, type Item } from '../syntax/snapshot-tree';
-import { hasTooManyUndefinedNames, tooManyUndefinedNames } from '../syntax/undefined-names';
 import { stripDebugInfo } from './strip-debug';
 import { brokenStatements, quoteBrokenStatements } from './unparsed';
 
@@ -20,7 +19,6 @@ export function readForDiff(text: string, { debugInfo = false }: DiffOptions = {
   if (text.length > LIMITS.snapshotCharacters) {
     throw new Refusal(`A snapshot has over ${grouped(LIMITS.snapshotCharacters)} characters, which is the limit.`);
   }
-  if (hasTooManyUndefinedNames(text)) throw new Refusal(tooManyUndefinedNames());
   const module = readFast(text, 0) ?? readWithErrors(text);
   if (!debugInfo) stripDebugInfo(module);
   return module;

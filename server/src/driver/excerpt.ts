@@ -3,7 +3,6 @@ import type { Span } from '../base/diagnostic';
 import type { SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge, parseItems, SnapshotTree, type Item } from '../syntax/snapshot-tree';
 import type { SourceFile } from '../syntax/source-file';
-import { hasTooManyUndefinedNames } from '../syntax/undefined-names';
 
 export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclosed'> {
   readonly text: string;
@@ -12,8 +11,6 @@ export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclos
 }
 
 export interface ParsedExcerpt extends Excerpt {
-  /** It is past the limit on undefined names, and is read as if it were empty. */
-  readonly lacksTooMuch: boolean;
   /** Built on first need. A lowering needs it only to explain a fault. */
   readonly tree: SnapshotTree;
   /** The tree's items if it has been built. Otherwise they are parsed one at a time, and not kept. */
@@ -27,22 +24,17 @@ export function excerptOf(source: SourceFile, { index, label, unclosed, body }: 
 export function parseExcerpt(excerpt: Excerpt, tree?: SnapshotTree): ParsedExcerpt {
   const { text, offset } = excerpt;
   const whole = { start: 0, end: text.length };
-  let lacksTooMuch: boolean | undefined;
-  const isRefused = (): boolean => (lacksTooMuch ??= !isTooLarge(whole) && hasTooManyUndefinedNames(text));
   return {
     ...excerpt,
-    get lacksTooMuch() {
-      return isRefused();
-    },
     get tree() {
       if (!tree) {
-        tree = new SnapshotTree(text, isRefused() ? { start: 0, end: 0 } : whole, true);
+        tree = new SnapshotTree(text, whole, true);
         tree.move(offset);
       }
       return tree;
     },
     *items() {
-      if (tree || isTooLarge(whole) || isRefused()) return yield* this.tree.items;
+      if (tree || isTooLarge(whole)) return yield* this.tree.items;
       for (const item of parseItems(text, whole)) {
         item.offset += offset;
         yield item;

@@ -14,7 +14,6 @@ import type { RecordedIds } from '../ir/transform/recorded-ids';
 import { declaredIdOf, interfaceOfTable, isLoweredInterface } from '../ir/types';
 import { innermostResult } from '../ir/value';
 import { SPECIALIZATION } from '../passes/pipeline';
-import { tooManyUndefinedNames } from '../syntax/undefined-names';
 import { directiveKeeping, type ChosenTarget } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { capacityIn, implementationIn, implementationsIn, type Facts } from './facts';
@@ -41,7 +40,6 @@ const MAX_LISTED = 6;
 
 export function extractFunction(request: ExtractRequest): Extract {
   const snapshot = parseExcerpt(request.snapshot);
-  if (snapshot.lacksTooMuch) throw new Refusal(tooManyUndefinedNames());
   const { module, isClean } = readSnapshot(snapshot);
   const root = functionNamed(module, request.function);
   const label = displayName(root);

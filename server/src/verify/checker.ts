@@ -28,9 +28,10 @@ export class Checker {
   constructor(readonly module: Module) {}
 
   report(inst: Inst, severity: Severity, code: string, message: string): void {
-    const count = this.counts.get(code) ?? 0;
+    const kind = `${severity} ${code}`;
+    const count = this.counts.get(kind) ?? 0;
     if (count === LIMITS.faultsOfOneKind) return;
-    this.counts.set(code, count + 1);
+    this.counts.set(kind, count + 1);
     this.diagnostics.push({ span: inst.origin ?? { start: 0, end: 0 }, severity, code, message });
   }
 

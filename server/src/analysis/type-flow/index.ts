@@ -200,7 +200,8 @@ export class TypeFlow implements Scope {
       const possibilities = this.transfer(inst);
       if (possibilities && this.carries(inst.type)) this.widen(inst, possibilities);
     }
-    return 1 + body.length;
+    // What a context remembers costs as much as what it visits.
+    return 1 + body.length + context.values.size;
   }
 
   private transfer(inst: Inst): Possibilities | undefined {

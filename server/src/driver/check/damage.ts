@@ -59,15 +59,16 @@ export function explainWrapped(broken: readonly Item[], text: string, offset: nu
  * A snapshot with a `label` is likely to be whole, and what it lacks to be a pass's fault, so it must lack most.
  */
 export function missingFromFragment(tree: SnapshotTree, label?: string): string[] | undefined {
-  const used = new Set<string>();
+  const present = new Set<string>();
   const missing = new Set<string>();
   for (const item of tree.items) {
     for (const reference of item.bindings.free) {
-      used.add(reference.name);
-      if (!tree.resolve(item, reference) && !tree.locals.has(reference.name)) missing.add(reference.name);
+      const isDefined = tree.resolve(item, reference) !== undefined || tree.locals.has(reference.name);
+      (isDefined ? present : missing).add(reference.name);
     }
   }
-  const needed = label === undefined ? Math.min(used.size / 5, 5) : Math.max(used.size / 2, 2);
+  const used = present.size + missing.size;
+  const needed = label === undefined ? Math.min(used / 5, 5) : Math.max(used / 2, 2);
   return missing.size > 0 && missing.size >= needed && isPrintedBySlangc(tree, missing) ? [...missing] : undefined;
 }
 

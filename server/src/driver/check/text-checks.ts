@@ -7,7 +7,6 @@ import { passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
-import { tooManyUndefinedNames } from '../../syntax/undefined-names';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import type { Outline } from '../dump/outline';
@@ -79,7 +78,6 @@ export function checkExcerpt(snapshot: ParsedExcerpt): Diagnostic[] {
   const { tree, text, offset, unclosed } = snapshot;
   const body = bodyOf(snapshot);
   if (isTooLarge(body)) return [tooLarge(body)];
-  if (snapshot.lacksTooMuch) return [{ ...tooLarge(body), message: tooManyUndefinedNames() }];
   const broken = tree.items.filter(({ errors }) => errors.length > 0);
   const garbled = explainWrapped(broken, text, offset) ?? explainGarbled(broken, tree.items.length);
   if (garbled) return [garbled];

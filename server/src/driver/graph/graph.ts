@@ -11,7 +11,6 @@ import { Op } from '../../ir/opcodes';
 import { SyntaxViews, type SyntaxView } from '../../ir/text/syntax-view';
 import { innermostResult } from '../../ir/value';
 import type { Graph, GraphBlock, GraphEdge, GraphLine } from '../../protocol/graph-shape';
-import { tooManyUndefinedNames } from '../../syntax/undefined-names';
 import type { ParsedExcerpt } from '../excerpt';
 import { flowOf, reversePostorder, type Code, type FlowBlock, type FlowOptions } from './flow';
 
@@ -23,7 +22,6 @@ export function codeIn(global: SyntaxView): SyntaxView | undefined {
 
 /** The function with this source name, `%name` or linkage name. With no name, the only entry point or function. */
 export function findCode(snapshot: ParsedExcerpt, name: string | undefined): Code {
-  if (snapshot.lacksTooMuch) throw new Refusal(tooManyUndefinedNames());
   const views = new SyntaxViews(snapshot.tree);
   const globals = snapshot.tree.items.map((item) => views.of(item, item.root)).filter(codeIn);
   const entryPoints = globals.filter(({ decorations }) => decorations.some(({ op }) => op === Op.entryPoint));

@@ -15,6 +15,9 @@ const DECLARATIONS = opSet(Op.func, Op.generic, Op.global_var, Op.struct, Op.cla
 /** Well within the parser's own limit, so that only the parser has to count exactly. */
 const MAX_DEPTH = LIMITS.nesting / 4;
 
+/** With this many names still to be defined, the text is likely to be a fragment, and reading on would be wasted. */
+const MAX_UNDEFINED = 100_000;
+
 class GaveUp extends Error {}
 
 function giveUp(): never {
@@ -242,7 +245,7 @@ class FastReader {
     let inst = this.names.get(name);
     if (!inst) {
       this.names.set(name, (inst = this.module.placeholder(name)));
-      this.undefinedNames++;
+      if (++this.undefinedNames > MAX_UNDEFINED) giveUp();
     }
     return inst;
   }
