@@ -8,7 +8,7 @@ import {
   type Rename,
 } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import { editorOf, labelOf, inert, type Server } from './server';
+import { editorOf, labelOf, inert } from './server';
 import { allTabs, documentsIn } from './tabs';
 
 export function moveViewsWithTheirFiles({ server }: Parts): void {
