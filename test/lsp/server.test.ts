@@ -230,7 +230,8 @@ describe('the server', () => {
     await eventually(async () => {
       await delay(10);
       collectGarbage();
-      assert.equal(source.deref(), undefined);
+      // A failed `assert.equal` would print the whole tree, which takes more memory than a machine has.
+      assert.ok(source.deref() === undefined, 'The document is still in memory.');
     });
   });
 });
