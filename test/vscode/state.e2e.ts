@@ -39,6 +39,7 @@ describe('what the editor shows of one file', () => {
   const code = useWorkbench(() => {
     cpSync('examples/bit-cast.slir', join(code.folder, 'bit-cast.slir'));
     code.write('switch.slir', example('errors/E41011-profile-too-old').replace('spirv_1_3', 'spirv_1_6'));
+    code.write('wrong-size.slir', example('errors/E41202-bit-cast-size'));
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
@@ -79,7 +80,6 @@ describe('what the editor shows of one file', () => {
   });
 
   it('says when Problems lacks the lowering, and agrees with a preview of unsaved text', async () => {
-    code.write('wrong-size.slir', example('errors/E41202-bit-cast-size'));
     await code.open('wrong-size.slir');
     await code.command('Problems: Focus on Problems View');
     await code.sees(PROBLEMS, /Hit is 6 bytes/);
