@@ -5,11 +5,12 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createConnection, ProposedFeatures } from 'vscode-languageserver/node';
 import { nodeHost } from '../host/node/node-host';
-import { tuneEngine } from '../host/node/tune-engine';
+import { saveMemory, tuneEngine } from '../host/node/tune-engine';
 import { serve } from './server';
 
 // The flags hold for the whole process, and so for its workers too.
 tuneEngine();
+saveMemory();
 
 let folder: string | undefined;
 

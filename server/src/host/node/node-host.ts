@@ -10,7 +10,7 @@ export const nodeHost = (workerScript: string): Host => ({
   },
 
   startWorker(listener, megabytes) {
-    const resourceLimits = { maxOldGenerationSizeMb: megabytes, maxYoungGenerationSizeMb: 48 };
+    const resourceLimits = { maxOldGenerationSizeMb: megabytes, maxYoungGenerationSizeMb: 24 };
     const worker = new Worker(workerScript, { resourceLimits });
     worker.on('message', (message) => listener.onMessage(message));
     worker.on('error', (error: NodeJS.ErrnoException) =>
