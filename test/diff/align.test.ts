@@ -239,3 +239,15 @@ describe('a diff of two snapshots', () => {
     });
   });
 });
+
+describe('the blocks of a diff', () => {
+  it('are paired by what they hold, when the branch to them changes', () => {
+    const func = (body) => `func %f : Func(UInt, Bool) { block %entry(param %x : Bool): ${body} }`;
+    const before = func('ifElse(%x, %yes, %no, %no) block %yes: return_val(1 : UInt) block %no: return_val(2 : UInt)');
+    const after = func('unconditionalBranch(%no) block %no: return_val(2 : UInt)');
+    assert.deepEqual(
+      changes(before, after).filter((line) => line.startsWith('+')),
+      ['+    unconditionalBranch(%no)'],
+    );
+  });
+});

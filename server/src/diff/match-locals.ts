@@ -99,5 +99,19 @@ export function matchLocals(before: Inst, after: Inst, namesBefore: Namer, names
   }
 
   align(localsOf(before, namesBefore, number), localsOf(after, namesAfter, number), Similarity.ValueAndUsers);
+  pairBlocksByContents(matches);
   return matches;
+}
+
+/** Blocks all read alike, so one whose users changed may have got the wrong partner. Its instructions know better. */
+function pairBlocksByContents(matches: Map<Inst, Match>): void {
+  const taken = new Set(Array.from(matches.values(), ({ partner }) => partner));
+  for (const [block, { partner, similarity }] of matches) {
+    if (block.form !== 'block' || similarity === Similarity.ValueAndUsers) continue;
+    const first = block.children.find((child) => matches.has(child));
+    const home = first && matches.get(first)?.partner.parent;
+    if (home?.form !== 'block' || taken.has(home)) continue;
+    matches.set(block, { partner: home, similarity });
+    taken.add(home).delete(partner);
+  }
 }
