@@ -99,6 +99,18 @@ describe("a file's target", () => {
     await editor.diagnosed(URI, 'contradicts-dump');
   });
 
+  it('is a warning at each program of a dump that it contradicts', async () => {
+    const program = (pass) =>
+      snapshot('AFTER validateAndRemoveAssumeAddress', helper(1)) + snapshot(`AFTER ${pass}`, helper(1));
+    await start();
+    editor.open(URI, program('legalizeIRForMetal') + program('legalizeIRForWGSL'));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+    const [warning, ...others] = await editor.diagnosed(URI, 'contradicts-dump');
+    assert.deepEqual(others, []);
+    assert.match(warning.message, /wgsl/);
+    assert.equal(warning.range.start.line, program('legalizeIRForMetal').split('\n').length - 1);
+  });
+
   it('stays the same in a snapshot when its file is saved and closed', async () => {
     await start();
     const uri = onDisk('saved.slir', STREAM);

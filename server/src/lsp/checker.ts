@@ -4,7 +4,14 @@
  */
 import { memo } from '../base/collections';
 import type { Diagnostic } from '../base/diagnostic';
-import { capped, checkChoice, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
+import {
+  capped,
+  checkChoice,
+  checkContradictions,
+  checkIsIr,
+  checkOutline,
+  checkText,
+} from '../driver/check/text-checks';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
@@ -182,8 +189,18 @@ export class Checker {
   private textFaults(document: OpenDocument, { hasCheckedText }: Round): Diagnostic[] {
     const chosen = this.sources.target(document.uri);
     const snapshots = document.snapshotsToCheck();
-    if (!hasCheckedText) return checkText(document.source, chosen, snapshots);
-    return [...checkChoice(document.dump, chosen), ...checkOutline(document.dump, snapshots)];
+    const faults = hasCheckedText
+      ? [...checkChoice(document.dump, chosen), ...checkOutline(document.dump, snapshots)]
+      : checkText(document.source, chosen, snapshots);
+    // A choice that suits the first program of a dump may contradict another.
+    const said = new Set(chosen.contradictions.map(({ message }) => message));
+    for (const { index, start } of snapshots) {
+      const own = this.sources.target(document.uri, index);
+      const contradictions = own.contradictions.filter(({ message }) => !said.has(message));
+      for (const { message } of contradictions) said.add(message);
+      faults.push(...checkContradictions(document.source.text, contradictions, { start, end: start }));
+    }
+    return faults;
   }
 
   private later(round: Round, milliseconds: number, action: () => void): void {

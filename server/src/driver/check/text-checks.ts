@@ -41,14 +41,17 @@ export function checkText(source: SourceFile, chosen: ChosenTarget, snapshots: r
   ];
 }
 
-/** Faults of the directive, and a choice that contradicts the dump. That is shown at `place`, unless the directive made it. */
+/** Faults of the directive, and a choice that contradicts the dump. */
 export function checkChoice({ head }: Outline, chosen: ChosenTarget, place = START): Diagnostic[] {
-  const directive = readDirective(head);
-  const contradictions = chosen.contradictions.map(({ key, value, message }): Diagnostic => {
-    const entry = directive?.entries.findLast((each) => each.key === key && each.value === value);
+  return [...checkDirective(readDirective(head), chosen), ...checkContradictions(head, chosen.contradictions, place)];
+}
+
+/** Each is shown at `place`, unless the directive in `head` made that choice. */
+export function checkContradictions(head: string, found: ChosenTarget['contradictions'], place: Span): Diagnostic[] {
+  return found.map(({ key, value, message }): Diagnostic => {
+    const entry = readDirective(head)?.entries.findLast((each) => each.key === key && each.value === value);
     return { span: entry?.valueSpan ?? place, severity: 'warning', code: 'contradicts-dump', message };
   });
-  return [...checkDirective(directive, chosen), ...contradictions];
 }
 
 /** What lies between snapshots, and cuts in those that are not among the `checked` ones, which report their own. */
