@@ -136,6 +136,12 @@ describe('the server', () => {
       ranges.map(({ start, end }) => [start.line, end.line]),
       [[line - 4, line]],
     );
+    // An editor may open a closed document again from its own copy, without asking for it.
+    editor.close(preview);
+    editor.open(preview, text);
+    assert.deepEqual(await editor.ask('slir/loweredRanges', { uri: URI, range: { start: cast, end: cast } }), [
+      { uri: preview, ranges },
+    ]);
     assert.match(await hoverAt(preview, line, 10), /8 bytes/);
     assert.equal(await editor.at('rename', preview, line, 10, { newName: 'x' }), null);
 

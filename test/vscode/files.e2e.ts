@@ -120,6 +120,7 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.click(PREVIEW, 'struct %Hit', 'Hit');
     // The extension opens the source, and so VS Code keeps it.
     await code.command('Slang IR: Go to Source of This Line');
+    await code.sees(STATUS_BAR, /4 selected/);
     await code.tab(/^wrong-size\.slir/).click({ button: 'middle' });
     await code.seesNo(PROBLEMS, /E41202/);
     await code.click(PREVIEW, 'struct %Hit', 'Hit');

@@ -1,6 +1,7 @@
 /** The lowered IR of a snapshot as a document, and the link between its lines and its source's. */
 import type { Location, Position, Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { memo } from '../base/collections';
 import type { Span } from '../base/diagnostic';
 import type { Dump } from '../driver/dump/dump';
 import type { SnapshotSummary } from '../driver/dump/outline';
@@ -30,6 +31,7 @@ const movedDown = ({ line, character }: Position, lines: number): Position => ({
 
 export class Previews {
   private readonly links = new Map<string, Links>();
+  private readonly relinking = new Map<string, Promise<unknown>>();
   private readonly address: Addresser<{ snapshot: string }>;
   onRender: (file: string) => void = () => undefined;
 
@@ -54,10 +56,7 @@ export class Previews {
   /** The place that a line of a preview came from, or why there is none. */
   async originOf(uri: string, { line }: Position): Promise<Location | string> {
     const { documents } = this.workspace;
-    // The links are also lost when the file is opened or closed, or the server restarts, and then can be made again.
-    if (!(await this.currentLinks(uri)) && !documents.get(fileOf(uri))?.mayDifferFromDisk)
-      await this.views.contentOf(uri);
-    const links = await this.currentLinks(uri);
+    const links = await this.linksOf(uri);
     if (!links) return `${fileNameOf(fileOf(uri))} has changed since this preview was made. Save it, and try again.`;
     const { file, dump, snapshot, page, origins } = links;
     const origin = origins[line];
@@ -75,8 +74,11 @@ export class Previews {
   async loweredRanges({ uri: source, view }: OpenDocument, { start, end }: Range): Promise<LoweredRanges[]> {
     if (view && view.kind !== 'snapshot') return [];
     const found: LoweredRanges[] = [];
-    for (const [uri, { file, snapshot, page, origins }] of this.links) {
-      if (file !== fileOf(source) || !(await this.currentLinks(uri))) continue;
+    const open = [...this.workspace.documents.values()].filter(({ view }) => view?.kind === 'lowered');
+    for (const uri of new Set([...this.links.keys(), ...open.map(({ uri }) => uri)])) {
+      const links = fileOf(uri) === fileOf(source) ? await this.linksOf(uri) : undefined;
+      if (!links) continue;
+      const { snapshot, page, origins } = links;
       if (view && this.sources.indexShownBy(view) !== snapshot.index) continue;
       const firstLine = view ? 0 : snapshot.line - 1;
       const offsetOfLine = (line: number): number =>
@@ -87,6 +89,15 @@ export class Previews {
       });
     }
     return found;
+  }
+
+  /** Links are lost when the file or the preview is closed, or the server restarts, and then can be made again. */
+  private async linksOf(uri: string): Promise<Links | undefined> {
+    if (!(await this.currentLinks(uri)) && !this.workspace.documents.get(fileOf(uri))?.mayDifferFromDisk) {
+      // Each move of the cursor asks, and one lowering must serve them all.
+      await memo(this.relinking, uri, () => this.views.contentOf(uri).finally(() => this.relinking.delete(uri)));
+    }
+    return this.currentLinks(uri);
   }
 
   /** After an edit the origins would point at the wrong text, until the next save refreshes the preview. */
