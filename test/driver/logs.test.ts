@@ -108,6 +108,15 @@ describe('a dump inside a log', () => {
     );
   });
 
+  it('is taken for wrapped by neither its comments nor its prefixes', () => {
+    const commented = snapshot('AFTER a', `// ${'x'.repeat(70)}\n}\n`.repeat(3));
+    const short = snapshot('AFTER a', `let %a : ${'T'.repeat(40)} = )\n`.repeat(3));
+    for (const text of [commented, LOGS['ISO timestamps'](commented), LOGS['a job, a step and a time'](short)]) {
+      const messages = findings(text).map(([, message]) => message);
+      assert.equal(messages.filter((message) => message.startsWith('Expected')).length, 3, messages.join('\n'));
+    }
+  });
+
   it('gets one message if its lines cannot be recovered', () => {
     const asJson = DUMP.replace(/.*\n/g, (line) => `${JSON.stringify({ log: line })}\n`);
     const threads = snapshot('AFTER a', shade(1, ...Array<string>(40).fill('add'))).replace(

@@ -1,6 +1,7 @@
 /** Text whose many faults have one cause, which one diagnostic names in their place. */
 import { shift, type Diagnostic } from '../../base/diagnostic';
 import { abbreviate, listed, plural } from '../../base/text';
+import { withoutBlanks } from '../../syntax/log';
 import type { Item, SnapshotTree } from '../../syntax/snapshot-tree';
 import type { ParsedExcerpt } from '../excerpt';
 
@@ -36,14 +37,18 @@ export function explainWrapped(broken: readonly Item[], text: string, offset: nu
   let width = 0;
   let fullLines = 0;
   let widthAtError = 0;
-  for (const { 0: line, index } of text.matchAll(/.+/g)) {
-    if (line.length > width) fullLines = 0;
-    width = Math.max(width, line.length);
-    if (line.length === width) fullLines++;
-    // The error may be in the rest of the line, which the console has moved down.
-    if (offset + index <= span.start && span.start <= offset + index + 2 * line.length) {
-      widthAtError = Math.max(widthAtError, line.length);
-    }
+  let previousLength = 0;
+  for (const { 0: line, index } of text.matchAll(/[^\n]*\n?/g)) {
+    const own = withoutBlanks(line).replace(/\r?\n/, '');
+    // slangc prints no comments, and one that is cut causes no error.
+    const length = /^\s*\/\//.test(own) ? 0 : own.length;
+    if (length > width) fullLines = 0;
+    width = Math.max(width, length);
+    if (length === width) fullLines++;
+    // The error may be in the rest of the line before, which the console has moved down.
+    if (offset + index <= span.start && span.start < offset + index + line.length)
+      widthAtError = Math.max(length, previousLength);
+    previousLength = length;
   }
   const isWrapped = width >= MIN_WIDTH && width <= MAX_WIDTH && fullLines >= 3 && widthAtError === width;
   if (!isWrapped || errorCount(broken) < 3) return undefined;
