@@ -71,5 +71,6 @@ export const SHAPES = {
       edge(2 * at, 2 * at + 2, 'false'),
       edge(2 * at + 1, blocks - 1, 'break'),
     ]),
-  'one switch': (blocks) => times(blocks - 2, (at) => [edge(0, at + 1, `case ${at}`), edge(at + 1, blocks - 1, 'break')]),
+  'one switch': (blocks) =>
+    times(blocks - 2, (at) => [edge(0, at + 1, `case ${at}`), edge(at + 1, blocks - 1, 'break')]),
 };

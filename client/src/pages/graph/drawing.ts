@@ -38,4 +38,3 @@ export function rowsOf(edges: readonly GraphEdge[]): (block: number) => number {
   }
   return rowOf;
 }
-

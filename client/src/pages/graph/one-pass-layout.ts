@@ -126,7 +126,12 @@ function routeOf(edge: GraphEdge, path: readonly Cell[], blocks: readonly Cell[]
     { x, y: row.top },
     { x, y: row.top + row.height + 1 },
   ]);
-  const points = [...leaving(start), label, ...crossings, { x: portOf(bottom, path.at(-1) as Cell), y: bottom.row.top }];
+  const points = [
+    ...leaving(start),
+    label,
+    ...crossings,
+    { x: portOf(bottom, path.at(-1) as Cell), y: bottom.row.top },
+  ];
   return { edge, points: edge.to < edge.from ? points.reverse() : points, label };
 }
 
