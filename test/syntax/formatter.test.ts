@@ -35,6 +35,11 @@ block %z:
     assert.equal(formatted('}\ud83d\n'), '}\ud83d\n');
   });
 
+  it("does not make all of PowerShell's error record out of a part", () => {
+    const text = 'let %a : _ = key let %b : _ = key\n+ slangc\n+ FullyQualifiedErrorId : NativeCommandError\n';
+    assert.equal(formatted(text), text);
+  });
+
   it("leaves a broken item, the compiler's messages and the line ends as they are", () => {
     assert.equal(formatted('let  %a :: (\r\nlet  %b : _=key'), 'let  %a :: (\r\nlet %b : _ = key\r\n');
     assert.ok(

@@ -4,6 +4,7 @@
  */
 import type { Span } from '../base/diagnostic';
 import { Lexer, Token, type TriviaKind } from './lexer';
+import { endsErrorRecord } from './log';
 import type { Item } from './snapshot-tree';
 import type { SourceFile } from './source-file';
 import type { Statement } from './tree';
@@ -47,11 +48,16 @@ export function formatSnapshot(
   const writer = new Writer(text, body, lineEnd, indent);
   const parts: string[] = [];
   let previous: Item | undefined;
+  let isBroken = false;
   for (const item of items) {
     if (previous) parts.push(writer.write(previous, item.offset));
     previous = item;
+    isBroken ||= item.errors.length > 0;
   }
-  return previous ? parts.join('') + writer.write(previous, Infinity) : text.slice(body.start, body.end);
+  const original = text.slice(body.start, body.end);
+  // With new line breaks, part of PowerShell's error record could pass for all of one, and hide the lines before it.
+  if (!previous || (isBroken && endsErrorRecord(original))) return original;
+  return parts.join('') + writer.write(previous, Infinity);
 }
 
 /** For one item, by the offset of a token. */

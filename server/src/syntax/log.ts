@@ -123,6 +123,8 @@ const ERROR_RECORD_END = /FullyQualifiedErrorId : NativeCommandError.*(?:\r?\n[ 
 const ERROR_RECORD_LENGTH = 2000;
 const PROGRAM = /^[ \f]*(?:[\w.:\\/-]+|.*\.exe) : /;
 
+export const endsErrorRecord = (text: string): boolean => text.search(ERROR_RECORD_END) >= 0;
+
 function blankErrorRecords(text: string): string {
   let result = '';
   let done = 0;
