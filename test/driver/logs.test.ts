@@ -117,6 +117,13 @@ describe('a dump inside a log', () => {
     }
   });
 
+  it("is read from the disk as in the editor, though a label is not one of slangc's", async () => {
+    const dump = snapshot('my own', helper(1)) + snapshot('AFTER simplifyIR', helper(1)) + snapshot('mine', helper(1));
+    const onDisk = await dumpInFile(bytesInMemory(Buffer.from(LOGS['ISO timestamps'](dump))));
+    assert.equal(onDisk.snapshots.length, 3);
+    assert.deepEqual((await checkDump(onDisk, { allSnapshots: true })).diagnostics, []);
+  });
+
   it('gets one message if its lines cannot be recovered', () => {
     const asJson = DUMP.replace(/.*\n/g, (line) => `${JSON.stringify({ log: line })}\n`);
     const threads = snapshot('AFTER a', shade(1, ...Array<string>(40).fill('add'))).replace(

@@ -152,6 +152,13 @@ export class LogFilter {
   private pattern: RegExp | undefined;
   private otherJobs: RegExp | undefined;
 
+  /** For one snapshot that is known to start with its header. That shows the prefix, even if its label is not slangc's. */
+  cleanSnapshot(text: string): string {
+    const prefix = text.slice(0, Math.max(0, text.indexOf('### ')));
+    if (withoutColours(prefix).trim() !== '' && prefix.length <= MAX_PREFIX) this.use(prefix);
+    return this.clean(text);
+  }
+
   clean(text: string): string {
     const headers = [...findHeaders(text)];
     const isStart = this.prefix === undefined;

@@ -69,7 +69,8 @@ function dumpOf(outline: Outline, slice: Dump['slice']): Dump {
     // With no header of its own to show a log's prefix, a snapshot is cleaned with the text that showed it to the scan.
     const context = label === undefined ? Math.max(SAMPLE_LENGTH, snapshots[index]?.body.start ?? 0) : 0;
     const text = await slice({ start, end: outline.isLog ? Math.max(end, context) : end });
-    const clean = outline.isLog ? new LogFilter().clean(text) : text;
+    let clean = text;
+    if (outline.isLog) clean = label === undefined ? new LogFilter().clean(text) : new LogFilter().cleanSnapshot(text);
     return { index, label, unclosed, text: clean.slice(body.start - start, body.end - start), offset: body.start };
   }
 
