@@ -1,9 +1,9 @@
 /** The client's view of the server: typed requests, and commands that report their own failures. */
 import {
   CancellationError,
+  CancellationTokenSource,
   commands,
   EventEmitter,
-  ProgressLocation,
   Uri,
   window,
   workspace,
@@ -18,6 +18,7 @@ import { LSPErrorCodes, ResponseError, WorkDoneProgress, type BaseLanguageClient
 import { filesLabel } from '../../server/src/protocol/file-labels';
 import type { AtPosition, Notification, Request } from '../../server/src/protocol/messages';
 import { VIEW_SCHEME, type DiffViews } from '../../server/src/protocol/views';
+import { ProgressNotification } from './progress';
 
 export const LANGUAGE = 'slir';
 
@@ -57,23 +58,23 @@ export class Server {
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
-  /** Shows a notification that can cancel the request, with the progress that the server reports. */
-  askWithProgress<Params, Result>(
+  /** A slow request shows a notification that can cancel it, with the progress that the server reports. */
+  async askWithProgress<Params, Result>(
     title: string,
     request: Request<Params, Result>,
     params: NoInfer<Params>,
-  ): Thenable<Result> {
-    const options = { location: ProgressLocation.Notification, title: inert(title), cancellable: true };
-    return window.withProgress(options, (progress, token) => {
-      const workDoneToken = `slir-${++this.progressTokens}`;
-      let done = 0;
-      const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
-        if (report.kind !== 'report' || report.percentage === undefined) return;
-        progress.report({ increment: report.percentage - done, message: report.message && inert(report.message) });
-        done = report.percentage;
-      });
-      return this.ask(request, { ...params, workDoneToken }, token).finally(() => listener.dispose());
+  ): Promise<Result> {
+    const workDoneToken = `slir-${++this.progressTokens}`;
+    const cancellation = new CancellationTokenSource();
+    const notification = new ProgressNotification(inert(title), cancellation);
+    const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
+      if (report.kind === 'report') notification.report(report.percentage, report.message && inert(report.message));
     });
+    try {
+      return await this.ask(request, { ...params, workDoneToken }, cancellation.token);
+    } finally {
+      for (const each of [listener, notification, cancellation]) each.dispose();
+    }
   }
 
   on<Params>({ method }: Notification<Params>, listener: (params: Params) => unknown): void {
