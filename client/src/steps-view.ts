@@ -52,9 +52,10 @@ export class StepsView implements TreeDataProvider<Step> {
     const [first] = steps;
     if (!first) return;
     const [file = first.after] = await this.server.ask(FilesOfRequest, { uris: [first.after] });
-    await showDiff(first);
     await this.set({ title, file, uri: first.after }, steps);
+    // A tree is slow to reveal. After the diff, it would take the focus from a reader who had clicked there.
     await this.view.reveal(first, { focus: true });
+    await showDiff(first);
   }
 
   getChildren(step?: Step): Step[] {

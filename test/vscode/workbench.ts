@@ -191,7 +191,6 @@ class Workbench {
         throw error;
       });
     }, 60_000);
-    await row.click();
   }
 
   async showExplorer() {
