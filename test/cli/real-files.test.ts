@@ -10,6 +10,7 @@ const RULE = `#${'='.repeat(79)}`;
 
 const VARIANTS = {
   CRLF: CLEAN.replaceAll('\n', '\r\n'),
+  CR: CLEAN.replaceAll('\n', '\r'),
   'a byte-order mark': `\ufeff${CLEAN}`,
   'UTF-16': Buffer.from(`\ufeff${CLEAN.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'spaces for tabs': CLEAN.replaceAll('\t', '    '),
@@ -28,7 +29,7 @@ describe('files as people really have them', () => {
   for (const [name, input] of Object.entries(VARIANTS)) {
     it(`with ${name} give the same result, at the right place`, () => {
       assert.equal(slir('lower -', input).stdout, expected);
-      const lines = (typeof input === 'string' ? input : input.toString('utf16le')).split('\n');
+      const lines = (typeof input === 'string' ? input : input.toString('utf16le')).split(/\r\n?|\n/);
       const found = JSON.parse(slir('check --json -', input).stdout);
       assert.deepEqual(
         found.map(({ code, line, column }) => [code, lines[line - 1].slice(column - 1, column + 6)]),

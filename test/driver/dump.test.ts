@@ -38,6 +38,23 @@ describe('the index of a dump on disk', () => {
     });
   }
 
+  for (const lineEnd of ['\r', '\r\n']) {
+    it(`has the same snapshots and lines when lines end in ${JSON.stringify(lineEnd)}`, async () => {
+      const text = TEXT.replaceAll('\n', lineEnd);
+      const outline = ({ snapshots }) =>
+        snapshots.map(({ label, line, changed, messages }) => [label, line, changed, messages.length]);
+      assert.deepEqual(outline(dumpInEditor(new SourceFile(text))), outline(inEditor));
+      for (const bytes of [Buffer.from(text), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+        for (let chunkSize = 100; chunkSize < 400; chunkSize += 2) {
+          const dump = await dumpInFile(bytesInMemory(bytes), { chunkSize });
+          assert.deepEqual(outline(dump), outline(inEditor));
+          const { line, column } = await dump.place(text.length);
+          assert.deepEqual([line, column], [TEXT.split('\n').length, 'let'.length + 1]);
+        }
+      }
+    });
+  }
+
   it('compares and gives back snapshots of many pieces, which are cut at different places', async () => {
     const body = (middle) => `${'use("é😀")\n'.repeat(40_000)}use(${middle})\n${'use()\n'.repeat(40_000)}`;
     const pages = ['%a', '%a', '%b', '%b', '%a'].map((middle, at) => snapshot(`AFTER pass${at}`, body(middle)));

@@ -122,7 +122,12 @@ const SHAPES = [
   (_, mutant, choice) => mutant.slice(mutant.indexOf('\n', choice % (mutant.length + 1)) + 1),
 ];
 
-const WRAPPERS = [...Object.values(LOGS), withDebugIds, withDebugIds, (text) => text.replaceAll('\n', '\r\n')];
+const WRAPPERS = [
+  ...Object.values(LOGS),
+  withDebugIds,
+  withDebugIds,
+  ...['\r\n', '\r'].map((lineEnd) => (text) => text.replaceAll('\n', lineEnd)),
+];
 
 /** Mutants as they are, as fragments, and in dumps. A third come as a tool saved them, and may then be damaged. */
 export const inputsOf = (seeds) =>

@@ -40,6 +40,9 @@ export function nearest(word: string, candidates: Iterable<string>, maxDistance:
 export const didYouMean = (candidates: readonly string[]): string =>
   candidates.length > 0 ? ` Did you mean ${listed(candidates, 'or')}?` : '';
 
+/** A carriage return alone ends a line, as it does in an editor. Offsets stay the same. */
+export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text);
+
 const TERMINAL_CODE = ansiRegex();
 
 /** Drops the codes that colour a log. One that carries text, such as a window title, stays for `printable` to show. */

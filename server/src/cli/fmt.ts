@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import type { Diagnostic } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
 import { Refusal } from '../base/refusal';
+import { withLineFeeds } from '../base/text';
 import { notIr } from '../driver/check/text-checks';
 import { BYTE_ORDER_MARK, encode } from '../driver/dump/bytes';
 import type { Dump, FileDump } from '../driver/dump/dump';
@@ -93,5 +94,6 @@ async function formatting<T>(
 
 async function* withoutLog({ reader }: FileDump): AsyncGenerator<Uint8Array> {
   const filter = new LogFilter();
-  for await (const text of reader.piecesAgain()) yield encode(withoutBlanks(filter.clean(text)), 'utf-8');
+  for await (const text of reader.piecesAgain())
+    yield encode(withoutBlanks(filter.clean(withLineFeeds(text))), 'utf-8');
 }

@@ -1,5 +1,6 @@
 /** Formats a dump of any size, one snapshot at a time. */
 import { shiftDiagnostic, type Diagnostic, type Span } from '../base/diagnostic';
+import { withLineFeeds } from '../base/text';
 import { formatSnapshot, lineEndOf } from '../syntax/formatter';
 import { isTooLarge, parseItems, type Item } from '../syntax/snapshot-tree';
 import { explainGarbled, explainWrapped } from './check/damage';
@@ -31,7 +32,8 @@ export async function* formatDump(dump: Dump): AsyncGenerator<FormattedPart> {
   yield* copy(dump, { start: done, end: dump.length });
 }
 
-function formatBody(original: string, { start, end }: Span, lineEnd: string): FormattedPart {
+function formatBody(written: string, { start, end }: Span, lineEnd: string): FormattedPart {
+  const original = withLineFeeds(written);
   const whole = { start: 0, end: original.length };
   const broken: Item[] = [];
   let itemCount = 0;
@@ -47,16 +49,17 @@ function formatBody(original: string, { start, end }: Span, lineEnd: string): Fo
   const errors = garbled
     ? [shiftDiagnostic(garbled, start)]
     : broken.flatMap(({ errors, offset }) => errors.map((error) => shiftDiagnostic(error, start + offset)));
-  return { text, isChanged: text !== original, end, errors };
+  return { text, isChanged: text !== written, end, errors };
 }
 
 async function* copy(dump: Dump, span: Span): AsyncGenerator<FormattedPart> {
   for (let start = span.start; start < span.end;) {
     const read = await dump.slice({ start, end: Math.min(span.end, start + COPIED_AT_ONCE) });
-    // Each part is encoded by itself, so it must not end in half a character.
-    const text = read.length > 1 ? read.replace(/[\ud800-\udbff]$/, '') : read;
-    if (text === '') return;
-    start += text.length;
-    yield { text, isChanged: false, end: start, errors: [] };
+    // Each part is encoded by itself, so it must not end in half a character, or half a CRLF.
+    const written = read.length > 1 ? read.replace(/[\r\ud800-\udbff]$/, '') : read;
+    if (written === '') return;
+    start += written.length;
+    const text = withLineFeeds(written);
+    yield { text, isChanged: text !== written, end: start, errors: [] };
   }
 }

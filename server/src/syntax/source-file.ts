@@ -1,6 +1,7 @@
 /** A `.slir` file: its snapshots, each parsed when first needed and dropped when unused. */
 import { countUpTo } from '../base/collections';
 import type { Span } from '../base/diagnostic';
+import { withLineFeeds } from '../base/text';
 import { LogFilter } from './log';
 import { findSnapshots, type SnapshotRange } from './snapshot-index';
 import { isTooLarge, SnapshotTree, type Edit } from './snapshot-tree';
@@ -12,7 +13,7 @@ const MIN_KEPT_TREES = 3;
 export class SourceFile {
   /** As it is in the file. */
   original = '';
-  /** With what a log added blanked. Offsets are the same in both. */
+  /** With what a log added blanked, and a line feed at the end of each line. Offsets are the same in both. */
   text = '';
   isLog = false;
   snapshots: readonly SnapshotRange[] = [];
@@ -26,7 +27,7 @@ export class SourceFile {
   private read(text: string): void {
     const filter = new LogFilter();
     this.original = text;
-    this.text = filter.clean(text);
+    this.text = filter.clean(withLineFeeds(text));
     this.isLog = filter.isLog;
     this.snapshots = findSnapshots(this.text);
   }
@@ -65,9 +66,10 @@ export class SourceFile {
 
   /** `text` is the whole file after the edit. */
   edit(text: string, edit: Edit): void {
-    const { snapshots: before, text: oldText, isLog: wasLog } = this;
+    const { snapshots: before, text: oldText, original: oldOriginal } = this;
     this.read(text);
-    const change = wasLog || this.isLog ? editOfLines(oldText, this.text, edit) : edit;
+    const isAsWritten = oldText === oldOriginal && this.text === text;
+    const change = isAsWritten ? edit : editOfLines(oldText, this.text, edit);
     for (const [index, tree] of this.trees) {
       const old = before[index - 1]?.body;
       const now = this.snapshots[index - 1]?.body;
@@ -76,7 +78,7 @@ export class SourceFile {
   }
 }
 
-/** In a log, an edit can change what is blanked. This widens it to whole lines, or gives up if more has changed. */
+/** An edit can change what is blanked, or what ends a line. This widens it to whole lines, or gives up if more has changed. */
 function editOfLines(oldText: string, text: string, edit: Edit): Edit | undefined {
   const start = text.slice(0, edit.start).lastIndexOf('\n') + 1;
   const lineEnd = text.indexOf('\n', edit.newEnd);

@@ -2,7 +2,7 @@
 import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { Refusal } from '../../base/refusal';
-import { grouped } from '../../base/text';
+import { grouped, withLineFeeds } from '../../base/text';
 import { LogFilter, SAMPLE_LENGTH } from '../../syntax/log';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
@@ -68,7 +68,7 @@ function dumpOf(outline: Outline, slice: Dump['slice']): Dump {
     const { label, unclosed, start, end, body } = readable(index);
     // With no header of its own to show a log's prefix, a snapshot is cleaned with the text that showed it to the scan.
     const context = label === undefined ? Math.max(SAMPLE_LENGTH, snapshots[index]?.body.start ?? 0) : 0;
-    const text = await slice({ start, end: outline.isLog ? Math.max(end, context) : end });
+    const text = withLineFeeds(await slice({ start, end: outline.isLog ? Math.max(end, context) : end }));
     let clean = text;
     if (outline.isLog) clean = label === undefined ? new LogFilter().clean(text) : new LogFilter().cleanSnapshot(text);
     return { index, label, unclosed, text: clean.slice(body.start - start, body.end - start), offset: body.start };

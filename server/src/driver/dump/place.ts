@@ -1,6 +1,6 @@
 /** Turns an offset in a dump into a line and a column, by counting from the nearest known line before it. */
 import type { Span } from '../../base/diagnostic';
-import { detached } from '../../base/text';
+import { detached, withLineFeeds } from '../../base/text';
 import { snapshotAt, type Outline } from './outline';
 
 export interface Place {
@@ -42,7 +42,9 @@ export class PlaceFinder {
     const from = this.nearestBefore(offset);
     let { line, lineStart } = from;
     for (let start = from.offset; start < offset; start += STEP) {
-      const text = await this.slice({ start, end: Math.min(offset, start + STEP) });
+      const end = Math.min(offset, start + STEP);
+      // The next character tells whether a last carriage return is alone.
+      const text = withLineFeeds(await this.slice({ start, end: end + 1 })).slice(0, end - start);
       for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
         line++;
         lineStart = start + at + 1;

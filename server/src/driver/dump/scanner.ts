@@ -2,7 +2,7 @@
 import { countUpTo, groupBy } from '../../base/collections';
 import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
-import { detached, grouped, oneLine } from '../../base/text';
+import { detached, grouped, oneLine, withLineFeeds } from '../../base/text';
 import { LogFilter, withoutBlankedLines } from '../../syntax/log';
 import { slangPassOf } from '../../syntax/programs';
 import {
@@ -68,7 +68,8 @@ export class Scanner {
   }
 
   /** Takes the next part of a file. */
-  add(text: string): void {
+  add(piece: string): void {
+    const text = withLineFeeds(piece);
     const restOfLine = this.isMidLine ? text.indexOf('\n') + 1 || text.length : 0;
     if (this.head.length < HEAD_LENGTH) this.head += text.slice(0, Math.min(restOfLine, HEAD_LENGTH));
     this.addText(text.slice(0, restOfLine));

@@ -4,6 +4,9 @@ import type { Span } from '../../base/diagnostic';
 import { Refusal } from '../../base/refusal';
 import { encodingOf, type ByteSource, type Encoding } from './bytes';
 
+const LINE_FEED = 0x0a;
+const RETURN = 0x0d;
+
 const CHUNK_SIZE = 1024 * 1024;
 /** A string of over 128 KiB gets fresh pages from the system, which costs several times what decoding it does. */
 const PIECE_SIZE = 96 * 1024;
@@ -86,7 +89,7 @@ export class TextReader {
     return text;
   }
 
-  /** After the last line feed, or else between two characters. */
+  /** After the last line, or else between two characters that are not a CRLF. */
   private chunkEnd(bytes: Uint8Array): number {
     const lineEnd = this.lineEnd(bytes);
     if (lineEnd > 0) return lineEnd;
@@ -95,15 +98,21 @@ export class TextReader {
       return Math.max(lastLeadByte, bytes.length - 4);
     }
     const even = bytes.length - (bytes.length % 2);
-    const isHighSurrogate = this.unitBefore(bytes, even) >> 10 === 0xd800 >> 10;
-    return isHighSurrogate ? even - 2 : even;
+    const last = this.unitBefore(bytes, even);
+    const isHighSurrogate = last >> 10 === 0xd800 >> 10;
+    return isHighSurrogate || last === RETURN ? even - 2 : even;
   }
 
-  /** After the last line feed, or 0 if there is none. */
+  /** After the last line, or 0 if none ends here. A carriage return at the very end may be half of a CRLF. */
   private lineEnd(bytes: Uint8Array): number {
-    if (this.encoding === 'utf-8') return bytes.lastIndexOf(0x0a) + 1;
+    const unitSize = this.encoding === 'utf-8' ? 1 : 2;
+    return this.afterLast(LINE_FEED, bytes) || this.afterLast(RETURN, bytes.subarray(0, -unitSize));
+  }
+
+  private afterLast(unit: number, bytes: Uint8Array): number {
+    if (this.encoding === 'utf-8') return bytes.lastIndexOf(unit) + 1;
     let end = bytes.length - (bytes.length % 2);
-    while (end > 0 && this.unitBefore(bytes, end) !== 0x0a) end -= 2;
+    while (end > 0 && this.unitBefore(bytes, end) !== unit) end -= 2;
     return end;
   }
 
