@@ -186,7 +186,7 @@ class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press('F1');
       await this.page.locator('.quick-input-widget input').first().fill(`>${title}`, { timeout: 5000 });
-      await row.waitFor({ timeout: 5000 }).catch(async (error) => {
+      await row.click({ noWaitAfter: true, timeout: 5000 }).catch(async (error) => {
         await this.page.keyboard.press('Escape');
         throw error;
       });
