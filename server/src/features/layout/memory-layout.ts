@@ -61,7 +61,7 @@ export function whyIncomplete(doc: DocumentModel, index: number): string | undef
   if (snapshot.unclosed) return 'The snapshot is cut off, so a parameter may be missing.';
   const { tree, views } = doc.modelOf(snapshot);
   const isDamaged = tree.items.some(
-    (item) => !is(views.of(item, item.root), Op.func, Op.generic) && item.errors.length > 0,
+    (item) => !is(views.of(item, item.head), Op.func, Op.generic) && item.errors.length > 0,
   );
   return isDamaged ? 'There are syntax errors, so a parameter may be missing.' : undefined;
 }
