@@ -20,6 +20,7 @@ import { chooseTarget } from '../target/target';
 import { prepareToCheck } from '../verify/names';
 import type { OpenDocument } from './open-document';
 import type { Sources } from './sources';
+import { isPartial } from './view-uri';
 import { Cancelled } from './worker-queue';
 import type { Workspace } from './workspace';
 
@@ -95,7 +96,7 @@ export class Checker {
   askForFacts(document: OpenDocument, snapshot: SnapshotRange): string {
     if (this.workspace.settings.lowerWhen === 'never')
       return 'only lowering can tell, and the setting slir.lowerWhen turns that off';
-    if (document.view && 'selector' in document.view) return 'this view shows only a part of its module';
+    if (isPartial(document.view)) return 'this view shows only a part of its module';
     const round = this.rounds.get(document) ?? this.restart(document);
     void memo(round.factsUnderWay, snapshot.index, async () => {
       const configuration = this.sources.configuration(document.uri, snapshot.index);

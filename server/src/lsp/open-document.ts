@@ -13,12 +13,14 @@ import { SourceFile } from '../syntax/source-file';
 import type { ChosenTarget } from '../target/target';
 import { isPartial, viewOf, type View } from './view-uri';
 
-export interface DocumentHost {
-  targetOf(document: OpenDocument, index?: number): ChosenTarget;
+/** What only the file behind a document can tell. */
+export interface DocumentSources {
+  target(uri: string, index?: number): ChosenTarget;
   snapshotShownBy(view: View): SnapshotSummary | undefined;
-  /** Returns why the facts are not there yet. */
-  askForFacts(document: OpenDocument, snapshot: SnapshotRange): string;
 }
+
+/** Returns why the facts are not there yet. */
+export type AskForFacts = (document: OpenDocument, snapshot: SnapshotRange) => string;
 
 export class OpenDocument {
   readonly text: TextDocument;
@@ -47,15 +49,16 @@ export class OpenDocument {
     readonly uri: string,
     version: number,
     text: string,
-    private readonly host: DocumentHost,
+    sources: DocumentSources,
+    private readonly askForFacts: AskForFacts,
   ) {
     this.text = TextDocument.create(uri, 'slir', version, text);
     this.source = new SourceFile(text);
     this.view = viewOf(uri);
     this.doc = new DocumentModel(this.text, this.source, {
-      target: (snapshot?: SnapshotRange) => host.targetOf(this, snapshot?.index).target,
-      compiledFor: (snapshot) => host.targetOf(this, snapshot.index).compiledFor,
-      isUnlinked: (snapshot) => isUnlinked((this.view && host.snapshotShownBy(this.view)) ?? snapshot),
+      target: (snapshot?: SnapshotRange) => sources.target(uri, snapshot?.index).target,
+      compiledFor: (snapshot) => sources.target(uri, snapshot.index).compiledFor,
+      isUnlinked: (snapshot) => isUnlinked((this.view && sources.snapshotShownBy(this.view)) ?? snapshot),
       isLowered: this.view?.kind === 'lowered' || this.view?.kind === 'step',
       isReordered: this.view?.kind === 'diff' && this.view.side === 'after',
       isPartial: isPartial(this.view),
@@ -128,6 +131,6 @@ export class OpenDocument {
     const known = this.facts.get(snapshot.index);
     if (known) return { facts: known.facts, stale: known.version !== this.text.version };
     this.timesAskedForFacts++;
-    return this.host.askForFacts(this, snapshot);
+    return this.askForFacts(this, snapshot);
   }
 }

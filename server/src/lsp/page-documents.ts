@@ -2,18 +2,12 @@
 import { Refusal } from '../base/refusal';
 import type { Dump } from '../driver/dump/dump';
 import { MAX_WHOLE_DUMP } from '../protocol/dumps';
-import { OpenDocument, type DocumentHost } from './open-document';
+import { OpenDocument } from './open-document';
 import type { Services } from './services';
 import { fileNameOf, viewOf } from './view-uri';
 
 /** The result fails, with the reason, if the file is gone. */
 export function pageDocuments({ workspace, sources, views }: Services): (uri: string) => Promise<OpenDocument> {
-  const host: DocumentHost = {
-    targetOf: ({ uri }, index) => sources.target(uri, index),
-    snapshotShownBy: (view) => sources.snapshotShownBy(view),
-    askForFacts: () => 'the file is not open',
-  };
-
   async function textOf(uri: string, dump: Dump): Promise<string> {
     if (viewOf(uri)) return views.render(uri);
     if (dump.length > MAX_WHOLE_DUMP) throw new Refusal(`${fileNameOf(uri)} is large. Open a snapshot of it first.`);
@@ -25,6 +19,6 @@ export function pageDocuments({ workspace, sources, views }: Services): (uri: st
     const open = workspace.documents.get(uri);
     // A view that cannot be made holds only the reason, which must not be taken for a shader with nothing in it.
     if (open && !views.isRefusal(open)) return open;
-    return new OpenDocument(uri, 0, await textOf(uri, dump), host);
+    return new OpenDocument(uri, 0, await textOf(uri, dump), sources, () => 'the file is not open');
   };
 }

@@ -6,7 +6,7 @@ import { Checker } from './checker';
 import { Commands } from './commands';
 import { FEATURES } from './features';
 import { CAPABILITIES } from './language-features';
-import { OpenDocument, type DocumentHost } from './open-document';
+import { OpenDocument } from './open-document';
 import { isRange } from './positions';
 import { Previews } from './previews';
 import type { Services } from './services';
@@ -93,11 +93,6 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
 
 function followDocuments({ workspace, sources, previews, checker, changes }: Services): void {
   const { connection, documents } = workspace;
-  const host: DocumentHost = {
-    targetOf: ({ uri }, index) => sources.target(uri, index),
-    snapshotShownBy: (view) => sources.snapshotShownBy(view),
-    askForFacts: (document, snapshot) => checker.askForFacts(document, snapshot),
-  };
 
   function close(uri: string): void {
     const document = documents.get(uri);
@@ -109,7 +104,7 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
 
   connection.onDidOpenTextDocument(({ textDocument: { uri, version, text } }) => {
     close(uri);
-    const document = new OpenDocument(uri, version, text, host);
+    const document = new OpenDocument(uri, version, text, sources, checker.askForFacts.bind(checker));
     documents.set(uri, document);
     workspace.lastUsed = uri;
     changes.opened(document);
