@@ -4,14 +4,7 @@
  */
 import { memo } from '../base/collections';
 import type { Diagnostic } from '../base/diagnostic';
-import {
-  capped,
-  checkChoice,
-  checkContradictions,
-  checkIsIr,
-  checkOutline,
-  checkText,
-} from '../driver/check/text-checks';
+import { capped, checkChoices, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
@@ -188,20 +181,14 @@ export class Checker {
 
   /** Those that the worker has not reported. */
   private textFaults(document: OpenDocument, { hasCheckedText }: Round): Diagnostic[] {
-    const chosen = this.sources.target(document.uri);
+    const { uri, dump, source } = document;
     const snapshots = document.snapshotsToCheck();
-    const faults = hasCheckedText
-      ? [...checkChoice(document.dump, chosen), ...checkOutline(document.dump, snapshots)]
-      : checkText(document.source, chosen, snapshots);
-    // A choice that suits the first program of a dump may contradict another.
-    const said = new Set(chosen.contradictions.map(({ message }) => message));
-    for (const { index, start } of snapshots) {
-      const own = this.sources.target(document.uri, index);
-      const contradictions = own.contradictions.filter(({ message }) => !said.has(message));
-      for (const { message } of contradictions) said.add(message);
-      faults.push(...checkContradictions(document.source.text, contradictions, { start, end: start }));
-    }
-    return faults;
+    const choices = snapshots.map(({ index, start }) => ({ chosen: this.sources.target(uri, index), start }));
+    return [
+      ...checkChoices(dump, [{ chosen: this.sources.target(uri), start: 0 }, ...choices]),
+      ...checkOutline(dump, snapshots),
+      ...(hasCheckedText ? [] : checkText(source, snapshots)),
+    ];
   }
 
   private later(round: Round, milliseconds: number, action: () => void): void {

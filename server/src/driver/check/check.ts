@@ -1,4 +1,5 @@
 /** `slir check`: all the diagnostics of a file, from its text, the verifier, the passes and its run comments. */
+import { memo } from '../../base/collections';
 import type { Diagnostic } from '../../base/diagnostic';
 import { Refusal } from '../../base/refusal';
 import type { DispatchStyle } from '../../passes/support/context';
@@ -12,7 +13,7 @@ import { outlineOf } from '../dump/scanner';
 import { excerptOf, type Excerpt } from '../excerpt';
 import { withIdRecord, withIdRecordIn } from '../recorded-ids';
 import { ProblemFinder } from './problems';
-import { capped, checkChoice, checkOutline, notIr, tooLarge } from './text-checks';
+import { capped, checkChoices, checkOutline, notIr, tooLarge, type PlacedChoice } from './text-checks';
 
 export interface CheckOptions {
   /** It overrules the file's directive, and what the dump shows. */
@@ -64,7 +65,8 @@ class Check {
   /** Those of them that the passes run on. The others are only verified. */
   readonly lowered: ReadonlySet<SnapshotSummary>;
   private readonly finder = new ProblemFinder({ otherTargets: [], lowers: true, checksText: true });
-  private readonly targets = new Map<string, ChosenTarget>();
+  /** Each different one once. */
+  private readonly choices = new Map<string, PlacedChoice>();
   private readonly diagnostics: Diagnostic[];
 
   constructor(
@@ -96,17 +98,16 @@ class Check {
     const configuration = { target: chosen.target, dispatch };
     if (!this.lowered.has(snapshot)) return this.finder.addLater(excerpt, configuration);
     this.finder.add(excerpt, configuration, { isLast: snapshot === this.snapshots.at(-1) });
-
-    const key = JSON.stringify(chosen);
-    if (this.targets.has(key)) return;
-    this.targets.set(key, chosen);
-    const said = new Set(this.diagnostics.map(({ message }) => message));
-    const faults = checkChoice(this.outline, chosen, { start: snapshot.start, end: snapshot.start });
-    this.diagnostics.push(...faults.filter(({ message }) => !said.has(message)));
+    memo(this.choices, JSON.stringify(chosen), () => ({ chosen, start: snapshot.start }));
   }
 
   result(): CheckResult {
-    const diagnostics = capped([...this.diagnostics, ...this.finder.diagnostics]);
-    return { diagnostics, targets: [...this.targets.values()] };
+    const choices = [...this.choices.values()];
+    const diagnostics = capped([
+      ...this.diagnostics,
+      ...checkChoices(this.outline, choices),
+      ...this.finder.diagnostics,
+    ]);
+    return { diagnostics, targets: choices.map(({ chosen }) => chosen) };
   }
 }

@@ -10,7 +10,7 @@ import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import type { Outline } from '../dump/outline';
-import { outlineOf, tooManySnapshots } from '../dump/scanner';
+import { tooManySnapshots } from '../dump/scanner';
 import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../excerpt';
 import { explainFragment, explainGarbled, explainWrapped } from './damage';
 
@@ -30,28 +30,35 @@ export function checkIsIr(text: string, isOnDisk = false): Diagnostic[] {
 }
 
 /** For a file that is open, whose trees are kept from one edit to the next. */
-export function checkText(source: SourceFile, chosen: ChosenTarget, snapshots: readonly SnapshotRange[]): Diagnostic[] {
-  const outline = outlineOf(source);
-  return [
-    ...checkChoice(outline, chosen),
-    ...checkOutline(outline, snapshots),
-    ...snapshots.flatMap((snapshot) =>
-      checkExcerpt(parseExcerpt(excerptOf(source, snapshot), source.treeOf(snapshot))),
-    ),
-  ];
+export const checkText = (source: SourceFile, snapshots: readonly SnapshotRange[]): Diagnostic[] =>
+  snapshots.flatMap((snapshot) => checkExcerpt(parseExcerpt(excerptOf(source, snapshot), source.treeOf(snapshot))));
+
+/** The target of the program that starts at `start`. */
+export interface PlacedChoice {
+  readonly chosen: ChosenTarget;
+  readonly start: number;
 }
 
-/** Faults of the directive, and a choice that contradicts the dump. */
-export function checkChoice({ head }: Outline, chosen: ChosenTarget, place = START): Diagnostic[] {
-  return [...checkDirective(readDirective(head), chosen), ...checkContradictions(head, chosen.contradictions, place)];
-}
-
-/** Each is shown at `place`, unless the directive in `head` made that choice. */
-export function checkContradictions(head: string, found: ChosenTarget['contradictions'], place: Span): Diagnostic[] {
-  return found.map(({ key, value, message }): Diagnostic => {
-    const entry = readDirective(head)?.entries.findLast((each) => each.key === key && each.value === value);
-    return { span: entry?.valueSpan ?? place, severity: 'warning', code: 'contradicts-dump', message };
-  });
+/** Faults of the directive, and choices that contradict the dump, each at the first program that has it. */
+export function checkChoices({ head }: Outline, choices: readonly PlacedChoice[]): Diagnostic[] {
+  const directive = readDirective(head);
+  const faults: Diagnostic[] = [];
+  for (const { chosen, start } of choices) {
+    const contradictions = chosen.contradictions.map(({ key, value, message }): Diagnostic => {
+      const entry = directive?.entries.findLast((each) => each.key === key && each.value === value);
+      return {
+        span: entry?.valueSpan ?? { start, end: start },
+        severity: 'warning',
+        code: 'contradicts-dump',
+        message,
+      };
+    });
+    const said = new Set(faults.map(({ message }) => message));
+    faults.push(
+      ...[...checkDirective(directive, chosen), ...contradictions].filter(({ message }) => !said.has(message)),
+    );
+  }
+  return faults;
 }
 
 /** What lies between snapshots, and cuts in those that are not among the `checked` ones, which report their own. */
