@@ -1,7 +1,7 @@
 /** The page with the control-flow graph of the function at the cursor. Each follows the other. */
 import { commands, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
-import { GraphRequest } from '../../server/src/protocol/reading';
+import { GraphRequest, type GraphParams } from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
 import type { Action, Content } from './pages/graph/content';
@@ -16,18 +16,25 @@ interface State extends AtPosition {
 
 type Graph = Content['graph'];
 
+const holds = ({ place }: Graph, { line }: AtPosition['position']): boolean =>
+  place.start.line <= line && line <= place.end.line;
+
+const stateOf = (graph: Graph, { uri, position }: AtPosition): State => ({
+  uri,
+  position: holds(graph, position) ? position : graph.place.start,
+  name: graph.name,
+});
+
 export function registerGraph({ server }: Parts): void {
   /** The last graph, which serves for as long as the cursor stays in its function and the text does not change. */
   let known: { readonly uri: string; readonly graph: Graph } | undefined;
   let changes = 0;
   const following = new Latest();
 
-  async function graphAt({ uri, position }: AtPosition, token?: CancellationToken): Promise<Graph | null> {
-    const { start, end } = known?.graph.place ?? {};
-    if (known?.uri === uri && start && end && start.line <= position.line && position.line <= end.line)
-      return known.graph;
+  async function graphAt({ uri, position, otherwise }: GraphParams, token?: CancellationToken): Promise<Graph | null> {
+    if (known?.uri === uri && holds(known.graph, position)) return known.graph;
     const changesBefore = changes;
-    const graph = await server.ask(GraphRequest, { uri, position }, token);
+    const graph = await server.ask(GraphRequest, { uri, position, otherwise }, token);
     if (graph && changes === changesBefore) known = { uri, graph };
     return graph;
   }
@@ -49,17 +56,17 @@ export function registerGraph({ server }: Parts): void {
     },
   });
 
-  /** Outside any function, the page keeps the graph that it has. */
+  /** Outside any function, the page stays with its own, as the cursor's snapshot has it. Failing that, it stays as it is. */
   async function follow(editor: TextEditor | undefined): Promise<void> {
     if (!page.state || editor?.document.languageId !== LANGUAGE) return;
     const token = following.begin();
     const place = server.at(editor);
-    // If the function has no graph, loading the page says why.
-    const name = await graphAt(place, token).then(
-      (graph) => graph?.name,
-      () => 'a function',
+    const state = await graphAt({ ...place, otherwise: page.state.name }, token).then(
+      (graph) => graph && stateOf(graph, place),
+      // If the function has no graph, loading the page says why.
+      () => ({ ...place, name: 'a function' }),
     );
-    if (name !== undefined && !token.isCancellationRequested) page.update({ ...place, name });
+    if (state && !token.isCancellationRequested) page.update(state);
   }
 
   /** After a change of any IR, since that may be the other side of the diff that the graph is of. */
@@ -84,6 +91,6 @@ export function registerGraph({ server }: Parts): void {
     const place = server.at(activeEditor());
     const graph = await graphAt(place);
     if (!graph) throw new Error('Put the cursor in a function that has a body.');
-    page.show({ ...place, name: graph.name });
+    page.show(stateOf(graph, place));
   });
 }

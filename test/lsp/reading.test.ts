@@ -132,6 +132,25 @@ describe('reading a dump through the server', () => {
     ]);
   });
 
+  it('says where a graph is from, and keeps to a named function outside any', async () => {
+    const func = (name, hint = name) =>
+      `[nameHint("${hint}")]\nfunc %${name} : Func(Void)\n{\nblock %b:\n  unreachable\n}\n`;
+    const uri = await openDump(
+      snapshot('AFTER a', func('f')) +
+        snapshot('AFTER b', `let %k : _ = key\n${func('f')}${func('g')}${func('g1', 'g')}`),
+    );
+    const file = uri.replace(/.*\//, '');
+    assert.equal((await editor.ask('slir/graph', at(uri, 'unreachable'))).origin, `a (${file})`);
+    const kept = await editor.ask('slir/graph', { ...at(uri, 'key'), otherwise: 'f' });
+    assert.deepEqual([kept.name, kept.origin], ['f', `b (${file})`]);
+    for (const otherwise of ['g', 'h'])
+      assert.equal(await editor.ask('slir/graph', { ...at(uri, 'key'), otherwise }), null);
+
+    const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
+    const inDiff = await editor.ask('slir/graph', { ...at(after, 'key'), otherwise: 'f' });
+    assert.deepEqual([inDiff.origin, inDiff.blocks[0].change], [`Diff of b (${file})`, undefined]);
+  });
+
   it('has no graph outside a function, and refuses one past the limit', async () => {
     const uri = await openDump(`let %k : _ = key\n${earlyExits(2100)}`);
     assert.equal(await editor.ask('slir/graph', at(uri, 'key')), null);

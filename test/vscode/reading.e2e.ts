@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { clampStream, SHADER } from '../support/debug-dumps';
+import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits, LOOP } from '../support/graphs';
-import { DIFF, editorOf, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
+import { DIFF, editorOf, PASSES, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
 
 const SELECTED = '.block[aria-selected="true"] .heading';
 const ACTIVE_TAB = '.editor-group-container.active .tab.active';
@@ -89,11 +90,31 @@ describe('reading a dump in a real VS Code', () => {
     await code.screenshot('graph-light');
 
     await code.click(dump, 'cmpEQ(%x, 1 ', 'cmpEQ');
-    await graphShows('header', /search\s+503 blocks/);
+    await graphShows('header', /search\s+loop\.slir\s+503 blocks/);
     await code.screenshot('graph-500-blocks');
     await graph().locator('.link').first().click();
     await graphShows(SELECTED, /^%exit/);
     await code.screenshot('graph-500-blocks-end');
+  });
+
+  it('keeps the graph to its function from pass to pass, and names the pass', async () => {
+    const key = 'let %k : _ = key\n';
+    const versions = [returning('f', 1), returning('f', 2), key + returning('f', 2)];
+    code.write('passes.slir', versions.map((text, at) => snapshot(`AFTER pass${at}`, text)).join(''));
+    await code.open('passes.slir');
+    await code.click(editorOf('passes.slir'), 'return_val(1', 'return_val');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await graphShows('header', /pass0 \(passes\.slir\)/);
+    const showPass = async (name) => {
+      await code.command('View: Focus First Editor Group');
+      await code.command('Focus on Passes View');
+      await code.page.locator(PASSES, { hasText: name }).click();
+    };
+    await showPass('pass1');
+    await graphShows('header', /Diff of pass1 \(passes\.slir\).*1 changed/s);
+    await showPass('pass2');
+    await graphShows('header', /Diff of pass2 \(passes\.slir\).*0 changed/s);
+    await code.screenshot('graph-from-pass-to-pass');
   });
 
   it('draws the graph again when a file that has no tab is overwritten', async () => {

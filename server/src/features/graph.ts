@@ -7,7 +7,10 @@ import { grouped } from '../base/text';
 import type { Side } from '../diff/align';
 import type { Code } from '../driver/graph/flow';
 import { codeIn, graphOf } from '../driver/graph/graph';
+import { displayName } from '../ir/describe';
+import { Op } from '../ir/opcodes';
 import { SyntaxViews } from '../ir/text/syntax-view';
+import { innermostResult } from '../ir/value';
 import type { Graph } from '../protocol/graph-shape';
 import type { SourceFile } from '../syntax/source-file';
 import type { DocumentModel } from './model/document-model';
@@ -25,6 +28,16 @@ export function codeAt(doc: DocumentModel, position: Position): Code | undefined
   const item = tree.itemAt(offset);
   const func = item && codeIn(views.of(item, item.root));
   return func && { func, slice: (span) => doc.source.slice(span) };
+}
+
+/** In the snapshot at `position`. Undefined unless just one function has that name. */
+export function startOfFunction(doc: DocumentModel, position: Position, name?: string): Position | undefined {
+  const { tree, views } = doc.modelAt(doc.offsetAt(position));
+  const [item, other] = tree.items.filter((item) => {
+    const inner = innermostResult(views.of(item, item.head));
+    return inner.op === Op.func && displayName(inner) === name;
+  });
+  return item && !other ? doc.rangeOf(item.locate(item.root)).start : undefined;
 }
 
 /** The two sides of a diff give one function one name. */

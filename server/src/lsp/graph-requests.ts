@@ -1,13 +1,11 @@
 /** The control-flow graph of a function, as data for a page or as DOT for any editor. */
-import type { Range } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { toDot } from '../driver/graph/dot';
-import { codeAt, graphAt, type DiffSides } from '../features/graph';
-import type { Graph } from '../protocol/graph-shape';
-import type { AtPosition } from '../protocol/messages';
+import { codeAt, graphAt, startOfFunction, type DiffSides } from '../features/graph';
 import { GraphRequest } from '../protocol/reading';
 import { SourceFile } from '../syntax/source-file';
 import { asSide, type DiffView } from './diff-sides';
+import { originLabel } from './origin-label';
 import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { viewUri, type View } from './view-uri';
@@ -26,12 +24,14 @@ export function provideGraphRequests(services: Services): void {
     return { ownSide: view.side, other, debugInfo: (view as DiffView).debugInfo };
   }
 
-  async function graph({ uri, position }: AtPosition): Promise<Graph<Range> | null> {
-    const { doc, view } = await documentOf(uri);
-    return graphAt(doc, position, await sidesOf(view)) ?? null;
-  }
-
-  workspace.answer(GraphRequest, graph);
+  workspace.answer(GraphRequest, async ({ uri, position, otherwise }) => {
+    const document = await documentOf(uri);
+    const { doc, view } = document;
+    const sides = await sidesOf(view);
+    const place = codeAt(doc, position) ? position : startOfFunction(doc, position, otherwise);
+    const graph = place && graphAt(doc, place, sides);
+    return graph ? { ...graph, origin: await originLabel(services, document, place) } : null;
+  });
 
   commands.add({
     id: 'slir.showGraph',

@@ -4,8 +4,18 @@ import type { Graph } from './graph-shape';
 import { request, type AtPosition, type InDocument } from './messages';
 import type { DiffViews } from './views';
 
+export interface GraphParams extends AtPosition {
+  /** The name of the function to take if `position` is in none, and just one in its snapshot has that name. */
+  readonly otherwise?: string;
+}
+
+export interface ShownGraph extends Graph<Range> {
+  /** The file, and its snapshot or diff. */
+  readonly origin: string;
+}
+
 /** Null outside any function that has blocks. */
-export const GraphRequest = request<AtPosition, Graph<Range> | null>('slir/graph');
+export const GraphRequest = request<GraphParams, ShownGraph | null>('slir/graph');
 
 export interface DumpComparison {
   /** The index in each dump of the first snapshots that differ, and their diff. */

@@ -1,9 +1,9 @@
 /** What the extension and the graph's page say to each other. */
 import type { Range } from 'vscode-languageclient';
-import type { Graph } from '../../../../server/src/protocol/graph-shape';
+import type { ShownGraph } from '../../../../server/src/protocol/reading';
 
 export interface Content {
-  readonly graph: Graph<Range>;
+  readonly graph: ShownGraph;
   /** The line of the editor's cursor. */
   readonly line: number;
 }

@@ -1,8 +1,7 @@
 /** One graph on the page: its toolbar, its selected block, and what clicks and keys do. */
 import type { Range } from 'vscode-languageclient';
-import type { Graph } from '../../../../server/src/protocol/graph-shape';
 import { element } from '../frame';
-import type { Action } from './content';
+import type { Action, Content } from './content';
 import { drawGraph, type DrawnBlock, type Picture } from './draw';
 import { Viewport } from './viewport';
 
@@ -46,7 +45,7 @@ export class GraphExplorer {
   };
 
   constructor(
-    private readonly graph: Graph<Range>,
+    private readonly graph: Content['graph'],
     private readonly act: (action: Action) => void,
   ) {
     this.picture = drawGraph(graph);
@@ -84,7 +83,7 @@ export class GraphExplorer {
   }
 
   private toolbar(): HTMLElement {
-    const { name, blocks, isDiff } = this.graph;
+    const { name, origin, blocks, isDiff } = this.graph;
     const button = (label: string, key: string, title = label): HTMLElement => {
       const attributes = { id: `key-${key}`, title: `${title} (${key.toUpperCase()})`, 'aria-label': title };
       const made = element('button', attributes, [label]);
@@ -97,6 +96,7 @@ export class GraphExplorer {
     });
     return element('header', {}, [
       element('h1', {}, [name]),
+      element('span', {}, [origin]),
       element('span', {}, [blocks.length === 1 ? '1 block' : `${blocks.length} blocks`]),
       ...counts,
       element('span', { class: 'buttons' }, [
