@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver';
 import type { BisectResult } from '../../server/src/protocol/bisect';
 import { scratchFolder } from '../support/cli';
+import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { SHOWS_VIEWS, startServer } from '../support/server';
 import { computing, stream } from '../support/streams';
@@ -33,6 +34,24 @@ describe('bisection in the server', () => {
     const { text } = await editor.ask('workspace/textDocumentContent', { uri: diff?.after });
     assert.match(text, /mul\(%x, 3 : Int\)/);
     assert.doesNotMatch(text, /%main/);
+  });
+
+  it("runs for the file's target and release, or else says that it ran for the dump's own", async () => {
+    ({ editor } = await startServer({ settings: { slangRelease: '2025.23' } }));
+    await editor.open(URI, `// slir: target=spirv\n${BROKEN}`);
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'cuda' } });
+    assert.match((await bisect({ uri: URI })).markdown, /target cuda, Slang 2026\.16/);
+    const bare = 'file:///bare.slir';
+    await editor.open(bare, snapshot('AFTER a', computing('neg(%x)')) + snapshot('AFTER b', computing('neg(%x)')));
+    assert.match((await bisect({ uri: bare })).markdown, /Slang 2025\.23/);
+
+    const metal = 'file:///metal.slir';
+    await editor.open(metal, `// slir: target=spirv\n${BROKEN.replace('pass3', 'legalizeIRForMetal')}`);
+    assert.match((await bisect({ uri: metal })).summary, /It ran as metal, since it was not compiled for spirv\.$/);
+    await editor.ask('slir/setTarget', { uri: metal, pick: { target: 'metal' } });
+    const { summary, markdown } = await bisect({ uri: metal });
+    assert.doesNotMatch(summary, /It ran as/);
+    assert.match(markdown, /target metal/);
   });
 
   it('says what is wrong with an input', async () => {

@@ -6,11 +6,12 @@ import type { GivenBuffer } from '../driver/bisect/inputs';
 import { bisectionAsMarkdown, bisectionAsText } from '../driver/bisect/report';
 import type { Bisection } from '../driver/bisect/result';
 import type { Dump } from '../driver/dump/dump';
+import { detectedChoice } from '../driver/dump/outline';
 import { parseWords } from '../driver/run/call';
 import { BisectProgress, BisectRequest, type BisectInputs, type BisectResult } from '../protocol/bisect';
 import type { DiffViews } from '../protocol/views';
 import { isLinked, passNameOf } from '../syntax/snapshot-index';
-import type { TargetChoice } from '../target/target';
+import { chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
 import { diffViews } from './dump-views';
 import type { Services } from './services';
 import { fileNameOf, fileOf } from './view-uri';
@@ -44,21 +45,22 @@ function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | und
   return word && `${word.output}[${word.index}] went from ${word.beforeText} to ${word.afterText}.`;
 }
 
-export function provideBisect({ workspace, sources, views, commands }: Services): void {
-  /** Late snapshots run only as the target that they were compiled for, whichever the user has picked. */
-  function choiceFor(file: string): TargetChoice {
-    const { target, compiledFor } = sources.target(file);
-    const layouts = { bufferLayout: target.bufferLayout, matrixLayout: target.matrixLayout };
-    return compiledFor ? layouts : { ...layouts, target: target.name };
-  }
+/** Late snapshots run only as the target that they were compiled for, whichever the file has been given. */
+function runnable(chosen: ChosenTarget, detected: TargetChoice): ChosenTarget {
+  if (!chosen.contradictions.some(({ key }) => key === 'target')) return chosen;
+  const { release, bufferLayout, matrixLayout } = chosen.target;
+  const slang = chosen.slangSource === 'given' ? release : undefined;
+  return chooseTarget({ slang, bufferLayout, matrixLayout }, detected);
+}
 
+export function provideBisect({ workspace, sources, views, commands }: Services): void {
   async function bisectFile(uri: string, inputs: BisectInputs, call: Call): Promise<BisectResult> {
     const { signal, progress } = call;
     const file = fileOf(uri);
     const dump = await sources.dump(file, call);
     const worker = workspace.foreground;
-    const bisection = await bisect(dump, {
-      choice: choiceFor(file),
+    const found = await bisect(dump, {
+      targetOf: (index) => runnable(sources.target(file, index), detectedChoice(dump, index)),
       function: textIn(inputs.function),
       args: textIn(inputs.args),
       buffers: givenBuffers(inputs.buffers),
@@ -74,6 +76,10 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
         workspace.notify(BisectProgress, { uri: file, index, status, reason });
       },
     });
+    const first = dump.snapshots.find(({ program }) => program === found.program);
+    const given = sources.target(file, first?.index).target.name;
+    const remark = given === found.target ? '' : ` It ran as ${found.target}, since it was not compiled for ${given}.`;
+    const bisection = { ...found, summary: found.summary + remark };
     const { verdict, snapshot, pass, summary, snapshots } = bisection;
     return {
       uri: file,

@@ -28,6 +28,8 @@ export type StepRunners = {
 export interface BisectOptions {
   /** Overrules the dump's directive, and what the dump shows of its target. */
   readonly choice?: TargetChoice;
+  /** In place of `choice`, for a caller that has its own way to choose: the target of a snapshot's program. */
+  readonly targetOf?: (index: number | undefined) => ChosenTarget;
   /** From 1. Without it, every program is bisected. */
   readonly program?: number;
   /** Without it, the entry point runs. */
@@ -56,7 +58,8 @@ export class ProgramBisection {
     private readonly options: BisectOptions,
   ) {
     this.steps = options.steps ?? BISECTION_STEPS;
-    this.chosen = chooseFor(dump, options.choice, snapshots[0]?.index);
+    const index = snapshots[0]?.index;
+    this.chosen = options.targetOf?.(index) ?? chooseFor(dump, options.choice, index);
   }
 
   /** Or why there is nothing to run. A function that is asked for by name may first appear in a later pass. */
