@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ErrorCodes } from 'vscode-languageserver';
 import { scratchFolder } from '../support/cli';
+import { CONFORMANCES } from '../support/conformance-dump';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
@@ -199,6 +200,41 @@ describe('the views of a file', () => {
     );
     const page = await editor.ask('slir/snapshotView', { uri: 'remote://host/a.slir', index: 2 });
     assert.equal(await view(page), snapshot('AFTER linkIR', shade(1, 'add', 'mul') + helper(9)));
+  });
+});
+
+describe('a later snapshot of an open dump', () => {
+  afterEach(() => editor.stop());
+
+  it('keeps the errors of an edit when snapshots are added or removed above it, or it is split', async () => {
+    await start();
+    editor.open(URI, ['a', 'b', 'c'].map((pass) => snapshot(`AFTER ${pass}`, 'let %k : _ = key\n')).join(''));
+    const lastBody = snapshot('AFTER a', 'let %k : _ = key\n').split('\n').length * 2 - 1;
+    editor.edit(URI, lastBody, 0, 0, 'let %x : Int = neg(%nope)\n');
+    await editor.diagnosed(URI, 'undefined-name');
+    editor.edit(URI, lastBody, 0, 0, '###\n### AFTER split:\n');
+    await editor.diagnosed(URI, 'undefined-name');
+    editor.edit(URI, 0, 0, 0, '### AFTER new:\n###\n### AFTER newer:\n###\n');
+    await editor.diagnosed(URI, 'undefined-name');
+    editor.edit(URI, 2, 0, '### AFTER newer:'.length, '');
+    await editor.diagnosed(URI, 'undefined-name');
+  });
+
+  it('has its IDs found again after a save', async () => {
+    await start();
+    const lines = CONFORMANCES.split('\n');
+    const line = lines.findLastIndex((each) => each.includes('%RockTable'));
+    const range = { start: { line, character: 0 }, end: { line: line + 1, character: 0 } };
+    const hintSays = (pattern) =>
+      eventually(async () => {
+        const hints = await editor.ask('textDocument/inlayHint', { textDocument: { uri: URI }, range });
+        assert.match(hints.map(({ label }) => label).join(), pattern);
+      });
+    editor.open(URI, CONFORMANCES);
+    await hintSays(/^ID 9, \w+$/);
+    editor.edit(URI, line, lines[line].indexOf('9 : UInt'), 1, '7');
+    editor.save(URI);
+    await hintSays(/^ID 7, \w+$/);
   });
 });
 

@@ -144,6 +144,7 @@ export class Checker {
         round.hasCheckedText = checksText && problems !== undefined;
         for (const [index, facts] of problems?.facts ?? [])
           document.facts.set(index, { facts, version: document.text.version });
+        if (lowers) document.dropStaleFacts();
         this.publish(document, round);
         if (lowers) workspace.refresh('inlayHint');
       })

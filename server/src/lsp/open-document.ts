@@ -9,6 +9,7 @@ import { excerptOf, type Excerpt } from '../driver/excerpt';
 import type { Facts } from '../driver/facts';
 import { DocumentModel, type KnownFacts } from '../features/model/document-model';
 import { checkedSnapshots, isUnlinked, type SnapshotRange } from '../syntax/snapshot-index';
+import type { Edit } from '../syntax/snapshot-tree';
 import { SourceFile } from '../syntax/source-file';
 import type { ChosenTarget } from '../target/target';
 import { isPartial, viewOf, type View } from './view-uri';
@@ -117,14 +118,33 @@ export class OpenDocument {
         'range' in change ? [change.range.start, change.range.end].map((end) => this.text.offsetAt(end)) : [0, length];
       const start = Math.min(...ends);
       const oldEnd = Math.max(...ends);
+      const edit = { start, oldEnd, newEnd: start + change.text.length };
+      const before = this.source.snapshots;
       TextDocument.update(this.text, [change], version);
-      this.source.edit(this.text.getText(), { start, oldEnd, newEnd: start + change.text.length });
+      this.source.edit(this.text.getText(), edit);
+      if (this.source.snapshots.length !== before.length) this.renumberEdited(before, edit);
       if (oldEnd - start < length) this.edited.add(this.source.snapshotAt(start).index);
     }
     if (this.source.snapshots.length !== snapshotCount) this.facts.clear();
     this.problems = this.published = [];
     this.currentDump = undefined;
     this.mayDifferFromDisk = true;
+  }
+
+  /** After an edit that adds or removes snapshots. One that is split lives on at both ends of the edit. */
+  private renumberEdited(before: readonly SnapshotRange[], { start, oldEnd, newEnd }: Edit): void {
+    const offsets = before
+      .filter(({ index }) => this.edited.has(index))
+      .flatMap(({ body }) => [body.start, body.end - 1])
+      .filter((offset) => offset < start || offset >= oldEnd)
+      .map((offset) => (offset < start ? offset : offset + newEnd - oldEnd));
+    this.edited.clear();
+    for (const offset of offsets) this.edited.add(this.source.snapshotAt(offset).index);
+  }
+
+  /** Those of earlier versions are shown as stale only until the next lowering. */
+  dropStaleFacts(): void {
+    for (const [index, { version }] of this.facts) if (version !== this.text.version) this.facts.delete(index);
   }
 
   private factsOf(snapshot: SnapshotRange): KnownFacts | string {
