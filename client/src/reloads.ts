@@ -13,12 +13,17 @@ const isFile = ({ languageId, isUntitled, uri }: TextDocument): boolean =>
 
 /** An undo back to the saved text counts as a reload too. */
 export function treatReloadsAsSaves({ server }: Parts): void {
+  /** Those that have changed since the server heard of a save. */
+  const changed = new WeakSet<TextDocument>();
   server.own(
+    workspace.onDidSaveTextDocument((document) => changed.delete(document)),
+    // That a document is no longer dirty comes as an event of its own, with no changes.
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (!isFile(document) || contentChanges.length === 0) return;
+      if (!isFile(document)) return;
+      if (contentChanges.length > 0) changed.add(document);
       const { version } = document;
       setTimeout(() => {
-        if (document.version !== version || document.isDirty) return;
+        if (document.version !== version || document.isDirty || !changed.delete(document)) return;
         const textDocument = { uri: document.uri.toString() };
         void server.client.sendNotification(DidSaveTextDocumentNotification.type, { textDocument });
       }, SETTLE_MS);

@@ -95,6 +95,12 @@ describe('what the editor shows of one file', () => {
     await code.command('File: Revert File');
     await code.sees(PREVIEW, /Hit is 6 bytes/);
     await code.seesNo(STATUS_BAR, /Save to lower/);
+    await code.click(editorOf('wrong-size.slir'), 'field(%material', 'UInt16');
+    await code.page.keyboard.type(' ');
+    await code.sees(STATUS_BAR, /Save to lower/);
+    await code.page.keyboard.press('Control+Z');
+    await code.sees(PROBLEMS, /Hit is 6 bytes/);
+    await code.seesNo(STATUS_BAR, /Save to lower/);
     code.configure({ 'slir.lowerWhen': 'never' });
     await code.sees(STATUS_BAR, /Not lowered/);
     code.configure({ 'slir.lowerWhen': undefined });
