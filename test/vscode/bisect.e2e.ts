@@ -124,7 +124,7 @@ describe('bisection in a real VS Code', () => {
     code.write('mended.slir', EXAMPLE.replace('shr(%x, 2', 'div(%x, 4'));
     await code.open('mended.slir');
     await code.command('Focus on Passes View');
-    assert.doesNotMatch(await code.sees(SIDE_BAR, /mended\.slir.*removeRedundancy/s), /changed the result/);
+    await code.sees(SIDE_BAR, /^(?!.*changed the result).*mended\.slir.*removeRedundancy/s);
   });
 
   it('works on the output of Show IR of This Shader', async () => {
