@@ -19,7 +19,7 @@ import {
 import type { TargetPick } from '../../server/src/protocol/targets';
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import { activeEditor, editorOf, editorsOf, LANGUAGE } from './server';
+import { activeEditor, editorOf, LANGUAGE } from './server';
 import { columnOf } from './tabs';
 import { selectTarget } from './target-picker';
 
@@ -61,10 +61,12 @@ export function registerPreview({ server, steps }: Parts): void {
   server.own(
     highlight,
     window.onDidChangeTextEditorSelection(({ textEditor }) => highlightLoweredLines(textEditor)),
-    // The highlighted lines of a preview that is made again are no longer the right ones.
-    workspace.onDidChangeTextDocument(({ document }) =>
-      editorsOf(document.uri).forEach((editor) => editor.setDecorations(highlight, [])),
-    ),
+    window.onDidChangeActiveTextEditor((editor) => editor && highlightLoweredLines(editor)),
+    // Once a preview or its source has changed, the highlighted lines are no longer the right ones.
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (document.languageId !== LANGUAGE || contentChanges.length === 0) return;
+      for (const preview of window.visibleTextEditors.filter(isPreview)) preview.setDecorations(highlight, []);
+    }),
   );
   server.command('slir.preview', openPreview);
   server.command('slir.lowerToTarget', async (given?: TargetPick) => {

@@ -159,9 +159,11 @@ describe('the packaged extension in a real VS Code', () => {
         await code.command('Slang IR: Preview Lowered IR');
         await code.sees(PREVIEW, /makeVector/);
         await code.click(editor, 'let %words', 'words');
-        await eventually(async () =>
-          assert.equal(await page.locator(`${PREVIEW} .view-overlays [class*="TextEditorDecorationType"]`).count(), 5),
-        );
+        const highlighted = page.locator(`${PREVIEW} .view-overlays [class*="TextEditorDecorationType"]`);
+        await eventually(async () => assert.equal(await highlighted.count(), 5));
+        await code.command('Delete Line');
+        await eventually(async () => assert.equal(await highlighted.count(), 0));
+        await code.command('File: Revert File');
         await code.command('View: Toggle Primary Side Bar Visibility');
         await code.hover(editor, 'let %words', 'bitCast', /Sample, 8 bytes.*8 bytes.*padding/s);
         await code.screenshot(`source-link-${theme}`);
