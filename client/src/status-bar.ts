@@ -2,6 +2,7 @@
 import { EventEmitter, languages, StatusBarAlignment, ThemeColor, window, workspace } from 'vscode';
 import { StatusRequest, type Provenance, type Status } from '../../server/src/protocol/targets';
 import { SourceChanged } from '../../server/src/protocol/views';
+import { Latest } from './latest';
 import { inert, LANGUAGE, type Server } from './server';
 
 const DELAY_MS = 60;
@@ -30,6 +31,7 @@ export class StatusBar {
   private readonly target = window.createStatusBarItem('slir.target', StatusBarAlignment.Right, 101);
   private readonly snapshot = window.createStatusBarItem('slir.snapshot', StatusBarAlignment.Right, 102);
   private readonly unlowered = window.createStatusBarItem('slir.unlowered', StatusBarAlignment.Right, 103);
+  private readonly asking = new Latest();
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly server: Server) {
@@ -57,10 +59,11 @@ export class StatusBar {
   }
 
   private async refresh(): Promise<void> {
+    const token = this.asking.begin();
     const editor = window.activeTextEditor;
     const isIr = editor?.document.languageId === LANGUAGE;
     const status = isIr ? await this.server.ask(StatusRequest, this.server.at(editor)).catch(() => null) : null;
-    if (editor !== window.activeTextEditor) return;
+    if (token.isCancellationRequested || editor !== window.activeTextEditor) return;
     this.showTarget(status);
     this.showSnapshot(status?.snapshot);
     if (status?.unlowered) Object.assign(this.unlowered, UNLOWERED[status.unlowered]).show();
