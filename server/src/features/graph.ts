@@ -58,7 +58,8 @@ export function graphAt(doc: DocumentModel, position: Position, diff?: DiffSides
     );
   }
   const other = diff && { ownSide: diff.ownSide, code: counterpartOf(code, diff.other) };
-  const graph = graphOf(code, { release: doc.host.target().release, debugInfo: diff?.debugInfo }, other);
+  const { release } = doc.host.target(doc.source.snapshotAt(doc.offsetAt(position)));
+  const graph = graphOf(code, { release, debugInfo: diff?.debugInfo }, other);
   const rangeOf = (place: Span | undefined): Range | undefined => place && doc.rangeOf(place);
   const blocks = graph.blocks.map((block) => ({
     ...block,
