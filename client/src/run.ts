@@ -51,17 +51,18 @@ export function registerRun({ server }: Parts): void {
     void announce(call, result);
   });
 
-  function log(call: string, { before, after, stack }: RunResult): void {
-    output.appendLine(call);
+  function log(call: string, { before, after, origin, stack }: RunResult): void {
+    output.appendLine(`${call} in ${origin}`);
     output.appendLine(`  before lowering: ${before}`);
     if (after !== undefined) output.appendLine(`  after lowering:  ${after}`);
     for (const frame of stack)
       output.appendLine(`    in ${frame.function}, at line ${frame.location.range.start.line + 1}`);
   }
 
-  async function announce(call: string, { after, changedBy, summary, stack: [innermost] }: RunResult): Promise<void> {
+  async function announce(call: string, { after, changedBy, summary, origin, stack }: RunResult): Promise<void> {
+    const [innermost] = stack;
     const agrees = after !== undefined && !changedBy;
-    const message = inert(`${call}: ${summary}`);
+    const message = inert(`${call}: ${summary} Ran ${origin}.`);
     const actions = [...(innermost ? ['Go to Instruction'] : []), 'Show Output'];
     const action = await (agrees
       ? window.showInformationMessage(message, ...actions)

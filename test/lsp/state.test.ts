@@ -316,6 +316,16 @@ describe('a client that knows only LSP', () => {
     assert.equal((await execute(command.command, ...command.arguments)).before, 'ok(5)');
   });
 
+  it('is told the snapshot and the target of a run', async () => {
+    await start({});
+    editor.open(URI, snapshot('AFTER linkIR', example('result')) + snapshot('AFTER simplifyIR', example('result')));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+    const { command } = (await editor.ask('textDocument/codeLens', { textDocument: { uri: URI } })).at(-1);
+    const { origin } = await execute(command.command, ...command.arguments, { args: '8' });
+    assert.equal(origin, 'simplifyIR (a.slir), for metal');
+    assert.ok(heard('window/showMessage')[0].message.endsWith(`Ran ${origin}.`));
+  });
+
   it('is given a preview as a file, which follows each save, and is asked to refresh nothing', async () => {
     await start({ capabilities: { window: { showDocument: { support: true } } } });
     editor.open(URI, shade(1, 'add'));

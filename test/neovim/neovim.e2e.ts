@@ -59,6 +59,10 @@ describe('Neovim, set up as the docs say', () => {
 
   it('runs a function from its lens, and opens a preview from a code action', () => {
     const { stdout, stderr } = probe(join(EDITORS, 'nvim'), COMMANDS);
-    assert.match(stdout, /^halve\(10\): ok\(5\) before lowering, .* after\.\n.*Lowered from result\.slir/s, stderr);
+    assert.match(
+      stdout,
+      /^halve\(10\): ok\(5\) before lowering, .* after\. Ran .*\n.*Lowered from result\.slir/s,
+      stderr,
+    );
   });
 });

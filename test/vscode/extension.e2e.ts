@@ -96,7 +96,7 @@ describe('the packaged extension in a real VS Code', () => {
     await code.sees('.quick-input-title', /Run areaOf\(shape: IShape\)/);
     await page.locator('.quick-input-widget input').first().fill('Rect{4, 1.5}');
     await page.keyboard.press('Enter');
-    await code.sees(TOASTS, /areaOf\(Rect\{4, 1.5\}\): 6 before lowering, 6 after/);
+    await code.sees(TOASTS, /areaOf\(Rect\{4, 1.5\}\): 6 before lowering, 6 after\. Ran dispatch.slir, for hlsl/);
     await lens.click();
     await eventually(async () =>
       assert.equal(await page.locator('.quick-input-widget input:visible').first().inputValue(), 'Rect{4, 1.5}'),

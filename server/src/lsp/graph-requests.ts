@@ -30,7 +30,7 @@ export function provideGraphRequests(services: Services): void {
     const sides = await sidesOf(view);
     const place = codeAt(doc, position) ? position : startOfFunction(doc, position, otherwise);
     const graph = place && graphAt(doc, place, sides);
-    return graph ? { ...graph, origin: await originLabel(services, document, place) } : null;
+    return graph ? { ...graph, origin: await originLabel(services, document, document.snapshotAt(place).index) } : null;
   });
 
   commands.add({

@@ -1,5 +1,4 @@
-/** Says where the text at a place is from, for a page that may stay on show beside other documents. */
-import type { Position } from 'vscode-languageserver';
+/** Says where a snapshot's text is from, for a page or a result that may stay on show beside other documents. */
 import { filesLabel } from '../protocol/file-labels';
 import { bothSides, type DiffView } from './diff-sides';
 import type { OpenDocument } from './open-document';
@@ -10,7 +9,7 @@ import { fileOf, type View } from './view-uri';
 export async function originLabel(
   { workspace, sources }: Services,
   document: OpenDocument,
-  position: Position,
+  index: number,
 ): Promise<string> {
   const { uri, view } = document;
   if (view?.kind === 'diff') {
@@ -19,7 +18,7 @@ export async function originLabel(
   }
   const file = filesLabel([fileOf(uri)], workspace.folders);
   const dump = await sources.dump(uri);
-  const snapshot = view?.snapshot ?? nameOfSnapshot(dump, document.snapshotAt(position).index);
+  const snapshot = view?.snapshot ?? nameOfSnapshot(dump, index);
   const source = dump.snapshots.length > 1 ? `${snapshot} (${file})` : file;
   if (view?.kind === 'step') return `${source}, lowering step ${(view as View & { pass: string }).pass}`;
   return view?.kind === 'lowered' ? `${source}, lowered` : source;

@@ -7,19 +7,23 @@ import { argumentsInRunComment } from '../driver/run/run-comments';
 import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
+import { targetLabel } from '../target/target';
 import type { Invocation } from './commands';
+import { originLabel } from './origin-label';
 import type { Services } from './services';
 import type { Call } from './workspace';
 
 const MAX_SHOWN = 300;
 
 function summaryOf(before: string, after: string | undefined, changedBy: string | undefined): string {
-  if (after === undefined) return abbreviate(before, MAX_SHOWN);
+  if (after === undefined) return `${abbreviate(before, MAX_SHOWN)}.`;
   const results = `${abbreviate(before, MAX_SHOWN)} before lowering, ${abbreviate(after, MAX_SHOWN)} after.`;
   return changedBy ? `${results} ${changedBy} changes it.` : results;
 }
 
-export function provideRunRequests({ workspace, sources, commands }: Services): void {
+export function provideRunRequests(services: Services): void {
+  const { workspace, sources, commands } = services;
+
   async function run(params: RunParams, { signal }: Call): Promise<RunResult> {
     const document = workspace.opened(params.uri);
     const buffers = Object.entries(params.buffers).map(([name, text]) => {
@@ -32,6 +36,7 @@ export function provideRunRequests({ workspace, sources, commands }: Services): 
       configuration: sources.configuration(params.uri, params.snapshot),
       call: { function: params.function, args: params.args, buffers },
     };
+    const origin = `${await originLabel(services, document, params.snapshot)}, for ${targetLabel(request.configuration.target)}`;
     const comparison = await workspace.foreground.run('run', request, signal);
     if (!comparison) throw new Refusal('Nothing was run.');
     if (comparison.before.kind === 'refused') throw new Refusal(`This cannot be run: ${comparison.before.reason}.`);
@@ -42,7 +47,8 @@ export function provideRunRequests({ workspace, sources, commands }: Services): 
     const after = comparison.after && summarize(comparison.after);
     const { changedBy } = comparison;
     const caveats = comparison.before.kind === 'returned' ? describeInexact(comparison.before) : [];
-    return { before, after, changedBy, summary: [summaryOf(before, after, changedBy), ...caveats].join(' '), stack };
+    const summary = [summaryOf(before, after, changedBy), ...caveats].join(' ');
+    return { before, after, changedBy, summary, origin, stack };
   }
 
   /** LSP has no way to ask the user for text, so without `args` a function gets those of its first run comment. */
@@ -81,7 +87,8 @@ export function provideRunRequests({ workspace, sources, commands }: Services): 
       const given = Object.entries(options.buffers ?? {}).map(([name, words]) => [name, String(words)]);
       const result = await run({ ...target, uri, args, buffers: Object.fromEntries(given) }, call);
       const agrees = result.after !== undefined && !result.changedBy;
-      workspace.tell(`${target.label}(${args}): ${result.summary}`, agrees ? MessageType.Info : MessageType.Warning);
+      const message = `${target.label}(${args}): ${result.summary} Ran ${result.origin}.`;
+      workspace.tell(message, agrees ? MessageType.Info : MessageType.Warning);
       return result;
     },
   });

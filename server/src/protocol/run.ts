@@ -22,6 +22,8 @@ export interface RunResult {
   readonly changedBy?: string;
   /** The above as a sentence, to follow the call. */
   readonly summary: string;
+  /** The snapshot that ran, its file and its target. */
+  readonly origin: string;
   /** Where a run stopped, innermost first. */
   readonly stack: readonly { readonly function: string; readonly location: Location }[];
 }
