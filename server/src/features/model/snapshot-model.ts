@@ -54,6 +54,10 @@ export class SnapshotModel {
     return this.entriesByKey.get(key) ?? [];
   }
 
+  textOf(item: Item): string {
+    return this.source.slice(item.locate(item.root));
+  }
+
   withOpcode(op: Opcode): readonly SyntaxView[] {
     const mnemonic = opcodeName(op);
     return memo(this.byOpcode, op, () =>
