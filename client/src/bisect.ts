@@ -10,7 +10,7 @@ import {
 import { SourceChanged } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import type { Mark } from './passes-view';
-import { inert, showDiff } from './server';
+import { inert, labelOf, showDiff } from './server';
 
 const PASSED = { icon: 'pass', color: 'testing.iconPassed' };
 const FAILED = { icon: 'error', color: 'testing.iconFailed', isPinned: true };
@@ -55,7 +55,7 @@ export function registerBisect({ server, passes }: Parts): void {
   function print(uri: string): void {
     const report = reports.get(uri);
     dumpInOutput = uri;
-    output.replace(report ? `${report.text}\n` : '');
+    output.replace(report ? `${labelOf(uri)}\n\n${report.text}\n` : '');
   }
 
   function remember(uri: string, result: BisectResult): void {
@@ -102,7 +102,7 @@ export function registerBisect({ server, passes }: Parts): void {
 
   async function announce(uri: string, result: BisectResult, inputs: BisectInputs): Promise<void> {
     const show = result.verdict === 'clean' ? window.showInformationMessage : window.showWarningMessage;
-    const action = await show(inert(result.summary), SHOW_REPORT, COPY_REPORT, CHOOSE_INPUT);
+    const action = await show(inert(`${labelOf(uri)}: ${result.summary}`), SHOW_REPORT, COPY_REPORT, CHOOSE_INPUT);
     // A notification cannot be taken back.
     if ((action === SHOW_REPORT || action === COPY_REPORT) && reports.get(uri) !== result)
       return void window.showWarningMessage('That report is out of date: the dump has changed, or was run again.');

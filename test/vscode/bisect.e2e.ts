@@ -40,7 +40,7 @@ describe('bisection in a real VS Code', () => {
   it('marks the passes, opens the guilty diff, and copies a report', async () => {
     await code.open('broken-pass.slir');
     await code.command(FIND);
-    await code.sees(TOASTS, /simplifyIR \(snapshot 3\) changed the result/);
+    await code.sees(TOASTS, /broken-pass.slir: simplifyIR \(snapshot 3\) changed the result/);
     await code.sees(PASSES, /removeRedundancy.*same as before.*simplifyIR.*changed the result/s);
     await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
     await code.sees(SIDE_BAR, /samples\[0\] went from/);
@@ -64,7 +64,7 @@ describe('bisection in a real VS Code', () => {
     await code.sees(TOASTS, /No pass changed the result/);
     await code.seesNo(PASSES, /changed the result/);
     await press('Show Report');
-    await code.sees('.part.panel .monaco-editor', /clean: No pass changed/);
+    await code.sees('.part.panel .monaco-editor', /^broken-pass.slir\s+clean: No pass changed/);
     await code.screenshot('bisect-clean');
     await code.command('View: Toggle Panel Visibility');
   });

@@ -104,7 +104,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
       source.snapshots.filter(isLinked).length > 1 ? 'Find the pass that changed the result' : undefined,
     async execute({ uri, options }, call) {
       const result = await bisectFile(uri, options, call);
-      workspace.tell(`${result.verdict}: ${result.summary}`);
+      workspace.tell(`${result.verdict}: ${result.summary} Bisected ${fileNameOf(result.uri)}.`);
       await views.showText(`${fileNameOf(result.uri)}.report.md`, result.markdown);
       return result;
     },
