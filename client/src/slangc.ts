@@ -48,14 +48,18 @@ function argumentsOf(compilation: Compilation): string[] {
 
 /** A dump does not record its profile, its capabilities or its layouts, but here they are known. */
 function directiveFor(compilation: Compilation): string {
-  const { target, profile = 'default', capabilities } = compilation;
-  const choices = [
-    `target=${target}`,
-    `profile=${profile}`,
-    ...capabilities.map((name) => `capability=${name}`),
-    ...argumentsOf(compilation).flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []),
+  const args = argumentsOf(compilation);
+  const valuesOf = (option: string): string[] =>
+    args.filter((_, at) => args[at - 1] === option).map((value) => value.replace(/\s/g, ''));
+  const targetChoices = [
+    `target=${compilation.target}`,
+    `profile=${valuesOf('-profile').at(-1) ?? 'default'}`,
+    ...valuesOf('-capability').map((name) => `capability=${name}`),
   ];
-  return `// slir: ${choices.join(' ')}\n`;
+  const layouts = args.flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []);
+  // With several targets the dump holds a program for each, which shows its own.
+  const choices = valuesOf('-target').length > 1 ? layouts : [...targetChoices, ...layouts];
+  return choices.length > 0 ? `// slir: ${choices.join(' ')}\n` : '';
 }
 
 async function runInto(file: FileHandle, compilation: Compilation, signal?: AbortSignal): Promise<string | undefined> {

@@ -49,6 +49,15 @@ describe('running slangc', () => {
     assert.match(readFileSync(dump, 'utf8'), /^.* profile=default .* buffer-layout=scalar matrix-layout=row\n/);
   });
 
+  it('records the profile and the capabilities of its arguments, and no target if they add another', async () => {
+    const { path } = standInCompiler(directory, STREAM);
+    await compile(path, { profile: undefined, extraArguments: ['-profile', 'spirv_1_6', '-capability', 'y+z'] });
+    const directive = '// slir: target=spirv profile=spirv_1_6 capability=x capability=y+z\n';
+    assert.equal(readFileSync(dump, 'utf8'), directive + STREAM);
+    await compile(path, { extraArguments: ['-target', 'metal'] });
+    assert.equal(readFileSync(dump, 'utf8'), STREAM);
+  });
+
   it('keeps an internal error from standard output, and none of the generated code', async () => {
     const ending = "fs.writeSync(1, 'internal compiler error: no such case'); process.exit(1)";
     assert.equal(await compile(standInCompiler(directory, STREAM, ending).path), 'failed with status 1');
