@@ -19,7 +19,7 @@ import { openDump } from './dumps';
 import type { Parts } from './parts';
 import { keepingPlace } from './reading-place';
 import { inert, type Server } from './server';
-import { shaderProblems } from './shader-problems';
+import { ShaderProblems, type ShaderMessage } from './shader-problems';
 import { dumpShader, type Compilation } from './slangc';
 import { columnOf, isOnShow } from './tabs';
 import { pickAmong, type TargetItem } from './target-picker';
@@ -31,7 +31,7 @@ const UNUSABLE_TARGET = 'c';
 
 export function registerCompiler(parts: Parts): void {
   const { server } = parts;
-  const problems = shaderProblems(server);
+  const problems = new ShaderProblems(server);
 
   async function show(path: string, fresh: string): Promise<void> {
     const dump = Uri.file(path);
@@ -64,11 +64,11 @@ export function registerCompiler(parts: Parts): void {
     // The dump on show is replaced only by another dump, and in one step.
     const fresh = join(folder, `${randomUUID()}.log`);
     try {
+      const report = await problems.expect(shader);
       const outcome = await compile(compilation, fresh);
       if (!outcome) return;
       const { hasIr, messages } = await server.ask(CompilerOutputRequest, { uri: Uri.file(fresh).toString() });
-      problems.clear();
-      problems.set(messages.map((message) => diagnosticOf(message, compilation)));
+      await report(messages.map((message) => placed(message, compilation)));
       const name = basename(shader.fsPath, '.slang');
       if (hasIr) await show(join(folder, `${name}.${compilation.target}.slir`), fresh);
       else await rename(fresh, join(folder, `${name}.log`));
@@ -113,7 +113,7 @@ async function pickShaderTarget(server: Server, shader: Uri): Promise<TargetPick
 
 function compilationOf(shader: Uri, { target, profile }: TargetPick): Compilation {
   const settings = workspace.getConfiguration('slir', shader);
-  const isConfigured = target === (settings.get<string>('target') || 'hlsl');
+  const isConfigured = target === (settings.get<string>('target') || target);
   return {
     compiler: settings.get<string>('slangc.path') || 'slangc',
     shader: shader.fsPath,
@@ -144,10 +144,7 @@ async function compile(compilation: Compilation, path: string): Promise<{ failur
 }
 
 /** A message that names no place goes on the shader's first line. */
-function diagnosticOf(
-  { severity, text, place }: CompilerMessage,
-  { shader, directory }: Compilation,
-): [Uri, Diagnostic[]] {
+function placed({ severity, text, place }: CompilerMessage, { shader, directory }: Compilation): ShaderMessage {
   const line = Math.max(0, (place?.line ?? 1) - 1);
   const range = new Range(line, Math.max(0, (place?.column ?? 1) - 1), line, END_OF_LINE);
   const diagnostic = new Diagnostic(
@@ -156,7 +153,7 @@ function diagnosticOf(
     severity === 'error' ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
   );
   diagnostic.source = 'slangc';
-  return [Uri.file(resolve(directory, place?.file ?? shader)), [diagnostic]];
+  return { file: Uri.file(resolve(directory, place?.file ?? shader)), diagnostic };
 }
 
 /** `log` holds what slangc printed, if none of it is IR. */

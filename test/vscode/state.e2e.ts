@@ -304,6 +304,36 @@ describe('what the editor shows of one file', () => {
       await eventually(async () => assert.doesNotMatch(await code.textOf(PROBLEMS), /unexpected token/));
     });
 
+    it("keeps one shader's errors when another is compiled, and drops them when it is written", async () => {
+      code.write('other.slang', 'int other;\n');
+      slangcPrints("error[E20002]: unexpected token 'other'\n --> other.slang:1:5\n", 'process.exit(255)');
+      await code.open('other.slang');
+      await pickTarget('Show IR of This Shader', 'spirv', 'spirv_1_5');
+      await code.sees(PROBLEMS, /other\.slang.*token 'other'/s);
+      slangcPrints("error[E20002]: unexpected token ';'\n --> light.slang:3:15\n", 'process.exit(255)');
+      await code.open('light.slang');
+      await showIrAgain();
+      assert.match(await code.sees(PROBLEMS, /token ';'/), /token 'other'/);
+      code.write('other.slang', '// Nothing.\n');
+      await code.seesNo(PROBLEMS, /token 'other'/);
+      await code.sees(PROBLEMS, /token ';'/);
+    });
+
+    it('puts no error on a shader that was edited while slangc ran', async () => {
+      const gate = JSON.stringify(join(code.folder, 'go-on'));
+      const ending = `setInterval(() => fs.existsSync(${gate}) && process.exit(255), 50)`;
+      slangcPrints("error[E20002]: unexpected token 'late'\n --> light.slang:3:15\n", ending);
+      await showIrAgain();
+      await code.sees(TOASTS, /Running slangc/);
+      await code.click(editorOf('light.slang'), 'uint shade', 'uint');
+      await code.page.keyboard.press('Control+Shift+Enter');
+      await code.seesNo(PROBLEMS, /token ';'/);
+      code.write('go-on', '');
+      await code.sees(TOASTS, /printed no IR.*token 'late'/s);
+      assert.doesNotMatch(await code.textOf(PROBLEMS), /token 'late'/);
+      await code.command('File: Revert File');
+    });
+
     it("moves slangc's errors with the shader, and drops them when it is deleted", async () => {
       slangcPrints("error[E20002]: unexpected token ';'\n --> light.slang:3:15\n", 'process.exit(255)');
       await showIrAgain();
