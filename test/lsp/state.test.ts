@@ -34,6 +34,18 @@ function onDisk(name, text) {
 describe("a file's target", () => {
   afterEach(() => editor.stop());
 
+  it('is that of its earlier versions too, and can be set from one', async () => {
+    await start();
+    const committed = 'git:/a.slir?HEAD';
+    editor.open(URI, example('target-switch'));
+    editor.open(committed, example('target-switch'));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+    assert.equal((await status(committed)).target, 'metal');
+    assert.ok(heard('slir/sourceChanged').some(({ uri }) => uri === committed));
+    await editor.ask('slir/setTarget', { uri: committed, pick: { target: 'cuda' } });
+    assert.deepEqual([(await status(URI)).target, (await status(committed)).target], ['cuda', 'cuda']);
+  });
+
   it('is set by a preview for a target, and from a preview, for the file and all its views', async () => {
     await start();
     editor.open(URI, example('target-switch'));

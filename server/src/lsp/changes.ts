@@ -9,7 +9,7 @@ import { choiceOfPick } from './picks';
 import type { Previews } from './previews';
 import type { Settings } from './settings';
 import type { Sources } from './sources';
-import { fileOf } from './view-uri';
+import { fileOf, workingCopyOf } from './view-uri';
 import type { Views } from './views';
 import type { Workspace } from './workspace';
 
@@ -92,7 +92,8 @@ export class Changes {
     this.workspace.notify(FilesRenamed, { renames });
   }
 
-  pickTarget(file: string, pick: TargetPick | null): void {
+  pickTarget(version: string, pick: TargetPick | null): void {
+    const file = workingCopyOf(version);
     const [wrong] = pick ? chooseTarget(choiceOfPick(pick)).unknown : [];
     if (wrong) throw new Refusal(wrong.message);
     if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file) ?? {});
@@ -171,6 +172,8 @@ export class Changes {
     }
     this.views.refresh(file, ({ kind }) => kind !== 'snapshot' && kind !== 'diff');
     this.workspace.notify(SourceChanged, { uri: file, change: 'target' });
+    for (const { uri, view } of this.workspace.documents.values())
+      if (!view && uri !== file && workingCopyOf(uri) === file) this.targetChanged(uri);
   }
 
   private targetOf({ uri }: OpenDocument): string {

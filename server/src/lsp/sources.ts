@@ -15,7 +15,7 @@ import { Disk } from './disk';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick, Picks } from './picks';
 import { findNamed } from './snapshot-names';
-import { fileOf, viewOf, type View } from './view-uri';
+import { fileOf, viewOf, workingCopyOf, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
 
 export class Sources {
@@ -87,7 +87,9 @@ export class Sources {
     return { target: this.target(uri, index).target, dispatch: this.workspace.settings.dispatch };
   }
 
-  pickOf(file: string): TargetPick | undefined {
+  /** The versions of a file share it, so that the two sides of their diff agree. */
+  pickOf(version: string): TargetPick | undefined {
+    const file = workingCopyOf(version);
     return this.picks.of(file, this.directiveOf(file));
   }
 
