@@ -50,7 +50,10 @@ export function interfaceParagraphs(
   const fields = layout.kind === 'record' ? layout.fields : [];
   const places = fields.map(({ name, offset, layout }) => `${code(name)} at ${offset} (${bytes(layout.size)})`);
   return [
-    lines(`Stored: ${extentLine(layout)}. Any-value: ${capacityText(capacity)}`, local && `Local: ${localText(local)}`),
+    lines(
+      `Stored: ${extentLine(layout)}. Any-value: ${capacityText(capacity, measure)}`,
+      local && `Local: ${localText(local)}`,
+    ),
     idTable(context, iface),
     'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, capacity),
     context.draw([{ segments: fieldSegments(layout) }]),

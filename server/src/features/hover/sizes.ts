@@ -1,6 +1,7 @@
 /** How hovers word sizes and offsets. */
 import { bytes } from '../../base/text';
 import type { Layout, Capacity, Unknown } from '../../layout/layout';
+import type { Measure } from '../model/measure';
 import { code, plain, table } from './markdown';
 import type { Segment } from './segments';
 
@@ -19,5 +20,7 @@ export const segmentTable = (segments: readonly Segment[]): string =>
     ]),
   );
 
-export const capacityText = ({ bytes: size, source }: Capacity): string =>
-  `**${bytes(size)}** (${source === 'default' ? 'the default' : source})`;
+export function capacityText(capacity: Capacity, measure: Measure): string {
+  const source = measure.sourceOf(capacity);
+  return `**${bytes(capacity.bytes)}** (${source === 'default' ? 'the default' : source})`;
+}

@@ -80,7 +80,7 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
       }));
       const perCall = layout.type.op === Op.param && 'A specialization has the size of its own argument.';
       return [
-        `An any-value that holds ${capacityText(layout.capacity)}.`,
+        `An any-value that holds ${capacityText(layout.capacity, context.measure)}.`,
         layout.size <= 1024 && context.draw([{ segments: words }]),
         perCall,
       ];

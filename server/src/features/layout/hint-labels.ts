@@ -35,7 +35,7 @@ export class LayoutLabels {
     const measure = new Measure(this.doc, this.model);
     const capacity = measure.layouts.capacities.ofInterface(iface);
     if (capacity.kind === 'unknown') return undefined;
-    return marked(`any-value ${bytes(capacity.bytes)}, ${capacity.source}`, measure);
+    return marked(`any-value ${bytes(capacity.bytes)}, ${measure.sourceOf(capacity)}`, measure);
   }
 
   idOf(table: Value): string | undefined {

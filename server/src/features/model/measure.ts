@@ -73,6 +73,11 @@ export class Measure implements Inference {
     return this.doc.host.isLowered && idSource && idSource !== 'predicted' ? 'as lowered' : idSource;
   }
 
+  /** Nor which of its sizes were inferred. */
+  sourceOf({ source }: Capacity): Capacity['source'] | 'as lowered' {
+    return this.doc.host.isLowered && source === 'declared' ? 'as lowered' : source;
+  }
+
   /** False for a prediction that the snapshot itself may not share. */
   knowsIdOf({ idSource }: Pick<ImplementationFacts, 'idSource'>): boolean {
     return !this.doc.host.isReordered || idSource !== 'predicted';
