@@ -34,7 +34,8 @@ export function registerRun({ server }: Parts): void {
     if (args === undefined) return;
     const buffers: [string, string][] = [];
     for (const name of target.buffers) {
-      const words = await askFor(`${key} ${name}`, title, `The 32-bit words of the buffer ${name}.`, '1, 2, 0xff, 2.5');
+      const prompt = `The 32-bit words of the buffer ${name}, as the target lays it out.`;
+      const words = await askFor(`${key} ${name}`, title, prompt, '1, 2, 0xff, 2.5');
       if (words === undefined) return;
       buffers.push([name, words]);
     }
@@ -46,6 +47,7 @@ export function registerRun({ server }: Parts): void {
       function: target.function,
       args,
       buffers: Object.fromEntries(buffers),
+      targetLayout: true,
     });
     log(call, result);
     void announce(call, result);

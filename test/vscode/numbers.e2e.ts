@@ -9,6 +9,10 @@ describe('a number that several views show', () => {
     code.write('conformances.slir', CONFORMANCES);
     code.write('dump.slir', example('broken-pass'));
     code.write('ids.slir', example('inferred-size'));
+    const second = `func %second : Func(Float) { block %b:
+      let %light : %Light = structuredBufferLoad(%lights, 1 : Int)
+      let %reach : Float = get_field(%light, %range) return_val(%reach) }\n`;
+    code.write('words.slir', example('buffers').replace(/^let %/m, `${second}$&`));
     code.write(
       'unlinked.slir',
       snapshot('LOWER-TO-IR', example('inferred-size')) +
@@ -62,10 +66,23 @@ describe('a number that several views show', () => {
     await code.sees(TOASTS, /A diff cannot be run/);
   });
 
-  it('is not called pinned in a preview when the source predicts it', async () => {
+  it('is not called pinned or declared in a preview when the source predicts or infers it', async () => {
     await code.open('ids.slir');
     await code.sees(editorOf('ids.slir'), /SunIsLight.*ID 0, predicted/);
     await code.command('Slang IR: Preview Lowered IR');
     await code.sees(PREVIEW, /SunIsLight.*ID 0, as lowered/);
+    await code.sees(editorOf('ids.slir'), /any-value 12 bytes, inferred/);
+    await code.sees(PREVIEW, /any-value 12 bytes, as lowered/);
+  });
+
+  it("lies in a run's words where the target puts it", async () => {
+    await code.open('words.slir');
+    await code.click(editorOf('words.slir'), 'func %second', '%second');
+    await code.command('Slang IR: Run Function');
+    await code.sees('.quick-input-widget', /words of the buffer lights, as the target lays it out/);
+    // Under std430 a Light takes 12 words. In natural layout it takes 7.
+    await code.page.keyboard.insertText(Array.from({ length: 24 }, (_, at) => `${at}.5`).join());
+    await code.page.keyboard.press('Enter');
+    await code.sees(TOASTS, /second\(\): 12\.5;/);
   });
 });

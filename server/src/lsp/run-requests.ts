@@ -34,7 +34,7 @@ export function provideRunRequests(services: Services): void {
     const request = {
       snapshot: await sources.excerpt(document, params.snapshot),
       configuration: sources.configuration(params.uri, params.snapshot),
-      call: { function: params.function, args: params.args, buffers },
+      call: { function: params.function, args: params.args, buffers, usesTargetLayout: params.targetLayout },
     };
     const origin = `${await originLabel(services, document, params.snapshot)}, for ${targetLabel(request.configuration.target)}`;
     const comparison = await workspace.foreground.run('run', request, signal);
@@ -85,7 +85,7 @@ export function provideRunRequests(services: Services): void {
       if (!target) throw new Refusal('Put the cursor in a function that can run.');
       const args = argumentsFor(target, invocation);
       const given = Object.entries(options.buffers ?? {}).map(([name, words]) => [name, String(words)]);
-      const result = await run({ ...target, uri, args, buffers: Object.fromEntries(given) }, call);
+      const result = await run({ ...target, uri, args, buffers: Object.fromEntries(given), targetLayout: true }, call);
       const agrees = result.after !== undefined && !result.changedBy;
       const message = `${target.label}(${args}): ${result.summary} Ran ${result.origin}.`;
       workspace.tell(message, agrees ? MessageType.Info : MessageType.Warning);

@@ -13,6 +13,8 @@ export interface RunTarget {
 export interface RunParams extends InDocument, Pick<RunTarget, 'snapshot' | 'function'> {
   readonly args: string;
   readonly buffers: Readonly<Record<string, string>>;
+  /** The words lie as the target lays its buffers out, and not in natural layout. */
+  readonly targetLayout?: boolean;
 }
 
 export interface RunResult {
