@@ -43,7 +43,7 @@ function ranDifferently(pairs: readonly GlobalPair[], traces: ExplainRequest['tr
 function firstChange(alignment: Alignment, pair: GlobalPair | undefined): Span | undefined {
   if (!pair?.before || !pair.after) return undefined;
   const { before, after } = alignment.sectionOf(pair);
-  const { origins } = alignment.listing('after', { name: '', exact: { after: pair.after.name } });
+  const { origins } = alignment.listing('after', { name: displayName(pair.after), exact: { after: pair.after.name } });
   return origins[after.findIndex((line, at) => line !== before[at])];
 }
 
