@@ -1,7 +1,7 @@
 /** The page with the control-flow graph of the function at the cursor. Each follows the other. */
 import { commands, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
-import { GraphRequest, type GraphParams } from '../../server/src/protocol/reading';
+import { GraphRequest, type FunctionIdentity, type GraphParams } from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
 import type { Action, Content } from './pages/graph/content';
@@ -11,7 +11,7 @@ import { showPlace } from './places';
 import { activeEditor, LANGUAGE } from './server';
 
 interface State extends AtPosition {
-  readonly name: string;
+  readonly identity: FunctionIdentity;
 }
 
 type Graph = Content['graph'];
@@ -22,7 +22,7 @@ const holds = ({ place }: Graph, { line }: AtPosition['position']): boolean =>
 const stateOf = (graph: Graph, { uri, position }: AtPosition): State => ({
   uri,
   position: holds(graph, position) ? position : graph.place.start,
-  name: graph.name,
+  identity: graph.identity,
 });
 
 export function registerGraph({ server }: Parts): void {
@@ -41,12 +41,13 @@ export function registerGraph({ server }: Parts): void {
 
   const page = new Page<State, Content, Action>(server, {
     name: 'graph',
-    title: ({ name }) => `Graph of ${name}`,
+    title: ({ identity }) => `Graph of ${identity.name}`,
     async load(state, token) {
       const graph = await graphAt(state, token);
       if (!graph) throw new Error('Put the cursor in a function to see its graph.');
       // The file may have been written again, with another function in this place.
-      if (graph.name !== state.name && !token.isCancellationRequested) page.update({ ...state, name: graph.name });
+      const isAnother = JSON.stringify(graph.identity) !== JSON.stringify(state.identity);
+      if (isAnother && !token.isCancellationRequested) page.update({ ...state, identity: graph.identity });
       return { graph, line: state.position.line };
     },
     async act({ kind, place }, { uri }) {
@@ -61,10 +62,10 @@ export function registerGraph({ server }: Parts): void {
     if (!page.state || editor?.document.languageId !== LANGUAGE) return;
     const token = following.begin();
     const place = server.at(editor);
-    const state = await graphAt({ ...place, otherwise: page.state.name }, token).then(
+    const state = await graphAt({ ...place, otherwise: page.state.identity }, token).then(
       (graph) => graph && stateOf(graph, place),
       // If the function has no graph, loading the page says why.
-      () => ({ ...place, name: 'a function' }),
+      () => ({ ...place, identity: { name: 'a function' } }),
     );
     if (state && !token.isCancellationRequested) page.update(state);
   }

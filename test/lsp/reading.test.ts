@@ -141,14 +141,52 @@ describe('reading a dump through the server', () => {
     );
     const file = uri.replace(/.*\//, '');
     assert.equal((await editor.ask('slir/graph', at(uri, 'unreachable'))).origin, `a (${file})`);
-    const kept = await editor.ask('slir/graph', { ...at(uri, 'key'), otherwise: 'f' });
+    const kept = await editor.ask('slir/graph', { ...at(uri, 'key'), otherwise: { name: 'f' } });
     assert.deepEqual([kept.name, kept.origin], ['f', `b (${file})`]);
-    for (const otherwise of ['g', 'h'])
+    for (const otherwise of [{ name: 'g' }, { name: 'h' }])
       assert.equal(await editor.ask('slir/graph', { ...at(uri, 'key'), otherwise }), null);
 
     const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
-    const inDiff = await editor.ask('slir/graph', { ...at(after, 'key'), otherwise: 'f' });
+    const inDiff = await editor.ask('slir/graph', { ...at(after, 'key'), otherwise: { name: 'f' } });
     assert.deepEqual([inDiff.origin, inDiff.blocks[0].change], [`Diff of b (${file})`, undefined]);
+  });
+
+  for (const isLinked of [true, false]) {
+    const overload = (name, type) =>
+      `${isLinked ? `[export("_S${type}")]\n` : ''}[nameHint("max")]\nfunc %${name} : Func(${type})\n{\nblock %b:\n  unreachable\n}\n`;
+    const known = isLinked ? 'linkage name' : 'signature';
+
+    it(`keeps a graph to one overload, by its ${known}`, async () => {
+      const uri = await openDump(
+        snapshot('AFTER a', overload('max', 'Int') + overload('max1', 'Float')) +
+          snapshot('AFTER b', `let %k : _ = key\n${overload('max', 'Float')}${overload('max1', 'Int')}`),
+      );
+      const { identity } = await editor.ask('slir/graph', at(uri, 'Func(Int)'));
+      const kept = await editor.ask('slir/graph', { ...at(uri, 'key'), otherwise: identity });
+      assert.match(kept.origin, /^b /);
+      assert.deepEqual(kept.identity, identity);
+    });
+
+    it(`keeps the steps to one overload when the dump is written again, by its ${known}`, async () => {
+      const dumpOf = (text) => snapshot('AFTER a', text) + snapshot('AFTER b', 'let %k : _ = key\n');
+      const uri = await openDump(dumpOf(overload('max', 'Int') + overload('max1', 'Float')));
+      const [{ after }] = (await editor.ask('slir/follow', at(uri, 'Func(Int)'))).steps;
+      await editor.change(uri, { text: dumpOf(overload('max', 'Float') + overload('max1', 'Int')) });
+      assert.match(await contentOf(after), /^[^F]*Func\(Int\)[^F]*$/);
+      const steps = await editor.ask('slir/stepsOf', { uri: after });
+      assert.deepEqual(
+        steps.map(({ subject }) => subject),
+        ['max : Func(Int): a', 'max : Func(Int): b'],
+      );
+      await editor.change(uri, { text: dumpOf(overload('max', 'Float')) });
+      assert.match(await contentOf(after), /neither snapshot has max : Func\(Int\)/);
+      await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has max/);
+    });
+  }
+
+  it("names the shader's line at which a pass changed the result", async () => {
+    const { text } = await editor.ask('slir/bisect', { uri: await openDump(clampStream(256)) });
+    assert.match(text, /From (near )?clamp\.slang:\d+: .*255/);
   });
 
   it('has no graph outside a function, and refuses one past the limit', async () => {

@@ -1,5 +1,5 @@
 /** What a global is known by from one snapshot to the next, and the choice of globals by name. */
-import { displayName } from '../ir/describe';
+import { describe, displayName } from '../ir/describe';
 import { Op, opSet } from '../ir/opcodes';
 import { innermostResult, linkageOf, nameHintOf, type Value } from '../ir/value';
 
@@ -9,6 +9,9 @@ export const linkageOfGlobal = (global: Value): string | undefined =>
 
 export const hintOfGlobal = (global: Value): string | undefined =>
   nameHintOf(global) ?? nameHintOf(innermostResult(global));
+
+/** Tells overloads apart, where there is no linkage name. */
+export const signatureOf = (global: Value): string => describe(innermostResult(global).type);
 
 /** A numbered name is dealt afresh in each snapshot, so it identifies nothing. */
 export const isNumbered = (name: string): boolean => /^%\d/.test(name);
@@ -35,7 +38,7 @@ const DECLARATIONS = opSet(
 /** A function, a type, a witness table or a variable, generic or not. */
 export const isDeclaration = (global: Value): boolean => DECLARATIONS.has(innermostResult(global).op);
 
-/** The `%name` that one global has in each of two snapshots. */
+/** What one global is called in each of two snapshots. */
 export interface NamePair {
   readonly before?: string;
   readonly after?: string;
@@ -46,24 +49,30 @@ export interface Selector {
   readonly name: string;
   /** Tells overloads apart, for as long as the compiler keeps it. */
   readonly linkage?: string;
-  /** Picks just this global, however many share its source name. `name` may then go on to give its type. */
+  /** Picks just the global with this `%name`, however many share its source name. `name` may then go on to give its type. */
   readonly exact?: NamePair;
+  /** For one of several overloads, its signature in each snapshot. */
+  readonly signatures?: NamePair;
 }
 
 export function select<V extends Value>(
   globals: readonly V[],
   side: keyof NamePair,
-  { name, linkage, exact }: Selector,
+  { name, linkage, exact, signatures }: Selector,
 ): V[] {
+  const hasSignature = (global: V): boolean => !signatures?.[side] || signatureOf(global) === signatures[side];
   if (exact) {
+    if (exact[side] === undefined) return [];
     // In a dump that has been written again, the `%name` may be that of another function.
-    const isMeant = (global: V): boolean => global.name === exact[side] && name.startsWith(displayName(global));
-    return exact[side] === undefined ? [] : globals.filter(isMeant);
+    const fitting = globals.filter((global) => name.startsWith(displayName(global)) && hasSignature(global));
+    const isOnlyOverload = signatures !== undefined && fitting.length === 1;
+    return isOnlyOverload ? fitting : fitting.filter((global) => global.name === exact[side]);
   }
   const linked = globals.filter((global) => linkageOfGlobal(global) === (linkage ?? name));
   if (linked.length > 0) return linked;
   const named = globals.filter(
     (global) => global.op !== Op.key && (displayName(global) === name || global.name === name),
   );
-  return named.filter((global) => !linkage || !linkageOfGlobal(global));
+  const unlinked = named.filter((global) => !linkage || !linkageOfGlobal(global));
+  return unlinked.length > 1 ? unlinked.filter(hasSignature) : unlinked;
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '../base/limits';
 import { Refusal } from '../base/refusal';
 import { grouped } from '../base/text';
 import type { Side } from '../diff/align';
+import { linkageOfGlobal, select, signatureOf } from '../diff/identity';
 import type { Code } from '../driver/graph/flow';
 import { codeIn, graphOf } from '../driver/graph/graph';
 import { displayName } from '../ir/describe';
@@ -12,6 +13,7 @@ import { Op } from '../ir/opcodes';
 import { SyntaxViews } from '../ir/text/syntax-view';
 import { innermostResult } from '../ir/value';
 import type { Graph } from '../protocol/graph-shape';
+import type { FunctionIdentity } from '../protocol/reading';
 import type { SourceFile } from '../syntax/source-file';
 import type { DocumentModel } from './model/document-model';
 
@@ -30,14 +32,23 @@ export function codeAt(doc: DocumentModel, position: Position): Code | undefined
   return func && { func, slice: (span) => doc.source.slice(span) };
 }
 
-/** In the snapshot at `position`. Undefined unless just one function has that name. */
-export function startOfFunction(doc: DocumentModel, position: Position, name?: string): Position | undefined {
+export function identityOf({ func }: Code, doc: DocumentModel): FunctionIdentity {
+  const global = doc.modelAt(func.item.offset).views.of(func.item, func.item.root);
+  return { name: displayName(func), linkage: linkageOfGlobal(global), signature: signatureOf(global) };
+}
+
+/** In the snapshot at `position`. Undefined unless just one function fits. */
+export function startOfFunction(
+  doc: DocumentModel,
+  position: Position,
+  wanted: FunctionIdentity,
+): Position | undefined {
   const { tree, views } = doc.modelAt(doc.offsetAt(position));
-  const [item, other] = tree.items.filter((item) => {
-    const inner = innermostResult(views.of(item, item.head));
-    return inner.op === Op.func && displayName(inner) === name;
-  });
-  return item && !other ? doc.rangeOf(item.locate(item.root)).start : undefined;
+  const functions = tree.items
+    .map((item) => views.of(item, item.head))
+    .filter((each) => innermostResult(each).op === Op.func);
+  const [found, other] = select(functions, 'after', { ...wanted, signatures: { after: wanted.signature } });
+  return found && !other ? doc.rangeOf(found.item.locate(found.item.root)).start : undefined;
 }
 
 /** The two sides of a diff give one function one name. */

@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal';
 import { withoutNewSuffix } from '../diff/shared-names';
 import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
-import { traceLineage, type Lineage } from '../driver/diff/lineage';
+import { traceLineage, type Lineage, type Version } from '../driver/diff/lineage';
 import type { Dump } from '../driver/dump/dump';
 import { declarationAt, followedAt } from '../features/navigation/followed-item';
 import { FollowRequest, type Followed } from '../protocol/dumps';
@@ -15,6 +15,17 @@ import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
 import { fileOf } from './view-uri';
 import type { Call } from './workspace';
+
+const versionsAt = (dump: Dump, lineage: Lineage, { snapshot = '' }: FollowStart): Lineage[number] | undefined =>
+  lineage[(findNamed(dump, snapshot)?.index ?? 0) - 1];
+
+/** Once the file has been written again, the `%name` may be that of another function, or of another overload. */
+function versionsFollowed(dump: Dump, lineage: Lineage, followed: FollowStart): Version[] {
+  const { global, name, signature } = followed;
+  const isMeant = (version: Version): boolean => !signature || version.signature === signature;
+  const start = versionsAt(dump, lineage, followed)?.get(global);
+  return start?.sourceName === name && isMeant(start) ? [start] : versionsNamed(lineage, followed).filter(isMeant);
+}
 
 export function provideDiffRequests({ workspace, sources, views }: Services): void {
   /** A dump's lineage serves every function that is followed through it. */
@@ -52,22 +63,20 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
   }
 
   function stepsOf(file: string, dump: Dump, lineage: Lineage, followed: FollowStart): Followed['steps'][number][] {
-    const index = findNamed(dump, followed.snapshot ?? '')?.index ?? 0;
-    const start = lineage[index - 1]?.get(followed.global);
-    // Once the file has been written again, the `%name` may be that of another function.
-    const starts = start?.sourceName === followed.name ? [start] : versionsNamed(lineage, followed);
-    return milestonesOf(starts).map(({ previous, selector, isDerived, note, ...milestone }) => {
-      // What a snapshot that is cut off lacks need not have vanished.
-      const event = dump.snapshots[milestone.index - 1]?.unclosed ? 'cut off' : note;
-      const remarks = [isDerived && selector.name, event ?? (milestone.event !== 'changes' && milestone.event)];
-      return {
-        ...milestone,
-        ...bothSides({ ...diffView(file, dump, previous, milestone.index), selector, followed }),
-        label: `${milestone.index} ${nameOfSnapshot(dump, milestone.index)}`,
-        note: remarks.filter(Boolean).join(': ') || undefined,
-        derived: isDerived,
-      };
-    });
+    return milestonesOf(versionsFollowed(dump, lineage, followed)).map(
+      ({ previous, selector, isDerived, note, ...milestone }) => {
+        // What a snapshot that is cut off lacks need not have vanished.
+        const event = dump.snapshots[milestone.index - 1]?.unclosed ? 'cut off' : note;
+        const remarks = [isDerived && selector.name, event ?? (milestone.event !== 'changes' && milestone.event)];
+        return {
+          ...milestone,
+          ...bothSides({ ...diffView(file, dump, previous, milestone.index), selector, followed }),
+          label: `${milestone.index} ${nameOfSnapshot(dump, milestone.index)}`,
+          note: remarks.filter(Boolean).join(': ') || undefined,
+          derived: isDerived,
+        };
+      },
+    );
   }
 
   views.define<DiffView>(
@@ -97,7 +106,9 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     if (!selector) return null;
     const dump = await sources.dump(place.uri);
     const lineage = await lineageOf(dump, call);
-    const followed = { ...selector, ...startAt(place, dump, lineage) };
+    const start = { ...selector, ...startAt(place, dump, lineage) };
+    const version = versionsAt(dump, lineage, start)?.get(start.global);
+    const followed = { ...start, signature: version?.title === version?.sourceName ? undefined : version?.signature };
     return { name: selector.name, steps: stepsOf(fileOf(place.uri), dump, lineage, followed) };
   });
 

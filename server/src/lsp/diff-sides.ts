@@ -13,6 +13,8 @@ export interface FollowStart extends Selector {
   readonly snapshot?: string;
   /** The `%name` in that snapshot. */
   readonly global?: string;
+  /** Its signature there, if it is one of several overloads. */
+  readonly signature?: string;
 }
 
 export interface DiffView extends View {

@@ -1,7 +1,7 @@
 /** The control-flow graph of a function, as data for a page or as DOT for any editor. */
 import { Refusal } from '../base/refusal';
 import { toDot } from '../driver/graph/dot';
-import { codeAt, graphAt, startOfFunction, type DiffSides } from '../features/graph';
+import { codeAt, graphAt, identityOf, startOfFunction, type DiffSides } from '../features/graph';
 import { GraphRequest } from '../protocol/reading';
 import { SourceFile } from '../syntax/source-file';
 import { asSide, type DiffView } from './diff-sides';
@@ -28,9 +28,12 @@ export function provideGraphRequests(services: Services): void {
     const document = await documentOf(uri);
     const { doc, view } = document;
     const sides = await sidesOf(view);
-    const place = codeAt(doc, position) ? position : startOfFunction(doc, position, otherwise);
+    const place = codeAt(doc, position) ? position : otherwise && startOfFunction(doc, position, otherwise);
+    const code = place && codeAt(doc, place);
     const graph = place && graphAt(doc, place, sides);
-    return graph ? { ...graph, origin: await originLabel(services, document, document.snapshotAt(place).index) } : null;
+    if (!code || !graph) return null;
+    const origin = await originLabel(services, document, document.snapshotAt(place).index);
+    return { ...graph, identity: identityOf(code, doc), origin };
   });
 
   commands.add({

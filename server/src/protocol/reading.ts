@@ -4,12 +4,20 @@ import type { Graph } from './graph-shape';
 import { request, type AtPosition, type InDocument } from './messages';
 import type { DiffViews } from './views';
 
+/** What a function is known by in other snapshots. */
+export interface FunctionIdentity {
+  readonly name: string;
+  readonly linkage?: string;
+  readonly signature?: string;
+}
+
 export interface GraphParams extends AtPosition {
-  /** The name of the function to take if `position` is in none, and just one in its snapshot has that name. */
-  readonly otherwise?: string;
+  /** The function to take if `position` is in none, and just one in its snapshot fits. */
+  readonly otherwise?: FunctionIdentity;
 }
 
 export interface ShownGraph extends Graph<Range> {
+  readonly identity: FunctionIdentity;
   /** The file, and its snapshot or diff. */
   readonly origin: string;
 }

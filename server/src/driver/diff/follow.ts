@@ -1,7 +1,7 @@
 /** The passes in which one function or type appears, changes or vanishes, and those of what is made from it. */
 import type { ChangeSize } from '../../diff/align';
 import type { Relation } from '../../diff/derivations';
-import type { Selector } from '../../diff/identity';
+import type { NamePair, Selector } from '../../diff/identity';
 import type { Lineage, Version } from './lineage';
 
 export interface Milestone extends ChangeSize {
@@ -65,12 +65,16 @@ export function milestonesOf(starts: readonly Version[]): Milestone[] {
       previous: before === undefined ? 0 : previous,
       added,
       removed,
-      selector: { name: title, exact: { before, after } },
+      selector: { name: title, exact: { before, after }, signatures: signaturesOf(version) },
       isDerived: !own.has(version),
       note: notes.has(version) ? [...(notes.get(version) ?? [])].join('; ') : undefined,
     };
   });
   return milestones.sort((a, b) => a.index - b.index);
+}
+
+function signaturesOf({ title, sourceName, signature, predecessor }: Version): NamePair | undefined {
+  return title === sourceName ? undefined : { before: predecessor?.signature ?? signature, after: signature };
 }
 
 function eventOf({ before, after }: Version): Milestone['event'] {

@@ -129,6 +129,7 @@ const withStrings = (link: Link, intern: Intern): Link => ({
   after: intern(link.after),
   sourceName: intern(link.sourceName),
   title: intern(link.title),
+  signature: intern(link.signature),
   linkage: intern(link.linkage),
 });
 

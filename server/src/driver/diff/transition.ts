@@ -2,8 +2,8 @@
 import { groupBy } from '../../base/collections';
 import { sizeOfChange, type ChangeSize, type GlobalPair } from '../../diff/align';
 import { findDerivations, type Relation } from '../../diff/derivations';
-import { haveDifferentNames, isDeclaration, linkageOfGlobal, type NamePair } from '../../diff/identity';
-import { describe, displayName } from '../../ir/describe';
+import { haveDifferentNames, isDeclaration, linkageOfGlobal, signatureOf, type NamePair } from '../../diff/identity';
+import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import { innermostResult } from '../../ir/value';
 import { alignmentOf, type Sides } from './changes';
@@ -13,6 +13,7 @@ export interface Link extends NamePair, ChangeSize {
   readonly sourceName: string;
   /** The source name, with the type if others share that name. */
   readonly title: string;
+  readonly signature: string;
   readonly linkage: string | undefined;
   /** It had a body before, and so was no mere declaration of an import. */
   readonly wasDefined: boolean;
@@ -58,12 +59,14 @@ export function traceTransition(request: TransitionRequest): Transition {
   const links = pairs.map((pair): Link => {
     const global = latest(pair);
     const sourceName = displayName(global);
+    const signature = signatureOf(global);
     const isShared = (namesakes.get(sourceName)?.length ?? 0) > 1;
     return {
       before: pair.before?.name,
       after: pair.after?.name,
       sourceName,
-      title: isShared ? `${sourceName} : ${describe(innermostResult(global).type)}` : sourceName,
+      title: isShared ? `${sourceName} : ${signature}` : sourceName,
+      signature,
       linkage: linkageOfGlobal(global),
       wasDefined: pair.before !== undefined && innermostResult(pair.before).children.length > 0,
       ...sizeOfChange([alignment.sectionOf(pair)]),
