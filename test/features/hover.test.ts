@@ -159,6 +159,14 @@ describe('hover', () => {
     ]);
   });
 
+  it("gives the current target's row the capabilities and the profile that the file has", () => {
+    const text = (capability) => `func %f : Func(Void) { block %e: ‸targetSwitch(%z, ${capability}, %a, default, %z)
+      block %a: unreachable block %z: unreachable }`;
+    const added = ['On **spirv + spvRayQueryKHR**', '| spirv + spvRayQueryKHR | all | `spvRayQueryKHR` |'];
+    says(text('spvRayQueryKHR'), added, { target: 'spirv', capabilities: ['spvRayQueryKHR'] });
+    says(text('spirv_1_4'), 'spirv_1_4–spirv_1_6, sm_6_5 | `spirv_1_4` |', { target: 'spirv', profile: 'sm_6_5' });
+  });
+
   it('draws fields, padding and overflow, but only for a client that shows pictures', () => {
     const [struct] = picturesIn(mark(DISPATCH, 'struct %‸Rect'));
     assert.match(struct, />columns<.*url\(#padding\).*>height</);

@@ -76,6 +76,9 @@ export interface ChosenTarget {
 export const targetLabel = ({ name, profile }: Pick<Target, 'name' | 'profile'>): string =>
   profile ? `${name} ${profile}` : name;
 
+export const labelWithCapabilities = (target: Target): string =>
+  [targetLabel(target), ...target.capabilities].join(' + ');
+
 export const describeChoice = ({ target, targetSource, slangSource }: ChosenTarget): string =>
   `${targetLabel(target)} (${targetSource}), Slang ${target.release} (${slangSource})`;
 

@@ -11,7 +11,7 @@ import {
   type SwitchCase,
   type Verdict,
 } from '../../target/switch-cases';
-import { profilesOf, targetLabel, type Target } from '../../target/target';
+import { labelWithCapabilities, profilesOf, type Target } from '../../target/target';
 import { code, table, type Paragraphs } from './markdown';
 
 const MAX_CASES = 32;
@@ -24,14 +24,16 @@ export function switchParagraphs(inst: Value, current: Target): Paragraphs {
   const here = cases
     .slice(0, MAX_CASES)
     .map((each, at) => `- ${nameOf(each)} ${explain(each, verdicts[at], current.name)}`);
-  const rows =
-    cases.length > MAX_CASES
-      ? []
-      : TARGET_NAMES.flatMap((name) => rowsFor(cases, { ...current, name, capabilities: [] }));
+  // Capabilities and a profile are chosen along with one target.
+  const targets = TARGET_NAMES.map((name) =>
+    name === current.name ? current : { ...current, name, profile: undefined, capabilities: [] },
+  );
+  const rows = cases.length > MAX_CASES ? [] : targets.flatMap((target) => rowsFor(cases, target));
+  const label = labelWithCapabilities(current);
   return [
-    `On **${targetLabel(current)}**, ${winnerText(cases, verdicts)}.`,
+    `On **${label}**, ${winnerText(cases, verdicts)}.`,
     rows.length > 0 && table(['Target', 'Profiles', 'Winner', 'Other cases for it'], rows),
-    `Each case, on ${targetLabel(current)}:`,
+    `Each case, on ${label}:`,
     here.join('\n'),
   ];
 }
@@ -80,6 +82,8 @@ function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
     if (last?.cells.join() === cells.join()) last.profiles.push(profile);
     else runs.push({ profiles: [profile], cells });
   }
+  if (target.profile && !ownProfilesOf(target.name).includes(target.profile))
+    runs.push({ profiles: [target.profile], cells: outcomeCells(cases, target) });
   const merged = new Map<string, { ranges: string[]; cells: string[] }>();
   for (const { profiles, cells } of runs) {
     const row = merged.get(cells.join()) ?? { ranges: [], cells };
@@ -87,7 +91,7 @@ function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
     merged.set(cells.join(), row);
   }
   return [...merged.values()].map(({ ranges, cells }) => [
-    target.name,
+    labelWithCapabilities({ ...target, profile: undefined }),
     merged.size === 1 ? 'all' : ranges.join(', '),
     ...cells,
   ]);
