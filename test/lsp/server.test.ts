@@ -85,6 +85,29 @@ describe('the server', () => {
     assert.match(message, /Affects spirv spirv_1_3 and spirv spirv_1_5\.$/);
   });
 
+  it("does not offer to change the file's profile for a fault on another target", async () => {
+    await start({ additionalTargets: ['spirv spirv_1_3'] });
+    editor.open(URI, example('errors/E41011-profile-too-old').replace(/target=.*/, 'target=hlsl'));
+    const fault = await eventually(() => {
+      const found = editor
+        .published(URI)
+        .at(-1)
+        .diagnostics.find(({ code }) => code === 'E41011');
+      assert.match(found.message, /Affects spirv spirv_1_3\.$/);
+      return found;
+    });
+    const context = { diagnostics: [fault], only: ['quickfix'] };
+    const fixes = await editor.ask('textDocument/codeAction', {
+      textDocument: { uri: URI },
+      range: fault.range,
+      context,
+    });
+    assert.deepEqual(
+      fixes.map(({ title }) => title),
+      ['Add a default case'],
+    );
+  });
+
   it('publishes nothing stale during a burst of edits and saves', async () => {
     await start({ lowerWhen: 'onType' });
     const sizes = [undefined, 6];

@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections';
 import { isError, type Diagnostic } from '../../base/diagnostic';
 import { listed } from '../../base/text';
-import { targetLabel, type Target } from '../../target/target';
+import { labelWithCapabilities, type Target } from '../../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from '../excerpt';
 import type { Facts } from '../facts';
 import { lower, type Configuration, type Lowering } from '../lowering';
@@ -89,13 +89,20 @@ function withOtherTargets(
     const found =
       at === 0
         ? own.slice(malformed.length)
-        : lower(snapshot, { ...configuration, target }, { verifies: false, gathersFacts: false, onlyDiagnoses: true })
-            .diagnostics;
-    return found.map((diagnostic) => ({ diagnostic, label: targetLabel(target) }));
+        : lower(
+            snapshot,
+            { ...configuration, target },
+            { verifies: false, gathersFacts: false, onlyDiagnoses: true },
+          ).diagnostics.map(withoutProfileRemedy);
+    return found.map((diagnostic) => ({ diagnostic, label: labelWithCapabilities(target) }));
   });
   const groups = groupBy(findings, ({ diagnostic }) => `${diagnostic.span.start} ${diagnostic.code}`);
   return [...malformed, ...[...groups.values()].map(merged)];
 }
+
+/** The profile that a file names is no cure for another target. */
+const withoutProfileRemedy = (diagnostic: Diagnostic): Diagnostic =>
+  diagnostic.remedy?.kind === 'cover-target' ? { ...diagnostic, remedy: { kind: 'cover-target' } } : diagnostic;
 
 interface Finding {
   readonly diagnostic: Diagnostic;
