@@ -53,4 +53,17 @@ describe('the memory layout in the editor', () => {
     const { contents } = await editor.at('hover', uri, lineOf('let %settings'), 6);
     assert.match(contents.value, /Metal.*Binding unknown: the dump records only those of hlsl/s);
   });
+
+  it('does not show registers as bindings on spirv, though the dump does not show its target', async () => {
+    const uri = 'file:///undetected.slir';
+    await editor.open(uri, snapshot('AFTER simplifyIR', LINKED_SETTINGS));
+    const bindingOn = async (target) => {
+      await editor.ask('slir/setTarget', { uri, pick: { target } });
+      return (await editor.ask('slir/memoryLayout', { uri })).parameters[0];
+    };
+    assert.equal((await bindingOn('hlsl')).binding, 'b3, space1');
+    const onSpirv = await bindingOn('spirv');
+    assert.equal(onSpirv.binding, undefined);
+    assert.match(JSON.stringify(onSpirv), /records only those of hlsl or metal/);
+  });
 });

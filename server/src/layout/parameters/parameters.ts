@@ -6,6 +6,7 @@ import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import { fieldsOf, isResource } from '../../ir/types';
 import { hasDecoration, type Value } from '../../ir/value';
+import type { TargetName } from '../../target/capabilities';
 import { bufferTypeOf, type BufferKind, type BufferType } from '../buffer-rules';
 import type { LooseMember } from '../layouts';
 import { partsOf } from '../parts';
@@ -20,6 +21,7 @@ import {
   typeLayoutOf,
   type Binding,
 } from './recorded';
+import { targetsOfBindings } from './recorded-targets';
 
 export type ParameterKind = BufferKind | 'uniform' | 'resource' | 'specialization constant';
 
@@ -28,6 +30,14 @@ export interface Buffer extends BufferType {
   readonly members?: readonly LooseMember[];
   /** The type layout that a linked dump records for its contents. */
   readonly recorded: Value | undefined;
+}
+
+interface RecordedBindings {
+  readonly all: readonly Binding[];
+  /** The part that is the parameter's own. */
+  readonly own: readonly Binding[];
+  /** Those that they may be for. It takes all the shader's parameters to tell. */
+  targets?: readonly TargetName[];
 }
 
 export interface Parameter {
@@ -40,8 +50,8 @@ export interface Parameter {
   readonly buffer: Buffer | undefined;
   /** The buffer of loose uniforms that holds its bytes, if it has any. */
   readonly block: Parameter | undefined;
-  /** All that the dump records, and the part of it that is the parameter's own. Undefined if it records nothing. */
-  readonly bindings: { readonly all: readonly Binding[]; readonly own: readonly Binding[] } | undefined;
+  /** Undefined if the dump records nothing. */
+  readonly bindings: RecordedBindings | undefined;
 }
 
 export interface Parameters {
@@ -64,6 +74,8 @@ interface Variable {
 export function parametersOf(module: Searchable, evaluator: Evaluator): Parameters {
   const finder = new Finder(evaluator);
   for (const scope of scopesOf(module, evaluator)) finder.addScope(scope);
+  const targets = targetsOfBindings(finder.found);
+  for (const { bindings } of finder.found) if (bindings) bindings.targets = targets;
   return { list: finder.found, isComplete: finder.visitsLeft >= 0 };
 }
 

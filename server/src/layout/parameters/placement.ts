@@ -1,5 +1,6 @@
 /** Where a parameter's bytes lie on one target, and how far that can be trusted. */
 import { memo } from '../../base/collections';
+import { listed } from '../../base/text';
 import { describe } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { Op } from '../../ir/opcodes';
@@ -81,6 +82,9 @@ export class Placements {
       return unknown(compilation.isUnlinked ? 'slangc assigns bindings only when it links' : 'this file records none');
     if (isForAnother(compilation, target))
       return unknown(`the dump records only those of ${compilation.compiledFor}, which it was compiled for`);
+    const { targets = [] } = bindings;
+    if (!compilation.compiledFor && targets.length > 0 && !targets.includes(target.name))
+      return unknown(`the dump records only those of ${listed(targets, 'or')}, as their kinds show`);
     return { kind: 'bindings', all: bindings.all, text: spellBindings(bindings.own, target.name) };
   }
 
