@@ -17,6 +17,10 @@ describe("a file's label", () => {
     );
   });
 
+  it('starts with its folder in a workspace of several', () => {
+    assert.equal(fileLabel('file:///x/new/ir/a.slir', ['file:///x/old', 'file:///x/new']), 'new/ir/a.slir');
+  });
+
   it('is as long as it takes to tell two files apart', () => {
     assert.equal(filesLabel(['file:///x/old/ir/a.slir', 'file:///x/new/ir/a.slir']), 'old/ir/a.slir ↔ new/ir/a.slir');
     assert.equal(filesLabel(['file:///x/a.slir', 'file:///y/b.slir']), 'a.slir ↔ b.slir');

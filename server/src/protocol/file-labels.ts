@@ -13,7 +13,8 @@ function decoded(text: string): string {
 /** The path within its workspace folder, or else the name, and more of the path if that is another's label too. */
 export function fileLabel(uri: string, folders: readonly string[], other = uri): string {
   const folder = folders.map((each) => each.replace(/\/?$/, '/')).find((each) => uri.startsWith(each));
-  let length = folder ? uri.slice(folder.length).split('/').length : 1;
+  // Among several folders, the folder's own name is part of the path.
+  let length = folder ? uri.slice(folder.length).split('/').length + Number(folders.length > 1) : 1;
   while (other !== uri && length < uri.length && tailOf(uri, length) === tailOf(other, length)) length++;
   return decoded(tailOf(uri, length));
 }
