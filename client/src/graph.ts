@@ -43,7 +43,7 @@ export function registerGraph({ server }: Parts): void {
     name: 'graph',
     title: ({ identity }) => `Graph of ${identity.name}`,
     async load(state, token) {
-      const graph = await graphAt(state, token);
+      const graph = await graphAt({ ...state, otherwise: state.identity }, token);
       if (!graph) throw new Error('Put the cursor in a function to see its graph.');
       // The file may have been written again, with another function in this place.
       const isAnother = JSON.stringify(graph.identity) !== JSON.stringify(state.identity);

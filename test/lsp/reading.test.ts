@@ -184,6 +184,16 @@ describe('reading a dump through the server', () => {
     });
   }
 
+  it('keeps a step to a generic function whose number changes when the dump is written again', async () => {
+    const generic = (number) =>
+      `generic %${number} : Generic { block %a(param %T : type_t):\n[nameHint("g")]\nfunc %g : Func(Void) { block %b: unreachable }\nreturn_val(%g) }\n`;
+    const dumpOf = (number) => snapshot('AFTER a', generic(number)) + snapshot('AFTER b', 'let %k : _ = key\n');
+    const uri = await openDump(dumpOf(1));
+    const [{ after }] = (await editor.ask('slir/follow', at(uri, 'unreachable'))).steps;
+    await editor.change(uri, { text: dumpOf(2) });
+    assert.match(await contentOf(after), /func %g/);
+  });
+
   it("names the shader's line at which a pass changed the result", async () => {
     const { text } = await editor.ask('slir/bisect', { uri: await openDump(clampStream(256)) });
     assert.match(text, /From (near )?clamp\.slang:\d+: .*255/);

@@ -64,9 +64,9 @@ export function select<V extends Value>(
   if (exact) {
     if (exact[side] === undefined) return [];
     // In a dump that has been written again, the `%name` may be that of another function.
-    const fitting = globals.filter((global) => name.startsWith(displayName(global)) && hasSignature(global));
-    const isOnlyOverload = signatures !== undefined && fitting.length === 1;
-    return isOnlyOverload ? fitting : fitting.filter((global) => global.name === exact[side]);
+    const isNamed = (global: V): boolean => `${name} : `.startsWith(`${displayName(global)} : `);
+    const fitting = globals.filter((global) => isDeclaration(global) && isNamed(global) && hasSignature(global));
+    return fitting.length === 1 ? fitting : fitting.filter((global) => global.name === exact[side]);
   }
   const linked = globals.filter((global) => linkageOfGlobal(global) === (linkage ?? name));
   if (linked.length > 0) return linked;
