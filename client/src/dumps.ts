@@ -37,7 +37,7 @@ export function registerDumpCommands(parts: Parts): void {
   const { server, passes, steps } = parts;
 
   async function pickSnapshot(title: string): Promise<SnapshotEntry | undefined> {
-    const snapshots = await server.ask(SnapshotsRequest, { uri: passes.currentDump() });
+    const snapshots = await server.ask(SnapshotsRequest, { uri: await passes.activeDump() });
     const items = snapshots.map((snapshot) => ({
       label: passLabel(snapshot),
       description: snapshot.changed ? undefined : 'no change',

@@ -69,7 +69,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
 
   constructor(
     private readonly server: Server,
-    statusBar: StatusBar,
+    private readonly statusBar: StatusBar,
   ) {
     server.own(
       this.view,
@@ -100,6 +100,12 @@ export class PassesView implements TreeDataProvider<PassNode> {
   currentDump(): string {
     if (!this.dump) throw new Error('Open a dump with several snapshots first.');
     return this.dump;
+  }
+
+  /** For a command that names no dump: that of the active editor, though it was opened a moment ago. */
+  async activeDump(): Promise<string> {
+    await this.statusBar.settle();
+    return this.currentDump();
   }
 
   /** Lists a dump, and reveals the view. The server reads the file itself, so its size does not matter. */

@@ -32,6 +32,7 @@ export class StatusBar {
   private readonly snapshot = window.createStatusBarItem('slir.snapshot', StatusBarAlignment.Right, 102);
   private readonly unlowered = window.createStatusBarItem('slir.unlowered', StatusBarAlignment.Right, 103);
   private readonly asking = new Latest();
+  private isDue = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly server: Server) {
@@ -39,6 +40,7 @@ export class StatusBar {
     this.snapshot.name = 'Slang IR Snapshot';
     this.unlowered.name = 'Slang IR Lowering';
     const update = (): void => {
+      this.isDue = true;
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.refresh(), DELAY_MS);
     };
@@ -58,12 +60,21 @@ export class StatusBar {
     update();
   }
 
+  /** A command may come before the file that was just opened has been asked about. */
+  async settle(): Promise<void> {
+    while (this.isDue) {
+      clearTimeout(this.timer);
+      await this.refresh();
+    }
+  }
+
   private async refresh(): Promise<void> {
     const token = this.asking.begin();
     const editor = window.activeTextEditor;
     const isIr = editor?.document.languageId === LANGUAGE;
     const status = isIr ? await this.server.ask(StatusRequest, this.server.at(editor)).catch(() => null) : null;
     if (token.isCancellationRequested || editor !== window.activeTextEditor) return;
+    this.isDue = false;
     this.showTarget(status);
     this.showSnapshot(status?.snapshot);
     if (status?.unlowered) Object.assign(this.unlowered, UNLOWERED[status.unlowered]).show();
