@@ -18,7 +18,7 @@ const FAILED = { icon: 'error', color: 'testing.iconFailed', isPinned: true };
 const MARKS: Readonly<Record<JudgedSnapshot['status'], Mark>> = {
   ran: { ...PASSED, text: 'first result' },
   same: { ...PASSED, text: 'same as before' },
-  changed: { ...FAILED, text: 'changed the result' },
+  changed: { ...FAILED, text: 'another result' },
   invalid: { ...FAILED, text: 'invalid IR' },
   uncertain: { icon: 'question', color: 'list.warningForeground', text: 'uncertain', isPinned: true },
   skipped: { icon: 'debug-step-over', color: 'testing.iconSkipped', text: 'did not run' },
@@ -76,6 +76,13 @@ export function registerBisect({ server, passes }: Parts): void {
       passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
   }
 
+  function markCulprits(uri: string, { verdict, snapshot, suspects, summary }: BisectResult): void {
+    const mark = (index: number, text: string): void => passes.mark(uri, index, { ...FAILED, text, tooltip: summary });
+    if (verdict === 'crashed' && snapshot) mark(snapshot, 'last before the crash');
+    const blame = suspects.length > 1 ? 'may have changed the result' : 'changed the result';
+    if (verdict === 'changed') for (const index of suspects) mark(index, blame);
+  }
+
   async function run(uri: string, inputs: BisectInputs): Promise<void> {
     if (running) throw new Error('A bisection is running already.');
     const current: Running = (running = { uri, hasChanged: false, unmarked: [] });
@@ -89,8 +96,7 @@ export function registerBisect({ server, passes }: Parts): void {
       remember(uri, result);
       showMarks(current);
       passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
-      if (result.verdict === 'crashed' && result.snapshot)
-        passes.mark(uri, result.snapshot, { ...FAILED, text: 'last before the crash', tooltip: result.summary });
+      markCulprits(uri, result);
       if (result.diff) await showDiff(result.diff);
       void announce(uri, result, inputs);
     } finally {
@@ -123,8 +129,8 @@ export function registerBisect({ server, passes }: Parts): void {
     forget(uri);
   });
 
-  server.command('slir.bisect', (file?: unknown, inputs?: BisectInputs) =>
-    file instanceof Uri ? run(file.toString(), inputs ?? {}) : run(passes.currentDump(), {}),
+  server.command('slir.bisect', async (file?: unknown, inputs?: BisectInputs) =>
+    file instanceof Uri ? run(file.toString(), inputs ?? {}) : run(await passes.activeDump(), {}),
   );
   server.command('slir.copyBisectReport', async (uri?: unknown) => {
     const report = reports.get(typeof uri === 'string' ? uri : (passes.dump ?? ''));

@@ -17,6 +17,7 @@ describe('bisection in a real VS Code', () => {
     code.write('broken-pass.slir', EXAMPLE);
     code.write('clean.slir', stream(DOUBLED, ADDED));
     code.write('crash.slir', unfinished(DOUBLED, computing('someFutureOpcode(%x)'), ADDED));
+    code.write('unsure.slir', stream(DOUBLED, computing('someFutureOpcode(%x)'), computing('neg(%x)')));
     code.write('quarter.slang', 'int quarter(int x) { return x / 4; }\n');
     code.configure({ 'slir.slangc.path': standInCompiler(dirname(code.folder), EXAMPLE).path });
 
@@ -79,6 +80,13 @@ describe('bisection in a real VS Code', () => {
     await code.seesNo(SIDE_BAR, /slangc stopped|did not run/);
     await press('Show Report');
     await code.sees(TOASTS, /That report is out of date/);
+  });
+
+  it('blames no one pass when the one before it could not run', async () => {
+    await code.open('unsure.slir');
+    await code.command(FIND);
+    await code.sees(SIDE_BAR, /One of 2 passes/);
+    await code.sees(PASSES, /may have changed the result.*may have changed the result/s);
   });
 
   it('drops the verdict of an untitled dump that is closed', async () => {

@@ -80,13 +80,14 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
     const given = sources.target(file, first?.index).target.name;
     const remark = given === found.target ? '' : ` It ran as ${found.target}, since it was not compiled for ${given}.`;
     const bisection = { ...found, summary: found.summary + remark };
-    const { verdict, snapshot, pass, summary, snapshots } = bisection;
+    const { verdict, snapshot, pass, summary, suspects, snapshots } = bisection;
     return {
       uri: file,
       verdict,
       snapshot,
       pass,
       summary,
+      suspects,
       evidence: evidenceOf(bisection),
       snapshots,
       buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),

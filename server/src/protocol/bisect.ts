@@ -24,6 +24,8 @@ export interface BisectResult {
   readonly snapshot?: number;
   readonly pass?: string;
   readonly summary: string;
+  /** The snapshots whose passes may be to blame: several, if some of them could not run. */
+  readonly suspects: readonly number[];
   /** The first fault, or the first word that differs. */
   readonly evidence?: string;
   readonly snapshots: readonly JudgedSnapshot[];
