@@ -32,6 +32,8 @@ const UNUSABLE_TARGET = 'c';
 export function registerCompiler(parts: Parts): void {
   const { server } = parts;
   const problems = new ShaderProblems(server);
+  /** By shader. A run ends the one before, whose dump could otherwise come later and replace its own. */
+  const runs = new Map<string, AbortController>();
 
   async function show(path: string, fresh: string): Promise<void> {
     const dump = Uri.file(path);
@@ -55,6 +57,9 @@ export function registerCompiler(parts: Parts): void {
     if (!pick) return;
     await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === shader.toString())?.save();
 
+    const abort = new AbortController();
+    runs.get(shader.fsPath)?.abort();
+    runs.set(shader.fsPath, abort);
     const compilation = compilationOf(shader, pick);
     const folder = join(
       server.context.globalStorageUri.fsPath,
@@ -65,7 +70,7 @@ export function registerCompiler(parts: Parts): void {
     const fresh = join(folder, `${randomUUID()}.log`);
     try {
       const report = await problems.expect(shader);
-      const outcome = await compile(compilation, fresh);
+      const outcome = await compile(compilation, fresh, abort);
       if (!outcome) return;
       const { hasIr, messages } = await server.ask(CompilerOutputRequest, { uri: Uri.file(fresh).toString() });
       await report(messages.map((message) => placed(message, compilation)));
@@ -129,8 +134,11 @@ function compilationOf(shader: Uri, { target, profile }: TargetPick): Compilatio
 }
 
 /** Resolves to undefined if slangc was cancelled, or could not be started. */
-async function compile(compilation: Compilation, path: string): Promise<{ failure: string | undefined } | undefined> {
-  const abort = new AbortController();
+async function compile(
+  compilation: Compilation,
+  path: string,
+  abort: AbortController,
+): Promise<{ failure: string | undefined } | undefined> {
   const options = { location: ProgressLocation.Notification, title: 'Running slangc', cancellable: true };
   try {
     return await window.withProgress(options, async (_, token) => {

@@ -334,6 +334,18 @@ describe('what the editor shows of one file', () => {
       await code.command('File: Revert File');
     });
 
+    it('ends a run when the next one starts', async () => {
+      const { argumentsPath } = slangcPrints(STREAM, 'setInterval(() => {}, 1000)');
+      rmSync(argumentsPath);
+      await showIrAgain();
+      await code.sees(TOASTS, /Running slangc/);
+      await eventually(() => readFileSync(argumentsPath));
+      slangcPrints(snapshot('AFTER laterRun', helper(1)));
+      await showIrAgain();
+      await code.sees(DUMP, /AFTER laterRun/);
+      await code.seesNo(TOASTS, /Running slangc/);
+    });
+
     it("moves slangc's errors with the shader, and drops them when it is deleted", async () => {
       slangcPrints("error[E20002]: unexpected token ';'\n --> light.slang:3:15\n", 'process.exit(255)');
       await showIrAgain();
