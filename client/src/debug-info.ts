@@ -1,5 +1,15 @@
 /** The commands that go from a dump to its shader and back, and that hide debug instructions. */
-import { commands, OverviewRulerLane, ThemeColor, Uri, ViewColumn, window, workspace, type TextEditor } from 'vscode';
+import {
+  commands,
+  OverviewRulerLane,
+  ThemeColor,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type TextDocument,
+  type TextEditor,
+} from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
 import { InstructionsOfLineRequest, ShaderSourceRequest, ToggleDebugRequest } from '../../server/src/protocol/reading';
 import type { Parts } from './parts';
@@ -24,6 +34,8 @@ export function registerDebugInfo({ server }: Parts): void {
 
   /** Where the user last was in a dump, which says what the current snapshot is. */
   let lastPlace: AtPosition | undefined;
+  /** The shader whose line is highlighted. */
+  let highlighted: TextDocument | undefined;
   function remember(editor: TextEditor | undefined): void {
     if (isIr(editor)) lastPlace = server.at(editor);
   }
@@ -43,7 +55,8 @@ export function registerDebugInfo({ server }: Parts): void {
       ({ textEditor }) => textEditor === window.activeTextEditor && remember(textEditor),
     ),
     workspace.onDidChangeTextDocument(({ document }) => {
-      for (const editor of editorsOf(document.uri)) editor.setDecorations(highlight, []);
+      const editors = document === highlighted ? window.visibleTextEditors : editorsOf(document.uri);
+      for (const editor of editors) editor.setDecorations(highlight, []);
     }),
   );
 
@@ -75,6 +88,7 @@ export function registerDebugInfo({ server }: Parts): void {
     }
     const editor = await showPlace(place.uri, first, { viewColumn: ViewColumn.Beside, preserveFocus: true });
     editor?.setDecorations(highlight, ranges);
+    highlighted = document;
   });
 
   server.command('slir.toggleDebugInstructions', async () => {
