@@ -1,5 +1,5 @@
 /** The "Run" lens: asks for arguments, remembers them, and shows the result before and after lowering. */
-import { window } from 'vscode';
+import { window, workspace } from 'vscode';
 import type { Position } from 'vscode-languageclient';
 import { RunRequest, RunTargetRequest, type RunResult } from '../../server/src/protocol/run';
 import type { Parts } from './parts';
@@ -41,6 +41,8 @@ export function registerRun({ server }: Parts): void {
     }
 
     const call = `${target.label}(${args})`;
+    const document = workspace.textDocuments.find(({ uri }) => uri.toString() === place.uri);
+    const version = document?.version;
     const result = await server.askWithProgress(`Running ${target.label}`, RunRequest, {
       uri: place.uri,
       snapshot: target.snapshot,
@@ -50,7 +52,7 @@ export function registerRun({ server }: Parts): void {
       targetLayout: true,
     });
     log(call, result);
-    void announce(call, result);
+    void announce(call, result, () => document?.version !== version || document?.isClosed === true);
   });
 
   function log(call: string, { before, after, origin, stack }: RunResult): void {
@@ -61,7 +63,11 @@ export function registerRun({ server }: Parts): void {
       output.appendLine(`    in ${frame.function}, at line ${frame.location.range.start.line + 1}`);
   }
 
-  async function announce(call: string, { after, changedBy, summary, origin, stack }: RunResult): Promise<void> {
+  async function announce(
+    call: string,
+    { after, changedBy, summary, origin, stack }: RunResult,
+    isStale: () => boolean,
+  ): Promise<void> {
     const [innermost] = stack;
     const agrees = after !== undefined && !changedBy;
     const message = inert(`${call}: ${summary} Ran ${origin}.`);
@@ -70,6 +76,7 @@ export function registerRun({ server }: Parts): void {
       ? window.showInformationMessage(message, ...actions)
       : window.showWarningMessage(message, ...actions));
     if (action === 'Show Output') output.show(true);
+    else if (action && isStale()) void window.showWarningMessage('The file has changed since that run. Run it again.');
     else if (action && innermost) {
       const { uri, range } = server.client.protocol2CodeConverter.asLocation(innermost.location);
       await window.showTextDocument(uri, { selection: range });

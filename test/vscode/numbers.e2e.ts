@@ -7,6 +7,10 @@ import { DIFF, editorOf, PASSES, PREVIEW, TOASTS, useWorkbench } from './workben
 describe('a number that several views show', () => {
   const code = useWorkbench((code) => {
     code.write('conformances.slir', CONFORMANCES);
+    code.write(
+      'zero.slir',
+      'func %f : Func(Int)\n{\nblock %b:\n  let %q : Int = div(1 : Int, 0 : Int)\n  return_val(%q)\n}\n',
+    );
     code.write('dump.slir', example('broken-pass'));
     code.write('ids.slir', example('inferred-size'));
     const second = `func %second : Func(Float) { block %b:
@@ -73,6 +77,17 @@ describe('a number that several views show', () => {
     await code.sees(PREVIEW, /SunIsLight.*ID 0, as lowered/);
     await code.sees(editorOf('ids.slir'), /any-value 12 bytes, inferred/);
     await code.sees(PREVIEW, /any-value 12 bytes, as lowered/);
+  });
+
+  it('is not the line of a run once the file has been edited', async () => {
+    await code.open('zero.slir');
+    await code.click(editorOf('zero.slir'), 'func %f', '%f');
+    await code.command('Slang IR: Run Function');
+    await code.sees(TOASTS, /division by zero/);
+    await code.page.keyboard.press('Control+Shift+Enter');
+    await code.page.locator(`${TOASTS} .monaco-button`, { hasText: 'Go to Instruction' }).click();
+    await code.sees(TOASTS, /The file has changed since that run/);
+    await code.command('File: Revert File');
   });
 
   it("lies in a run's words where the target puts it", async () => {

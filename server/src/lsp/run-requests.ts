@@ -7,13 +7,20 @@ import { argumentsInRunComment } from '../driver/run/run-comments';
 import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
+import { isUnlinked } from '../syntax/snapshot-index';
 import { targetLabel } from '../target/target';
 import type { Invocation } from './commands';
+import type { OpenDocument } from './open-document';
 import { originLabel } from './origin-label';
 import type { Services } from './services';
 import type { Call } from './workspace';
 
 const MAX_SHOWN = 300;
+
+const IS_PROVISIONAL = 'This snapshot is not linked yet, so the IDs of its tables are provisional.';
+
+const hasTables = ({ doc, source }: OpenDocument, index: number): boolean =>
+  source.snapshots.some((snapshot) => snapshot.index === index && doc.modelOf(snapshot).tables.length > 0);
 
 function summaryOf(before: string, after: string | undefined, changedBy: string | undefined): string {
   if (after === undefined) return `${abbreviate(before, MAX_SHOWN)}.`;
@@ -47,6 +54,7 @@ export function provideRunRequests(services: Services): void {
     const after = comparison.after && summarize(comparison.after);
     const { changedBy } = comparison;
     const caveats = comparison.before.kind === 'returned' ? describeInexact(comparison.before) : [];
+    if (isUnlinked(request.snapshot) && hasTables(document, params.snapshot)) caveats.push(IS_PROVISIONAL);
     const summary = [summaryOf(before, after, changedBy), ...caveats].join(' ');
     return { before, after, changedBy, summary, origin, stack };
   }
