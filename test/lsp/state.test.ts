@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ErrorCodes } from 'vscode-languageserver';
@@ -151,6 +151,27 @@ describe("a file's target", () => {
 
 describe('the views of a file', () => {
   afterEach(() => editor.stop());
+
+  it('follow a change that the client does not report, as of the target of a link', async () => {
+    await start();
+    onDisk('real.slir', snapshot('AFTER add', shade(1, 'add')));
+    symlinkSync(join(folder, 'real.slir'), join(folder, 'latest.slir'));
+    const uri = pathToFileURL(join(folder, 'latest.slir')).href;
+    await editor.ask('slir/snapshots', { uri });
+    onDisk('real.slir', snapshot('AFTER twice', shade(1, 'add', 'add')));
+    await eventually(() => assert.equal(heard('slir/sourceChanged')[0]?.uri, uri));
+  });
+
+  it('follow a change that keeps the size and the time of the file', async () => {
+    await start();
+    const labelAfterWriting = async (label) => {
+      const uri = onDisk('pinned.slir', snapshot(label, shade(1, 'add')));
+      utimesSync(fileURLToPath(uri), 1, 1);
+      return (await editor.ask('slir/snapshots', { uri }))[0].label;
+    };
+    assert.equal(await labelAfterWriting('AFTER one'), 'AFTER one');
+    await eventually(async () => assert.equal(await labelAfterWriting('AFTER two'), 'AFTER two'));
+  });
 
   it('keep to their pass when the file is written again, and tell the client', async () => {
     await start();
@@ -336,6 +357,16 @@ describe('a client that knows only LSP', () => {
     const { origin } = await execute(command.command, ...command.arguments, { args: '8' });
     assert.equal(origin, 'simplifyIR (a.slir), for metal');
     assert.ok(heard('window/showMessage')[0].message.endsWith(`Ran ${origin}.`));
+  });
+
+  it('is told that a run before linking has provisional IDs', async () => {
+    await start({});
+    editor.open(URI, snapshot('LOWER-TO-IR', example('dispatch')) + snapshot('AFTER linkIR', example('dispatch')));
+    const summaryOf = async (snapshot) =>
+      (await editor.ask('slir/run', { uri: URI, snapshot, function: '%areaOf', args: 'Square{3}', buffers: {} }))
+        .summary;
+    assert.match(await summaryOf(1), /provisional/);
+    assert.doesNotMatch(await summaryOf(2), /provisional/);
   });
 
   it('is given a preview as a file, which follows each save, and is asked to refresh nothing', async () => {

@@ -16,11 +16,15 @@ import type { Workspace } from './workspace';
 /** How long typing, or the writing of a file, must pause. */
 const PAUSE_MS = 300;
 
+/** An editor reports no change to the target of a link, or in a folder that was removed and made again. */
+const POLL_MS = 2000;
+
 export class Changes {
   /** By file. */
   private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
   /** The target that each document was last checked and annotated for. */
   private readonly targets = new WeakMap<OpenDocument, string>();
+  private readonly poll = setInterval(() => this.lookForChanges(), POLL_MS);
 
   constructor(
     private readonly workspace: Workspace,
@@ -111,7 +115,15 @@ export class Changes {
   }
 
   dispose(): void {
+    clearInterval(this.poll);
     this.timers.forEach((timer) => clearTimeout(timer));
+  }
+
+  private lookForChanges(): void {
+    this.sources.disk
+      .changedFiles()
+      .then((files) => files.forEach((file) => this.changedOnDisk(file)))
+      .catch((error: unknown) => this.workspace.logFailure(error));
   }
 
   /** Problems and the previews are made from the same text, whichever of them is asked for. */

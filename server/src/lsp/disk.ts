@@ -81,6 +81,14 @@ export class Disk {
     return { entry, bytes, hasChanged };
   }
 
+  /** The files on this machine's disk that are not as they were when they were last looked at. */
+  async changedFiles(): Promise<string[]> {
+    const changed: string[] = [];
+    for (const [file, entry] of [...this.entries])
+      if (file.startsWith('file:') && (await this.open(file))?.stamp !== entry.stamp) changed.push(file);
+    return changed;
+  }
+
   /** The watched file that a client means by `uri`, which it may have spelled another way. */
   watched(uri: string): string | undefined {
     const wanted = URI.parse(uri).toString();

@@ -21,7 +21,7 @@ export async function bytesOnDisk(path: string): Promise<HostFile | undefined> {
   if (!info.isFile()) return undefined;
   return {
     size: info.size,
-    stamp: `${info.size} ${info.mtimeMs}`,
+    stamp: `${info.size} ${info.mtimeMs} ${info.ctimeMs}`,
     async read(position, length) {
       const file = await open(path);
       try {
