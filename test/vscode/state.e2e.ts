@@ -40,6 +40,7 @@ describe('what the editor shows of one file', () => {
     cpSync('examples/bit-cast.slir', join(code.folder, 'bit-cast.slir'));
     code.write('switch.slir', example('errors/E41011-profile-too-old').replace('spirv_1_3', 'spirv_1_6'));
     code.write('wrong-size.slir', example('errors/E41202-bit-cast-size'));
+    code.write('compared.slir', `${example('target-switch')}\nlet %wrong : Int = neg(%missing)`);
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
@@ -105,6 +106,27 @@ describe('what the editor shows of one file', () => {
     await code.sees(STATUS_BAR, /Not lowered/);
     code.configure({ 'slir.lowerWhen': undefined });
     await code.seesNo(STATUS_BAR, /Not lowered/);
+  });
+
+  it("gives a file's saved version its target, and does not list that version's errors", async () => {
+    await code.open('compared.slir');
+    await code.command('Problems: Focus on Problems View');
+    await code.sees(PROBLEMS, /%missing is not defined/);
+    await code.click(editorOf('compared.slir'), 'slir:', 'slir');
+    await pickTarget('Select Target', 'metal', 'default');
+    await code.page.keyboard.press('Control+End');
+    await code.page.keyboard.press('Control+Shift+K');
+    await code.seesNo(PROBLEMS, /%missing/);
+    await code.command('File: Compare Active File with Saved');
+    await code.sees(DIFF, /%missing/);
+    await code.hover(`${DIFF} .editor.original`, 'neg(', 'neg', /neg/);
+    await code.click(`${DIFF} .editor.original`, '%missing', '%missing');
+    await code.seesNo(STATUS_BAR, /Save to lower/);
+    await code.sees(STATUS_BAR, /metal \(given\)/);
+    assert.doesNotMatch(await code.textOf(PROBLEMS), /%missing/);
+    await code.tab('compared.slir').click();
+    await code.command('File: Revert File');
+    await code.sees(PROBLEMS, /%missing is not defined/);
   });
 
   it('switches to the profile that the directive already names', async () => {

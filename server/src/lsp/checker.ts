@@ -13,7 +13,7 @@ import { chooseTarget } from '../target/target';
 import { prepareToCheck } from '../verify/names';
 import type { OpenDocument } from './open-document';
 import type { Sources } from './sources';
-import { isPartial } from './view-uri';
+import { isEarlierVersion, isPartial } from './view-uri';
 import { Cancelled } from './worker-queue';
 import type { Workspace } from './workspace';
 
@@ -173,8 +173,10 @@ export class Checker {
     const notIr = checkIsIr(source.text, !uri.startsWith('untitled:') && !document.mayDifferFromDisk);
     const snapshots = notIr.length > 0 ? [] : document.snapshotsToCheck();
     document.published = notIr.length > 0 ? notIr : capped([...this.textFaults(document, round), ...document.problems]);
+    // Problems would list them under the file's own name, as if they were not mended.
+    const listed = isEarlierVersion(uri) ? [] : document.published;
     const diagnostics = [
-      ...document.published.map((diagnostic) => toProtocol(doc, diagnostic)),
+      ...listed.map((diagnostic) => toProtocol(doc, diagnostic)),
       ...snapshots.flatMap((snapshot) => inactiveCases(doc, doc.modelOf(snapshot))),
     ];
     void this.workspace.connection.sendDiagnostics({ uri, version: text.version, diagnostics });

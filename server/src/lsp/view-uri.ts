@@ -53,12 +53,13 @@ export function viewOf(uri: string): View | undefined {
 export const fileOf = (uri: string): string => viewOf(uri)?.source ?? uri;
 
 /** VS Code opens a file as it was committed, or as it was saved, under the file's own path in these schemes. */
-const VERSION_SCHEMES = ['git', 'conflictResolution'];
+const VERSION_SCHEMES = ['git', 'showModifications', 'conflictResolution'];
 
-export function workingCopyOf(file: string): string {
-  const isVersion = VERSION_SCHEMES.some((scheme) => file.startsWith(`${scheme}:`));
-  return isVersion ? URI.file(URI.parse(file).path).toString() : file;
-}
+export const isEarlierVersion = (uri: string): boolean =>
+  VERSION_SCHEMES.some((scheme) => uri.startsWith(`${scheme}:`));
+
+export const workingCopyOf = (file: string): string =>
+  isEarlierVersion(file) ? URI.file(URI.parse(file).path).toString() : file;
 
 /** It shows one function or type, and not its module. */
 export const isPartial = (view: View | undefined): boolean => view !== undefined && 'selector' in view;
