@@ -167,6 +167,17 @@ describe('reading a dump through the server', () => {
       assert.deepEqual(kept.identity, identity);
     });
 
+    it(`keeps the steps to a function that gets an overload, by its ${known}`, async () => {
+      const dumpOf = (text) => snapshot('AFTER a', text) + snapshot('AFTER b', overload('max', 'Float'));
+      const uri = await openDump(
+        snapshot('AFTER a', overload('max', 'Int')) + snapshot('AFTER b', 'let %k : _ = key\n'),
+      );
+      const [{ after }] = (await editor.ask('slir/follow', at(uri, 'Func(Int)'))).steps;
+      await editor.change(uri, { text: dumpOf(overload('max', 'Float') + overload('max1', 'Int')) });
+      assert.match(await contentOf(after), /^[^F]*Func\(Int\)[^F]*$/);
+      assert.equal((await editor.ask('slir/stepsOf', { uri: after })).at(-1).event, 'vanishes');
+    });
+
     it(`keeps the steps to one overload when the dump is written again, by its ${known}`, async () => {
       const dumpOf = (text) => snapshot('AFTER a', text) + snapshot('AFTER b', 'let %k : _ = key\n');
       const uri = await openDump(dumpOf(overload('max', 'Int') + overload('max1', 'Float')));
@@ -183,6 +194,20 @@ describe('reading a dump through the server', () => {
       await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has max/);
     });
   }
+
+  it('keeps a step to one of two specializations that have one signature', async () => {
+    const scale = (name, by) =>
+      `[export("_S${by}")]\n[nameHint("scale")]\nfunc %${name} : Func(Int) { block %b: return_val(${by} : Int) }\n`;
+    const dumpOf = (text) => snapshot('AFTER a', text) + snapshot('AFTER b', 'let %k : _ = key\n');
+    const uri = await openDump(dumpOf(scale('scale', 2) + scale('scale1', 8)));
+    const [{ after }] = (await editor.ask('slir/follow', at(uri, 'return_val(2'))).steps;
+    await editor.change(uri, { text: dumpOf(scale('scale', 8) + scale('scale1', 2)) });
+    const [step] = await editor.ask('slir/stepsOf', { uri: after });
+    for (const each of [after, step.after]) assert.match(await contentOf(each), /^[^8]*return_val\(2[^8]*$/);
+    await editor.change(uri, { text: dumpOf(scale('scale', 8)) });
+    assert.match(await contentOf(after), /neither snapshot has scale/);
+    await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has scale/);
+  });
 
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {
     const generic = (number) =>

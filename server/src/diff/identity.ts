@@ -49,24 +49,59 @@ export interface Selector {
   readonly name: string;
   /** Tells overloads apart, for as long as the compiler keeps it. */
   readonly linkage?: string;
-  /** Picks just the global with this `%name`, however many share its source name. `name` may then go on to give its type. */
+  /** Picks just one global, however many share its source name. If any do, `name` goes on to give its signature. */
   readonly exact?: NamePair;
-  /** For one of several overloads, its signature in each snapshot. */
   readonly signatures?: NamePair;
 }
+
+/** What tells apart the globals that share a source name, from the most lasting mark to the least. */
+export interface Marks {
+  readonly linkage: string | undefined;
+  readonly signature: string | undefined;
+  /** Its `%name`, which may be another's once the dump has been written again. */
+  readonly global: string | undefined;
+}
+
+/**
+ * The one of `namesakes` that has the `wanted` marks. A function that had no overloads may have been edited, so its
+ * marks only settle a choice. One of several is never taken for another.
+ */
+export function findAgain<T>(
+  namesakes: readonly T[],
+  marksOf: (each: T) => Marks,
+  wanted: Marks,
+  isOverload: boolean,
+): T | undefined {
+  let left = namesakes.map((each) => ({ each, marks: marksOf(each) }));
+  for (const key of ['linkage', 'signature', 'global'] as const) {
+    if (wanted[key] === undefined) continue;
+    const same = left.filter(({ marks }) => marks[key] === wanted[key]);
+    if (same.length > 0) left = same;
+    else if (isOverload && key !== 'global') left = left.filter(({ marks }) => marks[key] === undefined);
+  }
+  return left.length === 1 ? left[0]?.each : undefined;
+}
+
+const marksOf = (global: Value): Marks => ({
+  linkage: linkageOfGlobal(global),
+  signature: signatureOf(global),
+  global: global.name,
+});
 
 export function select<V extends Value>(
   globals: readonly V[],
   side: keyof NamePair,
   { name, linkage, exact, signatures }: Selector,
 ): V[] {
-  const hasSignature = (global: V): boolean => !signatures?.[side] || signatureOf(global) === signatures[side];
+  const signature = signatures?.[side];
   if (exact) {
     if (exact[side] === undefined) return [];
-    // In a dump that has been written again, the `%name` may be that of another function.
-    const isNamed = (global: V): boolean => `${name} : `.startsWith(`${displayName(global)} : `);
-    const fitting = globals.filter((global) => isDeclaration(global) && isNamed(global) && hasSignature(global));
-    return fitting.length === 1 ? fitting : fitting.filter((global) => global.name === exact[side]);
+    const namesakes = globals.filter(
+      (global) => isDeclaration(global) && `${name} : `.startsWith(`${displayName(global)} : `),
+    );
+    const isOverload = namesakes.some((global) => displayName(global) !== name);
+    const found = findAgain(namesakes, marksOf, { linkage, signature, global: exact[side] }, isOverload);
+    return found ? [found] : [];
   }
   const linked = globals.filter((global) => linkageOfGlobal(global) === (linkage ?? name));
   if (linked.length > 0) return linked;
@@ -74,5 +109,5 @@ export function select<V extends Value>(
     (global) => global.op !== Op.key && (displayName(global) === name || global.name === name),
   );
   const unlinked = named.filter((global) => !linkage || !linkageOfGlobal(global));
-  return unlinked.length > 1 ? unlinked.filter(hasSignature) : unlinked;
+  return signature && unlinked.length > 1 ? unlinked.filter((global) => signatureOf(global) === signature) : unlinked;
 }

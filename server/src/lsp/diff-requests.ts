@@ -1,5 +1,6 @@
 /** Diffs of snapshots: of one function through the passes, and of two dumps. */
 import { Refusal } from '../base/refusal';
+import { findAgain } from '../diff/identity';
 import { withoutNewSuffix } from '../diff/shared-names';
 import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
@@ -19,12 +20,18 @@ import type { Call } from './workspace';
 const versionsAt = (dump: Dump, lineage: Lineage, { snapshot = '' }: FollowStart): Lineage[number] | undefined =>
   lineage[(findNamed(dump, snapshot)?.index ?? 0) - 1];
 
-/** Once the file has been written again, the `%name` may be that of another function, or of another overload. */
+/** The file may have been written again since the user began to follow it. */
 function versionsFollowed(dump: Dump, lineage: Lineage, followed: FollowStart): Version[] {
-  const { global, name, signature } = followed;
-  const isMeant = (version: Version): boolean => !signature || version.signature === signature;
-  const start = versionsAt(dump, lineage, followed)?.get(global);
-  return start?.sourceName === name && isMeant(start) ? [start] : versionsNamed(lineage, followed).filter(isMeant);
+  const { name, linkage, signature, global, isOverload = false } = followed;
+  const namesakes = [...(versionsAt(dump, lineage, followed) ?? [])].filter(
+    ([, { sourceName }]) => sourceName === name,
+  );
+  const wanted = { linkage, signature, global };
+  const found = findAgain(namesakes, ([global, version]) => ({ ...version, global }), wanted, isOverload);
+  if (found) return [found[1]];
+  const isSame = (version: Version): boolean =>
+    linkage ? version.linkage === linkage : version.signature === signature;
+  return versionsNamed(lineage, followed).filter((version) => !isOverload || isSame(version));
 }
 
 export function provideDiffRequests({ workspace, sources, views }: Services): void {
@@ -108,7 +115,7 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     const lineage = await lineageOf(dump, call);
     const start = { ...selector, ...startAt(place, dump, lineage) };
     const version = versionsAt(dump, lineage, start)?.get(start.global);
-    const followed = { ...start, signature: version?.title === version?.sourceName ? undefined : version?.signature };
+    const followed = { ...start, signature: version?.signature, isOverload: version?.title !== version?.sourceName };
     return { name: selector.name, steps: stepsOf(fileOf(place.uri), dump, lineage, followed) };
   });
 

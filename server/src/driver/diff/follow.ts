@@ -1,7 +1,7 @@
 /** The passes in which one function or type appears, changes or vanishes, and those of what is made from it. */
 import type { ChangeSize } from '../../diff/align';
 import type { Relation } from '../../diff/derivations';
-import type { NamePair, Selector } from '../../diff/identity';
+import type { Selector } from '../../diff/identity';
 import type { Lineage, Version } from './lineage';
 
 export interface Milestone extends ChangeSize {
@@ -57,7 +57,7 @@ export function milestonesOf(starts: readonly Version[]): Milestone[] {
 
   const isListed = (version: Version): boolean => version.added + version.removed > 0 || notes.has(version);
   const milestones = [...all].filter(isListed).map((version): Milestone => {
-    const { index, label, previous, added, removed, title, before, after } = version;
+    const { index, label, previous, added, removed, before } = version;
     return {
       event: eventOf(version),
       index,
@@ -65,7 +65,7 @@ export function milestonesOf(starts: readonly Version[]): Milestone[] {
       previous: before === undefined ? 0 : previous,
       added,
       removed,
-      selector: { name: title, exact: { before, after }, signatures: signaturesOf(version) },
+      selector: selectorOf(version),
       isDerived: !own.has(version),
       note: notes.has(version) ? [...(notes.get(version) ?? [])].join('; ') : undefined,
     };
@@ -73,8 +73,9 @@ export function milestonesOf(starts: readonly Version[]): Milestone[] {
   return milestones.sort((a, b) => a.index - b.index);
 }
 
-function signaturesOf({ title, sourceName, signature, predecessor }: Version): NamePair | undefined {
-  return title === sourceName ? undefined : { before: predecessor?.signature ?? signature, after: signature };
+function selectorOf({ title, linkage, before, after, signature, predecessor }: Version): Selector {
+  const signatures = { before: predecessor?.signature ?? signature, after: signature };
+  return { name: title, linkage: linkage ?? predecessor?.linkage, exact: { before, after }, signatures };
 }
 
 function eventOf({ before, after }: Version): Milestone['event'] {
