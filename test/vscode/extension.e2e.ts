@@ -214,10 +214,12 @@ describe('the packaged extension in a real VS Code', () => {
     await code.pick('default');
     await code.sees(TOASTS, /was not found.*slir\.slangc\.path/s);
     code.configure({ 'slir.slangc.path': compiler.path, 'slir.slangc.arguments': ['-D', 'A=$(b c)'] });
+    // The new settings take a moment to arrive.
     await eventually(async () => {
+      await code.command('Notifications: Clear All Notifications');
       await code.command('Slang IR: Show IR of This Shader');
       await code.pick('as last time', 'cuda');
-      await eventually(async () => assert.match(await code.textOf(TOASTS), /failed with status 3/), 4000);
+      assert.match(await code.sees(TOASTS, /was not found|failed with/), /failed with status 3/);
     });
     await code.sees('.monaco-editor[data-uri$=".slir"]', /### LOWER-TO-IR:/);
     assert.deepEqual(JSON.parse(readFileSync(compiler.argumentsPath, 'utf8')).slice(-3), [
