@@ -16,8 +16,7 @@ const isSnapshot = (node: unknown): node is SnapshotEntry =>
   typeof node === 'object' && node !== null && 'index' in node;
 
 export async function openDump({ server, passes }: Parts, file: Uri): Promise<void> {
-  await passes.open(file.toString());
-  const [first] = passes.snapshots;
+  const [first] = await passes.open(file.toString());
   if (first) await goTo(server, file.toString(), first);
 }
 
@@ -55,8 +54,8 @@ export function registerDumpCommands(parts: Parts): void {
   }
 
   async function compare(one: SnapshotEntry, other?: SnapshotEntry): Promise<unknown> {
-    const { index } = await current(one);
-    const otherIndex = other ? (await current(other)).index : index - 1;
+    const { index, predecessor } = await current(one);
+    const otherIndex = other ? (await current(other)).index : predecessor;
     const [before, after] = [Math.min(index, otherIndex), Math.max(index, otherIndex)];
     return showDiff(await server.ask(DiffRequest, { uri: passes.currentDump(), before, after }));
   }

@@ -57,7 +57,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
   readonly onListed = this.listed.event;
   private readonly view = window.createTreeView('slir.passes', { treeDataProvider: this, canSelectMany: true });
   dump: string | undefined;
-  snapshots: readonly SnapshotEntry[] = [];
+  private snapshots: readonly SnapshotEntry[] = [];
   private sizes = new Map<number, ChangeSize | 'unknown'>();
   /** By dump, so that a look at another dump does not lose them. */
   private readonly marks = new Map<string, Marks>();
@@ -109,9 +109,11 @@ export class PassesView implements TreeDataProvider<PassNode> {
   }
 
   /** Lists a dump, and reveals the view. The server reads the file itself, so its size does not matter. */
-  async open(dump: string): Promise<void> {
-    this.show(dump, await this.server.askWithProgress(`Indexing ${labelOf(dump)}`, SnapshotsRequest, { uri: dump }));
+  async open(dump: string): Promise<readonly SnapshotEntry[]> {
+    const snapshots = await this.server.askWithProgress(`Indexing ${labelOf(dump)}`, SnapshotsRequest, { uri: dump });
+    this.show(dump, snapshots);
     await commands.executeCommand('slir.passes.focus');
+    return snapshots;
   }
 
   mark(dump: string, index: number, mark: Mark): void {

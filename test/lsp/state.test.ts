@@ -152,6 +152,27 @@ describe("a file's target", () => {
 describe('the views of a file', () => {
   afterEach(() => editor.stop());
 
+  it("compare a second program's first pass with the module, and not with the first program's last", async () => {
+    await start();
+    const program =
+      snapshot('AFTER validateAndRemoveAssumeAddress', shade(1, 'add', 'mul')) +
+      snapshot('AFTER simplifyIR', shade(1, 'xor'));
+    const uri = onDisk(
+      'two.slir',
+      snapshot('LOWER-TO-IR', helper(1)) + snapshot('LOWER-TO-IR', shade(1, 'add')) + program + program,
+    );
+    const snapshots = await editor.ask('slir/snapshots', { uri });
+    assert.deepEqual(
+      snapshots.map(({ predecessor }) => predecessor),
+      [0, 0, 2, 3, 2, 5],
+    );
+    const sizeAt = (index) => editor.ask('slir/changeSize', { uri, index });
+    assert.deepEqual(await sizeAt(5), await sizeAt(3));
+    const { before, title } = await editor.ask('slir/diff', { uri, before: 2, after: 5 });
+    assert.equal(title, 'validateAndRemoveAssumeAddress (program 2) (two.slir)');
+    assert.deepEqual((await view(before)).match(/(?<== )\w+/g), ['add']);
+  });
+
   it('follow a change that the client does not report, as of the target of a link', async () => {
     await start();
     onDisk('real.slir', snapshot('AFTER add', shade(1, 'add')));

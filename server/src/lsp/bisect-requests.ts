@@ -6,7 +6,7 @@ import type { GivenBuffer } from '../driver/bisect/inputs';
 import { bisectionAsMarkdown, bisectionAsText } from '../driver/bisect/report';
 import type { Bisection } from '../driver/bisect/result';
 import type { Dump } from '../driver/dump/dump';
-import { detectedChoice } from '../driver/dump/outline';
+import { detectedChoice, predecessorOf } from '../driver/dump/outline';
 import { parseWords } from '../driver/run/call';
 import { BisectProgress, BisectRequest, type BisectInputs, type BisectResult } from '../protocol/bisect';
 import type { DiffViews } from '../protocol/views';
@@ -37,7 +37,13 @@ function guiltyDiff(
   if (snapshot === undefined || diff.length === 0) return undefined;
   const [name, another] = functions;
   const before = verdict === 'invalid' ? undefined : baseline;
-  return diffViews(file, dump, before ?? snapshot - 1, snapshot, name && !another ? { name } : undefined);
+  return diffViews(
+    file,
+    dump,
+    before ?? predecessorOf(dump, snapshot),
+    snapshot,
+    name && !another ? { name } : undefined,
+  );
 }
 
 function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | undefined {

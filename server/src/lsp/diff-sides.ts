@@ -1,7 +1,7 @@
 /** The two sides of a diff of snapshots: their addresses, and the snapshots that they stand for. */
 import type { Selector } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
-import type { Outline } from '../driver/dump/outline';
+import { predecessorOf, type Outline } from '../driver/dump/outline';
 import { filesLabel } from '../protocol/file-labels';
 import type { DiffViews } from '../protocol/views';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
@@ -13,8 +13,9 @@ export interface FollowStart extends Selector {
   readonly snapshot?: string;
   /** The `%name` in that snapshot. */
   readonly global?: string;
-  /** Its signature there, if it is one of several overloads. */
   readonly signature?: string;
+  /** Others in that snapshot had its source name. */
+  readonly isOverload?: boolean;
 }
 
 export interface DiffView extends View {
@@ -31,7 +32,7 @@ export interface DiffView extends View {
 export function diffView(file: string, dump: Outline, first: number, second: number): DiffView {
   const firstName = first === 0 ? null : nameOfSnapshot(dump, first);
   // What one pass changed stays that, whichever pass comes to run before it.
-  const before = first === second - 1 ? undefined : firstName;
+  const before = first === predecessorOf(dump, second) ? undefined : firstName;
   return { kind: 'diff', source: file, snapshot: nameOfSnapshot(dump, second), before, side: 'after' };
 }
 
@@ -66,7 +67,7 @@ export async function requestFor(sources: Sources, view: DiffView): Promise<Diff
   const later = await sources.dump(source);
   const earlier = await sources.dump(otherSource);
   const second = snapshotNamed(later, snapshot).index;
-  let first = second - 1;
+  let first = predecessorOf(later, second);
   if (before !== undefined) first = before === null ? 0 : snapshotNamed(earlier, before).index;
   return {
     before: first > 0 ? (await earlier.excerpt(first)).text : '',

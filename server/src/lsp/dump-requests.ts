@@ -2,6 +2,7 @@
 import { Refusal } from '../base/refusal';
 import type { Sides } from '../driver/diff/changes';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
+import { predecessorOf } from '../driver/dump/outline';
 import {
   ChangeSizeRequest,
   CompilerOutputRequest,
@@ -33,6 +34,7 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
       name: nameOfSnapshot(dump, index),
       line,
       changed,
+      predecessor: predecessorOf(dump, index),
       isCutOff: unclosed,
       messages: messages.map(({ severity, text }) => ({ severity, text })),
     }));
@@ -56,7 +58,8 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
   );
 
   workspace.answer(ChangeSizeRequest, async ({ uri, index }, { signal }) => {
-    const texts = await textsOf(await sources.dump(uri), index - 1, index);
+    const dump = await sources.dump(uri);
+    const texts = await textsOf(dump, predecessorOf(dump, index), index);
     const { added, removed } = await workspace.background.run('change', texts, signal);
     return { added, removed };
   });

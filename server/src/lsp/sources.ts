@@ -4,7 +4,7 @@
  */
 import { Refusal } from '../base/refusal';
 import type { Dump } from '../driver/dump/dump';
-import { detectedChoice, type Outline, type SnapshotSummary } from '../driver/dump/outline';
+import { detectedChoice, predecessorOf, type Outline, type SnapshotSummary } from '../driver/dump/outline';
 import { outlineOf } from '../driver/dump/scanner';
 import type { Configuration } from '../driver/lowering';
 import { withIdRecord, withIdRecordIn, type WithIdRecord } from '../driver/recorded-ids';
@@ -65,7 +65,7 @@ export class Sources {
     if (!outline || snapshot === undefined) return undefined;
     const index = findNamed(outline, snapshot)?.index;
     if (kind !== 'diff' || side !== 'before') return index;
-    if (before === undefined) return index && index > 1 ? index - 1 : undefined;
+    if (before === undefined) return predecessorOf(outline, index ?? 0) || undefined;
     return before === null ? undefined : findNamed(outline, before)?.index;
   }
 

@@ -15,7 +15,7 @@ export interface View {
   readonly snapshot?: string;
   /** For one side of a diff. */
   readonly side?: Side;
-  /** For a diff of two snapshots, the earlier: null for an empty text, and absent for the one before `snapshot`. */
+  /** For a diff of two snapshots, the earlier: null for an empty text, and absent for the predecessor of `snapshot`. */
   readonly before?: string | null;
 }
 

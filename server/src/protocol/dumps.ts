@@ -22,6 +22,8 @@ export interface SnapshotEntry extends SnapshotInfo {
   readonly name: string;
   readonly line: number;
   readonly changed: boolean;
+  /** The snapshot that it was made from, or 0. */
+  readonly predecessor: number;
   /** The text ends inside it, so what it lacks need not have been removed. */
   readonly isCutOff: boolean;
   readonly messages: readonly CompilerMessage[];

@@ -2,7 +2,8 @@
 import { append } from '../../base/collections';
 import { detached } from '../../base/text';
 import { isUnlinked } from '../../syntax/snapshot-index';
-import type { Dump, SnapshotSummary } from '../dump/dump';
+import type { Dump } from '../dump/dump';
+import { sourcesOf } from '../dump/outline';
 import {
   traceTransition,
   type Link,
@@ -37,27 +38,11 @@ export interface LineageOptions {
   readonly onProgress?: (fraction: number) => void;
 }
 
-/**
- * For each snapshot, those that it was made from. A module as written comes from nothing, a newly linked program from
- * the last run of modules before it, and the rest each from the one before.
- */
-function sourcesOf(snapshots: readonly SnapshotSummary[]): (readonly number[])[] {
-  let modules: number[] = [];
-  return snapshots.map((snapshot, at) => {
-    const last = snapshots[at - 1];
-    const followsLinked = last !== undefined && !isUnlinked(last);
-    if (!isUnlinked(snapshot)) return followsLinked && last.program === snapshot.program ? [last.index] : modules;
-    if (followsLinked) modules = [];
-    modules.push(snapshot.index);
-    return [];
-  });
-}
-
 /** Holds two snapshots at a time. */
 export async function traceLineage(dump: Dump, options: LineageOptions = {}): Promise<Lineage> {
   const { trace = traceTransition, onlyFor, onProgress } = options;
   const lineage: Map<string | undefined, Version>[] = [];
-  const allSources = sourcesOf(dump.snapshots);
+  const allSources = sourcesOf(dump);
   // A name that is cut from a snapshot would keep all of its text in memory.
   const strings = new Map<string, string>();
   function intern<T extends string | undefined>(text: T): T {

@@ -1,8 +1,8 @@
 /** What one pass over a dump finds, without parsing: its snapshots, the compiler's messages, its target and release. */
-import { countUpTo } from '../../base/collections';
+import { countUpTo, memo } from '../../base/collections';
 import type { Span } from '../../base/diagnostic';
 import { readDirective } from '../../syntax/directive';
-import { defaultSnapshot, type SnapshotRange } from '../../syntax/snapshot-index';
+import { defaultSnapshot, isUnlinked, type SnapshotRange } from '../../syntax/snapshot-index';
 import type { CompilerMessage } from '../../syntax/stream-text';
 import type { Provenance } from '../../target/provenance';
 import {
@@ -44,6 +44,29 @@ export interface Outline {
 /** Text between two snapshots counts as the earlier one's. */
 export const snapshotAt = ({ snapshots }: Pick<Outline, 'snapshots'>, offset: number): SnapshotSummary =>
   snapshots[Math.max(0, countUpTo(snapshots, ({ start }) => start, offset) - 1)] as SnapshotSummary;
+
+const knownSources = new WeakMap<readonly SnapshotSummary[], (readonly number[])[]>();
+
+/**
+ * For each snapshot, those that it was made from. A module as written comes from nothing, a newly linked program from
+ * the last run of modules before it, and the rest each from the one before.
+ */
+export function sourcesOf({ snapshots }: Outline): readonly (readonly number[])[] {
+  let modules: number[] = [];
+  return memo(knownSources, snapshots, () =>
+    snapshots.map((snapshot, at) => {
+      const last = snapshots[at - 1];
+      const followsLinked = last !== undefined && !isUnlinked(last);
+      if (!isUnlinked(snapshot)) return followsLinked && last.program === snapshot.program ? [last.index] : modules;
+      if (followsLinked) modules = [];
+      modules.push(snapshot.index);
+      return [];
+    }),
+  );
+}
+
+/** The snapshot to compare one with, or 0 for none. */
+export const predecessorOf = (outline: Outline, index: number): number => sourcesOf(outline)[index - 1]?.at(-1) ?? 0;
 
 /** What the dump shows of the target and release of a snapshot, or of the default one. */
 export function detectedChoice({ snapshots }: Outline, index?: number): TargetChoice {
