@@ -39,6 +39,7 @@ export function registerCompiler(parts: Parts): void {
     const dump = Uri.file(path);
     const isWhole = (await stat(fresh)).size <= MAX_WHOLE_DUMP;
     const viewColumn = columnOf(dump);
+    const isEdited = workspace.textDocuments.some(({ uri, isDirty }) => isDirty && uri.toString() === dump.toString());
     if (isWhole && viewColumn) await window.showTextDocument(dump, { viewColumn, preview: false });
     await keepingPlace(server, dump, () => rename(fresh, path));
     // The dump is for the target that was just picked, whatever was chosen for the last one.
@@ -46,6 +47,7 @@ export function registerCompiler(parts: Parts): void {
     if (isWhole) await window.showTextDocument(dump, { viewColumn: viewColumn ?? ViewColumn.Beside, preview: false });
     else if (await isOnShow(server, dump.toString())) await parts.passes.open(dump.toString());
     else await openDump(parts, dump);
+    if (isEdited) void offerRevert(dump);
   }
 
   server.command('slir.showShaderIr', async (given?: Uri) => {
@@ -173,6 +175,14 @@ async function explain(failure: string | undefined, messages: readonly CompilerM
   const message = inert(`slangc ${failure ?? 'finished'}. ${outcome} ${firstError}`.trim());
   if ((await window.showWarningMessage(message, ...(log ? ['Show Its Output'] : []))) && log)
     await window.showTextDocument(Uri.file(log));
+}
+
+/** VS Code does not reload a document that has been edited. */
+async function offerRevert(dump: Uri): Promise<void> {
+  const message = inert(`${basename(dump.fsPath)} has unsaved edits, so it still shows the earlier run.`);
+  if (!(await window.showWarningMessage(message, 'Discard Them and Show the New Dump'))) return;
+  await window.showTextDocument(dump, { viewColumn: columnOf(dump) });
+  await commands.executeCommand('workbench.action.files.revert');
 }
 
 async function offerSetting(compiler: string, error: unknown): Promise<void> {

@@ -368,6 +368,16 @@ describe('what the editor shows of one file', () => {
       await code.seesNo(TOASTS, /Running slangc/);
     });
 
+    it('says that a dump with unsaved edits is still that of the earlier run', async () => {
+      await code.click(DUMP, 'AFTER laterRun', 'laterRun');
+      await code.page.keyboard.press('Control+Enter');
+      await code.sees(STATUS_BAR, /Save to lower/);
+      slangcPrints(snapshot('AFTER lastRun', helper(1)));
+      await showIrAgain();
+      await code.page.locator(`${TOASTS} .monaco-button`, { hasText: 'Discard Them' }).click();
+      await code.sees(DUMP, /AFTER lastRun/);
+    });
+
     it("moves slangc's errors with the shader, and drops them when it is deleted", async () => {
       slangcPrints("error[E20002]: unexpected token ';'\n --> light.slang:3:15\n", 'process.exit(255)');
       await showIrAgain();
