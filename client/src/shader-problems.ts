@@ -39,6 +39,8 @@ export class ShaderProblems {
       watcher.onDidDelete((place) => this.drop(({ file }) => isWithin(file, place))),
       watcher.onDidChange((file) => this.dropIfWritten(file)),
       watcher.onDidCreate((file) => this.dropIfWritten(file)),
+      // The watcher sees only the workspace.
+      workspace.onDidOpenTextDocument(({ uri }) => this.dropIfWritten(uri)),
       workspace.onDidChangeTextDocument(
         ({ document, contentChanges }) => contentChanges[0] && this.drop(({ file }) => isWithin(file, document.uri)),
       ),
