@@ -62,12 +62,16 @@ function isRecordedAsUniform(parameter: Value): boolean | undefined {
   return offsets.some(({ kind }) => !VARYING.has(kind));
 }
 
+/** It gives the order in a file that has lost the module's layout, as an extract has. */
+const recordedOffsetOf = (parameter: Value): number | undefined =>
+  offsetsOf(recordedLayoutOf(parameter)).find(({ kind }) => kind === 'uniform')?.index;
+
 function globalScope(module: Searchable): Scope {
   const declared = module.withOpcode(Op.global_param).filter((each) => isRecordedAsUniform(each) ?? looksUniform(each));
   // The module's own layout is the only one that has no name.
   const recorded = module.withOpcode(Op.varLayout).find(({ name }) => name === undefined);
   const order = new Map([...fieldLayoutsOf(contentsOf(typeLayoutOf(recorded))).keys()].map((key, at) => [key, at]));
-  const placeOf = (parameter: Value): number => order.get(parameter) ?? order.size;
+  const placeOf = (parameter: Value): number => order.get(parameter) ?? order.size + (recordedOffsetOf(parameter) ?? 0);
   return { entryPoint: undefined, parameters: declared.toSorted((a, b) => placeOf(a) - placeOf(b)), recorded };
 }
 

@@ -28,6 +28,8 @@ export type ParameterKind = BufferKind | 'uniform' | 'resource' | 'specializatio
 export interface Buffer extends BufferType {
   /** In place of an element: the loose uniforms that slangc gathers into a buffer of its own making. */
   readonly members?: readonly LooseMember[];
+  /** The members have records, but their scope has none to say that they are all there. */
+  readonly mayLackMembers?: boolean;
   /** The type layout that a linked dump records for its contents. */
   readonly recorded: Value | undefined;
 }
@@ -118,6 +120,7 @@ class Finder {
         type: valueTypeOf(declaration, this.evaluator),
         declaration,
       }));
+    const mayLackMembers = !recorded && members.some(({ declaration }) => recordedLayoutOf(declaration));
     const isBuffer = is(typeLayoutOf(recorded), Op.parameterGroupTypeLayout);
     const own = isBuffer ? ownBindingsOf(recorded, TOP_LEVEL).filter((binding) => binding.kind !== 'uniform') : [];
     return {
@@ -125,7 +128,7 @@ class Finder {
       kind,
       declaration: undefined,
       type: undefined,
-      buffer: { kind, element: undefined, layout: undefined, members, recorded: undefined },
+      buffer: { kind, element: undefined, layout: undefined, members, mayLackMembers, recorded: undefined },
       block: undefined,
       bindings: recorded && { all: own, own },
     };

@@ -58,6 +58,8 @@ const ORDER_IS_ASSUMED =
 const INTERFACE_MAY_SHRINK =
   "slangc shrinks an interface value that the shader itself stores here, or that nothing implements. The dump's last snapshot has the final layout.";
 
+const MAY_LACK_MEMBERS = "This file may lack some of the shader's uniforms, as an extract does";
+
 const LAYOUT_OPTIONS = ([undefined, 'row'] as const).flatMap((matrixLayout) =>
   ([undefined, 'scalar', 'c', 'dx'] as const).map((bufferLayout) => ({ bufferLayout, matrixLayout })),
 );
@@ -133,6 +135,8 @@ export class Placements {
       caveats.push(ORDER_IS_ASSUMED);
     if (typesIn(buffer, this.layouts.evaluator).some(isLoweredInterface)) caveats.push(INTERFACE_MAY_SHRINK);
     const difference = !isForAnother(compilation, this.layouts.target) && differenceFromRecord(layout, buffer.recorded);
+    if (difference && buffer.mayLackMembers) return unknown(`the dump records ${difference}. ${MAY_LACK_MEMBERS}`);
+    if (buffer.mayLackMembers) caveats.push(`${MAY_LACK_MEMBERS}.`);
     if (difference) caveats.push(`The dump records ${difference}. ${this.explainRecord(buffer)}`);
     return { ...placement, caveats };
   }
