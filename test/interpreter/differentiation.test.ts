@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { extractFunction } from '../../server/src/driver/extract';
+import { lower } from '../../server/src/driver/lowering';
 import { summarize } from '../../server/src/driver/run/runner';
-import { runText } from '../support/ir';
+import { chosenFor, configurationFor, parse, runText } from '../support/ir';
 
 const PAIR = 'DiffPair(Float)';
 
@@ -41,6 +43,14 @@ describe('a derivative that slangc has not generated yet', () => {
       assert.equal(summarize(run(functions(annotations) + BACKWARD)), backward);
     });
   }
+
+  it("keeps its callees' annotations through lowering and in an extract, though nothing else does", () => {
+    const text = functions(CUSTOM) + FORWARD.replace('func %main', '[entryPoint(6 : Int, "main")] func %main');
+    const extract = (name) => extractFunction({ snapshot: parse(text), chosen: chosenFor(text), function: name }).text;
+    for (const each of [lower(parse(text), configurationFor(text)).print().text, extract('main')])
+      assert.equal(summarize(run(each)), '[18, 6.5]');
+    assert.doesNotMatch(extract('f'), /Annotation|%custom/);
+  });
 
   it('is never taken for exact', () => {
     const [{ words }] = run(functions(AUTOMATIC) + BACKWARD).inexact;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { compareLayouts } from '../../server/src/driver/layout/compare';
 import { reportLayouts } from '../../server/src/driver/layout/report';
+import { lower } from '../../server/src/driver/lowering';
 import { configurationFor, parse } from '../support/ir';
 import {
   groupLayout,
@@ -165,6 +166,27 @@ describe('loose uniforms', () => {
       '(global uniforms)'
     ];
     assert.deepEqual([offsetsOf(block), block.caveats], [{ gain: 0, tint: 16 }, []]);
+  });
+
+  describe('that a linked dump records', () => {
+    const records = `let %gainLayout : Void = ${varLayout('typeLayout', offset('uniform', 0))}
+      let %tintLayout : Void = ${varLayout('typeLayout', offset('uniform', 4))}\n`;
+    const declared = records + declare((name) => `[layout(%${name}Layout)]`);
+    const blockOf = (text) => parametersOf(text)['(global uniforms)'];
+
+    it('stay where they are after lowering, though one is not used', () => {
+      const main =
+        '[entryPoint(6 : Int, "main")] func %main : Func(Vec(Float, 3 : Int)) { block %b: return_val(%tint) }';
+      const text = [varLayout(structLayout({ gain: '%gainLayout', tint: '%tintLayout' })), declared, main].join('\n');
+      const block = blockOf(lower(parse(text), configurationFor(text)).print().text);
+      assert.deepEqual([offsetsOf(block), block.caveats], [{ gain: 0, tint: 4 }, []]);
+    });
+
+    it("keep their order without the module's layout, and are unknown if one before them is missing", () => {
+      assert.deepEqual(offsetsOf(blockOf(declared)), { gain: 0, tint: 4 });
+      assert.match(blockOf(declared).caveats[0], /may lack some/);
+      assert.match(blockOf(declared.replace(/.*let %gain :.*/, '')).reason, /records tint at 4, not at 0.*may lack/);
+    });
   });
 
   it('of a compute entry point are push constants on spirv', () => {

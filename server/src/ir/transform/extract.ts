@@ -6,6 +6,7 @@ import type { Module } from '../module';
 import { Flag, hasFlag, is, match, Op, operandsOf, opSet } from '../opcodes';
 import { interfaceOfTable, isLoweredInterface } from '../types';
 import { baseOf, innermostResult } from '../value';
+import { keepAnnotations } from './annotations';
 
 /** Their values come from the host or from raw bytes, and so may have any table of an interface. */
 const FROM_OUTSIDE = opSet(Op.global_param, Op.global_var, Op.createExistentialObject, Op.reinterpret, Op.bitCast);
@@ -52,6 +53,7 @@ class Dependencies {
     const func = innermostResult(root) as Inst;
     for (const type of match(func.type, Op.Func)?.parameters ?? []) this.expose(type);
     this.needed.close((inst) => this.visit(inst));
+    keepAnnotations(module, this.needed, (inst) => this.visit(inst));
     // A dispatch with no table at all is an error, even if it never runs.
     for (const opened of module.withOpcode(Op.extractExistentialWitnessTable)) {
       const iface = this.has(opened) ? interfaceOfTable(opened) : undefined;
