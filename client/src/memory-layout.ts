@@ -50,6 +50,8 @@ export function registerMemoryLayout({ server }: Parts): void {
     if (file === uri) page.refresh();
   });
 
+  server.onStarted(() => page.refresh());
+
   // A preview is made again some time after its file has changed.
   server.own(
     workspace.onDidChangeTextDocument(({ document }) => document.uri.toString() === page.state?.uri && page.refresh()),

@@ -14,7 +14,7 @@ import {
   type TextDocumentShowOptions,
   type TextEditor,
 } from 'vscode';
-import { LSPErrorCodes, ResponseError, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
+import { LSPErrorCodes, ResponseError, State, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
 import { filesLabel } from '../../server/src/protocol/file-labels';
 import type { AtPosition, Notification, Request } from '../../server/src/protocol/messages';
 import { VIEW_SCHEME, type DiffViews } from '../../server/src/protocol/views';
@@ -84,6 +84,11 @@ export class Server {
       this.own(this.client.onNotification(method, (params: unknown) => emitter.fire(params)));
     }
     this.own(emitter.event((params) => listener(params as Params)));
+  }
+
+  /** A server that has been started again watches no file until it is asked about one. */
+  onStarted(listener: () => unknown): void {
+    this.own(this.client.onDidChangeState(({ newState }) => newState === State.Running && listener()));
   }
 
   answer<Params, Result>({ method }: Request<Params, Result>, handler: (params: Params) => Promise<Result>): void {

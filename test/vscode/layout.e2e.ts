@@ -112,4 +112,15 @@ describe('the memory layout page', () => {
     await code.command('Slang IR: Show Memory Layout');
     await shows('.overview', /second\s+structured buffer/);
   });
+
+  it('still follows a file that has no tab once the server has crashed', async () => {
+    code.write('linked.slir', 'let %before : RWStructuredBuffer(Int) = global_param\n');
+    await code.open('linked.slir');
+    await code.command('Slang IR: Show Memory Layout');
+    await shows('.overview', /before/);
+    await code.tab(/^linked\.slir/).click({ button: 'middle' });
+    await code.killLanguageServer();
+    code.write('linked.slir', 'let %after : RWStructuredBuffer(Int) = global_param\n');
+    await shows('.overview', /after/);
+  });
 });

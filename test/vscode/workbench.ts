@@ -1,9 +1,10 @@
 /** A real VS Code (code-server in Chromium) with the packaged extension installed, driven as a user would. */
+import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { eventually } from '../support/eventually';
 
@@ -120,6 +121,18 @@ class Workbench {
 
   write(name, text) {
     writeFileSync(join(this.folder, name), text);
+  }
+
+  /** As a crash would. It is told from any other by this workbench's own folder. */
+  async killLanguageServer() {
+    const script = new RegExp(`${dirname(this.folder)}/extensions/.*/server\\.js`);
+    const commandOf = (pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    // Any process may end while the list is being read.
+    const pids = await eventually(() =>
+      readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && script.test(commandOf(pid))),
+    );
+    assert.ok(pids.length > 0);
+    for (const pid of pids) process.kill(Number(pid), 'SIGKILL');
   }
 
   async reload() {
