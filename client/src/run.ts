@@ -27,7 +27,7 @@ export function registerRun({ server }: Parts): void {
   server.command('slir.run', async (uri?: unknown, position?: Position) => {
     const place = typeof uri === 'string' && position ? { uri, position } : server.at(activeEditor());
     const target = await server.ask(RunTargetRequest, place);
-    if (!target) throw new Error('Put the cursor in a function that can run.');
+    if (!target) throw new Error('Put the cursor in a function that can run, and has no syntax error.');
     const key = `run ${place.uri} ${target.label}`;
     const title = `Run ${target.label}(${target.parameters.join(', ')})`;
     const args = target.parameters.length > 0 ? await askFor(key, title, NOTATION, target.parameters.join(', ')) : '';

@@ -15,6 +15,7 @@ describe('reading a dump in a real VS Code', () => {
     code.write('clamp.slang', SHADER);
     code.write('good.slir', clampStream(255));
     code.write('guilty.slir', clampStream(256));
+    code.write('typo.slir', clampStream(255).replace('ifElse(%2, %3, %4', 'ifElse(%2, %3 %4'));
     code.write('loop.slir', `${LOOP}${earlyExits(500)}`);
     code.write('replaced.slir', returning('one', 1));
   });
@@ -132,6 +133,14 @@ describe('reading a dump in a real VS Code', () => {
         .waitFor({ timeout: 5000 });
     }, 60_000);
     await code.sees(TABS, /Graph of two/);
+  });
+
+  it('says that the graph of a function with a syntax error may lack edges', async () => {
+    await code.open('typo.slir');
+    await code.click(editorOf('typo.slir'), 'func %clampToByte', 'clampToByte');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await code.pageShows('.caveat', /syntax error, so blocks or edges may be missing/);
+    await code.screenshot('graph-syntax-error');
   });
 
   it('compares two dumps from the Explorer', async () => {

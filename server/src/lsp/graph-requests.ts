@@ -10,6 +10,8 @@ import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { viewUri, type View } from './view-uri';
 
+const MAY_LACK_PARTS = 'It has a syntax error, so blocks or edges may be missing.';
+
 export function provideGraphRequests(services: Services): void {
   const { workspace, views, commands } = services;
   const documentOf = pageDocuments(services);
@@ -33,7 +35,8 @@ export function provideGraphRequests(services: Services): void {
     const graph = place && graphAt(doc, place, sides);
     if (!code || !graph) return null;
     const origin = await originLabel(services, document, document.snapshotAt(place).index);
-    return { ...graph, identity: identityOf(code, doc), origin };
+    const caveat = code.func.item.errors.length > 0 ? MAY_LACK_PARTS : undefined;
+    return { ...graph, identity: identityOf(code, doc), caveat, origin };
   });
 
   commands.add({

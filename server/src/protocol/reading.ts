@@ -18,6 +18,8 @@ export interface GraphParams extends AtPosition {
 
 export interface ShownGraph extends Graph<Range> {
   readonly identity: FunctionIdentity;
+  /** Why it may not be the function's whole graph. */
+  readonly caveat?: string;
   /** The file, and its snapshot or diff. */
   readonly origin: string;
 }

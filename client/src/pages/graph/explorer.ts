@@ -83,7 +83,7 @@ export class GraphExplorer {
   }
 
   private toolbar(): HTMLElement {
-    const { name, origin, blocks, isDiff } = this.graph;
+    const { name, origin, caveat, blocks, isDiff } = this.graph;
     const button = (label: string, key: string, title = label): HTMLElement => {
       const attributes = { id: `key-${key}`, title: `${title} (${key.toUpperCase()})`, 'aria-label': title };
       const made = element('button', attributes, [label]);
@@ -97,6 +97,7 @@ export class GraphExplorer {
     return element('header', {}, [
       element('h1', {}, [name]),
       element('span', {}, [origin]),
+      ...(caveat ? [element('span', { class: 'caveat' }, [caveat])] : []),
       element('span', {}, [blocks.length === 1 ? '1 block' : `${blocks.length} blocks`]),
       ...counts,
       element('span', { class: 'buttons' }, [
