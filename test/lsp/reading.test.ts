@@ -209,6 +209,17 @@ describe('reading a dump through the server', () => {
     await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has scale/);
   });
 
+  it('keeps a step to a table whose number goes to another', async () => {
+    const table = (number, type) =>
+      `[export("_SW${type}")]\nwitness_table %${number} : witness_table_t(Void)(${type});\n`;
+    const dumpOf = (text) => snapshot('AFTER a', text) + snapshot('AFTER b', 'let %k : _ = key\n');
+    const uri = await openDump(dumpOf(table(1, 'Int') + table(2, 'Float')));
+    const [{ after }] = (await editor.ask('slir/follow', at(uri, '%1'))).steps;
+    await editor.change(uri, { text: dumpOf(table(1, 'Float') + table(2, 'Int')) });
+    const [step] = await editor.ask('slir/stepsOf', { uri: after });
+    for (const each of [after, step.after]) assert.match(await contentOf(each), /^[^F]*_SWInt[^F]*$/);
+  });
+
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {
     const generic = (number) =>
       `generic %${number} : Generic { block %a(param %T : type_t):\n[nameHint("g")]\nfunc %g : Func(Void) { block %b: unreachable }\nreturn_val(%g) }\n`;

@@ -169,7 +169,7 @@ describe('the views of a file', () => {
     const sizeAt = (index) => editor.ask('slir/changeSize', { uri, index });
     assert.deepEqual(await sizeAt(5), await sizeAt(3));
     const { before, title } = await editor.ask('slir/diff', { uri, before: 2, after: 5 });
-    assert.equal(title, 'validateAndRemoveAssumeAddress (program 2) (two.slir)');
+    assert.match(title, /^LOWER-TO-IR \w+ ↔ validateAndRemoveAssumeAddress \(program 2\)/);
     assert.deepEqual((await view(before)).match(/(?<== )\w+/g), ['add']);
   });
 

@@ -96,10 +96,10 @@ export function select<V extends Value>(
   const signature = signatures?.[side];
   if (exact) {
     if (exact[side] === undefined) return [];
-    const namesakes = globals.filter(
-      (global) => isDeclaration(global) && `${name} : `.startsWith(`${displayName(global)} : `),
-    );
-    const isOverload = namesakes.some((global) => displayName(global) !== name);
+    const isNamed = (global: V): boolean => `${name} : `.startsWith(`${displayName(global)} : `);
+    const isLinked = (global: V): boolean => linkage !== undefined && linkageOfGlobal(global) === linkage;
+    const namesakes = globals.filter((global) => isDeclaration(global) && (isNamed(global) || isLinked(global)));
+    const isOverload = isNumbered(name) || namesakes.some((global) => displayName(global) !== name);
     const found = findAgain(namesakes, marksOf, { linkage, signature, global: exact[side] }, isOverload);
     return found ? [found] : [];
   }

@@ -1,6 +1,6 @@
 /** Diffs of snapshots: of one function through the passes, and of two dumps. */
 import { Refusal } from '../base/refusal';
-import { findAgain } from '../diff/identity';
+import { findAgain, isNumbered } from '../diff/identity';
 import { withoutNewSuffix } from '../diff/shared-names';
 import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
@@ -24,10 +24,15 @@ const versionsAt = (dump: Dump, lineage: Lineage, { snapshot = '' }: FollowStart
 function versionsFollowed(dump: Dump, lineage: Lineage, followed: FollowStart): Version[] {
   const { name, linkage, signature, global, isOverload = false } = followed;
   const namesakes = [...(versionsAt(dump, lineage, followed) ?? [])].filter(
-    ([, { sourceName }]) => sourceName === name,
+    ([, version]) => version.sourceName === name || (linkage !== undefined && version.linkage === linkage),
   );
   const wanted = { linkage, signature, global };
-  const found = findAgain(namesakes, ([global, version]) => ({ ...version, global }), wanted, isOverload);
+  const found = findAgain(
+    namesakes,
+    ([global, version]) => ({ ...version, global }),
+    wanted,
+    isOverload || isNumbered(name),
+  );
   if (found) return [found[1]];
   const isSame = (version: Version): boolean =>
     linkage ? version.linkage === linkage : version.signature === signature;

@@ -1,7 +1,7 @@
 /** The two sides of a diff of snapshots: their addresses, and the snapshots that they stand for. */
 import type { Selector } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
-import { predecessorOf, type Outline } from '../driver/dump/outline';
+import { predecessorOf, sourcesOf, type Outline } from '../driver/dump/outline';
 import { filesLabel } from '../protocol/file-labels';
 import type { DiffViews } from '../protocol/views';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
@@ -32,7 +32,9 @@ export interface DiffView extends View {
 export function diffView(file: string, dump: Outline, first: number, second: number): DiffView {
   const firstName = first === 0 ? null : nameOfSnapshot(dump, first);
   // What one pass changed stays that, whichever pass comes to run before it.
-  const before = first === predecessorOf(dump, second) ? undefined : firstName;
+  // Of several modules that were linked, the title must name the one compared.
+  const [source = 0, another] = sourcesOf(dump)[second - 1] ?? [];
+  const before = first === source && !another ? undefined : firstName;
   return { kind: 'diff', source: file, snapshot: nameOfSnapshot(dump, second), before, side: 'after' };
 }
 
