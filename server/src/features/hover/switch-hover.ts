@@ -41,7 +41,9 @@ export function switchParagraphs(inst: Value, current: Target): Paragraphs {
 function winnerText(cases: readonly SwitchCase[], verdicts: readonly Verdict[]): string {
   const winner = winnerOf(cases, verdicts);
   if (winner) return `${nameOf(winner)} wins`;
-  return verdicts.some(({ kind }) => kind === 'too-new') ? 'no case wins (E41011)' : 'no case wins';
+  return verdicts.some(({ kind }) => kind === 'too-new')
+    ? 'no case wins (E41011, if this code can be reached)'
+    : 'no case wins';
 }
 
 function explain({ capability }: SwitchCase, verdict: Verdict | undefined, target: TargetName): string {
