@@ -44,7 +44,7 @@ describe('bisection in a real VS Code', () => {
     await code.sees(TOASTS, /broken-pass.slir: simplifyIR \(snapshot 3\) changed the result/);
     await code.sees(PASSES, /removeRedundancy.*same as before.*simplifyIR.*changed the result/s);
     await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
-    await code.sees(SIDE_BAR, /samples\[0\] went from/);
+    await code.sees(SIDE_BAR, /Word 0 of samples went from/);
     await code.screenshot('bisect');
 
     await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -48,7 +48,7 @@ function guiltyDiff(
 
 function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | undefined {
   if (fault) return `Line ${fault.line}: ${fault.message}`;
-  return word && `${word.output}[${word.index}] went from ${word.beforeText} to ${word.afterText}.`;
+  return word && `Word ${word.index} of ${word.output} went from ${word.beforeText} to ${word.afterText}.`;
 }
 
 /** Late snapshots run only as the target that they were compiled for, whichever the file has been given. */
