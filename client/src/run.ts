@@ -76,7 +76,8 @@ export function registerRun({ server }: Parts): void {
       ? window.showInformationMessage(message, ...actions)
       : window.showWarningMessage(message, ...actions));
     if (action === 'Show Output') output.show(true);
-    else if (action && isStale()) void window.showWarningMessage('The file has changed since that run. Run it again.');
+    else if (action && isStale())
+      void window.showWarningMessage('The file has been changed or closed since that run. Run it again.');
     else if (action && innermost) {
       const { uri, range } = server.client.protocol2CodeConverter.asLocation(innermost.location);
       await window.showTextDocument(uri, { selection: range });

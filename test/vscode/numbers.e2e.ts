@@ -86,7 +86,7 @@ describe('a number that several views show', () => {
     await code.sees(TOASTS, /division by zero/);
     await code.page.keyboard.press('Control+Shift+Enter');
     await code.page.locator(`${TOASTS} .monaco-button`, { hasText: 'Go to Instruction' }).click();
-    await code.sees(TOASTS, /The file has changed since that run/);
+    await code.sees(TOASTS, /The file has been changed or closed since that run/);
     await code.command('File: Revert File');
   });
 
