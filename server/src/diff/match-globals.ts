@@ -5,7 +5,7 @@
 import { groupBy } from '../base/collections';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
+import { Op, opSet } from '../ir/opcodes';
 import { innermostResult } from '../ir/value';
 import { haveDifferentNames, hintOfGlobal, isNumbered, linkageOfGlobal } from './identity';
 import { numbering, referenceGraph, type Node } from './reference-graph';
@@ -23,6 +23,16 @@ const byHint: Key = ({ global }) => {
   const name = hintOfGlobal(global) ?? global.name;
   return name === undefined || name === '_' || isNumbered(name) ? undefined : `${global.op} ${name}`;
 };
+
+/** Two of these can be alike in all but their names. */
+const VARIABLES = opSet(Op.global_param, Op.global_var, Op.key);
+
+/** In IR written by hand, two variables that change places must not be taken for each other. */
+function areNamedApart(old: Node, now: Node): boolean {
+  const isWritten = (node: Node): boolean =>
+    !hintOfGlobal(node.global) && !byLinkage(node) && byHint(node) !== undefined;
+  return VARIABLES.has(old.global.op) && isWritten(old) && isWritten(now) && byHint(old) !== byHint(now);
+}
 
 /** The same on both sides for a pair. A node with no partner yet is known only by its shape. */
 const identityOf = (node: Node): string => node.pairId ?? `?${node.shape}`;
@@ -109,7 +119,7 @@ class Matcher {
   }
 
   private pair(old: Node, now: Node | undefined): void {
-    if (!now || old.partner || now.partner) return;
+    if (!now || old.partner || now.partner || areNamedApart(old, now)) return;
     // Under one name, a call that now goes to another function would look unchanged.
     if (innermostResult(old.global).op === Op.func && haveDifferentNames(old.global, now.global)) return;
     old.partner = now;
