@@ -220,6 +220,18 @@ describe('reading a dump through the server', () => {
     for (const each of [after, step.after]) assert.match(await contentOf(each), /^[^F]*_SWInt[^F]*$/);
   });
 
+  it('shows that two uniforms changed places, and doubts their order on the later side', async () => {
+    const uniform = (name) => `let %${name} : Int = global_param\n`;
+    const program = (a, b) =>
+      `${uniform(a)}${uniform(b)}func %f : Func(Int) { block %b: let %d : Int = sub(%${a}, %${b}) return_val(%d) }\n`;
+    const uri = await openDump(snapshot('AFTER a', program('u', 'v')) + snapshot('AFTER b', program('v', 'u')));
+    const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
+    assert.match(texts.get(after), /sub\(%v, %u\)/);
+    const { uri: shown, position } = at(after, '%u :');
+    const { contents } = await editor.at('hover', shown, position.line, position.character + 1);
+    assert.match(contents.value, /offsets assume/);
+  });
+
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {
     const generic = (number) =>
       `generic %${number} : Generic { block %a(param %T : type_t):\n[nameHint("g")]\nfunc %g : Func(Void) { block %b: unreachable }\nreturn_val(%g) }\n`;

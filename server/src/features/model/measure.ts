@@ -44,7 +44,11 @@ export class Measure implements Inference {
     const { range, evaluator } = model;
     this.isUnlinked = doc.host.isUnlinked?.(range) ?? isUnlinked(range);
     this.layouts = new Layouts(doc.host.target(range), this, evaluator);
-    const compilation = { compiledFor: doc.host.compiledFor?.(range), isUnlinked: this.isUnlinked };
+    const compilation = {
+      compiledFor: doc.host.compiledFor?.(range),
+      isUnlinked: this.isUnlinked,
+      isReordered: doc.host.isReordered,
+    };
     this.placements = new Placements(this.layouts, compilation);
   }
 

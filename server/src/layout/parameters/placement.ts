@@ -16,13 +16,15 @@ import type { LayoutRules } from '../rules';
 import { spellBindings } from './bindings';
 import type { Buffer, Parameter } from './parameters';
 import { differenceFromRecord } from './record-check';
-import type { Binding } from './recorded';
+import { recordedLayoutOf, type Binding } from './recorded';
 
 /** What is known of where a snapshot came from. */
 export interface Compilation {
   /** The target that slangc compiled it for, if the dump shows that. */
   readonly compiledFor: TargetName | undefined;
   readonly isUnlinked: boolean;
+  /** Its globals are in another snapshot's order, as on the later side of a diff. */
+  readonly isReordered?: boolean;
 }
 
 export interface Placement {
@@ -131,8 +133,9 @@ export class Placements {
     const { compilation } = this;
     const caveats: string[] = [];
     const stored = layout.kind === 'record' ? layout.fields.filter((field) => field.layout.size > 0) : [];
-    if (buffer.kind === 'global uniforms' && compilation.isUnlinked && stored.length > 1)
-      caveats.push(ORDER_IS_ASSUMED);
+    const isRecorded = stored.some(({ declaration }) => declaration && recordedLayoutOf(declaration));
+    const isOrderOpen = compilation.isUnlinked || (compilation.isReordered && !isRecorded);
+    if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
     if (typesIn(buffer, this.layouts.evaluator).some(isLoweredInterface)) caveats.push(INTERFACE_MAY_SHRINK);
     const difference = !isForAnother(compilation, this.layouts.target) && differenceFromRecord(layout, buffer.recorded);
     if (difference && buffer.mayLackMembers) return unknown(`the dump records ${difference}. ${MAY_LACK_MEMBERS}`);
