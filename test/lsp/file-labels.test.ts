@@ -21,6 +21,12 @@ describe("a file's label", () => {
     assert.equal(fileLabel('file:///x/new/ir/a.slir', ['file:///x/old', 'file:///x/new']), 'new/ir/a.slir');
   });
 
+  it('says which version of a file it is', () => {
+    const committed = 'git:/work/ir/a.slir?%7B%22path%22%3A%22%2Fwork%2Fir%2Fa.slir%22%2C%22ref%22%3A%22~%22%7D';
+    assert.equal(filesLabel([committed, 'file:///work/ir/a.slir'], folders), 'ir/a.slir, from Git ↔ ir/a.slir');
+    assert.equal(fileLabel('showModifications:/work/a.slir?%7B%7D', folders), 'a.slir, as saved');
+  });
+
   it('is as long as it takes to tell two files apart', () => {
     assert.equal(filesLabel(['file:///x/old/ir/a.slir', 'file:///x/new/ir/a.slir']), 'old/ir/a.slir ↔ new/ir/a.slir');
     assert.equal(filesLabel(['file:///x/a.slir', 'file:///y/b.slir']), 'a.slir ↔ b.slir');

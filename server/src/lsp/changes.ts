@@ -1,5 +1,6 @@
 /** When a file's text or target changes, brings everything that shows the file up to date. Nothing else does. */
 import { Refusal } from '../base/refusal';
+import { workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { FilesRenamed, SourceChanged, type Rename } from '../protocol/views';
 import { chooseTarget } from '../target/target';
@@ -9,7 +10,7 @@ import { choiceOfPick } from './picks';
 import type { Previews } from './previews';
 import type { Settings } from './settings';
 import type { Sources } from './sources';
-import { fileOf, workingCopyOf } from './view-uri';
+import { fileOf } from './view-uri';
 import type { Views } from './views';
 import type { Workspace } from './workspace';
 

@@ -7,13 +7,14 @@ import type { Diagnostic } from '../base/diagnostic';
 import { capped, checkChoices, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
+import { isEarlierVersion } from '../protocol/file-labels';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge } from '../syntax/snapshot-tree';
 import { chooseTarget } from '../target/target';
 import { prepareToCheck } from '../verify/names';
 import type { OpenDocument } from './open-document';
 import type { Sources } from './sources';
-import { isEarlierVersion, isPartial } from './view-uri';
+import { isPartial } from './view-uri';
 import { Cancelled } from './worker-queue';
 import type { Workspace } from './workspace';
 

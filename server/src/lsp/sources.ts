@@ -8,6 +8,7 @@ import { detectedChoice, predecessorOf, type Outline, type SnapshotSummary } fro
 import { outlineOf } from '../driver/dump/scanner';
 import type { Configuration } from '../driver/lowering';
 import { withIdRecord, withIdRecordIn, type WithIdRecord } from '../driver/recorded-ids';
+import { workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { readDirective } from '../syntax/directive';
 import { choiceOfDirective, chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
@@ -15,7 +16,7 @@ import { Disk } from './disk';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick, Picks } from './picks';
 import { findNamed } from './snapshot-names';
-import { fileOf, viewOf, workingCopyOf, type View } from './view-uri';
+import { fileOf, viewOf, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
 
 export class Sources {

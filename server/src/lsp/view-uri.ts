@@ -52,15 +52,6 @@ export function viewOf(uri: string): View | undefined {
 /** The file behind a view. That of a file is itself. */
 export const fileOf = (uri: string): string => viewOf(uri)?.source ?? uri;
 
-/** VS Code opens a file as it was committed, or as it was saved, under the file's own path in these schemes. */
-const VERSION_SCHEMES = ['git', 'showModifications', 'conflictResolution'];
-
-export const isEarlierVersion = (uri: string): boolean =>
-  VERSION_SCHEMES.some((scheme) => uri.startsWith(`${scheme}:`));
-
-export const workingCopyOf = (file: string): string =>
-  isEarlierVersion(file) ? URI.file(URI.parse(file).path).toString() : file;
-
 /** It shows one function or type, and not its module. */
 export const isPartial = (view: View | undefined): boolean => view !== undefined && 'selector' in view;
 

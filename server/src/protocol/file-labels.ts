@@ -1,4 +1,19 @@
 /** What the server and the client call files, so that two of one name can be told apart. */
+import { URI } from 'vscode-uri';
+
+/** VS Code opens a file as it was committed, or as it was saved, under the file's own path in these schemes. */
+const VERSIONS = new Map([
+  ['git', 'from Git'],
+  ['showModifications', 'as saved'],
+  ['conflictResolution', 'as saved'],
+]);
+
+const versionOf = (uri: string): string | undefined => VERSIONS.get(URI.parse(uri).scheme);
+
+export const isEarlierVersion = (uri: string): boolean => versionOf(uri) !== undefined;
+
+export const workingCopyOf = (uri: string): string =>
+  isEarlierVersion(uri) ? URI.file(URI.parse(uri).path).toString() : uri;
 
 const tailOf = (uri: string, length: number): string => uri.split(/[/:]/).slice(-length).join('/');
 
@@ -11,12 +26,18 @@ function decoded(text: string): string {
 }
 
 /** The path within its workspace folder, or else the name, and more of the path if that is another's label too. */
-export function fileLabel(uri: string, folders: readonly string[], other = uri): string {
+function pathLabel(uri: string, folders: readonly string[], other: string): string {
   const folder = folders.map((each) => each.replace(/\/?$/, '/')).find((each) => uri.startsWith(each));
   // Among several folders, the folder's own name is part of the path.
   let length = folder ? uri.slice(folder.length).split('/').length + Number(folders.length > 1) : 1;
   while (other !== uri && length < uri.length && tailOf(uri, length) === tailOf(other, length)) length++;
   return decoded(tailOf(uri, length));
+}
+
+export function fileLabel(uri: string, folders: readonly string[], other = uri): string {
+  const label = pathLabel(workingCopyOf(uri), folders, workingCopyOf(other));
+  const version = versionOf(uri);
+  return version ? `${label}, ${version}` : label;
 }
 
 /** One file, or the two of a comparison. */
