@@ -189,6 +189,24 @@ describe('loose uniforms', () => {
     });
   });
 
+  describe('that slangc has gathered for cpp', () => {
+    function gathered(type) {
+      const text = `${SETTINGS} let %scope : Void = ${varLayout('typeLayout', offset('uniform', 16))}
+        [layout(EntryPointLayout(%scope, varLayout(typeLayout)))]
+        [entryPoint(6 : Int, "main")] func %main : Func(Void, ${type}) {
+        block %b([layout(%scope)] param %entryPointParams : ${type}): return_val(void_constant) }`;
+      return Object.values(parametersOf(text, { target: 'cpp' })).map(({ size, reason }) => size ?? reason);
+    }
+
+    it('are not gathered again, as 8 bytes of pointer', () => {
+      assert.deepEqual(gathered('ConstantBuffer(%Settings, DefaultLayout)'), [28]);
+    });
+
+    it('are unknown once only a raw pointer is left', () => {
+      assert.deepEqual(gathered('RawPointerType'), ['slangc has made a raw pointer of it; use an earlier snapshot']);
+    });
+  });
+
   it('of a compute entry point are push constants on spirv', () => {
     const text = `[entryPoint(6 : Int, "main")] func %main : Func(Void, UInt, Array(Float, 2 : Int), Float) {
       block %b([semantic("SV_GroupIndex")] param %id : UInt, param %w : Array(Float, 2 : Int), param %x : Float): return_val(void_constant) }`;

@@ -30,6 +30,8 @@ export interface Buffer extends BufferType {
   readonly members?: readonly LooseMember[];
   /** The members have records, but their scope has none to say that they are all there. */
   readonly mayLackMembers?: boolean;
+  /** Only a raw pointer to it is left. */
+  readonly isErased?: boolean;
   /** The type layout that a linked dump records for its contents. */
   readonly recorded: Value | undefined;
 }
@@ -114,7 +116,7 @@ class Finder {
   private blockOf({ entryPoint, parameters, recorded }: Scope): Parameter {
     const kind = entryPoint ? 'entry point uniforms' : 'global uniforms';
     const members = parameters
-      .filter((parameter) => !isSpecializationConstant(parameter) && !isGathered(parameter))
+      .filter((parameter) => !isSpecializationConstant(parameter) && !isGathered(parameter, recorded))
       .map((declaration) => ({
         name: displayName(declaration),
         type: valueTypeOf(declaration, this.evaluator),
@@ -178,7 +180,7 @@ class Finder {
 function parameterFor({ label, declaration, type, recorded, base }: Variable): Parameter {
   const bindings = recorded && { all: bindingsOf(recorded, base), own: ownBindingsOf(recorded, base) };
   const inner = withoutArrays(type, typeLayoutOf(recorded));
-  const written = inner.type && bufferTypeOf(inner.type);
+  const written = isErased(declaration) ? ERASED_BUFFER : inner.type && bufferTypeOf(inner.type);
   const buffer = written && {
     ...written,
     kind: recordedKind(bindings?.own ?? []) ?? written.kind,
@@ -201,10 +203,16 @@ function kindOfPlain(declaration: Value, type: Value | undefined): ParameterKind
 
 const isSpecializationConstant = (parameter: Value): boolean => parameter.rate?.op === Op.SpecConst;
 
+/** For cpp, slangc ends by passing the buffers that it made to the entry point as `void*`. */
+const isErased = ({ op, type }: Value): boolean => op === Op.param && is(type, Op.RawPointerType);
+
+const ERASED_BUFFER = { kind: 'constant buffer', element: undefined, layout: undefined, isErased: true } as const;
+
 /** In a later snapshot, the buffer that slangc has made of a scope's uniforms is a parameter itself. */
-function isGathered(parameter: Value): boolean {
+function isGathered(parameter: Value, ofScope: Value | undefined): boolean {
+  if (isErased(parameter) || hasDecoration(parameter, Op.entryPointParam)) return true;
   const recorded = recordedLayoutOf(parameter);
-  return hasDecoration(parameter, Op.entryPointParam) || (recorded !== undefined && offsetsOf(recorded).length === 0);
+  return recorded !== undefined && (recorded === ofScope || offsetsOf(recorded).length === 0);
 }
 
 /** The innermost element of a resolved type, with its recorded layout and the `[0]`s that lead to it. */

@@ -113,6 +113,7 @@ export class Placements {
   private place(buffer: Buffer): Placement | Unknown {
     const { layouts, compilation } = this;
     const { target } = layouts;
+    if (buffer.isErased) return unknown('slangc has made a raw pointer of it; use an earlier snapshot');
     const rules = rulesFor(buffer.kind, target, buffer.layout);
     if (rules.kind === 'unknown') return rules;
     const types = typesIn(buffer, layouts.evaluator);
