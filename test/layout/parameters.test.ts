@@ -207,6 +207,11 @@ describe('loose uniforms', () => {
     });
   });
 
+  it('get no buffer if there are none, though the target has no rule for one', () => {
+    const parameters = parametersOf(LINKED_SETTINGS, { target: 'glsl', bufferLayout: 'dx' });
+    assert.deepEqual(Object.keys(parameters), ['settings']);
+  });
+
   it('of a compute entry point are push constants on spirv', () => {
     const text = `[entryPoint(6 : Int, "main")] func %main : Func(Void, UInt, Array(Float, 2 : Int), Float) {
       block %b([semantic("SV_GroupIndex")] param %id : UInt, param %w : Array(Float, 2 : Int), param %x : Float): return_val(void_constant) }`;

@@ -94,7 +94,11 @@ export class Placements {
 
   /** slangc makes a buffer for loose uniforms only where they take bytes. */
   exists(parameter: Parameter): boolean {
-    const placement = parameter.buffer?.members && this.of(parameter);
+    if (!parameter.buffer?.members) return true;
+    const { target } = this.layouts;
+    // No layout option changes that, but one can leave the target without a rule.
+    const plain = target.bufferLayout ? this.on({ ...target, bufferLayout: undefined }) : this;
+    const placement = plain.of(parameter);
     return placement?.kind !== 'placement' || placement.layout.size > 0;
   }
 
