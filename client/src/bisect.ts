@@ -6,6 +6,7 @@ import {
   type BisectInputs,
   type BisectResult,
   type JudgedSnapshot,
+  type ProgramVerdict,
 } from '../../server/src/protocol/bisect';
 import { SourceChanged } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
@@ -76,7 +77,7 @@ export function registerBisect({ server, passes }: Parts): void {
       passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
   }
 
-  function markCulprits(uri: string, { verdict, snapshot, suspects, summary }: BisectResult): void {
+  function markCulprits(uri: string, { verdict, snapshot, suspects, summary }: ProgramVerdict): void {
     const mark = (index: number, text: string): void => passes.mark(uri, index, { ...FAILED, text, tooltip: summary });
     if (verdict === 'crashed' && snapshot) mark(snapshot, 'last before the crash');
     const blame = suspects.length > 1 ? 'may have changed the result' : 'changed the result';
@@ -96,7 +97,7 @@ export function registerBisect({ server, passes }: Parts): void {
       remember(uri, result);
       showMarks(current);
       passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
-      markCulprits(uri, result);
+      for (const program of result.programs) markCulprits(uri, program);
       if (result.diff) await showDiff(result.diff);
       void announce(uri, result, inputs);
     } finally {

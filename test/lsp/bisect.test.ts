@@ -54,6 +54,22 @@ describe('bisection in the server', () => {
     assert.match(markdown, /target metal/);
   });
 
+  it('names the program of its verdict, and the verdicts of the others', async () => {
+    ({ editor } = await startServer());
+    const sound = stream(computing('mul(%x, 2 : Int)'), computing('add(%x, %x)'));
+    await editor.open(URI, sound + BROKEN + sound);
+    const { summary, programs } = await bisect({ uri: URI });
+    assert.match(summary, /^Program 2 \(hlsl\): pass4 .* Programs 1 \(hlsl\) and 3 \(hlsl\): clean\.$/);
+    assert.deepEqual(
+      programs.map(({ verdict, suspects }) => [verdict, suspects.length]),
+      [
+        ['clean', 0],
+        ['changed', 1],
+        ['clean', 0],
+      ],
+    );
+  });
+
   it('says what is wrong with an input', async () => {
     ({ editor } = await startServer());
     await editor.open(URI, BROKEN);

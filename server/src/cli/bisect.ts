@@ -47,7 +47,8 @@ async function bisectFile(file: string, flags: Flags): Promise<void> {
   const starts = checkedSnapshots(dump.snapshots).filter(
     ({ program }) => program && program === (flags.program ?? program),
   );
-  for (const start of starts.length > 0 ? starts : [undefined]) announceTarget(targetFor(flags, dump, start?.index));
+  for (const start of starts.length > 0 ? starts : [undefined])
+    announceTarget(targetFor(flags, dump, start?.index), starts.length > 1 ? `program ${start?.program}` : undefined);
 
   const bisection = await withProgress(`Bisecting ${nameOf(file)}`, (report) =>
     bisect(dump, {

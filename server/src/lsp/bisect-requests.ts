@@ -3,12 +3,18 @@ import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
 import { bisect } from '../driver/bisect/bisect';
 import type { GivenBuffer } from '../driver/bisect/inputs';
-import { bisectionAsMarkdown, bisectionAsText } from '../driver/bisect/report';
-import type { Bisection } from '../driver/bisect/result';
+import { bisectionAsMarkdown, bisectionAsText, overallSummary } from '../driver/bisect/report';
+import type { Bisection, ProgramResult } from '../driver/bisect/result';
 import type { Dump } from '../driver/dump/dump';
 import { detectedChoice, predecessorOf } from '../driver/dump/outline';
 import { parseWords } from '../driver/run/call';
-import { BisectProgress, BisectRequest, type BisectInputs, type BisectResult } from '../protocol/bisect';
+import {
+  BisectProgress,
+  BisectRequest,
+  type BisectInputs,
+  type BisectResult,
+  type ProgramVerdict,
+} from '../protocol/bisect';
 import type { DiffViews } from '../protocol/views';
 import { isLinked, passNameOf } from '../syntax/snapshot-index';
 import { chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
@@ -46,6 +52,14 @@ function guiltyDiff(
   );
 }
 
+const verdictOf = ({ verdict, snapshot, pass, summary, suspects }: ProgramResult): ProgramVerdict => ({
+  verdict,
+  snapshot,
+  pass,
+  summary,
+  suspects,
+});
+
 function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | undefined {
   if (fault) return `Line ${fault.line}: ${fault.message}`;
   return word && `Word ${word.index} of ${word.output} went from ${word.beforeText} to ${word.afterText}.`;
@@ -82,20 +96,20 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
         workspace.notify(BisectProgress, { uri: file, index, status, reason });
       },
     });
-    const first = dump.snapshots.find(({ program }) => program === found.program);
-    const given = sources.target(file, first?.index).target.name;
-    const remark = given === found.target ? '' : ` It ran as ${found.target}, since it was not compiled for ${given}.`;
-    const bisection = { ...found, summary: found.summary + remark };
-    const { verdict, snapshot, pass, summary, suspects, snapshots } = bisection;
+    function remarked<T extends ProgramResult>(result: T): T {
+      const first = dump.snapshots.find(({ program }) => program === result.program);
+      const given = sources.target(file, first?.index).target.name;
+      const remark = ` It ran as ${result.target}, since it was not compiled for ${given}.`;
+      return given === result.target ? result : { ...result, summary: result.summary + remark };
+    }
+    const bisection = { ...remarked(found), programs: found.programs.map(remarked) };
     return {
       uri: file,
-      verdict,
-      snapshot,
-      pass,
-      summary,
-      suspects,
+      ...verdictOf(bisection),
+      summary: overallSummary(bisection),
+      programs: bisection.programs.map(verdictOf),
       evidence: evidenceOf(bisection),
-      snapshots,
+      snapshots: bisection.snapshots,
       buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),
       diff: guiltyDiff(file, dump, bisection),
       text: bisectionAsText(bisection),

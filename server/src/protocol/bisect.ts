@@ -17,15 +17,20 @@ export interface JudgedSnapshot {
   readonly reason?: string;
 }
 
-export interface BisectResult {
-  /** The dump that was bisected. */
-  readonly uri: string;
+export interface ProgramVerdict {
   readonly verdict: 'changed' | 'invalid' | 'crashed' | 'uncertain' | 'incomplete' | 'clean';
   readonly snapshot?: number;
   readonly pass?: string;
   readonly summary: string;
   /** The snapshots whose passes may be to blame: several, if some of them could not run. */
   readonly suspects: readonly number[];
+}
+
+/** The gravest verdict of any program. Its summary speaks of the others too. */
+export interface BisectResult extends ProgramVerdict {
+  /** The dump that was bisected. */
+  readonly uri: string;
+  readonly programs: readonly ProgramVerdict[];
   /** The first fault, or the first word that differs. */
   readonly evidence?: string;
   readonly snapshots: readonly JudgedSnapshot[];

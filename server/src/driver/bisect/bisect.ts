@@ -15,10 +15,12 @@ function gravity({ verdict }: ProgramResult): number {
 }
 
 function programsOf(dump: Dump, wanted: number | undefined): [number, SnapshotSummary[]][] {
-  // The first linked snapshot must run even if it reads the same as the unlinked one before it.
+  // A program's first snapshot must run even if it reads the same as the one before it.
   const linked = dump.snapshots
     .filter((snapshot) => !isUnlinked(snapshot))
-    .map((snapshot, at) => (at === 0 ? { ...snapshot, changed: true } : snapshot));
+    .map((snapshot, at, all) =>
+      at === 0 || all[at - 1]?.program !== snapshot.program ? { ...snapshot, changed: true } : snapshot,
+    );
   const programs = groupBy(linked, ({ program }) => program ?? 1);
   if (programs.size === 0) programs.set(1, []);
   const chosen = [...programs].filter(([number]) => number === (wanted ?? number));

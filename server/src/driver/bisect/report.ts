@@ -1,4 +1,5 @@
 /** A bisection for people: as text for a terminal, or as Markdown for a bug report. */
+import { groupBy } from '../../base/collections';
 import { abbreviate, aligned, listed, plural } from '../../base/text';
 import type { Bisection, Fault, ProgramResult, RunInput, SnapshotResult } from './result';
 
@@ -90,6 +91,17 @@ function programBlocks(result: ProgramResult, title: string): Block[] {
 
 const titleOf = ({ program, target }: ProgramResult, { programs }: Bisection): string =>
   programs.length > 1 ? `program ${program} (${target}): ` : '';
+
+/** The gravest program's summary, and the verdicts of the others. */
+export function overallSummary({ program, target, summary, programs }: Bisection): string {
+  if (programs.length === 1) return summary;
+  const others = programs.filter((each) => each.program !== program);
+  const verdicts = [...groupBy(others, ({ verdict }) => verdict)].map(([verdict, alike]) => {
+    const names = alike.map((each) => `${each.program} (${each.target})`);
+    return `${alike.length > 1 ? 'Programs' : 'Program'} ${listed(names)}: ${verdict}.`;
+  });
+  return [`Program ${program} (${target}): ${summary}`, ...verdicts].join(' ');
+}
 
 export function bisectionAsText(bisection: Bisection): string {
   const indented = (lines: readonly string[]): string => lines.map((line) => `  ${line}`.trimEnd()).join('\n');
