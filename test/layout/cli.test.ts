@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { slir } from '../support/cli';
+import { snapshot } from '../support/dumps';
 import { LINKED_SETTINGS, SETTINGS } from '../support/parameters';
 
 const WITH_CORE = `[export("_ST4core6IFloat")] let %IFloat : Type = interface [export("_ST4mine6IShape")] let %IShape : Type = interface`;
@@ -20,6 +21,13 @@ describe('slir layout', () => {
       slir('layout - --compare spirv', `${SETTINGS} let %p : ConstantBuffer(Unheard) = global_param`).status,
       2,
     );
+  });
+
+  it('does not call a size declared once slangc has written inferred ones', () => {
+    const iface = '[AnyValueSize(8 : Int)] let %IBox : Type = interface\n';
+    const dump = snapshot('AFTER simplifyIR', iface) + snapshot('AFTER inferAnyValueSizeWhereNecessary', iface);
+    assert.match(slir('layout - --snapshot 1', dump).stdout, /any-value: 8 bytes \(declared\)/);
+    assert.match(slir('layout - --snapshot 2', dump).stdout, /any-value: 8 bytes \(recorded\)/);
   });
 
   it('prints C++', () => {

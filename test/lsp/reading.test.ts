@@ -232,6 +232,14 @@ describe('reading a dump through the server', () => {
     assert.match(contents.value, /offsets assume/);
   });
 
+  it('does not call a size declared once slangc has written inferred ones', async () => {
+    const iface = '[AnyValueSize(8 : Int)] let %IBox : Type = interface\n';
+    const uri = await openDump(snapshot('AFTER a', iface) + snapshot('AFTER inferAnyValueSizeWhereNecessary', iface));
+    const hoverOn = async (line) => (await editor.at('hover', uri, line, iface.indexOf('IBox'))).contents.value;
+    assert.match(await hoverOn(1), /\(declared\)/);
+    assert.match(await hoverOn(4), /\(recorded\)/);
+  });
+
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {
     const generic = (number) =>
       `generic %${number} : Generic { block %a(param %T : type_t):\n[nameHint("g")]\nfunc %g : Func(Void) { block %b: unreachable }\nreturn_val(%g) }\n`;

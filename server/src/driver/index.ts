@@ -82,7 +82,8 @@ export function lower({ snapshot, configuration }: Work, { passes, keepsStages }
 /** `diagnostics` are those of the text: after a syntax error, the report may lack something. */
 export function layout({ snapshot, configuration, chosen }: Selection): LayoutReport & { diagnostics: Diagnostic[] } {
   const parsed = parseExcerpt(snapshot);
-  const report = reportLayouts(parsed, { ...configuration, compiledFor: chosen.compiledFor });
+  const { compiledFor, hasInferredSizes } = chosen;
+  const report = reportLayouts(parsed, { ...configuration, compiledFor, hasInferredSizes });
   return { ...report, diagnostics: textDiagnosticsOf(parsed) };
 }
 

@@ -59,6 +59,7 @@ export class OpenDocument {
     this.doc = new DocumentModel(this.text, this.source, {
       target: (snapshot?: SnapshotRange) => sources.target(uri, snapshot?.index).target,
       compiledFor: (snapshot) => sources.target(uri, snapshot.index).compiledFor,
+      hasInferredSizes: (snapshot) => sources.target(uri, snapshot.index).hasInferredSizes,
       isUnlinked: (snapshot) => isUnlinked((this.view && sources.snapshotShownBy(this.view)) ?? snapshot),
       isLowered: this.view?.kind === 'lowered' || this.view?.kind === 'step',
       isReordered: this.view?.kind === 'diff' && this.view.side === 'after',

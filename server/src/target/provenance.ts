@@ -11,7 +11,12 @@ export interface Provenance {
   /** The targets that are still possible. Undefined if nothing rules any out. */
   readonly targets?: Clue<readonly TargetName[]>;
   readonly release?: Clue<Release>;
+  /** The snapshot comes after `INFERS_SIZES`. */
+  readonly hasInferredSizes?: boolean;
 }
+
+/** This pass writes each any-value size that it infers as if the source had declared it. */
+export const INFERS_SIZES = 'inferAnyValueSizeWhereNecessary';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

@@ -69,6 +69,8 @@ export interface ChosenTarget {
   readonly assumed: boolean;
   /** The target that slangc compiled the dump for, if it shows that, whichever was chosen. */
   readonly compiledFor: TargetName | undefined;
+  /** slangc has written its inferred any-value sizes into the snapshot. */
+  readonly hasInferredSizes: boolean;
   readonly contradictions: readonly Contradiction[];
   readonly unknown: readonly UnknownName[];
 }
@@ -146,6 +148,7 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
     slangSource: slang.source,
     assumed: named.source === 'assumed',
     compiledFor: TARGET_NAMES.find((each) => each === dump?.target),
+    hasInferredSizes: dump?.provenance?.hasInferredSizes === true,
     contradictions: contradictionsOf(target, dump?.provenance ?? {}),
     unknown,
   };

@@ -24,6 +24,7 @@ import {
   releaseOfText,
   targetsOfProgram,
   type Provenance,
+  INFERS_SIZES,
 } from '../../target/provenance';
 import { GapSearch } from './gaps';
 import { snapshotAt, type Outline, type SnapshotSummary } from './outline';
@@ -181,8 +182,11 @@ export class Scanner {
       const passes = members.flatMap((member) => slangPassOf(member) ?? []);
       const hasAssembly = members.some((member) => this.withAssembly.has(member.start));
       const release = releaseOfPasses(passes) ?? this.release;
-      const provenance = { targets: targetsOfProgram(passes, hasAssembly), release };
-      for (const member of members) member.provenance = provenance;
+      let provenance: Provenance = { targets: targetsOfProgram(passes, hasAssembly), release };
+      for (const member of members) {
+        if (slangPassOf(member) === INFERS_SIZES) provenance = { ...provenance, hasInferredSizes: true };
+        member.provenance = provenance;
+      }
       // Nothing is compared across programs.
       (members[0] as Summary).changed = true;
       start = at + 1;

@@ -14,6 +14,7 @@ import { lower, type Configuration } from '../lowering';
 export interface LayoutOptions extends Configuration {
   /** The target that slangc compiled the dump for, if the dump shows it. Recorded bindings hold only there. */
   readonly compiledFor?: TargetName;
+  readonly hasInferredSizes?: boolean;
 }
 
 export interface Specialized {
@@ -22,6 +23,7 @@ export interface Specialized {
   readonly implementations: Implementations;
   readonly layouts: Layouts;
   readonly compilation: Compilation;
+  readonly hasInferredSizes: boolean;
 }
 
 export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
@@ -38,5 +40,6 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     implementations: context.analysis(Implementations),
     layouts: context.layouts(),
     compilation: { compiledFor: options.compiledFor, isUnlinked: isUnlinked(snapshot) },
+    hasInferredSizes: options.hasInferredSizes === true,
   };
 }

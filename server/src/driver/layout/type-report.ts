@@ -44,7 +44,7 @@ export interface ImplementationReport {
 
 export interface InterfaceReport extends TypeReport {
   readonly anyValueSize: number | null;
-  readonly anyValueSource: Capacity['source'] | null;
+  readonly anyValueSource: Capacity['source'] | 'recorded' | null;
   /** The largest value that the shader makes itself. The other sizes are of one that is stored in a buffer. */
   readonly local: Omit<LocalForm, 'kind'> | null;
   /** Why `local` is null although the shader makes such values. */
@@ -94,14 +94,14 @@ export class TypeReporter {
   }
 
   private interface(iface: Inst): InterfaceReport {
-    const { layouts, facts, implementations } = this.specialized;
+    const { layouts, facts, implementations, hasInferredSizes } = this.specialized;
     const capacity = layouts.capacities.ofInterface(iface);
     const known = capacity.kind === 'capacity' ? capacity : undefined;
     const tables = new Map(implementations.tables.get(iface)?.map((table) => [implementationIn(facts, table), table]));
     return {
       ...this.type(iface),
       anyValueSize: known?.bytes ?? null,
-      anyValueSource: known?.source ?? null,
+      anyValueSource: hasInferredSizes && known?.source === 'declared' ? 'recorded' : (known?.source ?? null),
       ...localFields(localFormOfInterface(facts, iface)),
       unseenIds: unseenIdsIn(facts, iface),
       implementations: (implementationsIn(facts, iface) ?? []).map((implementation) => ({

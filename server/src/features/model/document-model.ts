@@ -21,6 +21,8 @@ export interface Host {
   target(snapshot?: SnapshotRange): Target;
   /** The target that slangc compiled the snapshot for, if the dump shows it. */
   compiledFor?(snapshot: SnapshotRange): TargetName | undefined;
+  /** slangc has written its inferred any-value sizes into the snapshot. */
+  hasInferredSizes?(snapshot: SnapshotRange): boolean;
   /** For a document that shows a snapshot without its label. */
   isUnlinked?(snapshot: SnapshotRange): boolean;
   /** Our own passes made the text, so an ID that is written in it may be one that they predicted. */

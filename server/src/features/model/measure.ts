@@ -77,9 +77,11 @@ export class Measure implements Inference {
     return this.doc.host.isLowered && idSource && idSource !== 'predicted' ? 'as lowered' : idSource;
   }
 
-  /** Nor which of its sizes were inferred. */
-  sourceOf({ source }: Capacity): Capacity['source'] | 'as lowered' {
-    return this.doc.host.isLowered && source === 'declared' ? 'as lowered' : source;
+  /** Nor which of its sizes were inferred, and nor does a late snapshot. */
+  sourceOf({ source }: Capacity): Capacity['source'] | 'as lowered' | 'recorded' {
+    if (source !== 'declared') return source;
+    if (this.doc.host.isLowered) return 'as lowered';
+    return this.doc.host.hasInferredSizes?.(this.model.range) ? 'recorded' : source;
   }
 
   /** False for a prediction that the snapshot itself may not share. */
