@@ -69,6 +69,15 @@ describe('the hover of a buffer', () => {
     ]);
   });
 
+  it("does not lend one target's inferred any-value size to the others", () => {
+    const text = LOCAL_VALUES.replace('[AnyValueSize(64 : Int)]', '');
+    assert.match(
+      leadOf(text, 'let %‸buffer'),
+      /\nUnknown on glsl, .*cpp: an any-value's size was inferred only for hlsl\.$/,
+    );
+    assert.match(leadOf(LOCAL_VALUES, 'let %‸buffer'), /The same on every other target/);
+  });
+
   it("gives a loose uniform's offset", () => {
     const text = 'let %a : Float = global_param let %b : Vec(Float, 3 : Int) = global_param';
     assert.match(leadOf(text, 'let %‸b', { target: 'spirv' }), /^At \*\*offset 16\*\* of the global uniforms/);

@@ -38,9 +38,12 @@ export class Layouts {
     this.capacities = new Capacities(evaluator, inference);
   }
 
-  /** The same types on another target. Inferred any-value sizes stay those of this one. */
+  /** The same types with other layout options, or on another target, which would infer sizes of its own. */
   on(target: Target): Layouts {
-    return new Layouts(target, this.inference, this.evaluator);
+    const elsewhere = (): Unknown => unknown(`an any-value's size was inferred only for ${this.target.name}`);
+    const inference =
+      target.name === this.target.name ? this.inference : { ofInterface: elsewhere, ofAssociated: elsewhere };
+    return new Layouts(target, inference, this.evaluator);
   }
 
   of(written: Value | undefined, rules = natural): Layout | Unknown {

@@ -41,23 +41,35 @@ export function useLine(context: HoverContext, shared: SharedUse): string {
 export const caveatLines = (use: Use | Unknown): string[] =>
   use.kind === 'use' ? use.caveats.map((caveat) => `*${plain(caveat)}*`) : [];
 
-/** One row for all other targets. Each has a few words on how it differs, or none if it does not. */
-export function differencesLine(differences: readonly [TargetName, string | undefined][]): string {
+/** A few words on how another target differs, or none if it does not. */
+export type Difference = string | Unknown | undefined;
+
+/** One row for all other targets. */
+export function differencesLine(differences: readonly [TargetName, Difference][]): string {
+  const names = (targets: typeof differences): string => targets.map(([name]) => name).join(', ');
   const groups = groupBy(differences, ([, difference]) => difference);
-  const parts = [...groups].flatMap(([difference, targets]) =>
-    difference ? `${targets.map(([name]) => name).join(', ')} (${difference})` : [],
+  const parts = [...groups].flatMap(([words, targets]) =>
+    typeof words === 'string' ? `${names(targets)} (${words})` : [],
   );
-  return parts.length > 0 ? `Differs on ${parts.join('; ')}.` : 'The same on every other target.';
+  const unknowns = differences.filter(([, difference]) => typeof difference === 'object');
+  const reasons = new Set(
+    differences.flatMap(([, difference]) => (typeof difference === 'object' ? difference.reason : [])),
+  );
+  const sentences = [
+    parts.length > 0 && `Differs on ${parts.join('; ')}.`,
+    unknowns.length > 0 && `Unknown on ${names(unknowns)}: ${plain([...reasons].join('; '))}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || 'The same on every other target.';
 }
 
 function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse, type?: Value): string | undefined {
   if (use.kind === 'unknown') return undefined;
   const own = new Map(placesIn(use.layout).map((place) => [place.path, place]));
   const hasMoved = (place: FieldPlace): boolean => moves(place, own.get(place.path) ?? place);
-  const differences = onOtherTargets(measure.placements, (placements) => {
+  const differences = onOtherTargets(measure.placements, (placements): Difference => {
     const others = parameters.slice(0, MAX_USES).flatMap((parameter) => useIn(placements, parameter, type) ?? []);
     for (const other of others) {
-      if (other.kind === 'unknown') return 'unknown';
+      if (other.kind === 'unknown') return other;
       if (other.layout.size !== use.layout.size) return bytes(other.layout.size);
       if (placesIn(other.layout).some(hasMoved)) return 'fields move';
       if (use.stride && other.stride && other.stride !== use.stride) return `stride ${other.stride}`;

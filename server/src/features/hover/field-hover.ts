@@ -15,6 +15,7 @@ import {
   knownUses,
   ruleText,
   useLine,
+  type Difference,
 } from './buffer-hover';
 import type { HoverContext } from './context';
 import { code, codeList, lines, plain, type Paragraphs } from './markdown';
@@ -26,12 +27,8 @@ function placeIn(layout: Layout | Unknown, declaration: Value | undefined): Fiel
   return field && placeOf(field.layout, field.name, field.offset, 0);
 }
 
-function differenceOn(
-  other: Use | Unknown | undefined,
-  declaration: Value | undefined,
-  own: FieldPlace,
-): string | undefined {
-  if (other?.kind === 'unknown') return 'unknown';
+function differenceOn(other: Use | Unknown | undefined, declaration: Value | undefined, own: FieldPlace): Difference {
+  if (other?.kind === 'unknown') return other;
   const place = other && placeIn(other.layout, declaration);
   if (!place || !moves(own, place)) return undefined;
   const spacing = spacingOf(place) === spacingOf(own) ? undefined : spacingOf(place);
