@@ -51,15 +51,25 @@ function directiveFor(compilation: Compilation): string {
   const args = argumentsOf(compilation);
   const valuesOf = (option: string): string[] =>
     args.filter((_, at) => args[at - 1] === option).map((value) => value.replace(/\s/g, ''));
+  const orDefault = (key: string, choices: string[]): string[] => (choices.length > 0 ? choices : [`${key}=default`]);
   const targetChoices = [
     `target=${compilation.target}`,
     `profile=${valuesOf('-profile').at(-1) ?? 'default'}`,
-    ...valuesOf('-capability').map((name) => `capability=${name}`),
+    ...orDefault(
+      'capability',
+      valuesOf('-capability').map((name) => `capability=${name}`),
+    ),
   ];
-  const layouts = args.flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []);
+  const given = args.flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []);
+  const layouts = ['buffer-layout', 'matrix-layout'].flatMap((key) =>
+    orDefault(
+      key,
+      given.filter((each) => each.startsWith(key)),
+    ),
+  );
   // With several targets the dump holds a program for each, which shows its own.
   const choices = valuesOf('-target').length > 1 ? layouts : [...targetChoices, ...layouts];
-  return choices.length > 0 ? `// slir: ${choices.join(' ')}\n` : '';
+  return `// slir: ${choices.join(' ')}\n`;
 }
 
 async function runInto(file: FileHandle, compilation: Compilation, signal?: AbortSignal): Promise<string | undefined> {

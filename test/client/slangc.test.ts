@@ -6,6 +6,8 @@ import { scratchFolder } from '../support/cli';
 import { STREAM } from '../support/dumps';
 import { standInCompiler } from '../support/stand-in-compiler';
 
+const NO_LAYOUTS = 'buffer-layout=default matrix-layout=default';
+
 describe('running slangc', () => {
   const directory = scratchFolder();
   const dump = join(directory, 'a.slir');
@@ -31,7 +33,10 @@ describe('running slangc', () => {
       '/my shaders/a;b.slang',
       ...'-target spirv -profile spirv_1_4 -capability x -D A=$HOME -dump-ir'.split(' '),
     ]);
-    assert.equal(readFileSync(dump, 'utf8'), `// slir: target=spirv profile=spirv_1_4 capability=x\n${STREAM}`);
+    assert.equal(
+      readFileSync(dump, 'utf8'),
+      `// slir: target=spirv profile=spirv_1_4 capability=x ${NO_LAYOUTS}\n${STREAM}`,
+    );
   });
 
   it('keeps what a crashing compiler printed', async () => {
@@ -52,10 +57,10 @@ describe('running slangc', () => {
   it('records the profile and the capabilities of its arguments, and no target if they add another', async () => {
     const { path } = standInCompiler(directory, STREAM);
     await compile(path, { profile: undefined, extraArguments: ['-profile', 'spirv_1_6', '-capability', 'y+z'] });
-    const directive = '// slir: target=spirv profile=spirv_1_6 capability=x capability=y+z\n';
+    const directive = `// slir: target=spirv profile=spirv_1_6 capability=x capability=y+z ${NO_LAYOUTS}\n`;
     assert.equal(readFileSync(dump, 'utf8'), directive + STREAM);
     await compile(path, { extraArguments: ['-target', 'metal'] });
-    assert.equal(readFileSync(dump, 'utf8'), STREAM);
+    assert.equal(readFileSync(dump, 'utf8'), `// slir: ${NO_LAYOUTS}\n${STREAM}`);
   });
 
   it('keeps an internal error from standard output, and none of the generated code', async () => {

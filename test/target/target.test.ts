@@ -16,6 +16,13 @@ const verdicts = (choice, ...names) =>
   ).map(({ kind }) => kind);
 
 describe('choosing a target', () => {
+  it("lets a directive's default layouts and capabilities overrule the settings", () => {
+    const directive = readDirective('// slir: capability=default buffer-layout=default matrix-layout=default\n');
+    const settings = { capabilities: ['sm_6_6'], bufferLayout: 'scalar', matrixLayout: 'row' };
+    const { target, unknown } = chooseTarget(choiceOfDirective(directive), settings);
+    assert.deepEqual([target, unknown], [chooseTarget({}).target, []]);
+  });
+
   it('assumes hlsl and the newest release', () => {
     assert.deepEqual(chooseTarget({}), {
       target: { name: 'hlsl', profile: undefined, capabilities: [], release: '2026.16' },
@@ -23,6 +30,7 @@ describe('choosing a target', () => {
       slangSource: 'assumed',
       assumed: true,
       compiledFor: undefined,
+      hasInferredSizes: false,
       contradictions: [],
       unknown: [],
     });

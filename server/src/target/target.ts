@@ -17,6 +17,9 @@ import type { Provenance } from './provenance';
 
 export { DEFAULT_PROFILE, profilesOf };
 
+/** As a capability or a layout, it says that slangc was given none. */
+const DEFAULT = 'default';
+
 export const BUFFER_LAYOUTS = ['scalar', 'c', 'dx'] as const;
 export const MATRIX_LAYOUTS = ['row', 'column'] as const;
 
@@ -121,6 +124,7 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
   ): { value?: T; source: Source; rank: number } {
     for (const [rank, { [field]: wanted, provenance }] of choices.entries()) {
       if (!wanted) continue;
+      if (wanted === DEFAULT && field.endsWith('Layout')) return { source: 'given', rank };
       const value = valid.find((each) => each === wanted);
       if (value) return { value, source: provenance ? 'detected' : 'given', rank };
       unknown.push(unknownName(key, wanted, valid));
@@ -178,6 +182,7 @@ function chooseProfile(
   const capabilities: string[] = [];
   const wanted = choices.find((choice) => choice.capabilities?.length)?.capabilities ?? [];
   for (const capability of [...chosen.added, ...wanted.flatMap((each) => each.split('+'))]) {
+    if (capability === DEFAULT) continue;
     if (capabilityNumber(capability, release) === undefined) unknown.push(unknownCapability(capability, release));
     else capabilities.push(capability);
   }
