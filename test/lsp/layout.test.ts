@@ -41,6 +41,25 @@ describe('the memory layout in the editor', () => {
     assert.match(text, /sizeof\(Settings\) == 80/);
   });
 
+  it('says on the page and in a copy that sizes are provisional before linking', async () => {
+    const front = 'file:///front.slir';
+    await editor.open(front, unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n'));
+    assert.match((await editor.ask('slir/memoryLayout', { uri: front })).subject, /provisional/);
+    const { text, warnings } = await editor.ask('slir/cppStructs', { uri: front });
+    for (const said of [text, warnings[0]]) assert.match(said, /not linked yet.*provisional/);
+  });
+
+  it('copies no other struct in place of a generic one', async () => {
+    const generic = 'file:///generic.slir';
+    const box =
+      'generic %g : Generic { block %b(param %T : type_t):\nstruct %Box : Type { field(%a, %T) }\nreturn_val(%Box) }\n';
+    await editor.open(generic, box + LINKED_SETTINGS);
+    await assert.rejects(
+      editor.ask('slir/cppStructs', { uri: generic, position: { line: 1, character: 9 } }),
+      /Box is inside a generic/,
+    );
+  });
+
   it('refuses a target or a snapshot that does not exist', async () => {
     await assert.rejects(editor.ask('slir/memoryLayout', { uri, targets: ['dxil12'] }), /A target is one of hlsl/);
     await assert.rejects(editor.ask('slir/memoryLayout', { uri, snapshot: 'gone' }), /no longer has gone/);

@@ -13,6 +13,11 @@ export interface LayoutJob {
 export const LAYOUT_JOBS = {
   memoryLayout: ({ snapshot, options, targets }: LayoutJob & { targets: readonly Target[] }): AcrossTargets[] =>
     layoutsAcross(parseExcerpt(snapshot), options, targets, true),
-  cppStructs: ({ snapshot, options, selection }: LayoutJob & { selection?: CppSelection }): CppHeader =>
-    cppHeader(parseExcerpt(snapshot), options, selection),
+  cppStructs: ({
+    snapshot,
+    options,
+    selection,
+    doubts,
+  }: LayoutJob & { selection?: CppSelection; doubts: readonly string[] }): CppHeader =>
+    cppHeader(parseExcerpt(snapshot), options, selection, doubts),
 };

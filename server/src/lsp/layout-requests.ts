@@ -3,6 +3,7 @@ import { Refusal } from '../base/refusal';
 import { listed } from '../base/text';
 import type { SnapshotSummary } from '../driver/dump/outline';
 import { cppSelectionAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
+import { Op } from '../ir/opcodes';
 import { retarget } from '../layout/buffer-rules';
 import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapshot } from '../protocol/layout';
 import { defaultSnapshot, isLinked, isUnlinked } from '../syntax/snapshot-index';
@@ -46,6 +47,16 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
 }
 
+const IS_PROVISIONAL = 'This snapshot is not linked yet, so inferred any-value sizes are provisional.';
+
+/** What qualifies every number of a snapshot. */
+function doubtsAbout({ doc, source }: OpenDocument, index: number): string[] {
+  const snapshot = source.snapshots[index - 1];
+  const isProvisional =
+    snapshot && doc.host.isUnlinked?.(snapshot) && doc.modelOf(snapshot).withOpcode(Op.interface).length > 0;
+  return [whyIncomplete(doc, index) ?? [], isProvisional ? IS_PROVISIONAL : []].flat();
+}
+
 export function provideLayoutRequests(services: Services): void {
   const { workspace, sources, views, commands } = services;
   const documentOf = pageDocuments(services);
@@ -85,9 +96,10 @@ export function provideLayoutRequests(services: Services): void {
     return {
       uri: params.uri,
       snapshot,
-      subject: [subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined), whyIncomplete(document.doc, index)]
-        .filter(Boolean)
-        .join(' '),
+      subject: [
+        subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
+        ...doubtsAbout(document, index),
+      ].join(' '),
       targets: names,
       allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
       parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),
@@ -102,10 +114,11 @@ export function provideLayoutRequests(services: Services): void {
     const { uri, position, parameter } = params;
     const document = await documentOf(uri);
     const atCursor = position && cppSelectionAt(document.doc, position);
-    const { snapshot, options } = await jobFor(document, snapshotFor(document, params).index);
+    const { index } = snapshotFor(document, params);
+    const { snapshot, options } = await jobFor(document, index);
     const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
     const selection = parameter === undefined ? atCursor : { label: parameter };
-    const request = { snapshot, options: { ...options, target }, selection };
+    const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(document, index) };
     return { ...(await workspace.foreground.run('cppStructs', request, call.signal)), target: target.name };
   }
 

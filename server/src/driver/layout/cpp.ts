@@ -1,6 +1,6 @@
 /** A C++ header with a struct for each buffer that the host fills. */
 import { Refusal } from '../../base/refusal';
-import { bytes } from '../../base/text';
+import { bytes, oneLine } from '../../base/text';
 import { describe } from '../../ir/describe';
 import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
@@ -25,14 +25,22 @@ export interface CppHeader {
   readonly warnings: readonly string[];
 }
 
-export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
+/** `doubts` are sentences that qualify the whole header. */
+export function cppHeader(
+  snapshot: ParsedExcerpt,
+  options: LayoutOptions,
+  selection?: CppSelection,
+  doubts: readonly string[] = [],
+): CppHeader {
   const { module, layouts, compilation } = specialize(snapshot, options);
   const placements = new Placements(layouts, compilation);
   const named =
     selection && 'name' in selection ? module.globals.find(({ name }) => name === selection.name) : undefined;
+  if (selection && 'name' in selection && !named)
+    throw new Refusal(`${oneLine(selection.name)} is inside a generic. Copy a buffer that holds an instance of it.`);
   const parameters = selected(new ParameterIndex(module, layouts.evaluator), selection, named);
   const buffers = parameters.filter((parameter) => parameter.buffer && placements.exists(parameter));
-  const header = new Header();
+  const header = new Header(doubts);
 
   for (const parameter of buffers) {
     const placement = placements.of(parameter);
@@ -78,6 +86,8 @@ class Header {
   private readonly warnings: string[] = [];
   private readonly summary: string[] = [];
 
+  constructor(private readonly doubts: readonly string[]) {}
+
   add(label: string, kind: string, { layout, size, wanted, rule }: Root, caveats: readonly string[]): void {
     if (size === 0) return;
     try {
@@ -101,12 +111,12 @@ class Header {
   finish(target: string): CppHeader {
     if (this.names.size === 0) throw new Refusal(this.warnings[0] ?? 'There is no buffer here for the host to fill.');
     const blocks = [
-      [`The shader's memory on ${target}.`, ...this.summary].map(comment).join('\n'),
+      [`The shader's memory on ${target}.`, ...this.doubts, ...this.summary].map(comment).join('\n'),
       '#include <stddef.h>\n#include <stdint.h>',
       '#pragma pack(push, 1)',
       ...this.structs.definitions,
       '#pragma pack(pop)',
     ];
-    return { text: `${blocks.join('\n\n')}\n`, structs: [...this.names], warnings: this.warnings };
+    return { text: `${blocks.join('\n\n')}\n`, structs: [...this.names], warnings: [...this.doubts, ...this.warnings] };
   }
 }
