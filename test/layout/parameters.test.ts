@@ -259,6 +259,10 @@ describe('bindings', () => {
     );
   });
 
+  it("keep a record that is another target's from being blamed on a layout option", () => {
+    assert.deepEqual(parametersOf(LINKED_SETTINGS, { target: 'spirv' }).settings.caveats, []);
+  });
+
   it('come with a warning if the recorded offsets are those of another option', () => {
     const [caveat] = parametersOf(LINKED_SETTINGS, { target: 'spirv', compiledFor: 'spirv' }).settings.caveats;
     assert.match(caveat, /records b at 4, not at 16\. .* buffer layout dx/);

@@ -86,9 +86,8 @@ export class Placements {
       return unknown(compilation.isUnlinked ? 'slangc assigns bindings only when it links' : 'this file records none');
     if (isForAnother(compilation, target))
       return unknown(`the dump records only those of ${compilation.compiledFor}, which it was compiled for`);
-    const { targets = [] } = bindings;
-    if (!compilation.compiledFor && targets.length > 0 && !targets.includes(target.name))
-      return unknown(`the dump records only those of ${listed(targets, 'or')}, as their kinds show`);
+    if (this.areForAnother(bindings))
+      return unknown(`the dump records only those of ${listed(bindings.targets ?? [], 'or')}, as their kinds show`);
     return { kind: 'bindings', all: bindings.all, text: spellBindings(bindings.own, target.name) };
   }
 
@@ -103,8 +102,8 @@ export class Placements {
   }
 
   /** Undefined for a parameter that is only bound, such as a texture. */
-  of({ kind, buffer, block, declaration }: Parameter): Placement | Unknown | undefined {
-    if (buffer) return memo(this.known, buffer, () => this.withCaveats(buffer));
+  of({ kind, buffer, block, declaration, bindings }: Parameter): Placement | Unknown | undefined {
+    if (buffer) return memo(this.known, buffer, () => this.withCaveats(buffer, bindings));
     const whole = kind === 'uniform' && block ? this.of(block) : undefined;
     if (whole?.kind !== 'placement') return whole;
     const { layout } = whole;
@@ -112,6 +111,14 @@ export class Placements {
     const byDeclaration = memo(this.looseFields, layout, () => new Map(fields.map((each) => [each.declaration, each])));
     const field = byDeclaration.get(declaration);
     return field && { ...whole, layout: field.layout, offset: field.offset };
+  }
+
+  /** The kinds of binding may rule this target out, in a dump that does not show its own. */
+  private areForAnother(bindings: Parameter['bindings']): boolean {
+    const { compilation, layouts } = this;
+    const targets = bindings?.targets ?? [];
+    if (compilation.compiledFor) return isForAnother(compilation, layouts.target);
+    return targets.length > 0 && !targets.includes(layouts.target.name);
   }
 
   private place(buffer: Buffer): Placement | Unknown {
@@ -131,7 +138,7 @@ export class Placements {
     return layout.kind === 'unknown' ? layout : { kind: 'placement', rules, layout, caveats: [] };
   }
 
-  private withCaveats(buffer: Buffer): Placement | Unknown {
+  private withCaveats(buffer: Buffer, bindings: Parameter['bindings']): Placement | Unknown {
     const placement = this.place(buffer);
     if (placement.kind === 'unknown') return placement;
     const { layout } = placement;
@@ -142,7 +149,7 @@ export class Placements {
     const isOrderOpen = compilation.isUnlinked || (compilation.isReordered && !isRecorded);
     if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
     if (typesIn(buffer, this.layouts.evaluator).some(isLoweredInterface)) caveats.push(INTERFACE_MAY_SHRINK);
-    const difference = !isForAnother(compilation, this.layouts.target) && differenceFromRecord(layout, buffer.recorded);
+    const difference = !this.areForAnother(bindings) && differenceFromRecord(layout, buffer.recorded);
     if (difference && buffer.mayLackMembers) return unknown(`the dump records ${difference}. ${MAY_LACK_MEMBERS}`);
     if (buffer.mayLackMembers) caveats.push(`${MAY_LACK_MEMBERS}.`);
     if (difference) caveats.push(`The dump records ${difference}. ${this.explainRecord(buffer)}`);
