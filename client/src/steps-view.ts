@@ -69,7 +69,7 @@ export class StepsView implements TreeDataProvider<Step> {
   getTreeItem(step: Step): TreeItem {
     const item = new TreeItem(inert(step.label));
     item.id = step.after;
-    item.description = inert([step.note, sizeLabel(step)].filter(Boolean).join('  '));
+    item.description = inert([step.note, !step.isCutOff && sizeLabel(step)].filter(Boolean).join('  '));
     item.iconPath = new ThemeIcon('diff');
     item.command = { title: 'Show the Diff', command: 'slir.showStep', arguments: [step] };
     return item;

@@ -78,7 +78,8 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     return milestonesOf(versionsFollowed(dump, lineage, followed)).map(
       ({ previous, selector, isDerived, note, ...milestone }) => {
         // What a snapshot that is cut off lacks need not have vanished.
-        const event = dump.snapshots[milestone.index - 1]?.unclosed ? 'cut off' : note;
+        const isCutOff = dump.snapshots[milestone.index - 1]?.unclosed || undefined;
+        const event = isCutOff ? 'cut off' : note;
         const remarks = [isDerived && selector.name, event ?? (milestone.event !== 'changes' && milestone.event)];
         return {
           ...milestone,
@@ -86,6 +87,7 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
           label: `${milestone.index} ${nameOfSnapshot(dump, milestone.index)}`,
           note: remarks.filter(Boolean).join(': ') || undefined,
           derived: isDerived,
+          isCutOff,
         };
       },
     );

@@ -20,6 +20,8 @@ export interface Step extends DiffViews {
   readonly note?: string;
   readonly added: number;
   readonly removed: number;
+  /** Its size then tells nothing of the pass. */
+  readonly isCutOff?: boolean;
 }
 
 /** The file behind each document. That of a file is itself. */
