@@ -21,7 +21,8 @@ const UNLOWERED: Record<NonNullable<Status['unlowered']>, { text: string; toolti
   },
   off: {
     text: '$(circle-slash) Not lowered',
-    tooltip: 'Problems lacks what lowering and run comments find, since the setting slir.lowerWhen is never.',
+    tooltip:
+      'Problems lacks what lowering and run comments find, since the setting slir.lowerWhen is never. A preview follows only on a save.',
   },
 };
 

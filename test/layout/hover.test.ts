@@ -78,6 +78,29 @@ describe('the hover of a buffer', () => {
     assert.match(leadOf(LOCAL_VALUES, 'let %‸buffer'), /The same on every other target/);
   });
 
+  it('compares each kind of buffer with the other targets, though they share a rule here', () => {
+    const text = hoverText(mark(TWO_USES, 'field(%‸c'), { target: 'cpp' });
+    assert.match(text, /`once`.*\nDiffers on hlsl \(at 16, stride 16\)/);
+    assert.match(text, /`many`.*\nDiffers on glsl, /);
+  });
+
+  it('says that a uniform may be missing after a syntax error', () => {
+    const text =
+      'let %a : Float = global_param\nlet %b : Vec(Float 3 : Int) = global_param\nlet %c : Float = global_param';
+    assert.match(hoverText(mark(text, 'let %‸c')), /syntax errors, so a parameter may be missing/);
+  });
+
+  it("says when it counts a generic's parameter as an any-value, and calls no cast of it an error", () => {
+    const text = `let %k : _ = key generic %g : Generic { block %b(param %T : type_t):
+      struct %Box : Type { field(%k, %T) }
+      func %f : Func(UInt, %T) { block %e(param %x : %T): let %u : UInt = bitCast(%x) return_val(%u) }
+      return_val(%f) }`;
+    for (const place of ['struct %‸Box', 'field(%‸k', '= ‸bitCast']) {
+      assert.match(hoverText(mark(text, place)), /Sized with an any-value for `T`.*own argument/);
+      assert.doesNotMatch(hoverText(mark(text, place)), /cannot be lowered/);
+    }
+  });
+
   it("gives a loose uniform's offset", () => {
     const text = 'let %a : Float = global_param let %b : Vec(Float, 3 : Int) = global_param';
     assert.match(leadOf(text, 'let %‸b', { target: 'spirv' }), /^At \*\*offset 16\*\* of the global uniforms/);

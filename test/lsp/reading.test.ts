@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder } from '../support/cli';
 import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
-import { snapshot } from '../support/dumps';
+import { helper, snapshot } from '../support/dumps';
+import { eventually } from '../support/eventually';
 import { earlyExits } from '../support/graphs';
 import { startServer } from '../support/server';
 
@@ -238,6 +239,17 @@ describe('reading a dump through the server', () => {
     const hoverOn = async (line) => (await editor.at('hover', uri, line, iface.indexOf('IBox'))).contents.value;
     assert.match(await hoverOn(1), /\(declared\)/);
     assert.match(await hoverOn(4), /\(recorded\)/);
+  });
+
+  it('predicts no ID for a lookup on the later side of a diff', async () => {
+    const text = readFileSync('examples/dispatch.slir', 'utf8');
+    const uri = await openDump(snapshot('AFTER a', text) + snapshot('AFTER b', text + helper(900)));
+    const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
+    const { position } = at(after, 'lookupWitness(');
+    await eventually(async () => {
+      const { contents } = await editor.at('hover', after, position.line, position.character + 1);
+      assert.match(contents.value, /Reaches[^]*\| +\? \| `Square`/);
+    });
   });
 
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {

@@ -1,4 +1,5 @@
 /** How many bytes an any-value holds, for each kind of type that lowers to one. */
+import { LIMITS } from '../base/limits';
 import { describe } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../ir/opcodes';
@@ -17,7 +18,18 @@ export interface Inference {
   ofAssociated(associated: Associated): Capacity | Unknown;
 }
 
+/** A generic's parameter, or a type that is looked up in one. */
+function awaitsArgument(type: Value): boolean {
+  let root = type;
+  for (let depth = 0; is(root, Op.lookupWitness) && depth < LIMITS.nesting; depth++)
+    root = operandsOf(root).table ?? root;
+  return root.op === Op.param && root.parent?.parent?.op === Op.generic;
+}
+
 export class Capacities {
+  /** The types that were sized as any-values, though a specialization would replace them. */
+  readonly unspecialized = new Set<Value>();
+
   constructor(
     private readonly evaluator: Evaluator,
     private readonly inference: Inference,
@@ -25,14 +37,9 @@ export class Capacities {
 
   /** `type` is resolved, and is an any-value, a generic parameter or a run-time type. */
   of(type: Value): Capacity | Unknown {
-    if (is(type, Op.AnyValueType))
-      return this.declared(operandsOf(type).size) ?? unknown('the size of the any-value is not a constant');
-    if (is(type, Op.this_type)) return this.ofInterface(operandsOf(type).interface);
-    if (is(type, Op.extractExistentialType)) return this.ofInterface(operandsOf(type).interfaceValue?.type);
-    if (type.op === Op.param) return this.ofParameter(type);
-    if (type.op === Op.associated_type) return this.leastDeclared(type) ?? this.inference.ofAssociated({ type });
-    const { table, key } = match(type, Op.lookupWitness) ?? {};
-    return this.ofRequirement(table && interfaceOfTable(table), key);
+    const capacity = this.ofErased(type);
+    if (capacity.kind === 'capacity' && awaitsArgument(type)) this.unspecialized.add(type);
+    return capacity;
   }
 
   ofInterface(written: Value | undefined): Capacity | Unknown {
@@ -50,6 +57,17 @@ export class Capacities {
 
   declaredBy(iface: Value): Capacity | undefined {
     return this.declared(match(decorationOf(iface, Op.AnyValueSize), Op.AnyValueSize)?.bytes);
+  }
+
+  private ofErased(type: Value): Capacity | Unknown {
+    if (is(type, Op.AnyValueType))
+      return this.declared(operandsOf(type).size) ?? unknown('the size of the any-value is not a constant');
+    if (is(type, Op.this_type)) return this.ofInterface(operandsOf(type).interface);
+    if (is(type, Op.extractExistentialType)) return this.ofInterface(operandsOf(type).interfaceValue?.type);
+    if (type.op === Op.param) return this.ofParameter(type);
+    if (type.op === Op.associated_type) return this.leastDeclared(type) ?? this.inference.ofAssociated({ type });
+    const { table, key } = match(type, Op.lookupWitness) ?? {};
+    return this.ofRequirement(table && interfaceOfTable(table), key);
   }
 
   private ofParameter(param: Value): Capacity | Unknown {

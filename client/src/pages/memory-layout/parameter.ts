@@ -31,7 +31,7 @@ export function verdictOf({ differs, layouts }: ParameterLayout): HTMLElement | 
   const present = layouts.filter((layout) => layout !== null);
   if (differs) return element('span', { class: 'differs' }, ['≠ differs']);
   if (present.some(({ kind }) => kind === 'unknown')) return element('span', { class: 'muted' }, ['? unknown']);
-  return present.length > 1 ? element('span', { class: 'muted' }, ['= same']) : undefined;
+  return present.length > 1 ? element('span', { class: 'muted' }, ['= same offsets']) : undefined;
 }
 
 export function parameterSection(section: Section): HTMLElement {

@@ -99,8 +99,11 @@ function fieldTable({ layout, stride }: Use): string | undefined {
   return saysMore ? table(['>Offset', '>Size', 'Field', 'Type'], rows) : undefined;
 }
 
-export const knownUses = (shared: readonly SharedUse[]): Use[] =>
-  shared.flatMap(({ use }) => (use.kind === 'use' ? use : []));
+/** One for each rule. */
+export function knownUses(shared: readonly SharedUse[]): Use[] {
+  const uses = shared.flatMap(({ use }) => (use.kind === 'use' ? use : []));
+  return uses.filter((use, at) => uses.findIndex(({ rules }) => rules === use.rules) === at);
+}
 
 /** Every use's size comes before any picture or table, so that none is hidden until the hover is scrolled. */
 export function useParagraphs(

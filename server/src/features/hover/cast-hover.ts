@@ -19,6 +19,8 @@ export function castParagraphs({ measure, model, draw }: HoverContext, cast: Val
   if (from.kind === 'resource' || to.kind === 'resource')
     return [sizes, 'A cast to or from a resource is left unchecked.'];
 
+  if (measure.layouts.capacities.unspecialized.size > 0) return [sizes];
+
   const isBitCast = cast.op === Op.bitCast;
   const order = isBitCast ? 'rows' : 'stored';
   const above = scalarSegments(from, order);

@@ -5,6 +5,7 @@ import type { Value } from '../../ir/value';
 import { isStored, moves, placeOf, spacingOf, type FieldPlace } from '../../layout/fields';
 import type { Layout, Unknown } from '../../layout/layout';
 import type { Parameter } from '../../layout/parameters/parameters';
+import { whyIncomplete } from '../layout/memory-layout';
 import { onOtherTargets, useIn, usesOf, type SharedUse, type Use } from '../layout/uses';
 import {
   bindingLine,
@@ -92,5 +93,11 @@ export function looseUniformParagraphs(context: HoverContext, { block, declarati
   if (!block || !use) return [];
   const shared: SharedUse = { parameters: [block], use };
   const binding = bindingLine(context, block);
-  return [...memberParagraphs(context, shared, declaration), binding, drawUses(context, knownUses([shared]))];
+  const doubt = whyIncomplete(context.doc, context.model.range.index);
+  return [
+    ...memberParagraphs(context, shared, declaration),
+    doubt && `*${doubt}*`,
+    binding,
+    drawUses(context, knownUses([shared])),
+  ];
 }

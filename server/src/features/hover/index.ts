@@ -1,10 +1,11 @@
 /** Hover: picks what to say about the token under the cursor. */
 import type { Hover, Position } from 'vscode-languageserver';
+import { describe } from '../../ir/describe';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import { Measure } from '../model/measure';
 import { literalParagraphs } from './literal-hover';
-import { withColumnGaps } from './markdown';
+import { codeList, withColumnGaps } from './markdown';
 import { nameParagraphs } from './name-hover';
 import { opcodeParagraphs } from './opcode-hover';
 import { picture } from './picture';
@@ -18,6 +19,12 @@ const CAVEATS = {
 const NO_BUFFERS =
   '*This view leaves out the buffers, in which a type may be laid out otherwise. The snapshot has them.*';
 
+function unspecializedNote({ layouts }: Measure): string | undefined {
+  const types = [...layouts.capacities.unspecialized].map((type) => describe(type));
+  if (types.length === 0) return undefined;
+  return `*Sized with an any-value for ${codeList(types)}, as under dynamic dispatch. A specialization has the size of its own argument.*`;
+}
+
 const PARAGRAPHS = { name: nameParagraphs, opcode: opcodeParagraphs, literal: literalParagraphs };
 
 export function hover(doc: DocumentModel, position: Position, showsPictures: boolean): Hover | undefined {
@@ -27,7 +34,8 @@ export function hover(doc: DocumentModel, position: Position, showsPictures: boo
   const context = { doc, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
   const [heading, ...body] = PARAGRAPHS[cursor.on](context, cursor);
   const caveats = measure.caveats.map((caveat) => CAVEATS[caveat]);
-  const text = [heading, ...caveats, measure.mayLackBuffers && NO_BUFFERS, shaderParagraph(cursor), ...body]
+  const lack = measure.mayLackBuffers && NO_BUFFERS;
+  const text = [heading, ...caveats, unspecializedNote(measure), lack, shaderParagraph(cursor), ...body]
     .filter(Boolean)
     .join('\n\n');
   if (!text) return undefined;

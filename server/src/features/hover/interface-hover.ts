@@ -23,7 +23,7 @@ import { capacityText, extentLine, segmentTable } from './sizes';
 const MAX_DRAWN = 3;
 
 const ID_SOURCES: Record<ShownIdSource, string> = {
-  pinned: 'pinned when the shader was linked',
+  pinned: 'pinned at link time, or declared by this file',
   recorded: 'recorded by the dump',
   predicted: "predicted from the order of the module's tables",
   'as lowered': 'as lowered. The source says whether it is pinned, recorded or predicted',
@@ -212,7 +212,7 @@ export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value
   });
   const live = reached
     .filter(({ id }) => id !== undefined)
-    .map(({ id, typeLabel, entry }) => [String(id), code(typeLabel), code(entry)]);
+    .map((each) => [measure.knowsIdOf(each) ? String(each.id) : '?', code(each.typeLabel), code(each.entry)]);
   const others = reached.filter(({ id }) => id === undefined).map(({ entry }) => entry);
   return [
     live.length > 0

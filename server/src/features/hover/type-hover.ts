@@ -78,11 +78,9 @@ function shapeParagraphs(context: HoverContext, layout: Layout): Paragraphs {
         size: 4,
         label: `word${at}`,
       }));
-      const perCall = layout.type.op === Op.param && 'A specialization has the size of its own argument.';
       return [
         `An any-value that holds ${capacityText(layout.capacity, context.measure)}.`,
         layout.size <= 1024 && context.draw([{ segments: words }]),
-        perCall,
       ];
     }
     case 'nullable': {

@@ -18,7 +18,7 @@ export interface Use {
   readonly caveats: readonly string[];
 }
 
-/** Parameters in which a type has one layout. */
+/** Parameters in which a type has one layout, on every target. */
 export interface SharedUse {
   readonly parameters: readonly [Parameter, ...Parameter[]];
   readonly use: Use | Unknown;
@@ -40,7 +40,10 @@ export function usesOf({ parameters, placements }: Measure, type: Value): Shared
     const use = placements.exists(parameter) ? useIn(placements, parameter, type) : undefined;
     return use ? { parameter, use } : [];
   });
-  const groups = groupBy(uses, ({ use }) => (use.kind === 'use' ? use.rules : use.reason));
+  // Two kinds of buffer may share a rule on this target, and not on the others.
+  const groups = groupBy(uses, ({ parameter: { buffer }, use }) =>
+    use.kind === 'use' ? [buffer?.kind, buffer?.layout?.op, ...use.caveats].join() : use.reason,
+  );
   return [...groups.values()].flatMap(([first, ...others]) =>
     first ? { parameters: [first.parameter, ...others.map(({ parameter }) => parameter)], use: first.use } : [],
   );
