@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { snapshot } from '../support/dumps';
+import { snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { LINKED_SETTINGS } from '../support/parameters';
-import { editorOf, STATUS_BAR, TOASTS, useWorkbench } from './workbench';
+import { editorOf, PASSES, STATUS_BAR, TOASTS, useWorkbench } from './workbench';
 
 const BUFFERS = example('buffers');
 const EDITOR = editorOf('buffers.slir');
@@ -122,5 +122,14 @@ describe('the memory layout page', () => {
     await code.killLanguageServer();
     code.write('linked.slir', 'let %after : RWStructuredBuffer(Int) = global_param\n');
     await shows('.overview', /after/);
+  });
+
+  it('has the Passes view beside it follow a dump through a crash too', async () => {
+    code.write('linked.slir', STREAM);
+    await code.openAsDump('linked.slir');
+    await code.sees(PASSES, /simplifyIR/);
+    await code.killLanguageServer();
+    code.write('linked.slir', STREAM.replace('simplifyIR', 'brandNewPass'));
+    await code.sees(PASSES, /brandNewPass/);
   });
 });
