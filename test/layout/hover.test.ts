@@ -84,6 +84,15 @@ describe('the hover of a buffer', () => {
     assert.match(text, /`many`.*\nDiffers on glsl, /);
   });
 
+  it('gives a stride only for the buffer whose element the struct is', () => {
+    const text = `${TWO_USES} let %inner : _ = key struct %Outer : Type { field(%inner, %Settings) field(%a, Float) }
+      let %outer : StructuredBuffer(%Outer) = global_param`;
+    assert.match(
+      hoverText(mark(text, 'struct %‸Settings')),
+      /stride 28 in the structured buffer `many`.*bytes\*\* in the structured buffer `outer`/s,
+    );
+  });
+
   it('says that a uniform may be missing after a syntax error', () => {
     const text =
       'let %a : Float = global_param\nlet %b : Vec(Float 3 : Int) = global_param\nlet %c : Float = global_param';

@@ -42,7 +42,7 @@ export function usesOf({ parameters, placements }: Measure, type: Value): Shared
   });
   // Two kinds of buffer may share a rule on this target, and not on the others.
   const groups = groupBy(uses, ({ parameter: { buffer }, use }) =>
-    use.kind === 'use' ? [buffer?.kind, buffer?.layout?.op, ...use.caveats].join() : use.reason,
+    use.kind === 'use' ? [buffer?.kind, buffer?.layout?.op, use.stride, ...use.caveats].join() : use.reason,
   );
   return [...groups.values()].flatMap(([first, ...others]) =>
     first ? { parameters: [first.parameter, ...others.map(({ parameter }) => parameter)], use: first.use } : [],
