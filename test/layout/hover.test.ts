@@ -121,6 +121,8 @@ describe('the hover of a buffer', () => {
     assert.equal(labels[0], '80 bytes (std140), 48 bytes (std430)');
     assert.equal(labels[1], 'offset 0 (std140, std430)');
     assert.equal(labels[3], 'offset 32 (std140), 28 (std430)');
+    const onCuda = fixture(TWO_USES, { target: 'cuda' });
+    assert.equal(inlayHints(onCuda.doc, whole, { sizes: true })[0].label, '28 bytes (CUDA)');
   });
 });
 

@@ -8,7 +8,7 @@ import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
 import { isUnlinked } from '../syntax/snapshot-index';
-import { targetLabel } from '../target/target';
+import { labelWithCapabilities } from '../target/target';
 import type { Invocation } from './commands';
 import type { OpenDocument } from './open-document';
 import { originLabel } from './origin-label';
@@ -43,7 +43,7 @@ export function provideRunRequests(services: Services): void {
       configuration: sources.configuration(params.uri, params.snapshot),
       call: { function: params.function, args: params.args, buffers, usesTargetLayout: params.targetLayout },
     };
-    const origin = `${await originLabel(services, document, params.snapshot)}, for ${targetLabel(request.configuration.target)}`;
+    const origin = `${await originLabel(services, document, params.snapshot)}, for ${labelWithCapabilities(request.configuration.target)}`;
     const comparison = await workspace.foreground.run('run', request, signal);
     if (!comparison) throw new Refusal('Nothing was run.');
     if (comparison.before.kind === 'refused') throw new Refusal(`This cannot be run: ${comparison.before.reason}.`);

@@ -5,7 +5,7 @@ import type { Span } from '../../base/diagnostic';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { casesOf, judgeCases } from '../../target/switch-cases';
-import { targetLabel, type Target } from '../../target/target';
+import { labelWithCapabilities, type Target } from '../../target/target';
 import { wholeSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
@@ -21,7 +21,7 @@ export function inactiveCases(doc: DocumentModel, model: SnapshotModel): Diagnos
       tags: [DiagnosticTag.Unnecessary],
       source: 'slir',
       code: 'inactive-case',
-      message: `Discarded on ${targetLabel(target)}.`,
+      message: `Discarded on ${labelWithCapabilities(target)}.`,
     }));
 }
 

@@ -87,7 +87,7 @@ function structLabels(struct: Value, measure: Measure): StructLabels {
 /** Such as `16 (std140, std430), 4 (scalar)`. */
 function merged(figures: readonly Figure[]): string {
   const parts = [...groupBy(figures, ({ text }) => text)].map(([text, same]) => {
-    const rules = same.flatMap(({ rule }) => rule ?? []);
+    const rules = [...new Set(same.flatMap(({ rule }) => rule ?? []))];
     return rules.length > 0 ? `${text} (${rules.join(', ')})` : text;
   });
   return parts.join(', ');
