@@ -85,15 +85,16 @@ export class StatusBar {
 
   private showTarget(status: Status | null): void {
     if (!status) return this.target.hide();
-    const { targetSource, slang, slangSource, capabilities, warnings } = status;
-    const target = status.profile ? `${status.target} ${status.profile}` : status.target;
+    const { target, profile, targetSource, slang, slangSource, capabilities, warnings } = status;
+    const options = [...(profile ? [profile] : []), ...capabilities];
     const isContradicted = warnings.length > 0;
     const icon = isContradicted ? 'warning' : 'target';
-    this.target.text = `$(${icon}) ${target} (${targetSource}) · ${slang} (${slangSource})`;
+    this.target.text = `$(${icon}) ${status.label} · ${slang} (${slangSource})`;
     this.target.backgroundColor = isContradicted ? new ThemeColor('statusBarItem.warningBackground') : undefined;
     this.target.tooltip = [
       ...warnings,
-      `The target is ${[target, ...capabilities].join(' + ')}: ${EXPLANATIONS[targetSource]}.`,
+      `The target is ${target}: ${EXPLANATIONS[targetSource]}.`,
+      ...(options.length > 0 ? [`It is given ${options.join(' + ')}. No dump shows a profile or a capability.`] : []),
       `The release is Slang ${slang}: ${EXPLANATIONS[slangSource]}.`,
       'Click to change the target of this file.',
     ].join('\n');

@@ -5,6 +5,7 @@ import {
   atomsProvidedBy,
   choiceOfDirective,
   chooseTarget,
+  describeChoice,
   directiveFor,
   targetLabel,
 } from '../../server/src/target/target';
@@ -21,6 +22,11 @@ describe('choosing a target', () => {
     const settings = { capabilities: ['sm_6_6'], bufferLayout: 'scalar', matrixLayout: 'row' };
     const { target, unknown } = chooseTarget(choiceOfDirective(directive), settings);
     assert.deepEqual([target, unknown], [chooseTarget({}).target, []]);
+  });
+
+  it('calls no profile detected or assumed', () => {
+    assert.match(describeChoice(chooseTarget({ profile: 'sm_6_5' })), /^hlsl \(assumed\) sm_6_5 \(given\),/);
+    assert.match(describeChoice(chooseTarget({ target: 'hlsl', profile: 'sm_6_5' })), /^hlsl sm_6_5 \(given\),/);
   });
 
   it('assumes hlsl and the newest release', () => {

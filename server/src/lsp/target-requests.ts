@@ -5,7 +5,7 @@ import { SWITCHES_ALREADY_CHOSEN } from '../driver/preview';
 import { SetTargetRequest, StatusRequest, TargetsRequest, type Status, type TargetPick } from '../protocol/targets';
 import { isLinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES } from '../target/capabilities';
-import { profilesOf } from '../target/target';
+import { labelWithSource, profilesOf } from '../target/target';
 import type { OpenDocument } from './open-document';
 import type { Services } from './services';
 import { fileOf, viewOf } from './view-uri';
@@ -29,6 +29,7 @@ export function provideTargetRequests({ workspace, sources, changes, commands }:
       profile: target.profile,
       capabilities: target.capabilities,
       assumed,
+      label: labelWithSource({ target, targetSource }),
       targetSource,
       slang: target.release,
       slangSource,

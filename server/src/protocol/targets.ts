@@ -20,6 +20,8 @@ export interface Status {
   readonly profile?: string;
   readonly capabilities: readonly string[];
   readonly assumed: boolean;
+  /** The target and its profile, each with where it comes from. */
+  readonly label: string;
   readonly targetSource: Provenance;
   /** The release of Slang. */
   readonly slang: string;

@@ -84,8 +84,14 @@ export const targetLabel = ({ name, profile }: Pick<Target, 'name' | 'profile'>)
 export const labelWithCapabilities = (target: Target): string =>
   [targetLabel(target), ...target.capabilities].join(' + ');
 
-export const describeChoice = ({ target, targetSource, slangSource }: ChosenTarget): string =>
-  `${targetLabel(target)} (${targetSource}), Slang ${target.release} (${slangSource})`;
+/** A profile is always given, wherever the target comes from. */
+export const labelWithSource = ({ target, targetSource }: Pick<ChosenTarget, 'target' | 'targetSource'>): string =>
+  target.profile && targetSource !== 'given'
+    ? `${target.name} (${targetSource}) ${target.profile} (given)`
+    : `${targetLabel(target)} (${targetSource})`;
+
+export const describeChoice = (chosen: ChosenTarget): string =>
+  `${labelWithSource(chosen)}, Slang ${chosen.target.release} (${chosen.slangSource})`;
 
 export function atomsProvidedBy({ name, profile, capabilities }: Target): Atoms {
   const added = capabilities.flatMap((capability) => [...(meaningOf(capability, name)[0] ?? [])]);
