@@ -65,6 +65,17 @@ describe('an extract', () => {
     assert.deepEqual(weights, ['15', '30', '5', '70']);
   });
 
+  it('leaves out a table that is not live, which would take an ID and enlarge the any-value', () => {
+    const text = `struct %Big : Type { field(%name, Array(Int, 8 : Int)) }
+      witness_table %big : witness_table_t(%IShape)(%Big) { witness_table_entry(%area, %Dot_area) }
+      ${TEXT}
+      [entryPoint(6 : Int, "main")] func %main : Func(Int, %Dot) { block %e(param %dot : %Dot):
+        let %made : %IShape = makeExistential(%dot, %52) let %r : Int = call %measure(%made) return_val(%r) }`;
+    const copy = extracted(text, 'measure').text;
+    assert.match(copy, /witness_table_t\(%IShape\)\(%Dot\)/);
+    assert.doesNotMatch(copy, /%Big/);
+  });
+
   it('names what a fragment lacks, apart from its own numbers', () => {
     const { text, undefinedNames } = extracted('func %f : Func(Int) { block %9: return_val(%1) }', '%f');
     assert.deepEqual(undefinedNames, ['%undefined1']);

@@ -48,7 +48,10 @@ export function extractFunction(request: ExtractRequest): Extract {
   const configuration = { target: request.chosen.target, dispatch: 'switch' } as const;
   const { facts } = lower(snapshot, configuration, { passes: SPECIALIZATION, verifies: false });
   const interfaces = facts ? numbersOfInterfaces(module, facts) : [];
-  const undefinedNames = extract(module, root);
+  // With no live table at all, a function that takes the interface could not be run.
+  const tables = interfaces.flatMap(({ liveCount, tables }) => (liveCount > 0 ? tables : []));
+  const deadTables = new Set(tables.flatMap(({ table, id }) => (id === undefined ? table : [])));
+  const undefinedNames = extract(module, root, deadTables);
   for (const numbers of interfaces) if (!numbers.iface.removed) keepNumbers(module, numbers);
   if (!isClean) refuseBrokenText(module, snapshot);
 
@@ -117,10 +120,10 @@ function numbersOfInterfaces(module: Module, facts: Facts): Numbers[] {
   });
 }
 
-/** Where leaving tables out would change a size or an ID, the extract declares it. */
+/** Where another set of tables would change a size or an ID, the extract declares it. */
 function keepNumbers(module: Module, { iface, inferredSize, liveCount, tables }: Numbers): void {
   const kept = tables.filter(({ table }) => !table.removed);
-  if (kept.filter(({ id }) => id !== undefined).length === liveCount) return;
+  if (kept.length === liveCount && kept.every(({ id }) => id !== undefined)) return;
   for (const { table, id } of kept) pinId(module, table, id);
   if (inferredSize !== undefined && kept.every(({ size = 0 }) => size < inferredSize))
     Builder.atTop(module, iface.origin).decorate(iface, Op.AnyValueSize, [module.integer(inferredSize)]);

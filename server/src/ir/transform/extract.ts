@@ -13,9 +13,9 @@ const FROM_OUTSIDE = opSet(Op.global_param, Op.global_var, Op.createExistentialO
 
 const isNumbered = ({ name }: Inst): boolean => name !== undefined && /^%\d+$/.test(name);
 
-/** Returns the names that the result uses and that nothing defines. */
-export function extract(module: Module, root: Inst): string[] {
-  const needed = new Dependencies(module, root);
+/** Returns the names that the result uses and that nothing defines. No value from outside has one of `deadTables`. */
+export function extract(module: Module, root: Inst, deadTables: ReadonlySet<Inst>): string[] {
+  const needed = new Dependencies(module, root, deadTables);
   const undefinedNames = [...needed.undefinedNames];
   // Fresh numbers must not be mistaken for these.
   for (const inst of undefinedNames) if (isNumbered(inst)) inst.name = `%undefined${inst.name?.slice(1)}`;
@@ -46,9 +46,13 @@ class Dependencies {
   constructor(
     private readonly module: Module,
     root: Inst,
+    deadTables: ReadonlySet<Inst>,
   ) {
     this.needed = new InstSet(module);
-    this.tables = groupBy(module.globals, interfaceImplementedBy);
+    this.tables = groupBy(
+      module.globals.filter((global) => !deadTables.has(global)),
+      interfaceImplementedBy,
+    );
     this.needed.add(root);
     const func = innermostResult(root) as Inst;
     for (const type of match(func.type, Op.Func)?.parameters ?? []) this.expose(type);
