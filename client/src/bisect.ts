@@ -77,10 +77,11 @@ export function registerBisect({ server, passes }: Parts): void {
       passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
   }
 
-  function markCulprits(uri: string, { verdict, snapshot, suspects, summary }: ProgramVerdict): void {
+  function markCulprits(uri: string, program: ProgramVerdict): void {
+    const { verdict, snapshot, suspects, suspectsUnseenPasses, summary } = program;
     const mark = (index: number, text: string): void => passes.mark(uri, index, { ...FAILED, text, tooltip: summary });
     if (verdict === 'crashed' && snapshot) mark(snapshot, 'last before the crash');
-    const blame = suspects.length > 1 ? 'may have changed the result' : 'changed the result';
+    const blame = suspects.length > 1 || suspectsUnseenPasses ? 'may have changed the result' : 'changed the result';
     if (verdict === 'changed') for (const index of suspects) mark(index, blame);
   }
 

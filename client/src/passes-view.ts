@@ -215,7 +215,8 @@ export class PassesView implements TreeDataProvider<PassNode> {
     if (this.isUnchanged(snapshot)) return 'no change';
     const size = this.sizes.get(snapshot.index);
     if (size === undefined) return '…';
-    return size === 'unknown' ? '?' : sizeLabel(size);
+    if (size === 'unknown') return '?';
+    return snapshot.followsUnseenPasses ? `${sizeLabel(size)} with earlier passes` : sizeLabel(size);
   }
 
   private isNotable(snapshot: SnapshotEntry): boolean {

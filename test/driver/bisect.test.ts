@@ -134,6 +134,18 @@ describe('bisection', () => {
     );
   });
 
+  it('blames a pass of a dump of only some passes only if it has a snapshot on both sides', async () => {
+    const summaryOf = async (...labelled) =>
+      (await bisected(labelled.map(([when, text]) => snapshot(`${when} simplifyIR`, text)).join(''))).summary;
+    assert.match(await summaryOf(['BEFORE', DOUBLED], ['AFTER', TRIPLED]), /^simplifyIR \(snapshot 2\) changed/);
+    for (const when of ['BEFORE', 'AFTER'])
+      assert.match(
+        await summaryOf(['AFTER', DOUBLED], [when, TRIPLED]),
+        /^A pass between snapshot 1 and .*only some passes/,
+      );
+    assert.match(await summaryOf(['AFTER', DOUBLED], ['AFTER', ADDED]), /^2 snapshots agree .*only some passes/);
+  });
+
   it('is uncertain of what the dump cannot settle, but not of a larger change', async () => {
     assert.equal(
       await verdictOf(stream(computing('shl(5 : Int, 33 : Int)'), computing('add(0 : Int, 0 : Int)'))),

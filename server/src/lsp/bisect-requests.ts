@@ -52,13 +52,10 @@ function guiltyDiff(
   );
 }
 
-const verdictOf = ({ verdict, snapshot, pass, summary, suspects }: ProgramResult): ProgramVerdict => ({
-  verdict,
-  snapshot,
-  pass,
-  summary,
-  suspects,
-});
+function verdictOf(result: ProgramResult): ProgramVerdict {
+  const { verdict, snapshot, pass, summary, suspects, suspectsUnseenPasses } = result;
+  return { verdict, snapshot, pass, summary, suspects, suspectsUnseenPasses };
+}
 
 function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | undefined {
   if (fault) return `Line ${fault.line}: ${fault.message}`;

@@ -1,5 +1,6 @@
 /** The requests and views that explore a whole dump. */
 import { Refusal } from '../base/refusal';
+import { isBracketed, isPicked } from '../driver/dump/picked-passes';
 import type { Sides } from '../driver/diff/changes';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
 import { predecessorOf } from '../driver/dump/outline';
@@ -28,7 +29,9 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
 
   workspace.answer(SnapshotsRequest, async ({ uri }, call) => {
     const dump = await sources.dump(uri, call);
-    return dump.snapshots.map(({ index, label, line, changed, unclosed, messages }) => ({
+    const { snapshots } = dump;
+    const hasGaps = isPicked(snapshots);
+    return snapshots.map(({ index, label, line, changed, unclosed, messages }, at) => ({
       index,
       label,
       name: nameOfSnapshot(dump, index),
@@ -36,6 +39,7 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
       changed,
       predecessor: predecessorOf(dump, index),
       isCutOff: unclosed,
+      followsUnseenPasses: (hasGaps && at > 0 && !isBracketed(snapshots[at - 1], { label })) || undefined,
       messages: messages.map(({ severity, text }) => ({ severity, text })),
     }));
   });

@@ -24,6 +24,8 @@ export interface ProgramVerdict {
   readonly summary: string;
   /** The snapshots whose passes may be to blame: several, if some of them could not run. */
   readonly suspects: readonly number[];
+  /** So may a pass that the dump leaves out. */
+  readonly suspectsUnseenPasses?: boolean;
 }
 
 /** The gravest verdict of any program. Its summary speaks of the others too. */

@@ -26,6 +26,8 @@ export interface SnapshotEntry extends SnapshotInfo {
   readonly predecessor: number;
   /** The text ends inside it, so what it lacks need not have been removed. */
   readonly isCutOff: boolean;
+  /** The dump leaves out passes before it, whose work is part of its change. */
+  readonly followsUnseenPasses?: boolean;
   readonly messages: readonly CompilerMessage[];
 }
 

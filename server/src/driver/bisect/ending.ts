@@ -1,6 +1,7 @@
 /** How slangc's work on one program ended, as far as the snapshots' labels and its messages show. */
-import { isUnlinked, passNameOf } from '../../syntax/snapshot-index';
+import { isUnlinked } from '../../syntax/snapshot-index';
 import type { SnapshotSummary } from '../dump/outline';
+import { isOneOf, MOST_PICKED_PASSES, OPENING_PASSES } from '../dump/picked-passes';
 
 export type Ending =
   | { readonly kind: 'finished' }
@@ -12,17 +13,8 @@ export type Ending =
 
 const INTERNAL_ERROR = /(?:error\[E|error )9999[79]\b/;
 
-/** The first pass after linking, in 2026 and in 2025. */
-const OPENING_PASSES = ['validateAndRemoveAssumeAddress', 'fixEntryPointCallsites'];
-
 /** `-minimum-slang-optimization` leaves out the second. */
 const CLOSING_PASSES = ['collectMetadata', 'checkUnsupportedInst'];
-
-/** `-dump-ir-after` prints no unlinked module, and is not used to pick more passes than this. */
-const MOST_PICKED_PASSES = 10;
-
-const isOneOf = (passes: readonly string[], snapshot: SnapshotSummary | undefined): boolean =>
-  passes.includes(passNameOf(snapshot?.label ?? ''));
 
 /** `own` are the program's snapshots among `all`. With none, this is about the front end. */
 export function endingOf(own: readonly SnapshotSummary[], all: readonly SnapshotSummary[]): Ending {

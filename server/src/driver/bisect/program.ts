@@ -5,6 +5,7 @@ import { passNameOf } from '../../syntax/snapshot-index';
 import type { ChosenTarget, TargetChoice } from '../../target/target';
 import type { Dump } from '../dump/dump';
 import { chooseFor, type SnapshotSummary } from '../dump/outline';
+import { isPicked } from '../dump/picked-passes';
 import { recordedIdsOf, withIdRecord } from '../recorded-ids';
 import { endingOf, type Ending } from './ending';
 import { describeInterface, examine, notRun, type Examination, type Proof, type SnapshotRequest } from './examine';
@@ -90,7 +91,13 @@ export class ProgramBisection {
     }
     this.recorded = undefined;
     const last = this.snapshots.at(-1) ?? this.dump.snapshots.at(-1);
-    const { finding, snapshot, ...judgement } = judge(history, this.snapshots, ending, last);
+    const { finding, snapshot, ...judgement } = judge(
+      history,
+      this.snapshots,
+      ending,
+      last,
+      isPicked(this.dump.snapshots),
+    );
     const outputs = history.lastRun?.execution.outputs ?? [];
     const buffers = outputs.filter(({ role }) => role === 'buffer');
     const { function: name, args = '' } = this.options;

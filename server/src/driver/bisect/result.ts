@@ -75,6 +75,8 @@ export interface ProgramResult extends Explanation {
   readonly baseline?: number;
   /** Every snapshot whose pass may be the culprit. There are several if some could not run. */
   readonly suspects: readonly number[];
+  /** So may a pass that the dump leaves out. */
+  readonly suspectsUnseenPasses?: boolean;
   readonly words: readonly WordChange[];
   readonly faults: readonly Fault[];
   /** What was run: `the entry point`, or a call such as `shade(2, 3)`. */

@@ -2,6 +2,7 @@
 import { plural } from '../../base/text';
 import { passNameOf } from '../../syntax/snapshot-index';
 import type { SnapshotSummary } from '../dump/outline';
+import { isBracketed } from '../dump/picked-passes';
 import type { Ending } from './ending';
 import type { Finding, History } from './history';
 import type { SnapshotResult, Verdict } from './result';
@@ -13,12 +14,15 @@ export interface Judgement {
   readonly snapshot?: SnapshotSummary;
   readonly finding?: Finding;
   readonly suspects: readonly number[];
+  readonly suspectsUnseenPasses?: boolean;
 }
 
 type Labelled = Pick<SnapshotResult, 'index' | 'label'>;
 
 export const passAt = ({ index, label }: Labelled): string =>
   label === undefined ? `snapshot ${index}` : `${passNameOf(label)} (snapshot ${index})`;
+
+const DUMP_ALL = 'The dump has only some passes: use -dump-ir for all.';
 
 const incomplete = (summary: string, ...notes: string[]): Judgement => ({
   verdict: 'incomplete',
@@ -32,20 +36,21 @@ export function judge(
   own: readonly SnapshotSummary[],
   ending: Ending,
   last: SnapshotSummary | undefined,
+  isPicked: boolean,
 ): Judgement {
   const { blame, doubt } = history;
   const crash = last && crashOf(ending, last);
   // A pass that fails may leave its work half done, so in the last snapshot the crash is the cause.
   if (blame && !(crash && blame.snapshot === last)) {
-    const judgement = ofFinding(blame, own);
+    const judgement = ofFinding(blame, own, isPicked);
     const notes = [...judgement.notes, ...restoration(history, own), ...(crash ? [`Later, ${crash.summary}`] : [])];
     return { ...judgement, notes };
   }
   if (crash) return crash;
   if (ending.kind === 'error') return incomplete(`The shader does not compile: ${ending.message}`);
   const gap = gapIn(history);
-  if (!doubt) return gap ?? clean(history, ending);
-  const judgement = ofFinding(doubt, own);
+  if (!doubt) return gap ?? clean(history, ending, isPicked);
+  const judgement = ofFinding(doubt, own, isPicked);
   return { ...judgement, notes: [...judgement.notes, ...(gap ? [gap.summary] : [])] };
 }
 
@@ -71,35 +76,36 @@ function crashOf(ending: Ending, snapshot: SnapshotSummary): Judgement | undefin
   );
 }
 
-function ofFinding(finding: Finding, own: readonly SnapshotSummary[]): Judgement {
+function ofFinding(finding: Finding, own: readonly SnapshotSummary[], isPicked: boolean): Judgement {
   const { status: verdict, snapshot, before, comparison } = finding;
-  if (verdict === 'invalid')
-    return {
-      verdict,
-      snapshot,
-      finding,
-      summary: `${passAt(snapshot)} made invalid IR.`,
-      notes: [],
-      suspects: [snapshot.index],
-    };
-
-  const suspects = own.filter(
-    ({ index, changed }) => changed && index > (before?.index ?? 0) && index <= snapshot.index,
-  );
+  const since = verdict === 'invalid' ? snapshot.index - 1 : (before?.index ?? 0);
+  const suspects = own.filter(({ index, changed }) => changed && index > since && index <= snapshot.index);
   const [first = snapshot] = suspects;
-  const culprit =
-    first === snapshot
-      ? passAt(snapshot)
-      : `One of ${suspects.length} passes, from ${passAt(first)} to ${passAt(snapshot)},`;
-  const summary =
-    verdict === 'changed'
-      ? `${culprit} changed the result.`
-      : `${culprit} gave another result, which the dump cannot show to be wrong: ${comparison?.reason}.`;
-  const notes =
-    first === snapshot
-      ? []
-      : [`The snapshots from ${first.index} to ${snapshot.index - 1} could not run, so the culprit may be among them.`];
-  return { verdict, snapshot, finding, summary, notes, suspects: suspects.map(({ index }) => index) };
+  const isUnseen =
+    isPicked &&
+    !isBracketed(
+      own.find(({ index }) => index === since),
+      snapshot,
+    );
+  let culprit = passAt(snapshot);
+  if (isUnseen) culprit = `A pass between snapshot ${since} and ${passAt(snapshot)}`;
+  else if (first !== snapshot)
+    culprit = `One of ${suspects.length} passes, from ${passAt(first)} to ${passAt(snapshot)},`;
+  const deeds = {
+    invalid: 'made invalid IR',
+    changed: 'changed the result',
+    uncertain: `gave another result, which the dump cannot show to be wrong: ${comparison?.reason}`,
+  };
+  const skipped = `The snapshots from ${first.index} to ${snapshot.index - 1} could not run, so the culprit may be among them.`;
+  return {
+    verdict,
+    snapshot,
+    finding,
+    summary: `${culprit} ${deeds[verdict]}.${isUnseen ? ` ${DUMP_ALL}` : ''}`,
+    notes: first === snapshot ? [] : [skipped],
+    suspects: suspects.map(({ index }) => index),
+    ...(isUnseen && { suspectsUnseenPasses: true }),
+  };
 }
 
 function restoration({ restoredAt }: History, own: readonly SnapshotSummary[]): string[] {
@@ -130,12 +136,15 @@ function gapIn({ results, missing, lastRun, overrun }: History): Judgement | und
   return present.length === 1 ? incomplete(`There is nothing to compare ${passAt(first)} with.`) : undefined;
 }
 
-function clean({ results, missing, lastRun }: History, ending: Ending): Judgement {
+function clean({ results, missing, lastRun }: History, ending: Ending, isPicked: boolean): Judgement {
   const gone = results.find(({ index }) => missing.has(index) && index > (lastRun?.index ?? 0));
   const notes = [
     ...(gone ? [`From ${passAt(gone)} on, passes were not judged: ${gone.reason}.`] : []),
-    ...(ending.kind === 'partial' ? ["The dump does not hold slangc's whole pipeline."] : []),
+    ...(ending.kind === 'partial' && !isPicked ? ["The dump does not hold slangc's whole pipeline."] : []),
   ];
-  const summary = `No pass changed the result on this input: ${plural(results.filter(hasRun).length, 'snapshot')} agree.`;
+  const agreement = `${plural(results.filter(hasRun).length, 'snapshot')} agree`;
+  const summary = isPicked
+    ? `${agreement} on this input. ${DUMP_ALL}`
+    : `No pass changed the result on this input: ${agreement}.`;
   return { verdict: 'clean', summary, notes, suspects: [] };
 }
