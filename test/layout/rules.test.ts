@@ -12,7 +12,7 @@ const WIDTHS = { UInt8: 1, Int16: 2, Half: 2, Float: 4, UInt: 4, Double: 8, UInt
 /** Walks a cursor through memory, and notes the address of each scalar. It computes no sizes and no strides. */
 function model(root, rule, matrixLayout) {
   const widthOf = (name) => WIDTHS[name] ?? (['C', 'Metal', 'CUDA'].includes(rule) ? 1 : 4);
-  const isByColumns = ({ order }) => order === 2 || (order === 0 && rule !== 'natural' && matrixLayout === 'column');
+  const isByColumns = ({ order }) => order === 2 || (order === 0 && matrixLayout === 'column');
   const lineOf = (type) => ({ scalar: type.scalar, lanes: isByColumns(type) ? type.rows : type.columns });
 
   function alignmentOf(type) {

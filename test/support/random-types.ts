@@ -55,7 +55,7 @@ export function model(type, storedOrder = false) {
   const scalars = members.flatMap((member, at) => {
     let offset = roundUp(size, member.alignment);
     [size, alignment] = [offset + member.size, Math.max(alignment, member.alignment)];
-    if (type.kind === 'Mat' && storedOrder && type.order === 2)
+    if (type.kind === 'Mat' && storedOrder && type.order !== 1)
       offset = member.size * ((at % type.columns) * type.rows + Math.floor(at / type.columns));
     return member.scalars.map((each) => ({ ...each, offset: offset + each.offset }));
   });

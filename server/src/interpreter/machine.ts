@@ -76,8 +76,7 @@ export class Machine implements Environment {
     this.branches = branches;
     this.trace = trace;
     this.stopsAtUndefined = stopsAtUndefined ?? true;
-    const matrixOrder = conventions?.isSlangc ? (target.matrixLayout ?? 'column') : undefined;
-    this.evaluator = new RunEvaluator((inst) => this.globalValues.scope.computedType(inst), matrixOrder);
+    this.evaluator = new RunEvaluator((inst) => this.globalValues.scope.computedType(inst));
     this.tables = new Tables(globals, this.evaluator, target, conventions, branches);
     this.tags = new Tags(globals);
     this.types = new Types(this.evaluator, this.tables, budget, (type) => this.globalValues.scope.typeOf(type));

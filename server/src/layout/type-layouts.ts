@@ -22,6 +22,7 @@ import { descriptorHandleLayout, resourceLayout, wordPair } from './resources';
 import { hasNoBindings, natural, type LayoutRules } from './rules';
 
 /** The values of a matrix's `layout` operand. Any other leaves the order open. */
+const OPEN_ORDER = 0;
 const ROW_MAJOR = 1;
 const COLUMN_MAJOR = 2;
 
@@ -124,7 +125,8 @@ function matrixLayout(type: WithOp<Value, 'Mat'>, context: LayoutContext): Layou
   if (typeof rows !== 'number') return rows;
   if (typeof columns !== 'number') return columns;
   const order = numberOf(operands.layout);
-  const defaultsToColumns = rules.isForBuffers && target.matrixLayout !== 'row';
+  // slangc settles an open order before it packs anything.
+  const defaultsToColumns = (rules.isForBuffers || order === OPEN_ORDER) && target.matrixLayout !== 'row';
   const columnMajor = order === COLUMN_MAJOR || (order !== ROW_MAJOR && defaultsToColumns);
   return matrix(type, element, { rows, columns, columnMajor }, rules);
 }
