@@ -146,6 +146,11 @@ describe('bisection', () => {
     assert.match(await summaryOf(['AFTER', DOUBLED], ['AFTER', ADDED]), /^2 snapshots agree .*only some passes/);
   });
 
+  it('reports the options that it ran with', async () => {
+    const bisection = await bisected(stream(DOUBLED, ADDED), { choice: { profile: 'sm_6_5', matrixLayout: 'row' } });
+    assert.match(bisectionAsMarkdown(bisection, 'a'), /with slir bisect --profile sm\\_6\\_5 --matrix-layout row\.$/);
+  });
+
   it('is uncertain of what the dump cannot settle, but not of a larger change', async () => {
     assert.equal(
       await verdictOf(stream(computing('shl(5 : Int, 33 : Int)'), computing('add(0 : Int, 0 : Int)'))),

@@ -2,7 +2,7 @@
 import { Refusal } from '../../base/refusal';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
 import { passNameOf } from '../../syntax/snapshot-index';
-import type { ChosenTarget, TargetChoice } from '../../target/target';
+import type { ChosenTarget, Target, TargetChoice } from '../../target/target';
 import type { Dump } from '../dump/dump';
 import { chooseFor, type SnapshotSummary } from '../dump/outline';
 import { isPicked } from '../dump/picked-passes';
@@ -43,6 +43,15 @@ export interface BisectOptions {
   /** Lets the caller choose where the work is done. */
   readonly steps?: StepRunners;
   readonly onSnapshot?: (result: SnapshotResult) => void;
+}
+
+function flagsOf({ profile, capabilities, bufferLayout, matrixLayout }: Target): string[] {
+  return [
+    profile && `--profile ${profile}`,
+    ...capabilities.map((capability) => `--capability ${capability}`),
+    bufferLayout && `--buffer-layout ${bufferLayout}`,
+    matrixLayout && `--matrix-layout ${matrixLayout}`,
+  ].flatMap((flag) => flag || []);
 }
 
 export class ProgramBisection {
@@ -111,6 +120,7 @@ export class ProgramBisection {
       targetSource,
       slang: target.release,
       slangSource,
+      flags: flagsOf(target),
       baseline: finding?.comparison && finding.before?.index,
       words: finding?.comparison?.words ?? [],
       faults: await Promise.all(finding?.faults.map((fault) => this.located(fault)) ?? []),

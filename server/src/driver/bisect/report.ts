@@ -139,7 +139,7 @@ export function bisectionAsMarkdown(bisection: Bisection, file: string): string 
       program.inputs.filter(({ isSeeded }) => !isSeeded),
     ),
     paragraph(
-      `Found by running ${program.call} in each snapshot of ${file} (target ${program.target}, Slang ${program.slang}) with slir bisect.`,
+      `Found by running ${program.call} in each snapshot of ${file} (target ${program.target}, Slang ${program.slang}) with ${['slir bisect', ...program.flags].join(' ')}.`,
     ),
   ]);
   return blocks.map(asMarkdown).join('\n\n');

@@ -71,6 +71,8 @@ export interface ProgramResult extends Explanation {
   readonly targetSource: Source;
   readonly slang: string;
   readonly slangSource: Source;
+  /** The flags for the profile, capabilities and layouts that it ran with. */
+  readonly flags: readonly string[];
   /** The snapshot that `snapshot` was compared with. */
   readonly baseline?: number;
   /** Every snapshot whose pass may be the culprit. There are several if some could not run. */
