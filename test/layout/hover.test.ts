@@ -110,6 +110,16 @@ describe('the hover of a buffer', () => {
     }
   });
 
+  it('calls a bit cast unchecked for a resource, but not for a handle', () => {
+    const hoverFor = (type) =>
+      hoverText(
+        `func %f : Func(UInt, ${type}) { block %b(param %x : ${type}): let %u : UInt = ‸bitCast(%x) return_val(%u) }`,
+        { target: 'cuda' },
+      );
+    assert.match(hoverFor('SamplerState'), /left unchecked/);
+    assert.doesNotMatch(hoverFor('DescriptorHandle(SamplerState)'), /left unchecked/);
+  });
+
   it("gives a loose uniform's offset", () => {
     const text = 'let %a : Float = global_param let %b : Vec(Float, 3 : Int) = global_param';
     assert.match(leadOf(text, 'let %‸b', { target: 'spirv' }), /^At \*\*offset 16\*\* of the global uniforms/);

@@ -2,6 +2,7 @@
 import { bytes } from '../../base/text';
 import { describe } from '../../ir/describe';
 import { is, Op, operandsOf } from '../../ir/opcodes';
+import { bare, isResource } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Layout, Unknown } from '../../layout/layout';
 import type { HoverContext } from './context';
@@ -16,8 +17,9 @@ export function castParagraphs({ measure, model, draw }: HoverContext, cast: Val
   const to = measure.layouts.of(cast.type);
   const sizes = `From ${sideText(sourceType, from)}, to ${sideText(cast.type, to)} · natural layout`;
   if (from.kind === 'unknown' || to.kind === 'unknown') return [sizes];
-  if (from.kind === 'resource' || to.kind === 'resource')
+  if (cast.op === Op.bitCast && [from, to].some(({ type }) => isResource(bare(type))))
     return [sizes, 'A cast to or from a resource is left unchecked.'];
+  if (from.kind === 'resource' || to.kind === 'resource') return [sizes];
 
   if (measure.layouts.capacities.unspecialized.size > 0) return [sizes];
 
