@@ -78,7 +78,7 @@ export function lowerAndVerify(text, options = {}, passes = undefined) {
 }
 
 export const runText = (text, name, args = '', buffers = []) =>
-  run(parse(text), configurationFor(text), { function: name, args, buffers });
+  run(parse(text), configurationFor(text), { function: name, args, buffers }).before;
 
 /** The result of a call, which no pass may change. */
 export function runAtEveryStage(text, name, args = '', options = {}) {

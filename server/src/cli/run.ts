@@ -47,7 +47,7 @@ async function runFile(file: string, flags: Flags): Promise<void> {
     buffers: flags.buffer ?? [],
     usesTargetLayout: flags.targetLayout,
   };
-  const { diagnostics, before, after, changedBy } = run(loaded, call, {
+  const { diagnostics, before, after, changedBy, caveat } = run(loaded, call, {
     compare: flags.compare ? 'every-pass' : undefined,
   });
   reporter.print(diagnostics, warn);
@@ -64,6 +64,7 @@ async function runFile(file: string, flags: Flags): Promise<void> {
     say(verdictOf(changedBy, dump.snapshots.length > 1));
   }
   for (const note of describeInexact(before)) warn(`slir: note: ${note}`);
+  if (caveat) warn(`slir: note: ${caveat}`);
   if (after)
     warn("slir: note: --compare runs slir's own passes. To compare slangc's, give its whole dump to slir bisect.");
   if (changedBy) failWith(ERRORS_REPORTED);

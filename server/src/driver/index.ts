@@ -105,7 +105,7 @@ export function run({ snapshot, configuration }: Work, call: Call, options: RunO
   const diagnostics = textDiagnosticsOf(parsed);
   const isDamaged = diagnostics.some(({ code }) => code === 'syntax' || code === 'limit');
   if (isDamaged && !options.despiteSyntaxErrors) return { diagnostics };
-  if (!options.compare) return { diagnostics, before: runOnce(parsed, configuration, call) };
+  if (!options.compare) return { diagnostics, ...runOnce(parsed, configuration, call) };
   const compared = compare(parsed, configuration, [call], options.compare === 'every-pass');
   const [comparison] = compared.comparisons;
   const errors = comparison?.before.kind === 'returned' ? compared.diagnostics.filter(isError) : [];

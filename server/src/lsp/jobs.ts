@@ -14,6 +14,8 @@ import type { Work } from '../driver/selection';
 import { LAYOUT_JOBS } from './layout-jobs';
 import { READING_JOBS } from './reading-jobs';
 
+const HAS_SYNTAX_ERRORS = 'The snapshot has syntax errors, so what this calls may not be as you meant it.';
+
 /** Each pass that changed something, with the text before it and after it. */
 const transitions = (work: Work): LowerResult['stages'] =>
   lower(work, { keepsStages: true }).stages.filter(({ before, after }) => before !== after);
@@ -33,8 +35,12 @@ export const JOBS = {
     diffTexts(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
   run(request: Work & { call: Call }): Comparison | undefined {
     // The editor offers to run only a function that has no syntax error, and shows those of the others.
-    const { before, after, changedBy } = run(request, request.call, { compare: 'lowered', despiteSyntaxErrors: true });
-    return before && { before, after, changedBy };
+    const { before, after, changedBy, caveat, diagnostics } = run(request, request.call, {
+      compare: 'lowered',
+      despiteSyntaxErrors: true,
+    });
+    const isDamaged = diagnostics.some(({ code }) => code === 'syntax');
+    return before && { before, after, changedBy, caveat: isDamaged ? HAS_SYNTAX_ERRORS : caveat };
   },
   ...READING_JOBS,
   change: ({ before, after }: Sides) => measureChange(before, after),

@@ -54,6 +54,7 @@ export function provideRunRequests(services: Services): void {
     const after = comparison.after && summarize(comparison.after);
     const { changedBy } = comparison;
     const caveats = comparison.before.kind === 'returned' ? describeInexact(comparison.before) : [];
+    if (comparison.caveat) caveats.push(comparison.caveat);
     if (isUnlinked(request.snapshot) && hasTables(document, params.snapshot)) caveats.push(IS_PROVISIONAL);
     const summary = [summaryOf(before, after, changedBy), ...caveats].join(' ');
     return { before, after, changedBy, summary, origin, stack };

@@ -62,7 +62,7 @@ function judge(
   runner: Runner,
   call: Call,
   written: string,
-  { before, after, changedBy }: Comparison,
+  { before, after, changedBy, caveat }: Comparison,
   lowered: boolean,
 ): Fault | undefined {
   if (before.kind === 'refused') return { code: 'run-comment', message: `This cannot be run: ${before.reason}.` };
@@ -80,7 +80,7 @@ function judge(
         message: `The run stopped ${when}: ${outcome.reason}.`,
         related: outcome.frames.slice(0, 10),
       };
-    const message = `Expected ${abbreviate(expected, 200)}, but got ${abbreviate(outcome.text, 200)} ${when}.`;
+    const message = `Expected ${abbreviate(expected, 200)}, but got ${abbreviate(outcome.text, 200)} ${when}.${caveat ? ` ${caveat}` : ''}`;
     return outcome.text === expected ? undefined : { code: 'run-mismatch', message };
   };
   return (

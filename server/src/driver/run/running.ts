@@ -1,4 +1,5 @@
 /** Runs functions before and after our lowering, and finds the first of our passes that changes a result. */
+import { hasEntryPoint } from '../../analysis/roots';
 import type { Diagnostic } from '../../base/diagnostic';
 import { Builder } from '../../ir/builder';
 import type { Module } from '../../ir/module';
@@ -6,7 +7,7 @@ import { Op } from '../../ir/opcodes';
 import { hasDecoration } from '../../ir/value';
 import { passesThrough, type PassName } from '../../passes/pipeline';
 import type { ParsedExcerpt } from '../excerpt';
-import { conventionsOf } from '../facts';
+import { conventionsOf, type Facts } from '../facts';
 import { lower, type Configuration } from '../lowering';
 import { readSnapshot } from '../read';
 import { gatherIdEvidence } from '../recorded-ids';
@@ -18,23 +19,42 @@ export interface Comparison {
   /** Absent if the run before lowering did not return. */
   after?: Outcome;
   changedBy?: PassName | undefined;
+  /** Why the run's IDs and sizes may not be the shader's own. */
+  readonly caveat?: string;
 }
+
+const MORE_LIVE_TABLES =
+  'A function that is run from outside makes more tables live than the entry point does, which can change IDs and sizes.';
+
+const liveTablesIn = (facts: Facts | undefined): number =>
+  [...(facts?.byTable.values() ?? [])].filter(({ id }) => id !== undefined).length;
 
 /** Every run takes the IDs of tables and the sizes of any-values from the lowering, so that all of them agree. */
-function runnerFor(snapshot: ParsedExcerpt, configuration: Configuration, calls: readonly Call[]): Runner {
-  const { facts } = lower(snapshot, configuration, {
-    passes: passesThrough('specialize-generics'),
-    verifies: false,
-    beforePasses: (module) => keepCallees(module, calls),
-  });
+function runnerFor(
+  snapshot: ParsedExcerpt,
+  configuration: Configuration,
+  calls: readonly Call[],
+): { runner: Runner; caveat: string | undefined } {
+  const factsWith = (callees: readonly Call[]): Facts | undefined =>
+    lower(snapshot, configuration, {
+      passes: passesThrough('specialize-generics'),
+      verifies: false,
+      beforePasses: (module) => keepCallees(module, callees),
+    }).facts;
+  const facts = factsWith(calls);
   const { module } = readSnapshot(snapshot);
   gatherIdEvidence(module, snapshot);
-  return new Runner(module, configuration.target, facts && conventionsOf(facts));
+  const mayWiden =
+    hasEntryPoint(module) && liveTablesIn(facts) > 0 && calls.some((call) => call.function !== undefined);
+  return {
+    runner: new Runner(module, configuration.target, facts && conventionsOf(facts)),
+    caveat: mayWiden && liveTablesIn(facts) > liveTablesIn(factsWith([])) ? MORE_LIVE_TABLES : undefined,
+  };
 }
 
-export function run(snapshot: ParsedExcerpt, configuration: Configuration, call: Call): Outcome {
-  const runner = runnerFor(snapshot, configuration, [call]);
-  return runner.outcome(call, runner.source, { spent: 0 });
+export function run(snapshot: ParsedExcerpt, configuration: Configuration, call: Call): Comparison {
+  const { runner, caveat } = runnerFor(snapshot, configuration, [call]);
+  return { before: runner.outcome(call, runner.source, { spent: 0 }), ...(caveat && { caveat }) };
 }
 
 /** Runs each call before lowering and after it. One whose result changes is run after every pass, to find which. */
@@ -44,9 +64,12 @@ export function compare(
   calls: readonly Call[],
   everyPass: boolean,
 ): { comparisons: Comparison[]; diagnostics: Diagnostic[]; runner: Runner } {
-  const runner = runnerFor(snapshot, configuration, calls);
+  const { runner, caveat } = runnerFor(snapshot, configuration, calls);
   const budget = { spent: 0 };
-  const comparisons: Comparison[] = calls.map((call) => ({ before: runner.outcome(call, runner.source, budget) }));
+  const comparisons: Comparison[] = calls.map((call) => ({
+    before: runner.outcome(call, runner.source, budget),
+    ...(caveat && { caveat }),
+  }));
   const runAll = (module: Module, pass: PassName | undefined): void => {
     const shared = { spent: 0 };
     comparisons.forEach((comparison, at) => {
