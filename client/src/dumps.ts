@@ -82,6 +82,7 @@ export function registerDumpCommands(parts: Parts): void {
     const place = server.at(activeEditor());
     const followed = await server.askWithProgress('Following through the passes', FollowRequest, place);
     if (!followed) throw new Error('Put the cursor in a function or type that has a name, or on a use of one.');
+    if (followed.steps.length === 0) throw new Error(`No snapshot of the dump has ${followed.name}.`);
     await steps.show(`The passes that changed ${followed.name}`, followed.steps);
   });
 }

@@ -252,6 +252,21 @@ describe('reading a dump through the server', () => {
     });
   });
 
+  it('follows a numbered function from the side of the diff on which it is new', async () => {
+    const added = 'func %9 : Func(Int) { block %10: return_val(1 : Int) }\n';
+    const uri = await openDump(snapshot('AFTER a', helper(9)) + snapshot('AFTER b', helper(1) + added));
+    const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
+    const { name, steps } = await editor.ask('slir/follow', at(after, '%9_new :'));
+    assert.deepEqual([name, steps.length], ['%9', 1]);
+  });
+
+  it('says of a run that the snapshot has syntax errors', async () => {
+    const uri = await openDump(`func %g : Func(Int) { block %b: let %x : Int = add(1 : Int 2 : Int) return_val(%x) }
+      func %f : Func(Int) { block %b: return_val(1 : Int) }`);
+    const { summary } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
+    assert.match(summary, /^1 before lowering.*has syntax errors/);
+  });
+
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {
     const generic = (number) =>
       `generic %${number} : Generic { block %a(param %T : type_t):\n[nameHint("g")]\nfunc %g : Func(Void) { block %b: unreachable }\nreturn_val(%g) }\n`;

@@ -120,10 +120,13 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     if (!selector) return null;
     const dump = await sources.dump(place.uri);
     const lineage = await lineageOf(dump, call);
-    const start = { ...selector, ...startAt(place, dump, lineage) };
+    const found = startAt(place, dump, lineage);
+    const own = withoutNewSuffix(selector.name);
+    const name = [own, `%${own}`].includes(found.global ?? '') ? own : selector.name;
+    const start = { ...selector, ...found, name };
     const version = versionsAt(dump, lineage, start)?.get(start.global);
     const followed = { ...start, signature: version?.signature, isOverload: version?.title !== version?.sourceName };
-    return { name: selector.name, steps: stepsOf(fileOf(place.uri), dump, lineage, followed) };
+    return { name, steps: stepsOf(fileOf(place.uri), dump, lineage, followed) };
   });
 
   workspace.answer(CompareDumpsRequest, async ({ uri, otherUri }, call) => {
