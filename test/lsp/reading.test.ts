@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder } from '../support/cli';
 import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
+import { CONFORMANCES } from '../support/conformance-dump';
 import { helper, snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits } from '../support/graphs';
@@ -265,6 +266,19 @@ describe('reading a dump through the server', () => {
       func %f : Func(Int) { block %b: return_val(1 : Int) }`);
     const { summary } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
     assert.match(summary, /^1 before lowering.*has syntax errors/);
+  });
+
+  it('has the IDs of its snapshot in every step of the lowering', async () => {
+    const idsIn = async (uri) => {
+      const { position } = at(uri, '%IItem :');
+      const { contents } = await editor.at('hover', uri, position.line, position.character + 1);
+      return [...contents.value.matchAll(/^\| +(\d+) \| (\S\w+)/gm)].map(([, id, type]) => `${id} ${type}`).sort();
+    };
+    const uri = await openDump(CONFORMANCES);
+    const expected = await idsIn(uri);
+    assert.ok(expected.length > 2);
+    const steps = await editor.ask('slir/loweringSteps', at(uri, '%IItem :'));
+    for (const { after } of steps.slice(0, 3)) assert.deepEqual(await idsIn(await open(after)), expected);
   });
 
   it('keeps a step to a generic function whose number changes when the dump is written again', async () => {

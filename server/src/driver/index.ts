@@ -6,7 +6,7 @@ import { isError, type Diagnostic, type Note } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
 import { unifiedDiff } from '../diff/align';
 import { printModule } from '../ir/text/printer';
-import { PASS_NAMES, type PassName } from '../passes/pipeline';
+import { PASS_NAMES, SPECIALIZATION, type PassName } from '../passes/pipeline';
 import { SourceFile } from '../syntax/source-file';
 import { alignTexts } from './diff/changes';
 import { bytesInMemory, type ByteSource } from './dump/bytes';
@@ -17,6 +17,7 @@ import { lower as runLowering } from './lowering';
 import { textDiagnosticsOf } from './read';
 import type { Call } from './run/call';
 import { compare, run as runOnce, type Comparison } from './run/running';
+import { printWithIds } from './stage-text';
 import type { Selection, Work } from './selection';
 
 export { Refusal } from '../base/refusal';
@@ -62,15 +63,17 @@ export function lower({ snapshot, configuration }: Work, { passes, keepsStages }
   if (unknown !== undefined) throw new Refusal(`There is no pass '${unknown}'.`);
   const stages: LowerResult['stages'] = [];
   let before = '';
+  let hasIds = false;
   const lowering = runLowering(parseExcerpt(snapshot), configuration, {
     passes,
     gathersFacts: false,
     beforePasses(module) {
       if (keepsStages) before = printModule(module).text;
     },
-    afterPass(pass, module) {
+    afterPass(pass, module, context) {
       if (!keepsStages) return;
-      const after = printModule(module).text;
+      hasIds ||= pass === SPECIALIZATION.at(-1);
+      const after = hasIds ? printWithIds(module, context) : printModule(module).text;
       stages.push({ pass, before, after });
       before = after;
     },

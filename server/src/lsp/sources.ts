@@ -8,6 +8,7 @@ import { detectedChoice, predecessorOf, type Outline, type SnapshotSummary } fro
 import { outlineOf } from '../driver/dump/scanner';
 import type { Configuration } from '../driver/lowering';
 import { withIdRecord, withIdRecordIn, type WithIdRecord } from '../driver/recorded-ids';
+import { SPECIALIZATION } from '../passes/pipeline';
 import { workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { readDirective } from '../syntax/directive';
@@ -18,6 +19,12 @@ import { choiceOfPick, Picks } from './picks';
 import { findNamed } from './snapshot-names';
 import { fileOf, viewOf, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
+
+/** A preview does, and so does a step once generics are specialized. */
+function hasIdsInText({ kind, side, pass }: View & { pass?: string }): boolean {
+  const isEarly = SPECIALIZATION.some((each) => each === pass) && (side === 'before' || pass !== SPECIALIZATION.at(-1));
+  return kind === 'lowered' || (kind === 'step' && !isEarly);
+}
 
 export class Sources {
   readonly disk: Disk;
@@ -42,8 +49,7 @@ export class Sources {
   async excerpt(document: OpenDocument, index: number): Promise<WithIdRecord> {
     const { view, source } = document;
     const excerpt = document.excerpt(index);
-    // A preview has its IDs in its text.
-    if (!view || view.kind === 'lowered') return withIdRecordIn(source, excerpt);
+    if (!view || hasIdsInText(view)) return withIdRecordIn(source, excerpt);
     const dump = await this.dump(view.source);
     const shown = this.snapshotShownBy(view);
     const { idRecord } = await withIdRecord(dump, { ...excerpt, index: shown?.index ?? 0 });
