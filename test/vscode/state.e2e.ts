@@ -44,6 +44,8 @@ describe('what the editor shows of one file', () => {
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
+    // When both sides of a diff change, VS Code sometimes keeps the wrong lines collapsed.
+    code.configure({ '[slir]': { 'diffEditor.hideUnchangedRegions.enabled': false } });
     code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
   });
 
@@ -207,7 +209,9 @@ describe('what the editor shows of one file', () => {
     ['whose tab was closed', 'stream.slir'],
     ['that is read from the disk', 'on-disk.txt'],
   ]) {
-    it(`follows a dump ${what} when it is overwritten, and lets it go with its last tab`, async () => {
+    it(`follows a dump ${what} when it is overwritten, and lets it go with its last tab`, async function () {
+      // A second attempt finds the file as the first left it.
+      if (this.test.currentRetry() > 0) code.write(name, STREAM);
       if (name.endsWith('.txt')) await code.openAsDump(name);
       else await code.open(name).then(() => code.command('Focus on Passes View'));
       await clickPass('simplifyIR');
