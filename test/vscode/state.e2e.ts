@@ -209,9 +209,7 @@ describe('what the editor shows of one file', () => {
     ['whose tab was closed', 'stream.slir'],
     ['that is read from the disk', 'on-disk.txt'],
   ]) {
-    it(`follows a dump ${what} when it is overwritten, and lets it go with its last tab`, async function () {
-      // A second attempt finds the file as the first left it.
-      if (this.test.currentRetry() > 0) code.write(name, STREAM);
+    it(`follows a dump ${what} when it is overwritten, and lets it go with its last tab`, async () => {
       if (name.endsWith('.txt')) await code.openAsDump(name);
       else await code.open(name).then(() => code.command('Focus on Passes View'));
       await clickPass('simplifyIR');

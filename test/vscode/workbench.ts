@@ -115,7 +115,7 @@ class Workbench {
   async load() {
     // tsx wraps named functions in a helper, which those sent to the page need there too.
     await this.page.addInitScript('globalThis.__name = (value) => value');
-    await this.page.goto(`${this.address}/?folder=${this.folder}`);
+    await this.page.goto(`${this.address}/?folder=${this.folder}`, { timeout: 90_000 });
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 90_000 });
   }
 
