@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { scratchFolder, SLIR, slir } from '../support/cli';
 import { helper, STREAM } from '../support/dumps';
 import { example } from '../support/ir';
+import { unlinked } from '../support/parameters';
 
 const FAULTY = 'examples/errors/E41202-bit-cast-size.slir';
 const json = (...args) => JSON.parse(slir(...args).stdout);
@@ -91,6 +92,13 @@ describe('slir', () => {
       slir('layout examples/dispatch.slir').stdout,
       /2 +2 +\(padding\).*16 +12 +anyValue.*any-value: 12 bytes \(declared\)/s,
     );
+  });
+
+  it('layout says in each of its forms that sizes are provisional before linking', () => {
+    const text = unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n');
+    for (const form of ['', ' --compare spirv', ' --emit cpp'])
+      assert.match(slir(`layout - --target hlsl${form}`, text).stderr, /not linked yet.*provisional/, form);
+    assert.match(slir('layout - --emit cpp', text).stdout, /^\/\/ .*provisional/m);
   });
 
   it('run prints values by type, and compares', () => {

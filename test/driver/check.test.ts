@@ -46,6 +46,15 @@ describe('what a dump shows of itself', () => {
     assert.match(told(snapshot('LOWER-TO-IR', body)), /^hlsl \(assumed/);
   });
 
+  it('is no target that the recorded bindings rule out, unless the passes say so', () => {
+    const body = 'let  %2\t: Void\t= offset(9 : Int, 0 : Int)\n';
+    assert.match(told(snapshot('AFTER simplifyIR', body)), /^spirv \(assumed/);
+    assert.match(told(snapshot('AFTER legalizeImageSubscript', body)), /^spirv \(assumed/);
+    assert.match(told(snapshot('AFTER legalizeEmptyRayPayloadsForHLSL', body)), /^spirv \(detected/);
+    assert.match(told(snapshot('AFTER legalizeIRForMetal', body)), /^metal \(detected/);
+    assert.match(told(snapshot('AFTER simplifyIR', body.replace('9', '2'))), /^hlsl \(assumed/);
+  });
+
   it('picks the case of a target switch as its own release numbers them', () => {
     const body = `func %f : Func(Int) { block %a: targetSwitch(%d, 18 : Int, %b, 0 : Int, %c)
       block %b: return_val(2025 : Int) block %c: return_val(2026 : Int) block %d: unreachable }\n`;

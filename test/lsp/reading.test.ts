@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder } from '../support/cli';
@@ -8,6 +8,7 @@ import { CONFORMANCES } from '../support/conformance-dump';
 import { helper, snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits } from '../support/graphs';
+import { example } from '../support/ir';
 import { startServer } from '../support/server';
 
 describe('reading a dump through the server', () => {
@@ -243,7 +244,7 @@ describe('reading a dump through the server', () => {
   });
 
   it('predicts no ID for a lookup on the later side of a diff', async () => {
-    const text = readFileSync('examples/dispatch.slir', 'utf8');
+    const text = example('dispatch');
     const uri = await openDump(snapshot('AFTER a', text) + snapshot('AFTER b', text + helper(900)));
     const after = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
     const { position } = at(after, 'lookupWitness(');

@@ -6,7 +6,7 @@ import { cppHeader } from '../driver/layout/cpp';
 import type { LayoutOptions } from '../driver/layout/report';
 import { textDiagnosticsOf } from '../driver/read';
 import { retarget } from '../layout/buffer-rules';
-import { isUnlinked } from '../syntax/snapshot-index';
+import { IS_PROVISIONAL, isUnlinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import type { ChosenTarget } from '../target/target';
 import { loadSnapshot, withSharedFlags, type Loaded, type SharedFlags } from './input';
@@ -42,8 +42,10 @@ export function addLayout(program: Command): void {
       const snapshot = parseExcerpt(loaded.snapshot);
       loaded.reporter.print(textDiagnosticsOf(snapshot), warn);
       const options = { ...loaded.configuration, compiledFor: loaded.chosen.compiledFor };
-      if (flags.compare) printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
-      else printCpp(snapshot, options);
+      const doubts = isUnlinked(snapshot) && layout(loaded).interfaces.length > 0 ? [IS_PROVISIONAL] : [];
+      if (!flags.compare) return printCpp(snapshot, options, doubts);
+      for (const doubt of doubts) warn(`slir: ${doubt}`);
+      printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
     });
 }
 
@@ -58,8 +60,7 @@ function printReport(loaded: Loaded, flags: LayoutFlags): void {
   const { snapshot, chosen, reporter } = loaded;
   const { diagnostics, ...report } = layout(loaded);
   reporter.print(diagnostics, warn);
-  if (isUnlinked(snapshot) && report.interfaces.length > 0)
-    warn('slir: this snapshot is not linked yet, so inferred sizes and IDs are provisional');
+  if (isUnlinked(snapshot) && report.interfaces.length > 0) warn(`slir: ${IS_PROVISIONAL}`);
   if (flags.json) sayJson({ ...choiceFields(chosen), ...report });
   else say(reportText(report, flags.all ?? false));
 }
@@ -79,8 +80,8 @@ function printComparison(
   else if (comparison.unknown.length > 0) failWith(WRONG_CALL);
 }
 
-function printCpp(snapshot: ParsedExcerpt, options: LayoutOptions): void {
-  const { text, warnings } = cppHeader(snapshot, options);
+function printCpp(snapshot: ParsedExcerpt, options: LayoutOptions, doubts: readonly string[]): void {
+  const { text, warnings } = cppHeader(snapshot, options, undefined, doubts);
   say(text.trimEnd());
   for (const warning of warnings) warn(`slir: warning: ${warning}`);
 }

@@ -9,9 +9,10 @@ import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { is, Op } from '../ir/opcodes';
 import { printModule } from '../ir/text/printer';
+import { declareId } from '../ir/transform/declare-id';
 import { extract } from '../ir/transform/extract';
 import type { RecordedIds } from '../ir/transform/recorded-ids';
-import { declaredIdOf, interfaceOfTable, isLoweredInterface } from '../ir/types';
+import { interfaceOfTable, isLoweredInterface } from '../ir/types';
 import { innermostResult } from '../ir/value';
 import { SPECIALIZATION } from '../passes/pipeline';
 import { directiveKeeping, type ChosenTarget } from '../target/target';
@@ -82,17 +83,12 @@ function functionNamed(module: Module, name: string): Inst {
   throw new Refusal(`There is no function ${shown} in this snapshot.${didYouMean(nearest(name, names, 2))}`);
 }
 
-const pinId = (module: Module, table: Inst, id: number | undefined): void => {
-  if (id === undefined || declaredIdOf(table) !== undefined) return;
-  Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [module.integer(id, Op.UInt)]);
-};
-
 /** The extract has no later snapshot to take its IDs from. */
 function pinRecordedIds(module: Module, recorded: RecordedIds): void {
   for (const table of module.globals) {
     if (!is(table, Op.witness_table, Op.specialize)) continue;
     const named = table.op === Op.specialize ? module.intern(Op.specialize, table.operands) : table;
-    pinId(module, table, recorded.ids.get(linkageNameOf(named) ?? ''));
+    declareId(module, table, recorded.ids.get(linkageNameOf(named) ?? ''));
   }
 }
 
@@ -124,7 +120,7 @@ function numbersOfInterfaces(module: Module, facts: Facts): Numbers[] {
 function keepNumbers(module: Module, { iface, inferredSize, liveCount, tables }: Numbers): void {
   const kept = tables.filter(({ table }) => !table.removed);
   if (kept.length === liveCount && kept.every(({ id }) => id !== undefined)) return;
-  for (const { table, id } of kept) pinId(module, table, id);
+  for (const { table, id } of kept) declareId(module, table, id);
   if (inferredSize !== undefined && kept.every(({ size = 0 }) => size < inferredSize))
     Builder.atTop(module, iface.origin).decorate(iface, Op.AnyValueSize, [module.integer(inferredSize)]);
 }

@@ -3,7 +3,7 @@ import { isError, type Note, type Span } from '../base/diagnostic';
 import { oneLine, plural } from '../base/text';
 import { Op } from '../ir/opcodes';
 import type { Listing } from '../ir/text/printer';
-import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
+import { IS_PROVISIONAL, isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { lower, type Configuration, type Lowering } from './lowering';
@@ -55,7 +55,7 @@ function remarksOn(
     `Lowered from ${place}.`,
     request.targetIsAssumed && 'The target is assumed: the file does not show its own.',
     isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
-    isUnlinked(snapshot) && 'This snapshot is not linked yet, so inferred sizes and IDs are provisional.',
+    isUnlinked(snapshot) && IS_PROVISIONAL,
     hasInterfaceValues && LOCAL_VALUES_DIFFER,
     errors.length > 0 && `Lowering found ${plural(errors.length, 'error')}. Below is what could be lowered.`,
   ];

@@ -21,7 +21,7 @@ import { unknown, WORD, type Layout, type Unknown } from './layout';
 import { descriptorHandleLayout, resourceLayout, wordPair } from './resources';
 import { hasNoBindings, natural, type LayoutRules } from './rules';
 
-/** The values of a matrix's `layout` operand. Any other leaves the order open. */
+/** The values of a matrix's `layout` operand. */
 const OPEN_ORDER = 0;
 const ROW_MAJOR = 1;
 const COLUMN_MAJOR = 2;

@@ -40,7 +40,8 @@ export const JOBS = {
       despiteSyntaxErrors: true,
     });
     const isDamaged = diagnostics.some(({ code }) => code === 'syntax');
-    return before && { before, after, changedBy, caveat: isDamaged ? HAS_SYNTAX_ERRORS : caveat };
+    const caveats = [isDamaged && HAS_SYNTAX_ERRORS, caveat].filter(Boolean);
+    return before && { before, after, changedBy, caveat: caveats.join(' ') || undefined };
   },
   ...READING_JOBS,
   change: ({ before, after }: Sides) => measureChange(before, after),

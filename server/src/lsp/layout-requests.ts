@@ -6,7 +6,7 @@ import { cppSelectionAt, parameterLayout, whyIncomplete } from '../features/layo
 import { Op } from '../ir/opcodes';
 import { retarget } from '../layout/buffer-rules';
 import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapshot } from '../protocol/layout';
-import { defaultSnapshot, isLinked, isUnlinked } from '../syntax/snapshot-index';
+import { defaultSnapshot, IS_PROVISIONAL, isLinked, isUnlinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
 import { placeInSnapshot } from './displayed-snapshot';
@@ -46,8 +46,6 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
   ];
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
 }
-
-const IS_PROVISIONAL = 'This snapshot is not linked yet, so inferred any-value sizes are provisional.';
 
 /** What qualifies every number of a snapshot. */
 function doubtsAbout({ doc, source }: OpenDocument, index: number): string[] {

@@ -7,7 +7,7 @@ import { argumentsInRunComment } from '../driver/run/run-comments';
 import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
-import { isUnlinked } from '../syntax/snapshot-index';
+import { IS_PROVISIONAL, isUnlinked } from '../syntax/snapshot-index';
 import { labelWithCapabilities } from '../target/target';
 import type { Invocation } from './commands';
 import type { OpenDocument } from './open-document';
@@ -16,8 +16,6 @@ import type { Services } from './services';
 import type { Call } from './workspace';
 
 const MAX_SHOWN = 300;
-
-const IS_PROVISIONAL = 'This snapshot is not linked yet, so the IDs of its tables are provisional.';
 
 const hasTables = ({ doc, source }: OpenDocument, index: number): boolean =>
   source.snapshots.some((snapshot) => snapshot.index === index && doc.modelOf(snapshot).tables.length > 0);

@@ -7,6 +7,7 @@ import { describe, describeTable, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { is, match, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
+import { declareId } from '../ir/transform/declare-id';
 import { retype } from '../ir/transform/retype';
 import { findAll, isConcrete, rewrite } from '../ir/transform/rewrite';
 import {
@@ -61,11 +62,7 @@ function recordIds(module: Module, context: PassContext): void {
   for (const [iface, tables] of implementations.tables) {
     if (!isLoweredInterface(iface)) continue;
     reportDuplicateIds(tables, context);
-    for (const table of tables) {
-      const id = implementations.idOf(table);
-      if (id === undefined || declaredIdOf(table) !== undefined) continue;
-      Builder.atTop(module, table.origin).decorate(table, Op.SequentialIDDecoration, [module.integer(id, Op.UInt)]);
-    }
+    for (const table of tables) declareId(module, table, implementations.idOf(table));
   }
 }
 

@@ -8,6 +8,8 @@ interface Labelled {
 
 export const isUnlinked = ({ label }: Labelled): boolean => label === UNLINKED_LABEL;
 
+export const IS_PROVISIONAL = 'This snapshot is not linked yet, so inferred sizes and IDs are provisional.';
+
 /** A snapshot with no label may be anything, so it is neither unlinked nor linked. */
 export const isLinked = (snapshot: Labelled): boolean => snapshot.label !== undefined && !isUnlinked(snapshot);
 

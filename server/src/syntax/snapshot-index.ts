@@ -4,9 +4,9 @@ import type { Span } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
 import { Refusal } from '../base/refusal';
 import { abbreviate, detached, didYouMean, nearest, oneLine, plural, withoutColours } from '../base/text';
-import { isLinked, isUnlinked, numberPrograms, passNameOf } from './programs';
+import { IS_PROVISIONAL, isLinked, isUnlinked, numberPrograms, passNameOf } from './programs';
 
-export { isLinked, isUnlinked, passNameOf };
+export { IS_PROVISIONAL, isLinked, isUnlinked, passNameOf };
 
 /** A whole line, with its line end: `### LABEL:`, `###`, or a dump splitter's `# Section: LABEL`. */
 export interface Marker extends Span {

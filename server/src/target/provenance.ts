@@ -3,13 +3,15 @@ import { TARGET_NAMES, type Release, type TargetName } from './capabilities';
 
 export interface Clue<T> {
   readonly value: T;
-  /** What shows it: the name of a pass or of an opcode. */
+  /** What shows it: the name of a pass or of an opcode, or a phrase. */
   readonly evidence: string;
 }
 
+export type TargetClue = Clue<readonly TargetName[]>;
+
 export interface Provenance {
   /** The targets that are still possible. Undefined if nothing rules any out. */
-  readonly targets?: Clue<readonly TargetName[]>;
+  readonly targets?: TargetClue;
   readonly release?: Clue<Release>;
   /** The snapshot comes after `INFERS_SIZES`. */
   readonly hasInferredSizes?: boolean;
@@ -128,11 +130,19 @@ export function releaseOfPasses(passes: readonly string[]): Clue<Release> | unde
   return isEarly ? { value: '2025.23', evidence: 'fixEntryPointCallsites before replaceGlobalConstants' } : undefined;
 }
 
-/** Linking keeps only the chosen case of a target switch, so SPIR-V assembly survives it for spirv alone. */
-export const hasSpirvAssembly = (text: string): boolean => /SPIRVAsm %\w+\s*:/.test(text);
+const TARGETS_BY_TEXT: readonly (TargetClue & { readonly pattern: RegExp })[] = [
+  // Linking keeps only the chosen case of a target switch, so SPIR-V assembly survives it for spirv alone.
+  { value: ['spirv'], evidence: 'SPIRVAsm', pattern: /SPIRVAsm %\w+\s*:/ },
+  // The layout resource kind `DescriptorTableSlot`.
+  { value: ['spirv', 'glsl', 'wgsl'], evidence: 'a binding in a descriptor set', pattern: /= offset\(9 : Int,/ },
+];
 
-/** For the passes of one linked program. Passes that no one target runs together show nothing. */
-export function targetsOfProgram(passes: readonly string[], hasAssembly: boolean): Provenance['targets'] {
+/** For the text of a linked snapshot, in pieces of whole lines. */
+export const targetsOfText = (pieces: readonly string[]): TargetClue | undefined =>
+  TARGETS_BY_TEXT.find(({ pattern }) => pieces.some((piece) => pattern.test(piece)));
+
+/** For one linked program. Passes that no one target runs together show nothing. The text only narrows them down. */
+export function targetsOfProgram(passes: readonly string[], inText: readonly TargetClue[]): Provenance['targets'] {
   let clue: Provenance['targets'];
   for (const pass of passes) {
     const allowed = TARGETS_OF_PASS.get(pass);
@@ -141,6 +151,9 @@ export function targetsOfProgram(passes: readonly string[], hasAssembly: boolean
     if (value.length === 0) return undefined;
     if (value.length !== clue?.value.length) clue = { value, evidence: pass };
   }
-  const isOpen = !clue || (clue.value.length > 1 && clue.value.includes('spirv'));
-  return hasAssembly && isOpen ? { value: ['spirv'], evidence: 'SPIRVAsm' } : clue;
+  for (const { value: allowed, evidence } of inText) {
+    const value = allowed.filter((name) => clue?.value.includes(name) ?? true);
+    if (value.length > 0 && value.length !== clue?.value.length) clue = { value, evidence };
+  }
+  return clue;
 }

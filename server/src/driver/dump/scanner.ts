@@ -19,11 +19,12 @@ import type { SourceFile } from '../../syntax/source-file';
 import { whyNotIr, type CompilerMessage } from '../../syntax/stream-text';
 import { NONE } from '../../syntax/tree';
 import {
-  hasSpirvAssembly,
   releaseOfPasses,
   releaseOfText,
   targetsOfProgram,
+  targetsOfText,
   type Provenance,
+  type TargetClue,
   INFERS_SIZES,
 } from '../../target/provenance';
 import { GapSearch } from './gaps';
@@ -52,8 +53,8 @@ interface OpenBody {
 export class Scanner {
   private readonly filter = new LogFilter();
   private readonly indexer = new SnapshotIndexer((range) => this.summarize(range));
-  /** Where the linked snapshots that have SPIR-V assembly start. */
-  private readonly withAssembly = new Set<number>();
+  /** By where each linked snapshot starts. */
+  private readonly targetsInText = new Map<number, TargetClue | undefined>();
   private readonly gaps = new GapSearch();
   private body: OpenBody | undefined = { header: undefined, line: 1, pieces: [], length: 0 };
   private previousText: Pieces | undefined;
@@ -125,7 +126,7 @@ export class Scanner {
     this.previousText = text;
     if (text && changed) {
       if (index <= SAMPLED_SNAPSHOTS) this.release ??= releaseOfText(text.join(''));
-      if (isLinked(range) && text.some(hasSpirvAssembly)) this.withAssembly.add(start);
+      if (isLinked(range)) this.targetsInText.set(start, targetsOfText(text));
     }
     const module = text && isUnlinked(range) ? moduleNameOf(text.join('')) : undefined;
     return {
@@ -180,9 +181,9 @@ export class Scanner {
       if (next && (program === undefined || program === next.program)) return;
       const members = snapshots.slice(start, at + 1);
       const passes = members.flatMap((member) => slangPassOf(member) ?? []);
-      const hasAssembly = members.some((member) => this.withAssembly.has(member.start));
+      const inText = members.flatMap((member) => this.targetsInText.get(member.start) ?? []);
       const release = releaseOfPasses(passes) ?? this.release;
-      let provenance: Provenance = { targets: targetsOfProgram(passes, hasAssembly), release };
+      let provenance: Provenance = { targets: targetsOfProgram(passes, inText), release };
       for (const member of members) {
         if (slangPassOf(member) === INFERS_SIZES) provenance = { ...provenance, hasInferredSizes: true };
         member.provenance = provenance;

@@ -1,6 +1,7 @@
 /** Hover: picks what to say about the token under the cursor. */
 import type { Hover, Position } from 'vscode-languageserver';
 import { describe } from '../../ir/describe';
+import { IS_PROVISIONAL } from '../../syntax/snapshot-index';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import { Measure } from '../model/measure';
@@ -13,7 +14,7 @@ import { shaderParagraph } from './shader-hover';
 
 const CAVEATS = {
   stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
-  provisional: '*Inferred sizes and IDs are provisional: this snapshot is not linked yet.*',
+  provisional: `*${IS_PROVISIONAL}*`,
 };
 
 const NO_BUFFERS =
