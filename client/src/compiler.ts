@@ -17,7 +17,6 @@ import { CompilerOutputRequest, MAX_WHOLE_DUMP, type CompilerMessage } from '../
 import { SetTargetRequest, TargetsRequest, type TargetPick } from '../../server/src/protocol/targets';
 import { openDump } from './dumps';
 import type { Parts } from './parts';
-import { keepingPlace } from './reading-place';
 import { inert, type Server } from './server';
 import { ShaderProblems, type ShaderMessage } from './shader-problems';
 import { dumpShader, type Compilation } from './slangc';
@@ -41,7 +40,7 @@ export function registerCompiler(parts: Parts): void {
     const viewColumn = columnOf(dump);
     const isEdited = workspace.textDocuments.some(({ uri, isDirty }) => isDirty && uri.toString() === dump.toString());
     if (isWhole && viewColumn) await window.showTextDocument(dump, { viewColumn, preview: false });
-    await keepingPlace(server, dump, () => rename(fresh, path));
+    await rename(fresh, path);
     // The dump is for the target that was just picked, whatever was chosen for the last one.
     await server.ask(SetTargetRequest, { uri: dump.toString(), pick: null });
     if (isWhole) await window.showTextDocument(dump, { viewColumn: viewColumn ?? ViewColumn.Beside, preview: false });

@@ -9,6 +9,7 @@ import { registerGraph } from './graph';
 import { registerMemoryLayout } from './memory-layout';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
+import { keepPlacesInFiles } from './reading-place';
 import { treatReloadsAsSaves } from './reloads';
 import { moveViewsWithTheirFiles } from './renamed-tabs';
 import { registerRun } from './run';
@@ -21,6 +22,7 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerViewFiles,
   serveFiles,
   treatReloadsAsSaves,
+  keepPlacesInFiles,
   treatFirstSavesAsRenames,
   closeFilesWithTheirTabs,
   moveViewsWithTheirFiles,

@@ -3,43 +3,66 @@ import {
   Range,
   Selection,
   TextEditorRevealType,
+  window,
   workspace,
+  type Position,
   type TextDocument,
   type TextEditor,
-  type Uri,
 } from 'vscode';
 import { SnapshotsRequest, type SnapshotEntry } from '../../server/src/protocol/dumps';
-import { editorsOf, type Server } from './server';
+import type { Parts } from './parts';
+import { isFile, onReloaded } from './reloads';
+import { editorsOf } from './server';
 import { columnOf } from './tabs';
 
-/** A dump may have come out the same, and then the editor reports no change. */
+/** A view may have come out the same, and then the editor reports no change. */
 const RELOAD_PATIENCE_MS = 3000;
 
 /** The editor reports where it has moved to a moment after the change itself. */
 const SETTLE_MS = 100;
 
-const topLineOf = (editor: TextEditor): number => editor.visibleRanges[0]?.start.line ?? 0;
+type Snapshots = readonly SnapshotEntry[];
 
-/** Notes the cursor and the first visible line. The result puts them back, given what each line has become. */
-function notePlace(editor: TextEditor): (newLine: (line: number) => number) => Promise<void> {
-  const { active } = editor.selection;
-  const oldTop = topLineOf(editor);
-  return async (newLine) => {
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-    const cursor = editor.document.validatePosition(active.with({ line: newLine(active.line) }));
-    if (!editor.selection.active.isEqual(cursor)) editor.selection = new Selection(cursor, cursor);
-    const top = newLine(oldTop);
-    if (top !== topLineOf(editor)) editor.revealRange(new Range(top, 0, top, 0), TextEditorRevealType.AtTop);
-  };
+interface Place {
+  readonly cursor: Position;
+  readonly top: number;
 }
 
+interface Bookmark extends Place {
+  /** Those of the text in which the place was noted. */
+  readonly snapshots: Promise<Snapshots> | undefined;
+  /** Where the cursor waits for a snapshot that is not written yet. */
+  waitsAt?: Position;
+}
+
+const placeIn = ({ selection, visibleRanges }: TextEditor): Place => ({
+  cursor: selection.active,
+  top: visibleRanges[0]?.start.line ?? 0,
+});
+
+/** `newLine` says what each line has become. */
+function putBack(editor: TextEditor, place: Place, newLine: (line: number) => number): void {
+  const cursor = editor.document.validatePosition(place.cursor.with({ line: newLine(place.cursor.line) }));
+  if (!editor.selection.active.isEqual(cursor)) editor.selection = new Selection(cursor, cursor);
+  const top = newLine(place.top);
+  if (top !== placeIn(editor).top) editor.revealRange(new Range(top, 0, top, 0), TextEditorRevealType.AtTop);
+}
+
+const snapshotAt = (line: number, snapshots: Snapshots): SnapshotEntry | undefined =>
+  snapshots.findLast((snapshot) => snapshot.line - 1 <= line);
+
 /** The line of the new dump that is as far into the same snapshot as `line` was in the old. */
-function sameLine(line: number, old: readonly SnapshotEntry[], now: readonly SnapshotEntry[]): number {
-  const before = old.findLast((snapshot) => snapshot.line - 1 <= line);
+function sameLine(line: number, old: Snapshots, now: Snapshots): number {
+  const before = snapshotAt(line, old);
   const after = now.find(({ name }) => name === before?.name);
   if (!before || !after) return line;
   const nextHeader = now[after.index]?.line ?? Infinity;
   return Math.min(line - before.line + after.line, nextHeader - 2);
+}
+
+function isWritten(line: number, old: Snapshots, now: Snapshots): boolean {
+  const before = snapshotAt(line, old);
+  return now.some(({ name, isCutOff }) => name === before?.name && !isCutOff);
 }
 
 function nextChange(changing: TextDocument): Promise<void> {
@@ -51,28 +74,64 @@ function nextChange(changing: TextDocument): Promise<void> {
     function finish(): void {
       listener.dispose();
       clearTimeout(timer);
-      resolve();
+      setTimeout(resolve, SETTLE_MS);
     }
   });
 }
 
-/** For a document that is about to be reloaded. A diff goes to its top, since its changes may now be anywhere. */
+/** For a view that is about to be reloaded. A diff goes to its top, since its changes may now be anywhere. */
 export async function keepPlaceIn(editor: TextEditor): Promise<void> {
-  const putBack = notePlace(editor);
+  const place = placeIn(editor);
   await nextChange(editor.document);
   const isDiff = columnOf(editor.document.uri) === undefined;
-  await putBack((line) => (isDiff ? 0 : line));
+  putBack(editor, place, (line) => (isDiff ? 0 : line));
 }
 
-/** `rewrite` replaces a dump. Its reader stays on the same line of the same pass. */
-export async function keepingPlace(server: Server, dump: Uri, rewrite: () => Promise<void>): Promise<void> {
-  const editors = editorsOf(dump);
-  const [editor] = editors;
-  if (!editor) return rewrite();
-  const list = (): Promise<SnapshotEntry[]> => server.ask(SnapshotsRequest, { uri: dump.toString() });
-  const old = await list();
-  const places = editors.map(notePlace);
-  await Promise.all([nextChange(editor.document), rewrite()]);
-  const now = await list();
-  await Promise.all(places.map((putBack) => putBack((line) => sameLine(line, old, now))));
+/** The reader of a dump stays on the same line of the same pass, though `2>` empties the file before slangc fills it. */
+export function keepPlacesInFiles({ server }: Parts): void {
+  const lists = new WeakMap<TextDocument, Promise<Snapshots>>();
+  const bookmarks = new WeakMap<TextEditor, Bookmark>();
+
+  function list(document: TextDocument): Promise<Snapshots> {
+    const snapshots = server.ask(SnapshotsRequest, { uri: document.uri.toString() }).catch(() => []);
+    lists.set(document, snapshots);
+    return snapshots;
+  }
+
+  function listVisible(): void {
+    for (const { document } of window.visibleTextEditors) if (isFile(document)) void list(document);
+  }
+
+  function mark(editor: TextEditor): void {
+    const earlier = bookmarks.get(editor);
+    if (earlier && (earlier.waitsAt?.isEqual(editor.selection.active) ?? true)) earlier.waitsAt = undefined;
+    else bookmarks.set(editor, { ...placeIn(editor), snapshots: lists.get(editor.document) });
+  }
+
+  async function restore(editor: TextEditor, listed: Promise<Snapshots>): Promise<void> {
+    const { version } = editor.document;
+    const bookmark = bookmarks.get(editor);
+    const [old = [], now] = await Promise.all([bookmark?.snapshots, listed]);
+    if (!bookmark || editor.document.version !== version) return;
+    putBack(editor, bookmark, (line) => sameLine(line, old, now));
+    if (isWritten(bookmark.cursor.line, old, now)) bookmarks.delete(editor);
+    else bookmark.waitsAt = editor.selection.active;
+  }
+
+  server.onStarted(listVisible);
+  server.own(
+    window.onDidChangeVisibleTextEditors(listVisible),
+    workspace.onDidSaveTextDocument(listVisible),
+    workspace.onDidChangeTextDocument(({ document, contentChanges, reason }) => {
+      const isEdit = document.isDirty || reason !== undefined;
+      for (const editor of isFile(document) ? editorsOf(document.uri) : []) {
+        if (isEdit) bookmarks.delete(editor);
+        else if (contentChanges.length > 0) mark(editor);
+      }
+    }),
+  );
+  onReloaded(server, (document) => {
+    const listed = list(document);
+    for (const editor of editorsOf(document.uri)) void restore(editor, listed);
+  });
 }

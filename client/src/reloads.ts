@@ -1,19 +1,19 @@
-/** A file that slangc writes again is reloaded and never saved, so the server is told of it as of a save. */
+/** A file that slangc writes again is reloaded and never saved. VS Code reports that as it does typing. */
 import { workspace, type TextDocument } from 'vscode';
 import { DidSaveTextDocumentNotification } from 'vscode-languageclient';
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
-import { LANGUAGE } from './server';
+import { LANGUAGE, type Server } from './server';
 
 /** A first keystroke is reported a moment before the document is marked as dirty. */
 const SETTLE_MS = 200;
 
-const isFile = ({ languageId, isUntitled, uri }: TextDocument): boolean =>
+export const isFile = ({ languageId, isUntitled, uri }: TextDocument): boolean =>
   languageId === LANGUAGE && !isUntitled && uri.scheme !== VIEW_SCHEME;
 
 /** An undo back to the saved text counts as a reload too. */
-export function treatReloadsAsSaves({ server }: Parts): void {
-  /** Those that have changed since the server heard of a save. */
+export function onReloaded(server: Server, listener: (document: TextDocument) => unknown): void {
+  /** Those that have changed since they were saved or reloaded. */
   const changed = new WeakSet<TextDocument>();
   server.own(
     workspace.onDidSaveTextDocument((document) => changed.delete(document)),
@@ -23,10 +23,14 @@ export function treatReloadsAsSaves({ server }: Parts): void {
       if (contentChanges.length > 0) changed.add(document);
       const { version } = document;
       setTimeout(() => {
-        if (document.version !== version || document.isDirty || !changed.delete(document)) return;
-        const textDocument = { uri: document.uri.toString() };
-        void server.client.sendNotification(DidSaveTextDocumentNotification.type, { textDocument });
+        if (document.version === version && !document.isDirty && changed.delete(document)) listener(document);
       }, SETTLE_MS);
     }),
+  );
+}
+
+export function treatReloadsAsSaves({ server }: Parts): void {
+  onReloaded(server, ({ uri }) =>
+    server.client.sendNotification(DidSaveTextDocumentNotification.type, { textDocument: { uri: uri.toString() } }),
   );
 }

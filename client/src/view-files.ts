@@ -19,6 +19,13 @@ import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { keepPlaceIn } from './reading-place';
 import { editorsOf, type Server } from './server';
+import { columnOf } from './tabs';
+
+/**
+ * If a side of a diff changes and changes back before VS Code has compared it, the wrong lines stay collapsed. `2>` does
+ * that to a dump: it empties it first. So each text stays for this long.
+ */
+const DIFF_DWELL_MS = 1000;
 
 function readOnly(uri: Uri): never {
   throw FileSystemError.NoPermissions(uri);
@@ -29,6 +36,8 @@ class ViewFiles implements FileSystemProvider {
   readonly onDidChangeFile = this.changed.event;
   /** By address. VS Code reads a file again only if its time has moved on. */
   private readonly times = new Map<string, number>();
+  /** By address, for the sides of diffs whose text has just changed. */
+  private readonly dwelling = new Map<string, Promise<unknown>>();
   private readonly startTime = Date.now();
   readonly createDirectory = readOnly;
   readonly writeFile = readOnly;
@@ -54,8 +63,14 @@ class ViewFiles implements FileSystemProvider {
   }
 
   async readFile(uri: Uri): Promise<Uint8Array> {
-    const { text } = await this.server.client.sendRequest(TextDocumentContentRequest.type, { uri: uri.toString() });
-    for (const editor of editorsOf(uri)) if (editor.document.getText() !== text) void keepPlaceIn(editor);
+    const address = uri.toString();
+    await this.dwelling.get(address);
+    this.dwelling.delete(address);
+    const { text } = await this.server.client.sendRequest(TextDocumentContentRequest.type, { uri: address });
+    const outdated = editorsOf(uri).filter(({ document }) => document.getText() !== text);
+    for (const editor of outdated) void keepPlaceIn(editor);
+    if (outdated.length > 0 && columnOf(uri) === undefined)
+      this.dwelling.set(address, new Promise((resolve) => setTimeout(resolve, DIFF_DWELL_MS)));
     return new TextEncoder().encode(text);
   }
 

@@ -3,7 +3,7 @@ import { snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { LINKED_SETTINGS } from '../support/parameters';
-import { editorOf, PASSES, STATUS_BAR, TOASTS, useWorkbench } from './workbench';
+import { editorOf, PASSES, STATUS_BAR, TOASTS, TABS, useWorkbench } from './workbench';
 
 const BUFFERS = example('buffers');
 const EDITOR = editorOf('buffers.slir');
@@ -131,5 +131,16 @@ describe('the memory layout page', () => {
     await code.killLanguageServer();
     code.write('linked.slir', STREAM.replace('simplifyIR', 'brandNewPass'));
     await code.sees(PASSES, /brandNewPass/);
+  });
+
+  it('comes back to life when the extension host is restarted', async () => {
+    code.write('linked.slir', 'let %before : RWStructuredBuffer(Int) = global_param\n');
+    await code.open('linked.slir');
+    await code.command('Slang IR: Show Memory Layout');
+    await shows('.overview', /before/);
+    await code.killExtensionHost();
+    code.write('linked.slir', 'let %after : RWStructuredBuffer(Int) = global_param\n');
+    await shows('.overview', /after/);
+    await code.seesNo(TABS, /Memory Layout.*Memory Layout/s);
   });
 });

@@ -44,8 +44,6 @@ describe('what the editor shows of one file', () => {
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
-    // When both sides of a diff change, VS Code sometimes keeps the wrong lines collapsed.
-    code.configure({ '[slir]': { 'diffEditor.hideUnchangedRegions.enabled': false } });
     code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
   });
 
@@ -230,6 +228,38 @@ describe('what the editor shows of one file', () => {
       await code.seesNo(SIDE_BAR, /simplifyIR|stream\.slir|on-disk/i);
     });
   }
+
+  it('collapses no changed line of a diff whose dump is emptied and filled again', async () => {
+    code.write('refilled.txt', STREAM);
+    await code.openAsDump('refilled.txt');
+    await clickPass('simplifyIR');
+    for (let round = 0; round < 5; round++) {
+      await rewrittenDiffShows(/xor/);
+      code.write('refilled.txt', '');
+      await rewrittenDiffShows(/empty|no longer/);
+      code.write('refilled.txt', STREAM);
+    }
+    await rewrittenDiffShows(/xor/);
+  });
+
+  it("keeps the reader's place in a dump that is emptied and filled again from a terminal", async () => {
+    code.write('redirected.slir', STREAM);
+    await code.open('redirected.slir');
+    await code.command('Slang IR: Go to Snapshot');
+    await code.pick('simplifyIR');
+    await code.sees(STATUS_BAR, /5\/6 AFTER simplifyIR/);
+    const longer = REWRITTEN + snapshot('AFTER lastPass', shade(2, ...Array(60).fill('add')));
+    for (const [text, place] of [
+      [longer, /4\/5 AFTER simplifyIR/],
+      [STREAM, /5\/6 AFTER simplifyIR/],
+    ]) {
+      code.write('redirected.slir', '');
+      await code.seesNo(editorOf('redirected.slir'), /###/);
+      code.write('redirected.slir', text);
+      await code.sees(STATUS_BAR, place);
+      await code.sees(editorOf('redirected.slir'), /^([^\n]*\n){0,6}### AFTER simplifyIR/);
+    }
+  });
 
   it('keeps the steps of a function beside their diff, over a rewrite and a reload', async () => {
     await code.open('other.slir');

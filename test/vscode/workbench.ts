@@ -123,8 +123,22 @@ class Workbench {
     writeFileSync(join(this.folder, name), text);
   }
 
-  /** As a crash would. It is told from any other by this workbench's own folder. */
+  /** As a crash would. */
   async killLanguageServer() {
+    for (const pid of await this.languageServers()) process.kill(pid, 'SIGKILL');
+  }
+
+  /** VS Code starts another, and does not reload the window. */
+  async killExtensionHost() {
+    for (const pid of await this.languageServers()) {
+      const [, parent] = /^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
+      assert.match(readFileSync(`/proc/${parent}/cmdline`, 'utf8'), /--type=extensionHost/);
+      process.kill(Number(parent), 'SIGKILL');
+    }
+  }
+
+  /** They are told from any others by this workbench's own folder. */
+  async languageServers() {
     const script = new RegExp(`${dirname(this.folder)}/extensions/.*/server\\.js`);
     const commandOf = (pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8');
     // Any process may end while the list is being read.
@@ -132,7 +146,7 @@ class Workbench {
       readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && script.test(commandOf(pid))),
     );
     assert.ok(pids.length > 0);
-    for (const pid of pids) process.kill(Number(pid), 'SIGKILL');
+    return pids.map(Number);
   }
 
   async reload() {

@@ -1,9 +1,20 @@
 /** The extension's side of a webview page: its panel, its security policy, and loading what it shows. */
-import { Uri, ViewColumn, window, type CancellationToken, type Webview, type WebviewPanel } from 'vscode';
+import {
+  env,
+  TabInputWebview,
+  Uri,
+  ViewColumn,
+  window,
+  type CancellationToken,
+  type Tab,
+  type Webview,
+  type WebviewPanel,
+} from 'vscode';
 import type { InDocument } from '../../../server/src/protocol/messages';
 import { Latest } from '../latest';
 import { onRenamed } from '../renames';
 import { inert, messageOf, type Server } from '../server';
+import { allTabs } from '../tabs';
 import type { FromPage, ToPage } from './messages';
 
 export interface PageDefinition<State, Content, Action> {
@@ -24,16 +35,22 @@ export class Page<State extends InDocument, Content, Action> {
   private readonly loading = new Latest();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly viewType: string;
+  /** If the extension host was restarted without a reload, the page's tab is still there, and dead. */
+  private hasOrphan: boolean;
 
   constructor(
     private readonly server: Server,
     private readonly definition: PageDefinition<State, Content, Action>,
   ) {
     this.viewType = `slir.${definition.name}`;
+    const { workspaceState } = server.context;
+    this.hasOrphan = workspaceState.get(`${this.viewType}.window`) === env.sessionId;
+    server.onStarted(() => this.replaceOrphan());
     server.own(
+      window.tabGroups.onDidChangeTabs(() => this.replaceOrphan()),
       window.registerWebviewPanelSerializer(this.viewType, {
         deserializeWebviewPanel: async (panel) => {
-          const state = server.context.workspaceState.get<State>(this.viewType);
+          const state = workspaceState.get<State>(this.viewType);
           if (state && !this.open) this.adopt(panel, state);
           else panel.dispose();
         },
@@ -52,14 +69,16 @@ export class Page<State extends InDocument, Content, Action> {
   }
 
   /** Opens the page beside the active editor, or brings it to the front. */
-  show(state: State, preserveFocus = false): void {
+  show(state: State, preserveFocus = false, viewColumn = ViewColumn.Beside): void {
     if (this.open) {
       this.open.panel.reveal(undefined, preserveFocus);
       return this.update(state);
     }
-    const place = { viewColumn: ViewColumn.Beside, preserveFocus };
+    const orphan = this.findOrphan();
+    const place = { viewColumn, preserveFocus };
     const title = this.definition.title(state);
     this.adopt(window.createWebviewPanel(this.viewType, title, place, { enableFindWidget: true }), state);
+    if (orphan) void window.tabGroups.close(orphan, true);
   }
 
   /** Changes what an open page shows. */
@@ -77,9 +96,23 @@ export class Page<State extends InDocument, Content, Action> {
     this.timer = setTimeout(() => void this.load(), REFRESH_DELAY_MS);
   }
 
+  private findOrphan(): Tab | undefined {
+    const isOwn = ({ input }: Tab): boolean =>
+      input instanceof TabInputWebview && input.viewType.endsWith(this.viewType);
+    return this.hasOrphan ? allTabs().find(isOwn) : undefined;
+  }
+
+  /** Only once it is in front, since a new panel cannot open behind another tab. */
+  private replaceOrphan(): void {
+    const state = this.server.context.workspaceState.get<State>(this.viewType);
+    const orphan = this.findOrphan();
+    if (state && orphan?.isActive) this.show(state, !orphan.group.isActive, orphan.group.viewColumn);
+  }
+
   private adopt(panel: WebviewPanel, state: State): void {
     const folder = Uri.joinPath(this.server.context.extensionUri, 'dist', 'pages');
     this.open = { panel, state };
+    this.hasOrphan = false;
     this.save();
     panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
     panel.webview.html = html(panel.webview, folder, this.definition.name);
@@ -116,7 +149,9 @@ export class Page<State extends InDocument, Content, Action> {
 
   /** Not in the webview's own state, which a hidden page cannot set. */
   private save(): void {
-    void this.server.context.workspaceState.update(this.viewType, this.state);
+    const { workspaceState } = this.server.context;
+    void workspaceState.update(this.viewType, this.state);
+    void workspaceState.update(`${this.viewType}.window`, env.sessionId);
   }
 
   private stopLoading(): void {
