@@ -46,6 +46,29 @@ describe("a file's target", () => {
     assert.deepEqual([(await status(URI)).target, (await status(committed)).target], ['cuda', 'cuda']);
   });
 
+  it('outlasts the first reading of the file, if it was set from an earlier version', async () => {
+    await start();
+    const committed = 'git:/a.slir?HEAD';
+    editor.open(committed, example('buffers'));
+    await editor.ask('slir/setTarget', { uri: committed, pick: { target: 'cuda' } });
+    editor.open(URI, example('buffers'));
+    assert.deepEqual([(await status(URI)).target, (await status(committed)).target], ['cuda', 'cuda']);
+    editor.open(URI, '// slir: target=wgsl\n');
+    assert.equal((await status(URI)).target, 'wgsl');
+  });
+
+  it('reaches the preview of an earlier version that is closed, whose tab says which it is', async () => {
+    await start();
+    const committed = 'git:/a.slir?HEAD';
+    editor.open(committed, example('buffers'));
+    const preview = await openView(await editor.ask('slir/preview', { uri: committed, position: START }));
+    assert.match(decodeURIComponent(preview), /\/a \(from Git\)\.lowered\.slir\?/);
+    editor.close(committed);
+    editor.open(URI, example('buffers'));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'cuda' } });
+    assert.ok(heard('slir/sourceChanged').some(({ uri, change }) => uri === committed && change === 'target'));
+  });
+
   it('is set by a preview for a target, and from a preview, for the file and all its views', async () => {
     await start();
     editor.open(URI, example('target-switch'));

@@ -101,7 +101,7 @@ export class Changes {
     const file = workingCopyOf(version);
     const [wrong] = pick ? chooseTarget(choiceOfPick(pick)).unknown : [];
     if (wrong) throw new Refusal(wrong.message);
-    if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file) ?? {});
+    if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file));
     else this.sources.picks.clear(file);
     this.targetChanged(file);
   }
@@ -111,8 +111,7 @@ export class Changes {
     const lowering = ({ choice, dispatch }: Settings): string => JSON.stringify([choice, dispatch]);
     for (const file of documents.keys()) this.lowerIfEdited(file);
     if (lowering(old) === lowering(settings)) return documents.forEach((each) => this.checker.targetChanged(each));
-    const files = new Set([...documents.keys(), ...this.sources.disk.files()].map(fileOf));
-    for (const file of files) this.targetChanged(file);
+    for (const file of this.filesInUse()) this.targetChanged(file);
   }
 
   dispose(): void {
@@ -185,8 +184,13 @@ export class Changes {
     }
     this.views.refresh(file, ({ kind }) => kind !== 'snapshot' && kind !== 'diff');
     this.workspace.notify(SourceChanged, { uri: file, change: 'target' });
-    for (const { uri, view } of this.workspace.documents.values())
-      if (!view && uri !== file && workingCopyOf(uri) === file) this.targetChanged(uri);
+    for (const version of this.filesInUse())
+      if (version !== file && workingCopyOf(version) === file) this.targetChanged(version);
+  }
+
+  /** Those that are open, and those that a view or a page is made from. */
+  private filesInUse(): Set<string> {
+    return new Set([...this.workspace.documents.keys(), ...this.sources.disk.files()].map(fileOf));
   }
 
   private targetOf({ uri }: OpenDocument): string {

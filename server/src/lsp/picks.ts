@@ -7,6 +7,9 @@ import type { Workspace } from './workspace';
 
 export const choiceOfPick = ({ target, profile = DEFAULT_PROFILE }: TargetPick): TargetChoice => ({ target, profile });
 
+/** A target can be picked in an earlier version of a file, before the file itself is read. */
+const NOT_READ = '';
+
 const isSavedPick = (saved: Partial<SavedPick> | null): boolean =>
   typeof saved?.uri === 'string' && typeof saved.pick?.target === 'string';
 
@@ -26,12 +29,14 @@ export class Picks {
   of(file: string, directive: TargetChoice | undefined): TargetPick | undefined {
     const saved = this.byFile.get(file);
     if (!saved || !directive || saved.directive === JSON.stringify(directive)) return saved?.pick;
-    this.clear(file);
-    return undefined;
+    if (saved.directive === NOT_READ) this.set(file, saved.pick, directive);
+    else this.clear(file);
+    return this.byFile.get(file)?.pick;
   }
 
-  set(file: string, { target, profile }: TargetPick, directive: TargetChoice): void {
-    this.byFile.set(file, { uri: file, pick: { target, profile }, directive: JSON.stringify(directive) });
+  set(file: string, { target, profile }: TargetPick, directive: TargetChoice | undefined): void {
+    const seen = directive ? JSON.stringify(directive) : NOT_READ;
+    this.byFile.set(file, { uri: file, pick: { target, profile }, directive: seen });
     this.save();
   }
 

@@ -1,5 +1,6 @@
 /** The address of a read-only document says all that is needed to make it, so it outlives a restart. */
 import { URI, Utils } from 'vscode-uri';
+import { versionOf } from '../protocol/file-labels';
 import { VIEW_SCHEME, type Rename } from '../protocol/views';
 
 export type Side = 'before' | 'after';
@@ -21,7 +22,11 @@ export interface View {
 
 export const fileNameOf = (uri: string): string => Utils.basename(URI.parse(uri));
 
-const stemOf = (file: string): string => fileNameOf(file).replace(/\.slir$/, '');
+function stemOf(file: string): string {
+  const stem = fileNameOf(file).replace(/\.slir$/, '');
+  const version = versionOf(file);
+  return version ? `${stem} (${version})` : stem;
+}
 
 // Clients escape a query in different ways, and none of them touches Base64 of this alphabet.
 const encode = (text: string): string =>

@@ -8,7 +8,7 @@ const VERSIONS = new Map([
   ['conflictResolution', 'as saved'],
 ]);
 
-const versionOf = (uri: string): string | undefined => VERSIONS.get(uri.slice(0, uri.indexOf(':')));
+export const versionOf = (uri: string): string | undefined => VERSIONS.get(uri.slice(0, uri.indexOf(':')));
 
 export const isEarlierVersion = (uri: string): boolean => versionOf(uri) !== undefined;
 

@@ -9,7 +9,7 @@ export interface TargetPick {
 
 export interface SavedPick extends InDocument {
   readonly pick: TargetPick;
-  /** The file's directive when the pick was made. The pick lapses when that changes. */
+  /** The file's directive when the pick was made. The pick lapses when that changes. Empty until the file is read. */
   readonly directive: string;
 }
 
