@@ -31,14 +31,10 @@ const CHOOSE_INPUT = 'Choose Input…';
 
 const CALL = /^\s*([^()]*?)\s*(?:\((.*)\))?\s*$/s;
 
-/** VS Code redraws a tree only when its changes pause, so marks are shown in batches. */
-const MARK_EVERY_MS = 500;
-
 interface Running {
   readonly uri: string;
   /** What is found no longer holds once the dump has changed. */
   hasChanged: boolean;
-  readonly unmarked: JudgedSnapshot[];
 }
 
 export function registerBisect({ server, passes }: Parts): void {
@@ -71,12 +67,6 @@ export function registerBisect({ server, passes }: Parts): void {
     offerReport();
   }
 
-  function showMarks({ uri, hasChanged, unmarked }: Running): void {
-    if (hasChanged) return;
-    for (const { index, status, reason } of unmarked.splice(0))
-      passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
-  }
-
   function markCulprits(uri: string, program: ProgramVerdict): void {
     const { verdict, snapshot, suspects, suspectsUnseenPasses, summary } = program;
     const mark = (index: number, text: string): void => passes.mark(uri, index, { ...FAILED, text, tooltip: summary });
@@ -87,8 +77,7 @@ export function registerBisect({ server, passes }: Parts): void {
 
   async function run(uri: string, inputs: BisectInputs): Promise<void> {
     if (running) throw new Error('A bisection is running already.');
-    const current: Running = (running = { uri, hasChanged: false, unmarked: [] });
-    const timer = setInterval(() => showMarks(current), MARK_EVERY_MS);
+    const current: Running = (running = { uri, hasChanged: false });
     forget(uri);
     try {
       await (uri === passes.dump ? commands.executeCommand('slir.passes.focus') : passes.open(uri));
@@ -96,14 +85,11 @@ export function registerBisect({ server, passes }: Parts): void {
       const result = await server.askWithProgress('Running each snapshot', BisectRequest, { uri, ...inputs });
       if (current.hasChanged) throw new Error('The dump changed while its snapshots were being run. Start again.');
       remember(uri, result);
-      showMarks(current);
-      passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
       for (const program of result.programs) markCulprits(uri, program);
+      passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
       if (result.diff) await showDiff(result.diff);
       void announce(uri, result, inputs);
     } finally {
-      clearInterval(timer);
-      showMarks(current);
       running = undefined;
     }
   }
@@ -123,8 +109,8 @@ export function registerBisect({ server, passes }: Parts): void {
     if (chosen) await commands.executeCommand('slir.bisect', Uri.parse(result.uri), chosen);
   }
 
-  server.on(BisectProgress, (judged) => {
-    if (judged.uri === running?.uri) running.unmarked.push(judged);
+  server.on(BisectProgress, ({ uri, index, status, reason }) => {
+    if (uri === running?.uri && !running.hasChanged) passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
   });
   server.on(SourceChanged, ({ uri }) => {
     if (uri === running?.uri) running.hasChanged = true;

@@ -19,7 +19,7 @@ import {
 import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
 import { onRenamed } from './renames';
-import { labelOf, inert, messageOf, type Server } from './server';
+import { labelOf, inert, messageOf, oversizedDump, type Server } from './server';
 import type { StatusBar } from './status-bar';
 import { isOnShow, onLastTabClosed } from './tabs';
 
@@ -40,6 +40,9 @@ interface Marks {
   verdict?: string;
 }
 
+/** VS Code redraws a tree only when its changes pause, so sizes and marks are shown in batches. */
+const BATCH_MS = 500;
+
 const DUMP_KEY = 'passes.dump';
 const UNCHANGED_KEY = 'passes.showsUnchanged';
 
@@ -51,7 +54,7 @@ const iconFor = (severity: CompilerMessage['severity']): ThemeIcon =>
   new ThemeIcon(severity, new ThemeColor(`list.${severity}Foreground`));
 
 export class PassesView implements TreeDataProvider<PassNode> {
-  private readonly changed = new EventEmitter<PassNode | undefined>();
+  private readonly changed = new EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly listed = new EventEmitter<void>();
   readonly onListed = this.listed.event;
@@ -64,6 +67,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
   /** Why the dump cannot be listed. */
   private failure: string | undefined;
   private showsUnchanged = false;
+  private batch: ReturnType<typeof setTimeout> | undefined;
   private readonly listing = new Latest();
   private readonly measuring = new Latest();
 
@@ -105,7 +109,8 @@ export class PassesView implements TreeDataProvider<PassNode> {
 
   /** For a command that names no dump: that of the active editor, though it was opened a moment ago. */
   async activeDump(): Promise<string> {
-    await this.statusBar.settle();
+    const oversized = oversizedDump();
+    await (oversized ? this.open(oversized) : this.statusBar.settle());
     return this.currentDump();
   }
 
@@ -119,7 +124,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
 
   mark(dump: string, index: number, mark: Mark): void {
     this.marksOf(dump).bySnapshot.set(index, mark);
-    this.redraw();
+    this.redrawSoon();
   }
 
   setVerdict(dump: string, verdict: string): void {
@@ -184,7 +189,13 @@ export class PassesView implements TreeDataProvider<PassNode> {
     void this.measure();
   }
 
+  private redrawSoon(): void {
+    this.batch ??= setTimeout(() => this.redraw(), BATCH_MS);
+  }
+
   private redraw(): void {
+    clearTimeout(this.batch);
+    this.batch = undefined;
     const { dump, failure } = this;
     // The name is not the view's description, which VS Code hides when the view is alone in the side bar.
     const lines = dump === undefined ? [] : [labelOf(dump), failure, this.marks.get(dump)?.verdict];
@@ -248,7 +259,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
         .catch(() => 'unknown' as const);
       if (token.isCancellationRequested) return;
       sizes.set(snapshot.index, size);
-      this.changed.fire(this.isUnchanged(snapshot) ? undefined : snapshot);
+      this.redrawSoon();
     }
   }
 }

@@ -4,6 +4,7 @@ import {
   CancellationTokenSource,
   commands,
   EventEmitter,
+  TabInputText,
   Uri,
   window,
   workspace,
@@ -117,8 +118,17 @@ export class Server {
   }
 }
 
+/** VS Code gives a file of over 50 MiB a tab, but shows extensions no editor for it. */
+export function oversizedDump(): string | undefined {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  if (window.activeTextEditor || !(input instanceof TabInputText)) return undefined;
+  return input.uri.path.endsWith('.slir') ? input.uri.toString() : undefined;
+}
+
 export function activeEditor(): TextEditor {
   const editor = window.activeTextEditor;
+  if (oversizedDump())
+    throw new Error('VS Code has not handed this file over. If it is larger than 50 MiB, use "Open IR Dump…".');
   if (editor?.document.languageId !== LANGUAGE) throw new Error('Open a .slir file first.');
   return editor;
 }

@@ -205,6 +205,17 @@ describe('the packaged extension in a real VS Code', () => {
     await code.screenshot('huge-dump');
   });
 
+  it('says what to do with such a dump when it is opened as text', async () => {
+    await code.showExplorer();
+    await page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'huge.slir' }).dblclick();
+    await page.getByRole('button', { name: 'Open Anyway' }).click();
+    await code.sees(editorOf('huge.slir'), /LOWER-TO-IR/);
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(TOASTS, /50 MiB.*Open IR Dump/s);
+    await code.command('Slang IR: Find the Pass That Changed the Result');
+    await code.sees(PASSES, /simplifyIR/);
+  });
+
   it('says how to set a missing compiler, and shows what a failing one printed', async () => {
     code.configure({ 'slir.slangc.path': join(code.folder, 'no-such-compiler') });
     await code.open('light.slang');
