@@ -44,7 +44,8 @@ const placeIn = ({ selection, visibleRanges }: TextEditor): Place => ({
 function putBack(editor: TextEditor, place: Place, newLine: (line: number) => number): void {
   const cursor = editor.document.validatePosition(place.cursor.with({ line: newLine(place.cursor.line) }));
   if (!editor.selection.active.isEqual(cursor)) editor.selection = new Selection(cursor, cursor);
-  const top = newLine(place.top);
+  // What is left of a text that has become much shorter is a message, and is read from its start.
+  const top = newLine(place.top) < editor.document.lineCount - 1 ? newLine(place.top) : 0;
   if (top !== placeIn(editor).top) editor.revealRange(new Range(top, 0, top, 0), TextEditorRevealType.AtTop);
 }
 
@@ -79,10 +80,16 @@ function nextChange(changing: TextDocument): Promise<void> {
   });
 }
 
+/** While its file is being written, a view is one line that says why it cannot be shown, and an empty one. */
+const MESSAGE_LINES = 2;
+const placesOutOfReach = new WeakMap<TextEditor, Place>();
+
 /** For a view that is about to be reloaded. A diff goes to its top, since its changes may now be anywhere. */
 export async function keepPlaceIn(editor: TextEditor): Promise<void> {
-  const place = placeIn(editor);
+  const place = placesOutOfReach.get(editor) ?? placeIn(editor);
   await nextChange(editor.document);
+  if (editor.document.lineCount <= MESSAGE_LINES) placesOutOfReach.set(editor, place);
+  else placesOutOfReach.delete(editor);
   const isDiff = columnOf(editor.document.uri) === undefined;
   putBack(editor, place, (line) => (isDiff ? 0 : line));
 }

@@ -43,7 +43,7 @@ describe('what the editor shows of one file', () => {
     code.write('compared.slir', `${example('target-switch')}\nlet %wrong : Int = neg(%missing)`);
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
-    for (const name of ['stream.slir', 'other.slir', 'on-disk.txt']) code.write(name, STREAM);
+    for (const name of ['stream.slir', 'other.slir', 'on-disk.txt', 'refilled.txt']) code.write(name, STREAM);
     code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
   });
 
@@ -230,7 +230,6 @@ describe('what the editor shows of one file', () => {
   }
 
   it('collapses no changed line of a diff whose dump is emptied and filled again', async () => {
-    code.write('refilled.txt', STREAM);
     await code.openAsDump('refilled.txt');
     await clickPass('simplifyIR');
     for (let round = 0; round < 5; round++) {
@@ -259,6 +258,21 @@ describe('what the editor shows of one file', () => {
       await code.sees(STATUS_BAR, place);
       await code.sees(editorOf('redirected.slir'), /^([^\n]*\n){0,6}### AFTER simplifyIR/);
     }
+  });
+
+  it('shows why a preview is gone, and then the place where its reader was', async () => {
+    const dump = snapshot('LOWER-TO-IR', example('dispatch')) + snapshot('AFTER linkIR', helper(1));
+    code.write('gone.slir', dump);
+    await code.open('gone.slir');
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.click(PREVIEW, '// slir:', 'slir');
+    await code.command('Go to Line/Column');
+    await code.page.keyboard.type('70\n');
+    await code.seesNo(PREVIEW, /slir:/);
+    code.write('gone.slir', snapshot('AFTER another', helper(1)));
+    await code.sees(PREVIEW, /This cannot be shown/);
+    code.write('gone.slir', dump);
+    await code.sees(STATUS_BAR, /Ln 70,/);
   });
 
   it('keeps the steps of a function beside their diff, over a rewrite and a reload', async () => {
