@@ -84,7 +84,8 @@ export function registerPreview({ server, steps }: Parts): void {
       LoweringStepsRequest,
       server.at(activeEditor()),
     );
-    if (found.length > 0) await steps.show('The lowering, step by step', found);
+    const [first] = found;
+    if (first) await steps.show(`The lowering${first.snapshot ? ` of ${first.snapshot}` : ''}, step by step`, found);
     else void window.showInformationMessage('No pass changes anything here.');
   });
 }

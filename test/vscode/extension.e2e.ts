@@ -4,7 +4,19 @@ import { dirname, join } from 'node:path';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { standInCompiler } from '../support/stand-in-compiler';
-import { DIFF, editorOf, HOVER, PASSES, PREVIEW, PROBLEMS, STATUS_BAR, STEPS, TOASTS, useWorkbench } from './workbench';
+import {
+  DIFF,
+  editorOf,
+  HOVER,
+  PASSES,
+  PREVIEW,
+  PROBLEMS,
+  SIDE_BAR,
+  STATUS_BAR,
+  STEPS,
+  TOASTS,
+  useWorkbench,
+} from './workbench';
 
 describe('the packaged extension in a real VS Code', () => {
   let page, compiler;
@@ -109,6 +121,7 @@ describe('the packaged extension in a real VS Code', () => {
     await code.command('Slang IR: Show Lowering Step by Step');
     const steps = await code.sees(STEPS, /specialize-dispatch/);
     assert.doesNotMatch(steps, /lower-bit-cast/);
+    await code.sees(SIDE_BAR, /The lowering, step by step/);
     await page.locator(STEPS, { hasText: 'specialize-dispatch' }).click();
     await code.sees(DIFF, /SequentialIDDecoration|witness_table_id_t/);
     assert.equal(await page.locator('.quick-input-widget:visible').count(), 0);

@@ -275,6 +275,13 @@ describe('what the editor shows of one file', () => {
     await code.sees(STATUS_BAR, /Ln 70,/);
   });
 
+  it('names the snapshot whose lowering it lists', async () => {
+    code.write('lowered.slir', snapshot('LOWER-TO-IR', example('dispatch')) + snapshot('AFTER linkIR', helper(1)));
+    await code.open('lowered.slir');
+    await code.command('Slang IR: Show Lowering Step by Step');
+    await code.sees(SIDE_BAR, /The lowering of LOWER-TO-IR.*, step by step/);
+  });
+
   it('keeps the steps of a function beside their diff, over a rewrite and a reload', async () => {
     await code.open('other.slir');
     await code.click(editorOf('other.slir'), 'func %Lightx5Fshade', 'Lightx5Fshade');

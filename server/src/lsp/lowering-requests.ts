@@ -54,9 +54,11 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
 
   async function stepsOf({ source, snapshot }: InSnapshot, { signal }: Call): Promise<Step[]> {
     const steps = await workspace.foreground.run('steps', await lowerable({ source, snapshot }), signal);
+    const which = (await sources.dump(source)).snapshots.length > 1 && { snapshot };
     return steps.map(({ pass, added, removed }) => {
       const uriOf = (side: Side): string => stepUri({ source, snapshot, pass, side }, `${side} ${pass}`);
-      return { label: pass, ...titled(pass, [source]), added, removed, before: uriOf('before'), after: uriOf('after') };
+      const sides = { before: uriOf('before'), after: uriOf('after') };
+      return { label: pass, ...which, ...titled(pass, [source]), added, removed, ...sides };
     });
   }
 

@@ -18,6 +18,8 @@ export interface DiffViews {
 export interface Step extends DiffViews {
   readonly label: string;
   readonly note?: string;
+  /** For a step of the lowering, in a file of several snapshots: the one that is lowered. */
+  readonly snapshot?: string;
   readonly added: number;
   readonly removed: number;
   /** Its size then tells nothing of the pass. */
