@@ -447,3 +447,21 @@ describe('a client that knows only LSP', () => {
     assert.deepEqual(await titles({ triggerKind: 1, only: ['quickfix'] }), []);
   });
 });
+
+describe("a file's label", () => {
+  afterEach(() => editor.stop());
+
+  it('follows the folders of the workspace as they are added and removed', async () => {
+    await start({ capabilities: { workspace: { ...SHOWS_VIEWS.workspace, workspaceFolders: true } } });
+    const uri = 'file:///project/out/a.slir';
+    const folders = [{ uri: 'file:///project', name: 'project' }];
+    await editor.open(uri, example('target-switch'));
+    async function previewAfter(event) {
+      await editor.connection.sendNotification('workspace/didChangeWorkspaceFolders', { event });
+      return view(await editor.ask('slir/preview', { uri, position: START }));
+    }
+    assert.match(await previewAfter({ added: folders, removed: [] }), /Lowered from out\/a\.slir/);
+    assert.match(await previewAfter({ added: [], removed: folders }), /Lowered from a\.slir/);
+    assert.deepEqual(heard('client/registerCapability'), []);
+  });
+});

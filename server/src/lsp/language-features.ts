@@ -66,6 +66,7 @@ export const CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   codeLensProvider: {},
   workspace: {
+    workspaceFolders: { supported: true, changeNotifications: true },
     textDocumentContent: { schemes: [VIEW_SCHEME] },
     fileOperations: { didRename: { filters: [{ pattern: { glob: '**' } }] } },
   },

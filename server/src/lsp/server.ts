@@ -1,5 +1,10 @@
 /** Puts the server together, and keeps its documents and settings in step with the editor's. */
-import { DidChangeConfigurationNotification, MessageType, type Connection } from 'vscode-languageserver';
+import {
+  DidChangeConfigurationNotification,
+  MessageType,
+  type Connection,
+  type WorkspaceFoldersChangeEvent,
+} from 'vscode-languageserver';
 import { version } from '../../../package.json';
 import { Changes } from './changes';
 import { Checker } from './checker';
@@ -60,6 +65,11 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
     );
   }
 
+  function changeFolders({ added, removed }: WorkspaceFoldersChangeEvent): void {
+    const kept = workspace.folders.filter((folder) => !removed.some(({ uri }) => uri === folder));
+    workspace.folders = [...kept, ...added.map(({ uri }) => uri)];
+  }
+
   connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders }) => {
     workspace.client = capabilities;
     workspace.folders = workspaceFolders?.map(({ uri }) => uri) ?? [];
@@ -72,12 +82,13 @@ function followLifecycle({ workspace, sources, checker, changes, commands }: Ser
     return { capabilities: { ...CAPABILITIES, executeCommandProvider }, serverInfo: { name: 'slir', version } };
   });
   connection.onInitialized(() => {
-    const { configuration, didChangeConfiguration } = workspace.client.workspace ?? {};
+    const { configuration, didChangeConfiguration, workspaceFolders } = workspace.client.workspace ?? {};
     if (didChangeConfiguration?.dynamicRegistration) {
       connection.client
         .register(DidChangeConfigurationNotification.type, { section: 'slir' })
         .catch((error: unknown) => workspace.logFailure(error));
     }
+    if (workspaceFolders) connection.workspace.onDidChangeWorkspaceFolders(changeFolders);
     complain();
     if (configuration) pullSettings();
   });

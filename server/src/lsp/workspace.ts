@@ -45,7 +45,6 @@ export class Workspace {
   settings: Settings = readSettings(undefined);
   client: ClientCapabilities = {};
   options: InitializationOptions = {};
-  /** As they were at the start. */
   folders: readonly string[] = [];
   /** The document that was last opened, edited or asked about. */
   lastUsed: string | undefined;
