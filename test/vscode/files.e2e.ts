@@ -85,7 +85,9 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     }
     await code.click(editorOf('first.slir'), 'func %quarter', 'quarter');
     await code.command('Slang IR: Follow Through Passes');
+    await code.sees(DIFF, /quarter/);
     await code.page.locator(STEPS, { hasText: 'simplifyIR' }).click();
+    await code.sees(DIFF, /shr\(/);
     await allShowTheFile('first');
     await rename('first.slir', 'second.slir');
     await allShowTheFile('second');
