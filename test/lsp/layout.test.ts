@@ -41,6 +41,50 @@ describe('the memory layout in the editor', () => {
     assert.match(text, /sizeof\(Settings\) == 80/);
   });
 
+  describe('from a module that the dump goes on to link', () => {
+    const uri = 'file:///linked-later.slir';
+    const struct = (name, linkage, type) =>
+      `let %${linkage} : _ = key\n[export("${linkage}")]\nstruct %${name} : Type { field(%${linkage}, ${type}) }\n`;
+    const front = unlinked(
+      struct('Item', 'wide', 'Double') +
+        struct('Item1', 'narrow', 'Int') +
+        struct('Unused', 'dropped', 'Half') +
+        'let %items : StructuredBuffer(%Item) = global_param\n',
+    );
+    const linked = struct('Item', 'narrow', 'Int') + struct('Item1', 'wide', 'Double') + LINKED_SETTINGS;
+    before(() => editor.open(uri, front + snapshot('AFTER legalizeNonStructParameterToStructForHLSL', linked)));
+
+    async function copyAt(text) {
+      const line = front.slice(0, front.indexOf(text)).split('\n').length - 1;
+      return (await editor.ask('slir/cppStructs', { uri, position: { line, character: 9 } })).text;
+    }
+
+    it('copies the buffers that the page shows', async () => {
+      assert.match(await copyAt('###'), /sizeof\(Settings\) == 40/);
+    });
+
+    it('copies the struct at the cursor, though linking gave its name to another or dropped it', async () => {
+      assert.match(await copyAt('struct %Item '), /sizeof\(Item1\) == 8/);
+      assert.match(await copyAt('struct %Unused'), /sizeof\(Unused\) == 2/);
+    });
+
+    it('is the same in the snapshot on its own and in its diff', async () => {
+      const views = [
+        await editor.ask('slir/snapshotView', { uri, index: 1 }),
+        (await editor.ask('slir/diff', { uri, before: 0, after: 1 })).after,
+      ];
+      for (const view of views) {
+        await editor.open(view, (await editor.ask('workspace/textDocumentContent', { uri: view })).text);
+        const place = { uri: view, position: { line: 0, character: 0 } };
+        const layout = await editor.ask('slir/memoryLayout', place);
+        assert.equal(layout.parameters[0].binding, 'b3, space1');
+        const again = await editor.ask('slir/memoryLayout', { uri: layout.uri, snapshot: layout.snapshot });
+        assert.deepEqual(again, layout);
+        assert.match((await editor.ask('slir/cppStructs', { uri: view })).text, /sizeof\(Settings\) == 40/);
+      }
+    });
+  });
+
   it('says on the page and in a copy that sizes are provisional before linking', async () => {
     const front = 'file:///front.slir';
     await editor.open(front, unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n'));

@@ -2,7 +2,7 @@
 import { Refusal } from '../base/refusal';
 import { listed } from '../base/text';
 import type { SnapshotSummary } from '../driver/dump/outline';
-import { cppSelectionAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
+import { counterpartIn, cppSubjectAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
 import { Op } from '../ir/opcodes';
 import { retarget } from '../layout/buffer-rules';
 import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapshot } from '../protocol/layout';
@@ -10,16 +10,23 @@ import { defaultSnapshot, IS_PROVISIONAL, isLinked, isUnlinked } from '../syntax
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
 import { placeInSnapshot } from './displayed-snapshot';
+import { snapshotViewUri } from './dump-views';
 import type { LayoutJob } from './layout-jobs';
 import type { OpenDocument } from './open-document';
 import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
-import { isPartial, viewOf } from './view-uri';
+import { fileOf, isPartial, viewOf } from './view-uri';
 import type { Call } from './workspace';
 
 /** Every other target differs from at least one of these. */
 const USUAL_TARGETS = ['hlsl', 'spirv'];
+
+interface Shown {
+  readonly document: OpenDocument;
+  /** The snapshot's number in the document. */
+  readonly index: number;
+}
 
 function targetNamed(name: unknown): TargetName {
   const known = TARGET_NAMES.find((each) => each === name);
@@ -48,7 +55,7 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
 }
 
 /** What qualifies every number of a snapshot. */
-function doubtsAbout({ doc, source }: OpenDocument, index: number): string[] {
+function doubtsAbout({ document: { doc, source }, index }: Shown): string[] {
   const snapshot = source.snapshots[index - 1];
   const isProvisional =
     snapshot && doc.host.isUnlinked?.(snapshot) && doc.modelOf(snapshot).withOpcode(Op.interface).length > 0;
@@ -59,7 +66,7 @@ export function provideLayoutRequests(services: Services): void {
   const { workspace, sources, views, commands } = services;
   const documentOf = pageDocuments(services);
 
-  async function jobFor(document: OpenDocument, index: number): Promise<LayoutJob> {
+  async function jobFor({ document, index }: Shown): Promise<LayoutJob> {
     const { compiledFor } = sources.target(document.uri, index);
     const options = { ...sources.configuration(document.uri, index), compiledFor };
     return { snapshot: await sources.excerpt(document, index), options };
@@ -70,34 +77,41 @@ export function provideLayoutRequests(services: Services): void {
     return position ? { ...params, ...(await placeInSnapshot(services, { uri, position }, call)) } : params;
   }
 
+  async function shownAt(params: InSnapshot): Promise<Shown> {
+    const document = await documentOf(params.uri);
+    return { document, index: snapshotFor(document, params).index };
+  }
+
+  /** Only a linked snapshot has the bindings and all parameters, in the source's order, so it stands in for a module. */
+  async function linkedAfter({ document, index }: Shown): Promise<Shown | undefined> {
+    const { uri, view, doc } = document;
+    if (doc.host.isLowered) return undefined;
+    const dump = view ? await sources.dump(uri) : document.dump;
+    const here = view ? sources.snapshotShownBy(view) : dump.snapshots[index - 1];
+    const linked = here && isUnlinked(here) ? dump.snapshots.slice(here.index).find(isLinked) : undefined;
+    if (!linked) return undefined;
+    return view
+      ? shownAt({ uri: snapshotViewUri(fileOf(uri), dump, linked.index) })
+      : { document, index: linked.index };
+  }
+
   // Reading a missing position from a request is an error, and here it is optional. So each handler takes a copy.
   workspace.answer(MemoryLayoutRequest, async ({ ...asked }, call) => {
     const params = await inWholeSnapshot(asked, call);
-    const document = await documentOf(params.uri);
-    const { dump } = document;
-    const here = snapshotFor(document, params);
-    // Only a linked snapshot has bindings, and the whole program's parameters.
-    const { index } =
-      isUnlinked(here) && params.snapshot === undefined
-        ? (dump.snapshots.slice(here.index).find(isLinked) ?? here)
-        : here;
-    const chosen = sources.target(params.uri, index);
+    const here = await shownAt(params);
+    const shown = (params.snapshot === undefined && (await linkedAfter(here))) || here;
+    const { document, index } = shown;
+    const { uri, dump } = document;
+    const chosen = sources.target(uri, index);
     const others = [params.targets ?? USUAL_TARGETS].flat().map(targetNamed);
     const names = [...new Set([chosen.target.name, ...others])];
     const targets = names.map((name) => retarget(chosen.target, name));
-    const rows = await workspace.foreground.run(
-      'memoryLayout',
-      { ...(await jobFor(document, index)), targets },
-      call.signal,
-    );
+    const rows = await workspace.foreground.run('memoryLayout', { ...(await jobFor(shown)), targets }, call.signal);
     const snapshot = nameOfSnapshot(dump, index);
     return {
-      uri: params.uri,
+      uri,
       snapshot,
-      subject: [
-        subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
-        ...doubtsAbout(document, index),
-      ].join(' '),
+      subject: [subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined), ...doubtsAbout(shown)].join(' '),
       targets: names,
       allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
       parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),
@@ -109,14 +123,19 @@ export function provideLayoutRequests(services: Services): void {
     call: Call,
   ): Promise<CppStructs> {
     const params = isPartial(viewOf(asked.uri)) ? await inWholeSnapshot(asked, call) : asked;
-    const { uri, position, parameter } = params;
-    const document = await documentOf(uri);
-    const atCursor = position && cppSelectionAt(document.doc, position);
-    const { index } = snapshotFor(document, params);
-    const { snapshot, options } = await jobFor(document, index);
+    const { position, parameter } = params;
+    const here = await shownAt(params);
+    const atCursor = position && cppSubjectAt(here.document.doc, position);
+    const linked = params.snapshot === undefined ? await linkedAfter(here) : undefined;
+    const counterpart = linked && atCursor && counterpartIn(linked.document.doc, linked.index, atCursor);
+    // Linking drops what the entry point does not use.
+    const shown = linked && (counterpart || !atCursor) ? linked : here;
+    const name = (counterpart ?? atCursor)?.name;
+    const named = name === undefined ? undefined : { name };
+    const selection = parameter === undefined ? named : { label: parameter };
+    const { snapshot, options } = await jobFor(shown);
     const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
-    const selection = parameter === undefined ? atCursor : { label: parameter };
-    const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(document, index) };
+    const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(shown) };
     return { ...(await workspace.foreground.run('cppStructs', request, call.signal)), target: target.name };
   }
 
@@ -125,7 +144,7 @@ export function provideLayoutRequests(services: Services): void {
   // LSP has no clipboard, so other editors get a document.
   commands.add({
     id: 'slir.copyCppStruct',
-    offer: ({ doc }, position) => cppSelectionAt(doc, position) && 'Show as a C++ struct',
+    offer: ({ doc }, position) => cppSubjectAt(doc, position) && 'Show as a C++ struct',
     async execute({ uri, position }, call) {
       const structs = await cppStructs({ uri, position }, call);
       await views.showText('layout.h', structs.text);

@@ -1,10 +1,9 @@
 /** Turns the layouts of several targets into what the memory layout page draws. */
 import type { Position } from 'vscode-languageserver';
 import type { AcrossTargets } from '../../driver/layout/compare';
-import type { CppSelection } from '../../driver/layout/cpp';
 import type { ParameterReport } from '../../driver/layout/report';
 import { is, Op } from '../../ir/opcodes';
-import type { Value } from '../../ir/value';
+import { linkageOf, type Value } from '../../ir/value';
 import { bufferTypeOf } from '../../layout/buffer-rules';
 import { isStored, spacingOf } from '../../layout/fields';
 import type { FieldRow, ParameterLayout, TargetLayout } from '../../protocol/layout';
@@ -67,7 +66,7 @@ export function whyIncomplete(doc: DocumentModel, index: number): string | undef
 }
 
 /** The parameter or struct that the cursor is on, or in. */
-export function cppSelectionAt(doc: DocumentModel, position: Position): CppSelection | undefined {
+export function cppSubjectAt(doc: DocumentModel, position: Position): Value | undefined {
   const offset = doc.offsetAt(position);
   const model = doc.modelAt(offset);
   const value = cursorAt(doc, position)?.value;
@@ -76,6 +75,13 @@ export function cppSelectionAt(doc: DocumentModel, position: Position): CppSelec
   const owner = value?.op === Op.key ? model.usersOf(value).find(({ op }) => op === Op.field)?.parent : undefined;
   const type = value?.type && model.evaluator.resolve(value.type);
   const candidates: (Value | undefined)[] = [value, owner, type && bufferTypeOf(type)?.element, type, around];
-  const name = candidates.find((each) => is(each, Op.struct, Op.global_param))?.name;
-  return name === undefined ? undefined : { name };
+  return candidates.find((each) => is(each, Op.struct, Op.global_param) && each.name !== undefined);
+}
+
+/** The same parameter or struct in another snapshot, where its `%name` may be another's. */
+export function counterpartIn(doc: DocumentModel, index: number, value: Value): Value | undefined {
+  const snapshot = doc.source.snapshots[index - 1];
+  const keyOf = (each: Value): string | undefined => linkageOf(each) ?? each.name;
+  const candidates = snapshot ? doc.modelOf(snapshot).withOpcode(value.op) : [];
+  return candidates.find((each) => keyOf(each) === keyOf(value));
 }

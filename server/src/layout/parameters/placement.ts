@@ -55,7 +55,7 @@ export function typesIn({ members, element }: Buffer, evaluator: Evaluator): Val
 }
 
 const ORDER_IS_ASSUMED =
-  'The offsets assume that the source declares these in this order. Only a linked dump records it.';
+  'The offsets assume that the source declares these in this order. Only a linked snapshot records it.';
 
 const INTERFACE_MAY_SHRINK =
   "slangc shrinks an interface value that the shader itself stores here, or that nothing implements. The dump's last snapshot has the final layout.";
