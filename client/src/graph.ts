@@ -12,6 +12,7 @@ import { activeEditor, LANGUAGE } from './server';
 
 interface State extends AtPosition {
   readonly identity: FunctionIdentity;
+  readonly snapshot?: string;
 }
 
 type Graph = Content['graph'];
@@ -23,6 +24,7 @@ const stateOf = (graph: Graph, { uri, position }: AtPosition): State => ({
   uri,
   position: holds(graph, position) ? position : graph.place.start,
   identity: graph.identity,
+  snapshot: graph.snapshot,
 });
 
 export function registerGraph({ server }: Parts): void {
@@ -31,10 +33,11 @@ export function registerGraph({ server }: Parts): void {
   let changes = 0;
   const following = new Latest();
 
-  async function graphAt({ uri, position, otherwise }: GraphParams, token?: CancellationToken): Promise<Graph | null> {
+  async function graphAt(params: GraphParams, token?: CancellationToken): Promise<Graph | null> {
+    const { uri, position } = params;
     if (known?.uri === uri && holds(known.graph, position)) return known.graph;
     const changesBefore = changes;
-    const graph = await server.ask(GraphRequest, { uri, position, otherwise }, token);
+    const graph = await server.ask(GraphRequest, params, token);
     if (graph && changes === changesBefore) known = { uri, graph };
     return graph;
   }

@@ -98,6 +98,9 @@ export async function keepPlaceIn(editor: TextEditor): Promise<void> {
 export function keepPlacesInFiles({ server }: Parts): void {
   const lists = new WeakMap<TextDocument, Promise<Snapshots>>();
   const bookmarks = new WeakMap<TextEditor, Bookmark>();
+  /** A tab in the background has no editor, and gets a new one when it comes back. */
+  const leftAt = new WeakMap<TextDocument, Bookmark & { readonly version: number }>();
+  let visible = window.visibleTextEditors;
 
   function list(document: TextDocument): Promise<Snapshots> {
     const snapshots = server.ask(SnapshotsRequest, { uri: document.uri.toString() }).catch(() => []);
@@ -125,9 +128,33 @@ export function keepPlacesInFiles({ server }: Parts): void {
     else bookmark.waitsAt = editor.selection.active;
   }
 
+  function leave(editor: TextEditor): void {
+    const { document } = editor;
+    const place = bookmarks.get(editor) ?? { ...placeIn(editor), snapshots: lists.get(document) };
+    if (!document.isDirty) leftAt.set(document, { ...place, version: document.version });
+  }
+
+  /** A cursor that is not where it was left has been sent somewhere, as by a click in Problems. */
+  function comeBack(editor: TextEditor): void {
+    const { document } = editor;
+    const left = leftAt.get(document);
+    leftAt.delete(document);
+    if (!left || left.version === document.version || document.isDirty) return;
+    setTimeout(() => {
+      if (!editor.selection.active.isEqual(document.validatePosition(left.waitsAt ?? left.cursor))) return;
+      bookmarks.set(editor, left);
+      void restore(editor, list(document));
+    }, SETTLE_MS);
+  }
+
   server.onStarted(listVisible);
   server.own(
-    window.onDidChangeVisibleTextEditors(listVisible),
+    window.onDidChangeVisibleTextEditors((editors) => {
+      for (const editor of visible) if (isFile(editor.document) && !editors.includes(editor)) leave(editor);
+      for (const editor of editors) if (!visible.includes(editor)) comeBack(editor);
+      visible = editors;
+      listVisible();
+    }),
     workspace.onDidSaveTextDocument(listVisible),
     workspace.onDidChangeTextDocument(({ document, contentChanges, reason }) => {
       const isEdit = document.isDirty || reason !== undefined;

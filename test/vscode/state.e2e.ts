@@ -43,7 +43,8 @@ describe('what the editor shows of one file', () => {
     code.write('compared.slir', `${example('target-switch')}\nlet %wrong : Int = neg(%missing)`);
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
-    for (const name of ['stream.slir', 'other.slir', 'on-disk.txt', 'refilled.txt']) code.write(name, STREAM);
+    for (const name of ['stream.slir', 'other.slir', 'on-disk.txt', 'refilled.txt', 'behind.slir'])
+      code.write(name, STREAM);
     code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
   });
 
@@ -136,7 +137,11 @@ describe('what the editor shows of one file', () => {
     await code.sees(PROBLEMS, /spirv_1_2/);
     await code.page.locator(`${editorOf('switch.slir')} .squiggly-error`).waitFor();
     await code.click(editorOf('switch.slir'), 'targetSwitch', 'targetSwitch');
-    await code.page.keyboard.press('Control+.');
+    // VS Code drops a request for fixes when diagnostics arrive meanwhile.
+    await eventually(async () => {
+      await code.page.keyboard.press('Control+.');
+      await code.page.locator('.action-widget').first().waitFor({ timeout: 5000 });
+    }, 60_000);
     await code.sees('.action-widget', /^[^]{0,30}Switch to the profile spirv_1_6/);
     await code.page.keyboard.press('Enter');
     await code.sees(STATUS_BAR, /spirv spirv_1_6/);
@@ -258,6 +263,24 @@ describe('what the editor shows of one file', () => {
       await code.sees(STATUS_BAR, place);
       await code.sees(editorOf('redirected.slir'), /^([^\n]*\n){0,6}### AFTER simplifyIR/);
     }
+  });
+
+  it("keeps the reader's pass, and the graph's, in a dump that is written while its tab is behind another", async () => {
+    await code.open('behind.slir');
+    await code.click(editorOf('behind.slir'), 'func %Lightx5Fshade', 'Lightx5Fshade');
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await code.pageShows('main', /LOWER-TO-IR/);
+    await code.tab(/^behind\.slir/).click();
+    await code.command('Slang IR: Go to Snapshot');
+    await code.pick('simplifyIR');
+    await code.pageShows('main', /simplifyIR.*xor/s);
+    await code.command('File: New Untitled Text File');
+    await code.seesNo(STATUS_BAR, /simplifyIR/);
+    code.write('behind.slir', snapshot('LOWER-TO-IR', shade(2, ...Array(90).fill('add'))) + REWRITTEN);
+    await code.pageShows('main', /simplifyIR.*sub\(/s);
+    await code.tab(/^behind\.slir/).click();
+    await code.sees(STATUS_BAR, /5\/5 AFTER simplifyIR/);
+    await code.pageShows('main', /simplifyIR.*sub\(/s);
   });
 
   it('shows why a preview is gone, and then the place where its reader was', async () => {

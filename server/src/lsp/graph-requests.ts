@@ -1,16 +1,26 @@
 /** The control-flow graph of a function, as data for a page or as DOT for any editor. */
+import type { Position } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { toDot } from '../driver/graph/dot';
 import { codeAt, graphAt, identityOf, startOfFunction, type DiffSides } from '../features/graph';
-import { GraphRequest } from '../protocol/reading';
+import { GraphRequest, type GraphParams } from '../protocol/reading';
 import { SourceFile } from '../syntax/source-file';
 import { asSide, type DiffView } from './diff-sides';
+import type { OpenDocument } from './open-document';
 import { originLabel } from './origin-label';
 import { pageDocuments } from './page-documents';
 import type { Services } from './services';
+import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import { viewUri, type View } from './view-uri';
 
 const MAY_LACK_PARTS = 'It has a syntax error, so blocks or edges may be missing.';
+
+/** When a dump is written again, the same line may be in another pass. */
+function positionIn(document: OpenDocument, { position, snapshot }: GraphParams): Position {
+  if (snapshot === undefined) return position;
+  const { index, line } = snapshotNamed(document.dump, snapshot);
+  return document.snapshotAt(position).index === index ? position : { line: line - 1, character: 0 };
+}
 
 export function provideGraphRequests(services: Services): void {
   const { workspace, views, commands } = services;
@@ -26,17 +36,21 @@ export function provideGraphRequests(services: Services): void {
     return { ownSide: view.side, other, debugInfo: (view as DiffView).debugInfo };
   }
 
-  workspace.answer(GraphRequest, async ({ uri, position, otherwise }) => {
-    const document = await documentOf(uri);
-    const { doc, view } = document;
+  workspace.answer(GraphRequest, async (params) => {
+    const document = await documentOf(params.uri);
+    const { doc, dump, view } = document;
+    const { otherwise } = params;
+    const position = positionIn(document, params);
     const sides = await sidesOf(view);
     const place = codeAt(doc, position) ? position : otherwise && startOfFunction(doc, position, otherwise);
     const code = place && codeAt(doc, place);
     const graph = place && graphAt(doc, place, sides);
     if (!code || !graph) return null;
-    const origin = await originLabel(services, document, document.snapshotAt(place).index);
+    const { index } = document.snapshotAt(place);
+    const origin = await originLabel(services, document, index);
+    const snapshot = dump.snapshots.length > 1 ? nameOfSnapshot(dump, index) : undefined;
     const caveat = code.func.item.errors.length > 0 ? MAY_LACK_PARTS : undefined;
-    return { ...graph, identity: identityOf(code, doc), caveat, origin };
+    return { ...graph, identity: identityOf(code, doc), caveat, origin, snapshot };
   });
 
   commands.add({

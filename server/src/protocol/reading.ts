@@ -14,6 +14,8 @@ export interface FunctionIdentity {
 export interface GraphParams extends AtPosition {
   /** The function to take if `position` is in none, and just one in its snapshot fits. */
   readonly otherwise?: FunctionIdentity;
+  /** As an earlier graph gave it. If `position` is no longer in this snapshot, `otherwise` is looked for there. */
+  readonly snapshot?: string;
 }
 
 export interface ShownGraph extends Graph<Range> {
@@ -22,6 +24,8 @@ export interface ShownGraph extends Graph<Range> {
   readonly caveat?: string;
   /** The file, and its snapshot or diff. */
   readonly origin: string;
+  /** Its name, in a document that has several. */
+  readonly snapshot?: string;
 }
 
 /** Null outside any function that has blocks. */
