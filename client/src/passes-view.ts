@@ -261,5 +261,6 @@ export class PassesView implements TreeDataProvider<PassNode> {
       sizes.set(snapshot.index, size);
       this.redrawSoon();
     }
+    if (this.batch) this.redraw();
   }
 }

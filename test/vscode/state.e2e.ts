@@ -55,7 +55,12 @@ describe('what the editor shows of one file', () => {
     await code.pick(profile);
   }
 
-  const clickPass = (name) => code.page.locator(PASSES, { hasText: name }).click();
+  /** Rows move up while the sizes come in, since a pass that only renumbered is then left out. */
+  async function clickPass(name) {
+    await code.sees(PASSES, new RegExp(`^[^…]*${name}[^…]*$`));
+    await code.page.locator(PASSES, { hasText: name }).click();
+  }
+
   const closeTab = (name) => code.page.locator(TABS, { hasText: name }).first().click({ button: 'middle' });
 
   it('has one target, wherever it was chosen, and keeps it over a reload', async () => {
