@@ -25,6 +25,7 @@ describe("a file's label", () => {
     const committed = 'git:/work/ir/a.slir?%7B%22path%22%3A%22%2Fwork%2Fir%2Fa.slir%22%2C%22ref%22%3A%22~%22%7D';
     assert.equal(filesLabel([committed, 'file:///work/ir/a.slir'], folders), 'ir/a.slir, from Git ↔ ir/a.slir');
     assert.equal(fileLabel('showModifications:/work/a.slir?%7B%7D', folders), 'a.slir, as saved');
+    assert.equal(fileLabel('showModifications://hub/me/ir/a.slir', ['vscode-vfs://hub/me']), 'ir/a.slir, as saved');
   });
 
   it('is as long as it takes to tell two files apart', () => {

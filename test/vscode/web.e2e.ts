@@ -55,6 +55,23 @@ describe("the same package in a browser's extension host", () => {
     );
   });
 
+  it("gives a file's saved version the file's target", async () => {
+    await code.open('dispatch.slir');
+    await code.command('Slang IR: Select Target');
+    await code.pick('cuda');
+    await code.sees('.quick-input-title', /profile/);
+    await code.pick('default');
+    await code.click(editorOf('dispatch.slir'), '// lower-generics', 'lower');
+    await code.sees(STATUS_BAR, /cuda \(given\)/);
+    await code.page.keyboard.press('Control+Enter');
+    await code.command('File: Compare Active File with Saved');
+    await code.click(`${DIFF} .editor.original`, '// lower-generics', 'lower');
+    await code.seesNo(STATUS_BAR, /Save to lower/);
+    await code.sees(STATUS_BAR, /cuda \(given\)/);
+    await code.tab(/^dispatch\.slir$/).click();
+    await code.command('File: Revert File');
+  });
+
   it('draws the graph of a function, and brings it back after a reload', async () => {
     await code.open('target-switch.slir');
     await code.click(editorOf('target-switch.slir'), 'return_val(64', 'return_val');

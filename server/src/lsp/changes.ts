@@ -98,7 +98,7 @@ export class Changes {
   }
 
   pickTarget(version: string, pick: TargetPick | null): void {
-    const file = workingCopyOf(version);
+    const file = workingCopyOf(version, this.workspace.folders);
     const [wrong] = pick ? chooseTarget(choiceOfPick(pick)).unknown : [];
     if (wrong) throw new Refusal(wrong.message);
     if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file));
@@ -185,7 +185,7 @@ export class Changes {
     this.views.refresh(file, ({ kind }) => kind !== 'snapshot' && kind !== 'diff');
     this.workspace.notify(SourceChanged, { uri: file, change: 'target' });
     for (const version of this.filesInUse())
-      if (version !== file && workingCopyOf(version) === file) this.targetChanged(version);
+      if (version !== file && workingCopyOf(version, this.workspace.folders) === file) this.targetChanged(version);
   }
 
   /** Those that are open, and those that a view or a page is made from. */

@@ -96,7 +96,7 @@ export class Sources {
 
   /** The versions of a file share it, so that the two sides of their diff agree. */
   pickOf(version: string): TargetPick | undefined {
-    const file = workingCopyOf(version);
+    const file = workingCopyOf(version, this.workspace.folders);
     return this.picks.of(file, this.directiveOf(file));
   }
 

@@ -12,8 +12,12 @@ export const versionOf = (uri: string): string | undefined => VERSIONS.get(uri.s
 
 export const isEarlierVersion = (uri: string): boolean => versionOf(uri) !== undefined;
 
-export const workingCopyOf = (uri: string): string =>
-  isEarlierVersion(uri) ? URI.file(URI.parse(uri).path).toString() : uri;
+/** In a browser, files have the scheme of the workspace and not `file`. */
+export function workingCopyOf(uri: string, [folder = 'file:///']: readonly string[]): string {
+  if (!isEarlierVersion(uri)) return uri;
+  const { scheme, authority } = URI.parse(folder);
+  return URI.from({ scheme, authority, path: URI.parse(uri).path }).toString();
+}
 
 const tailOf = (uri: string, length: number): string => uri.split(/[/:]/).slice(-length).join('/');
 
@@ -35,7 +39,7 @@ function pathLabel(uri: string, folders: readonly string[], other: string): stri
 }
 
 export function fileLabel(uri: string, folders: readonly string[], other = uri): string {
-  const label = pathLabel(workingCopyOf(uri), folders, workingCopyOf(other));
+  const label = pathLabel(workingCopyOf(uri, folders), folders, workingCopyOf(other, folders));
   const version = versionOf(uri);
   return version ? `${label}, ${version}` : label;
 }
