@@ -46,6 +46,14 @@ describe("a file's target", () => {
     assert.deepEqual([(await status(URI)).target, (await status(committed)).target], ['cuda', 'cuda']);
   });
 
+  it('is labelled with its capabilities, which decide a target switch as the profile does', async () => {
+    await start({ settings: { capabilities: ['sm_6_5'] } });
+    await editor.open(URI, helper(1));
+    assert.equal((await status(URI)).label, 'hlsl (assumed) sm_6_5 (given)');
+    await editor.change(URI, { text: `// slir: target=spirv profile=spirv_1_0 capability=spirv_1_3\n${helper(1)}` });
+    assert.equal((await status(URI)).label, 'spirv spirv_1_0 + spirv_1_3 (given)');
+  });
+
   it('outlasts the first reading of the file, if it was set from an earlier version', async () => {
     await start();
     const committed = 'git:/a.slir?HEAD';

@@ -84,11 +84,13 @@ export const targetLabel = ({ name, profile }: Pick<Target, 'name' | 'profile'>)
 export const labelWithCapabilities = (target: Target): string =>
   [targetLabel(target), ...target.capabilities].join(' + ');
 
-/** A profile is always given, wherever the target comes from. */
-export const labelWithSource = ({ target, targetSource }: Pick<ChosenTarget, 'target' | 'targetSource'>): string =>
-  target.profile && targetSource !== 'given'
-    ? `${target.name} (${targetSource}) ${target.profile} (given)`
-    : `${targetLabel(target)} (${targetSource})`;
+/** A profile or a capability is always given, wherever the target comes from. */
+export function labelWithSource({ target, targetSource }: Pick<ChosenTarget, 'target' | 'targetSource'>): string {
+  const options = [target.profile ?? [], target.capabilities].flat();
+  return options.length > 0 && targetSource !== 'given'
+    ? `${target.name} (${targetSource}) ${options.join(' + ')} (given)`
+    : `${labelWithCapabilities(target)} (${targetSource})`;
+}
 
 export const describeChoice = (chosen: ChosenTarget): string =>
   `${labelWithSource(chosen)}, Slang ${chosen.target.release} (${chosen.slangSource})`;
