@@ -16,7 +16,8 @@ import { allTabs, documentsIn } from './tabs';
 
 export function tabOf(uri: string): Tab | undefined {
   const tabs = allTabs().filter((tab) => documentsIn(tab).includes(uri));
-  return tabs.find(({ isActive }) => isActive) ?? tabs[0];
+  const inFront = tabs.filter(({ isActive }) => isActive);
+  return inFront.find(({ group }) => group.isActive) ?? inFront[0] ?? tabs[0];
 }
 
 export interface ShowOptions {

@@ -40,13 +40,21 @@ const placeIn = ({ selection, visibleRanges }: TextEditor): Place => ({
   top: visibleRanges[0]?.start.line ?? 0,
 });
 
+/** The lines that VS Code leaves above one that it reveals at the top. */
+function marginAbove(document: TextDocument): number {
+  const settings = workspace.getConfiguration('editor', document);
+  const sticky = settings.get('stickyScroll.enabled') ? settings.get('stickyScroll.maxLineCount', 0) : 0;
+  return Math.max(sticky, settings.get('cursorSurroundingLines', 0));
+}
+
 /** `newLine` says what each line has become. */
 function putBack(editor: TextEditor, place: Place, newLine: (line: number) => number): void {
   const cursor = editor.document.validatePosition(place.cursor.with({ line: newLine(place.cursor.line) }));
   if (!editor.selection.active.isEqual(cursor)) editor.selection = new Selection(cursor, cursor);
   // What is left of a text that has become much shorter is a message, and is read from its start.
   const top = newLine(place.top) < editor.document.lineCount - 1 ? newLine(place.top) : 0;
-  if (top !== placeIn(editor).top) editor.revealRange(new Range(top, 0, top, 0), TextEditorRevealType.AtTop);
+  const line = top && top + marginAbove(editor.document);
+  if (top !== placeIn(editor).top) editor.revealRange(new Range(line, 0, line, 0), TextEditorRevealType.AtTop);
 }
 
 const snapshotAt = (line: number, snapshots: Snapshots): SnapshotEntry | undefined =>

@@ -143,14 +143,14 @@ export const editorOf = (uri: Uri | string): TextEditor | undefined =>
     (editor) => editor?.document.uri.toString() === uri.toString(),
   );
 
-export const showDiff = (
+export async function showDiff(
   { before, after, subject, files }: DiffViews,
   options: TextDocumentShowOptions = { preview: true, preserveFocus: true },
-): Thenable<unknown> =>
-  commands.executeCommand(
-    'vscode.diff',
-    Uri.parse(before),
-    Uri.parse(after),
-    inert(`${subject} (${labelOf(...files)})`),
-    options,
-  );
+): Promise<void> {
+  // A dump that was opened with one click would give its tab to the diff, and lose its Problems.
+  const { input, isPreview } = window.tabGroups.activeTabGroup.activeTab ?? {};
+  if (isPreview && input instanceof TabInputText && files.includes(input.uri.toString()))
+    await commands.executeCommand('workbench.action.keepEditor');
+  const title = inert(`${subject} (${labelOf(...files)})`);
+  await commands.executeCommand('vscode.diff', Uri.parse(before), Uri.parse(after), title, options);
+}

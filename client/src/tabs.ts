@@ -14,10 +14,11 @@ export function documentsIn({ input }: Tab): string[] {
   return [];
 }
 
-/** The column in which a document has a tab of its own, whether or not that is in front. */
+/** The column in which a document has a tab of its own, whether or not that is in front. Of two, the active one. */
 export function columnOf(uri: Uri): ViewColumn | undefined {
   const shows = ({ input }: Tab): boolean => input instanceof TabInputText && input.uri.toString() === uri.toString();
-  return window.tabGroups.all.find(({ tabs }) => tabs.some(shows))?.viewColumn;
+  const { activeTabGroup, all } = window.tabGroups;
+  return [activeTabGroup, ...all].find(({ tabs }) => tabs.some(shows))?.viewColumn;
 }
 
 export const hasTab = (uri: string): boolean => allTabs().flatMap(documentsIn).includes(uri);

@@ -91,11 +91,13 @@ export function outline(doc: DocumentModel): DocumentSymbol[] {
 
   const contents = new Map(doc.modelsInUse().map((model) => [model.range.index, symbolsOf(model)]));
   return doc.source.snapshots.flatMap((snapshot) => {
-    const { index, label, start } = snapshot;
+    const { index, label, start, end } = snapshot;
+    // To an editor, the end of a range is inside it, so it must not be the start of the next snapshot's header.
+    const span = { start, end: index < doc.source.snapshots.length ? end - 1 : end };
     const children = contents.get(index) ?? [];
     return label === undefined
       ? children
-      : symbol(label, SymbolKind.Module, snapshot, { start, end: start }, `snapshot ${index}`, children);
+      : symbol(label, SymbolKind.Module, span, { start, end: start }, `snapshot ${index}`, children);
   });
 }
 
