@@ -14,12 +14,16 @@ export function closeFilesWithTheirTabs({ server }: Parts): void {
   const { client } = server;
   const closed = new Set<TextDocument>();
 
+  function sendClose(document: TextDocument): void {
+    const params = client.code2ProtocolConverter.asCloseTextDocumentParams(document);
+    void client.sendNotification(DidCloseTextDocumentNotification.type, params);
+  }
+
   function closeHidden(): void {
     for (const document of workspace.textDocuments) {
       if (document.languageId !== LANGUAGE || document.isDirty || isShown(document) || closed.has(document)) continue;
       closed.add(document);
-      const params = client.code2ProtocolConverter.asCloseTextDocumentParams(document);
-      void client.sendNotification(DidCloseTextDocumentNotification.type, params);
+      sendClose(document);
     }
   }
 
@@ -32,6 +36,11 @@ export function closeFilesWithTheirTabs({ server }: Parts): void {
   }
 
   onTabsClosed(server, closeHidden);
+  // A server that is started anew is told of every document that VS Code has kept.
+  server.onStarted(async () => {
+    await client.start();
+    closed.forEach(sendClose);
+  });
   server.own(
     window.tabGroups.onDidChangeTabs(openShown),
     window.tabGroups.onDidChangeTabGroups(openShown),

@@ -26,6 +26,9 @@ export function registerRun({ server }: Parts): void {
 
   server.command('slir.run', async (uri?: unknown, position?: Position) => {
     const place = typeof uri === 'string' && position ? { uri, position } : server.at(activeEditor());
+    const document = workspace.textDocuments.find(({ uri }) => uri.toString() === place.uri);
+    const version = document?.version;
+    const isStale = (): boolean => document?.version !== version || document?.isClosed === true;
     const target = await server.ask(RunTargetRequest, place);
     if (!target) throw new Error('Put the cursor in a function that can run, and has no syntax error.');
     const key = `run ${place.uri} ${target.label}`;
@@ -39,10 +42,10 @@ export function registerRun({ server }: Parts): void {
       if (words === undefined) return;
       buffers.push([name, words]);
     }
+    // The snapshot's number may now be that of another pass.
+    if (isStale()) throw new Error('The file has changed meanwhile. Run the function again.');
 
     const call = `${target.label}(${args})`;
-    const document = workspace.textDocuments.find(({ uri }) => uri.toString() === place.uri);
-    const version = document?.version;
     const result = await server.askWithProgress(`Running ${target.label}`, RunRequest, {
       uri: place.uri,
       snapshot: target.snapshot,
@@ -52,7 +55,7 @@ export function registerRun({ server }: Parts): void {
       targetLayout: true,
     });
     log(call, result);
-    void announce(call, result, () => document?.version !== version || document?.isClosed === true);
+    void announce(call, result, isStale);
   });
 
   function log(call: string, { before, after, origin, stack }: RunResult): void {

@@ -205,6 +205,23 @@ describe('what the editor shows of one file', () => {
     await code.sees(STATUS_BAR, /Ln 17,/);
   });
 
+  it('does not list the errors of a closed file again when the server is started anew', async () => {
+    await code.open('wrong-size.slir');
+    await code.command('Problems: Focus on Problems View');
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.click(PREVIEW, 'struct %Hit', 'Hit');
+    await code.command('Slang IR: Go to Source of This Line');
+    await code.sees(PROBLEMS, /E41202/);
+    await code.command('View: Close All Editors');
+    await code.seesNo(PROBLEMS, /E41202/);
+    await code.killLanguageServer();
+    await eventually(() => code.languageServers());
+    await code.paste('// slir: target=hlsl\nlet %a : Int = neg(%absent)');
+    assert.doesNotMatch(await code.sees(PROBLEMS, /%absent/), /E41202/);
+    await code.command('View: Revert and Close Editor');
+    await code.command('View: Toggle Panel Visibility');
+  });
+
   /** VS Code may scroll a diff whose two sides change one after the other, and draws only the lines in view. */
   const rewrittenDiffShows = (pattern) =>
     eventually(async () => {
@@ -286,6 +303,57 @@ describe('what the editor shows of one file', () => {
     await code.tab(/^behind\.slir/).click();
     await code.sees(STATUS_BAR, /5\/5 AFTER simplifyIR/);
     await code.pageShows('main', /simplifyIR.*sub\(/s);
+  });
+
+  it('goes to a snapshot in the half of a split that is active, and names it above the text too', async () => {
+    await code.open('other.slir');
+    await code.command('View: Split Editor Right');
+    await code.sees(TABS, /other\.slir.*other\.slir/s);
+    await code.command('Slang IR: Go to Snapshot');
+    await code.pick('renumber');
+    await code.sees(STATUS_BAR, /3\/6 AFTER renumber/);
+    await code.sees('.editor-group-container.active .monaco-breadcrumbs', /AFTER renumber/);
+    await code.sees('.editor-group-container >> nth=0 >> .monaco-breadcrumbs', /LOWER-TO-IR/);
+  });
+
+  it('does not let the text creep at each rewrite when sticky scroll is on', async () => {
+    const dump = snapshot('LOWER-TO-IR', shade(1, ...Array(150).fill('add')));
+    const editor = editorOf('sticky.slir');
+    code.configure({ 'editor.stickyScroll.enabled': true });
+    code.write('sticky.slir', dump);
+    await code.open('sticky.slir');
+    await code.command('Go to Line/Column');
+    await code.page.keyboard.type('80\n');
+    await code.sees(editor, /%72/);
+    const top = async () => parseInt(await code.textOf(`${editor} .margin-view-overlays .line-numbers`));
+    const before = await top();
+    code.write('sticky.slir', '');
+    await code.seesNo(editor, /add/);
+    code.write('sticky.slir', dump);
+    // The top line may have been only partly in view.
+    await eventually(async () => assert.ok(Math.abs((await top()) - before) <= 1), 60_000);
+    code.configure({ 'editor.stickyScroll.enabled': undefined });
+  });
+
+  it('keeps the tab of a dump that was opened with one click when a pass is clicked', async () => {
+    await code.showExplorer();
+    await code.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'other.slir' }).click();
+    await code.sees(STATUS_BAR, /\d\/6 /);
+    await code.command('Focus on Passes View');
+    await clickPass('simplifyIR');
+    await code.sees(TABS, /^other\.slir\s+simplifyIR \(other\.slir\)/);
+  });
+
+  it('does not run another pass when the dump is written while the arguments are asked for', async () => {
+    code.write('asked.slir', STREAM);
+    await code.open('asked.slir');
+    await code.click(editorOf('asked.slir'), 'func %Lightx5Fshade', 'Lightx5Fshade');
+    await code.command('Slang IR: Run Function');
+    await code.sees('.quick-input-title', /Run Light\.shade/);
+    code.write('asked.slir', REWRITTEN);
+    await code.sees(STATUS_BAR, /1\/4 /);
+    await code.page.keyboard.type('1\n');
+    await code.sees(TOASTS, /has changed meanwhile/);
   });
 
   it('shows why a preview is gone, and then the place where its reader was', async () => {
