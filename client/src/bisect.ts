@@ -83,7 +83,7 @@ export function registerBisect({ server, passes }: Parts): void {
       await (uri === passes.dump ? commands.executeCommand('slir.passes.focus') : passes.open(uri));
       passes.clearMarks(uri);
       const result = await server.askWithProgress('Running each snapshot', BisectRequest, { uri, ...inputs });
-      if (current.hasChanged) throw new Error('The dump changed while its snapshots were being run. Start again.');
+      if (current.hasChanged) throw new Error('The dump or its target changed during the run. Start again.');
       remember(uri, result);
       for (const program of result.programs) markCulprits(uri, program);
       passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
