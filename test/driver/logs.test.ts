@@ -3,9 +3,9 @@ import { check, checkDump } from '../../server/src/driver/check/check';
 import { bytesInMemory } from '../../server/src/driver/dump/bytes';
 import { dumpInFile } from '../../server/src/driver/dump/dump';
 import { outlineOf } from '../../server/src/driver/dump/scanner';
+import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { helper, shade, snapshot, STREAM, WARNING } from '../support/dumps';
-import { format } from '../support/format';
 import { LOGS, PREFIXES, withDebugIds } from '../support/logs';
 
 const FAULT = 'func %f\t: Func(UInt8)\n{\nblock %90:\n\tlet  %91\t: UInt8\t= bitCast(1 : Int)\n\treturn_val(%91)\n}\n';

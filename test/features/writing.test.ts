@@ -224,20 +224,6 @@ func %open : Func(Int, specialize(%Box, Int)) { block %b(param %box : specialize
 });
 
 describe('formatting', () => {
-  it("leaves a dump's headers out of its edits, so that the cursor stays in its pass", () => {
-    const dump = (first, last) => `### A:\n${first}\n###\n### B:\nlet %b : _ = key\n###\n### C:\n${last}\n###\n`;
-    const { doc, apply } = fixture(dump('let  %a:_=key', 'let  %c:_=key'));
-    const edits = formatting(doc);
-    assert.deepEqual(
-      edits.map(({ range }) => [range.start.line, range.end.line]),
-      [
-        [1, 2],
-        [7, 8],
-      ],
-    );
-    assert.equal(apply(edits), dump('let %a : _ = key', 'let %c : _ = key'));
-  });
-
   it('gives one edit, or none', () => {
     const { doc, apply } = fixture('let  %a\t: Int\t= add(1:Int,2:Int)');
     assert.equal(apply(formatting(doc)), 'let %a : Int = add(1 : Int, 2 : Int)\n');

@@ -6,8 +6,8 @@
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { PASS_NAMES, passesThrough } from '../../server/src/passes/pipeline';
+import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
-import { format } from '../support/format';
 import { check, lowerAndVerify, slirFilesIn } from '../support/ir';
 
 const FLAGS = Object.fromEntries(

@@ -16,11 +16,11 @@ import { toDot } from '../../server/src/driver/graph/dot';
 import { findCode, graphOf } from '../../server/src/driver/graph/graph';
 import { compareLayouts } from '../../server/src/driver/layout/compare';
 import { cppHeader } from '../../server/src/driver/layout/cpp';
+import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { TARGET_NAMES } from '../../server/src/target/capabilities';
 import { chooseTarget } from '../../server/src/target/target';
 import { snapshot } from '../support/dumps';
-import { format } from '../support/format';
 import { PREFIXES } from '../support/logs';
 
 const ALL = { allSnapshots: true };

@@ -27,9 +27,9 @@ import { implementations } from '../../server/src/features/navigation/implementa
 import { highlights, references } from '../../server/src/features/navigation/references';
 import { selectionRange } from '../../server/src/features/navigation/selection';
 import { outline, workspaceSymbols } from '../../server/src/features/navigation/symbols';
+import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { documentModelOf } from '../support/editor';
-import { format } from '../support/format';
 import { check, configurationFor, parse, textOf } from '../support/ir';
 
 const MALFORMED = [

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
+import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { STREAM, WARNING } from '../support/dumps';
-import { format } from '../support/format';
 
 const formatted = (text) => format(new SourceFile(text));
 

@@ -22,16 +22,19 @@ interface LineStart {
 
 export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
 
-/** The new text of each snapshot that changes. A log stays as it is, since its lines would lose their prefixes. */
-export function formatSnapshots(source: SourceFile, indent = INDENT): { body: Span; newText: string }[] {
-  if (source.isLog) return [];
+/** A log stays as it is, since lines that were laid out afresh would lose their prefixes. */
+export function format(source: SourceFile, indent = INDENT): string {
+  if (source.isLog) return source.original;
   const { text } = source;
   const lineEnd = lineEndOf(text);
-  return source.snapshots.flatMap((snapshot) => {
-    const { body } = snapshot;
-    const newText = formatSnapshot(text, body, source.treeOf(snapshot).items, lineEnd, indent);
-    return newText === text.slice(body.start, body.end) ? [] : { body, newText };
-  });
+  let output = '';
+  let done = 0;
+  for (const snapshot of source.snapshots) {
+    output += text.slice(done, snapshot.body.start);
+    output += formatSnapshot(text, snapshot.body, source.treeOf(snapshot).items, lineEnd, indent);
+    done = snapshot.body.end;
+  }
+  return output + text.slice(done);
 }
 
 /** Holds one of `items` at a time. */
