@@ -33,18 +33,22 @@ export function registerDebugInfo({ server }: Parts): void {
   });
 
   /** Where the user last was in a dump, which says what the current snapshot is. */
-  let lastPlace: AtPosition | undefined;
+  let last: { readonly editor: TextEditor; readonly version: number } | undefined;
   /** The shader whose line is highlighted. */
   let highlighted: TextDocument | undefined;
   function remember(editor: TextEditor | undefined): void {
-    if (isIr(editor)) lastPlace = server.at(editor);
+    if (isIr(editor)) last = { editor, version: editor.document.version };
   }
   remember(window.activeTextEditor);
 
   function currentPlace(): AtPosition {
-    if (lastPlace && tabOf(lastPlace.uri)) return lastPlace;
+    if (last && tabOf(last.editor.document.uri.toString())) {
+      const { editor, version } = last;
+      // Only an editor that is on show has its cursor put back when the dump is written again.
+      if (window.visibleTextEditors.includes(editor) || editor.document.version === version) return server.at(editor);
+    }
     const editor = window.visibleTextEditors.find(isIr);
-    if (!editor) throw new Error('Open a dump of this shader first, and put the cursor in a snapshot.');
+    if (!editor) throw new Error('Go to a dump of this shader first, and put the cursor in a snapshot.');
     return server.at(editor);
   }
 

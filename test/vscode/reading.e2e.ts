@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { clampStream, SHADER } from '../support/debug-dumps';
+import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
 import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits, LOOP } from '../support/graphs';
@@ -66,6 +66,26 @@ describe('reading a dump in a real VS Code', () => {
     await code.screenshot('debug-instructions-hidden');
     await code.command('Slang IR: Toggle Debug Instructions');
     await code.sees(ACTIVE_TAB, /^good\.slir/);
+  });
+
+  it("shows a line's instructions in the reader's pass, though the dump was written again meanwhile", async () => {
+    const dump = editorOf('longer.slir');
+    const crumbs = '.editor-group-container >> nth=0 >> .monaco-breadcrumbs';
+    const passes = (padding) =>
+      snapshot('AFTER first', clampProgram() + padding) + snapshot('AFTER second', clampProgram());
+    code.write('longer.slir', passes(''));
+    await code.open('longer.slir');
+    await code.command('Slang IR: Go to Snapshot');
+    await code.pick('second');
+    await code.sees(dump, /^### AFTER second/);
+    await code.click(dump, 'cmpGT', 'cmpGT');
+    await code.command('Slang IR: Go to Shader Source');
+    await code.sees(ACTIVE_TAB, /^clamp.*\.slang/);
+    code.write('longer.slir', passes('\n'.repeat(200)));
+    await code.sees(`${dump} .active-line-number`, /^2\d\d$/);
+    await code.command('Slang IR: Show Instructions of This Line');
+    await code.page.locator(`${dump} .view-overlays .cdr[class*="TextEditorDecorationType"]`).first().waitFor();
+    await code.sees(crumbs, /AFTER second/);
   });
 
   it('keeps the graph and the cursor together, by mouse and by keys, in both themes and after a reload', async () => {
