@@ -54,6 +54,18 @@ describe("a file's target", () => {
     assert.equal((await status(URI)).label, 'spirv spirv_1_0 + spirv_1_3 (given)');
   });
 
+  it('stays chosen while the file is empty, until its directive is another', async () => {
+    await start();
+    await editor.open(URI, example('target-switch'));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+    const targets = [];
+    for (const text of ['', example('target-switch'), '', '// slir: target=cuda\n']) {
+      await editor.change(URI, { text });
+      targets.push((await status(URI)).target);
+    }
+    assert.deepEqual(targets, ['metal', 'metal', 'metal', 'cuda']);
+  });
+
   it('outlasts the first reading of the file, if it was set from an earlier version', async () => {
     await start();
     const committed = 'git:/a.slir?HEAD';

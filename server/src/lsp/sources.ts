@@ -100,8 +100,9 @@ export class Sources {
     return this.picks.of(file, this.directiveOf(file));
   }
 
+  /** Undefined if the file is not read yet, or is empty, as it is for a moment while a program writes it. */
   directiveOf(file: string): TargetChoice | undefined {
     const head = this.workspace.documents.get(file)?.source.text ?? this.disk.indexed(file)?.head;
-    return head === undefined ? undefined : choiceOfDirective(readDirective(head));
+    return head ? choiceOfDirective(readDirective(head)) : undefined;
   }
 }
