@@ -31,7 +31,13 @@ export function registerMemoryLayout({ server }: Parts): void {
   const page: Page<State, MemoryLayout, Action> = new Page(server, {
     name: 'memory-layout',
     title: ({ uri }) => `Memory Layout of ${labelOf(uri)}`,
-    load: (state, token) => server.ask(MemoryLayoutRequest, state, token),
+    async load(state, token) {
+      const layout = await server.ask(MemoryLayoutRequest, state, token);
+      const { uri, snapshot } = layout;
+      // The dump may have gained a linked snapshot since, and a click must go there.
+      if (uri !== state.uri && !token.isCancellationRequested) page.update({ ...state, uri, snapshot });
+      return layout;
+    },
     async act(action, state) {
       const { uri, snapshot } = state;
       if (action.kind === 'compare') return page.update({ ...state, targets: action.targets });

@@ -85,6 +85,24 @@ describe('the memory layout in the editor', () => {
     });
   });
 
+  it('moves on to the linked snapshot of a dump that was not linked when the page was opened', async () => {
+    const uri = 'file:///growing.slir';
+    await editor.open(uri, FRONT);
+    const { snapshot } = await editor.ask('slir/memoryLayout', { uri });
+    await editor.change(uri, { text: DUMP });
+    assert.equal((await editor.ask('slir/memoryLayout', { uri, snapshot })).parameters[0].binding, 'b3, space1');
+  });
+
+  it("keeps to a file's only snapshot when that gets a label, and says so when it gets others", async () => {
+    const uri = 'file:///labelled.slir';
+    await editor.open(uri, LINKED_SETTINGS);
+    const page = { uri, snapshot: (await editor.ask('slir/memoryLayout', { uri })).snapshot };
+    await editor.change(uri, { text: snapshot('AFTER mine', LINKED_SETTINGS) });
+    assert.equal((await editor.ask('slir/memoryLayout', page)).snapshot, 'mine');
+    await editor.change(uri, { text: DUMP });
+    await assert.rejects(editor.ask('slir/memoryLayout', page), /no longer has a snapshot with no label/);
+  });
+
   it('says on the page and in a copy that sizes are provisional before linking', async () => {
     const front = 'file:///front.slir';
     await editor.open(front, unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n'));

@@ -99,7 +99,7 @@ export function provideLayoutRequests(services: Services): void {
   workspace.answer(MemoryLayoutRequest, async ({ ...asked }, call) => {
     const params = await inWholeSnapshot(asked, call);
     const here = await shownAt(params);
-    const shown = (params.snapshot === undefined && (await linkedAfter(here))) || here;
+    const shown = (await linkedAfter(here)) ?? here;
     const { document, index } = shown;
     const { uri, dump } = document;
     const chosen = sources.target(uri, index);
@@ -126,7 +126,7 @@ export function provideLayoutRequests(services: Services): void {
     const { position, parameter } = params;
     const here = await shownAt(params);
     const atCursor = position && cppSubjectAt(here.document.doc, position);
-    const linked = params.snapshot === undefined ? await linkedAfter(here) : undefined;
+    const linked = await linkedAfter(here);
     const counterpart = linked && atCursor && counterpartIn(linked.document.doc, linked.index, atCursor);
     // Linking drops what the entry point does not use.
     const shown = linked && (counterpart || !atCursor) ? linked : here;

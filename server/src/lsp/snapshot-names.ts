@@ -7,10 +7,12 @@ import { Refusal } from '../base/refusal';
 import type { Outline, SnapshotSummary } from '../driver/dump/outline';
 import { passNameOf } from '../syntax/snapshot-index';
 
+const UNLABELLED = 'snapshot';
+
 const known = new WeakMap<readonly SnapshotSummary[], string[]>();
 
 function plainName({ label, module, program = 1 }: SnapshotSummary): string {
-  const name = label === undefined ? 'snapshot' : passNameOf(label);
+  const name = label === undefined ? UNLABELLED : passNameOf(label);
   if (module) return `${name} ${module}`;
   return program > 1 ? `${name} (program ${program})` : name;
 }
@@ -34,11 +36,12 @@ export function nameOfSnapshot(outline: Outline, index: number): string {
   return name;
 }
 
+/** A file's only snapshot is still the same when it is given a label. */
 export const findNamed = (outline: Outline, name: string): SnapshotSummary | undefined =>
-  outline.snapshots[namesOf(outline).indexOf(name)];
+  outline.snapshots[name === UNLABELLED && outline.snapshots.length === 1 ? 0 : namesOf(outline).indexOf(name)];
 
 export function snapshotNamed(outline: Outline, name: string): SnapshotSummary {
   const snapshot = findNamed(outline, name);
-  if (!snapshot) throw new Refusal(`the file no longer has ${name}`);
+  if (!snapshot) throw new Refusal(`the file no longer has ${name === UNLABELLED ? 'a snapshot with no label' : name}`);
   return snapshot;
 }

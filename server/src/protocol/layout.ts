@@ -3,7 +3,7 @@ import type { Position, Range } from 'vscode-languageserver';
 import { request, type InDocument } from './messages';
 
 export interface InSnapshot extends InDocument {
-  /** The snapshot's name, as a `MemoryLayout` gave it. It wins over `position`. */
+  /** The snapshot's name, as a `MemoryLayout` gave it. It wins over `position`. An unlinked one gives way to the next linked. */
   readonly snapshot?: string;
   readonly position?: Position;
 }
