@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ErrorCodes } from 'vscode-languageserver';
@@ -224,6 +224,15 @@ describe('the views of a file', () => {
     await editor.ask('slir/snapshots', { uri });
     onDisk('real.slir', snapshot('AFTER twice', shade(1, 'add', 'add')));
     await eventually(() => assert.equal(heard('slir/sourceChanged')[0]?.uri, uri));
+  });
+
+  it('put nothing in Problems for a snapshot whose file is gone, since its tab says so', async () => {
+    await start();
+    const uri = onDisk('deleted.slir', STREAM);
+    const shown = await editor.ask('slir/snapshotView', { uri, index: 1 });
+    rmSync(fileURLToPath(uri));
+    await openView(shown);
+    assert.deepEqual(await editor.diagnosed(shown), []);
   });
 
   it('follow a change that keeps the size and the time of the file', async () => {

@@ -117,7 +117,7 @@ export class Checker {
   private findProblems(document: OpenDocument, round: Round, lowers: boolean, wantsText: boolean): boolean {
     const { workspace, sources } = this;
     const { uri, source } = document;
-    if (checkIsIr(source.text, true).length > 0) return false;
+    if (document.isRefusal || checkIsIr(source.text, true).length > 0) return false;
     const covered = checkedSnapshots(source.snapshots);
     const snapshots = covered.filter(({ body }) => !isTooLarge(body));
     const checksText = wantsText && snapshots.length === covered.length;

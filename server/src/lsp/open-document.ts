@@ -14,6 +14,9 @@ import { SourceFile } from '../syntax/source-file';
 import type { ChosenTarget } from '../target/target';
 import { isPartial, viewOf, type View } from './view-uri';
 
+/** How the text of a view that cannot be made starts. */
+export const REFUSAL = '// This cannot be shown: ';
+
 /** What only the file behind a document can tell. */
 export interface DocumentSources {
   target(uri: string, index?: number): ChosenTarget;
@@ -71,6 +74,10 @@ export class OpenDocument {
   /** A preview or a diff only repeats the faults of its source. One snapshot of a dump on disk has no open source. */
   get isChecked(): boolean {
     return !this.view || this.view.kind === 'snapshot';
+  }
+
+  get isRefusal(): boolean {
+    return this.view !== undefined && this.source.text.startsWith(REFUSAL);
   }
 
   /** The same object until the next edit. */

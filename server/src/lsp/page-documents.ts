@@ -18,7 +18,7 @@ export function pageDocuments({ workspace, sources, views }: Services): (uri: st
     const dump = await sources.dump(uri);
     const open = workspace.documents.get(uri);
     // A view that cannot be made holds only the reason, which must not be taken for a shader with nothing in it.
-    if (open && !views.isRefusal(open)) return open;
+    if (open && !open.isRefusal) return open;
     return new OpenDocument(uri, 0, await textOf(uri, dump), sources, () => 'the file is not open');
   };
 }

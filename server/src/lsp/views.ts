@@ -5,12 +5,10 @@ import { oneLine } from '../base/text';
 import type { Sides } from '../driver/diff/changes';
 import type { Dump } from '../driver/dump/dump';
 import { FilesOfRequest, RenamedRequest, StepsOfRequest, type Step } from '../protocol/views';
-import type { OpenDocument } from './open-document';
+import { REFUSAL } from './open-document';
 import type { Sources } from './sources';
 import { fileNameOf, fileOf, isViewOf, renamedUri, viewOf, viewUri, type Side, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
-
-const REFUSAL = '// This cannot be shown: ';
 
 type Render<Data> = (view: View & Data, uri: string) => Promise<string>;
 
@@ -73,10 +71,6 @@ export class Views {
     const kind = this.kinds.get(view?.kind ?? '');
     if (!kind) throw new Refusal('its address is not one of ours');
     return kind.render(view as never, uri);
-  }
-
-  isRefusal({ view, source }: OpenDocument): boolean {
-    return view !== undefined && source.text.startsWith(REFUSAL);
   }
 
   /** One side of a diff whose two sides `make` makes together. */
