@@ -269,6 +269,20 @@ describe('reading a dump through the server', () => {
     assert.match(summary, /^1 before lowering.*has syntax errors/);
   });
 
+  it('gives a view the IDs that its open dump now records, though the text of the view is the same', async () => {
+    const uri = await openDump(CONFORMANCES);
+    const view = await open((await editor.ask('slir/diff', { uri, before: 0, after: 1 })).after);
+    const { position } = at(view, '%IItem :');
+    const shows = (pattern) =>
+      eventually(async () => {
+        const { contents } = await editor.at('hover', view, position.line, position.character + 1);
+        assert.match(contents.value, pattern);
+      });
+    await shows(/\| +2 \| `Pebble`/);
+    await editor.change(uri, { text: CONFORMANCES.replace('IDDecoration(2 :', 'IDDecoration(3 :') });
+    await shows(/\| +3 \| `Pebble`/);
+  });
+
   it('has the IDs of its snapshot in every step of the lowering', async () => {
     const idsIn = async (uri) => {
       const { position } = at(uri, '%IItem :');

@@ -143,6 +143,7 @@ export class Changes {
     // A preview costs a lowering, so it waits for the save when Problems does.
     const lowers = this.checker.lowersOnType(document);
     this.views.refresh(document.uri, ({ kind }) => lowers || kind !== 'lowered');
+    this.checkViews(document.uri);
     this.workspace.notify(SourceChanged, { uri: document.uri, change: 'text' });
     this.retarget(document.uri);
   }
@@ -152,14 +153,18 @@ export class Changes {
     this.workspace.notify(SourceChanged, { uri: file, change: 'text' });
   }
 
-  /** An open snapshot takes its target and its IDs from its file, so it is checked again even if its text is the same. */
   private reread(file: string): void {
     this.views.refresh(file);
     if (!this.documentsOf(file).some(({ view }) => view)) return;
     this.afterReading(file, () => {
-      for (const document of this.documentsOf(file)) if (document.view) this.checker.targetChanged(document);
+      this.checkViews(file);
       this.retarget(file);
     });
+  }
+
+  /** An open snapshot takes its target and its IDs from its file, so it is checked again even if its text is the same. */
+  private checkViews(file: string): void {
+    for (const document of this.documentsOf(file)) if (document.view) this.checker.targetChanged(document);
   }
 
   /** A file that cannot be read says so in its views. */
