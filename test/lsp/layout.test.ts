@@ -68,10 +68,11 @@ describe('the memory layout in the editor', () => {
       assert.match(await copyAt('struct %Unused'), /sizeof\(Unused\) == 2/);
     });
 
-    it('is the same in the snapshot on its own and in its diff', async () => {
+    it('is the same in the snapshot on its own, in its diff and in its preview', async () => {
       const views = [
         await editor.ask('slir/snapshotView', { uri, index: 1 }),
         (await editor.ask('slir/diff', { uri, before: 0, after: 1 })).after,
+        await editor.ask('slir/preview', { uri, position: { line: 0, character: 0 } }),
       ];
       for (const view of views) {
         await editor.open(view, (await editor.ask('workspace/textDocumentContent', { uri: view })).text);
@@ -101,6 +102,15 @@ describe('the memory layout in the editor', () => {
     assert.equal((await editor.ask('slir/memoryLayout', page)).snapshot, 'mine');
     await editor.change(uri, { text: DUMP });
     await assert.rejects(editor.ask('slir/memoryLayout', page), /no longer has a snapshot with no label/);
+  });
+
+  it("says from a module's preview too that the order of its uniforms is assumed", async () => {
+    const uri = 'file:///uniforms.slir';
+    const uniform = (name) => `[hlslExport]\nlet %${name} : Float = global_param\n`;
+    await editor.open(uri, unlinked(uniform('a') + uniform('b')));
+    const preview = await editor.ask('slir/preview', { uri, position: { line: 0, character: 0 } });
+    for (const each of [uri, preview])
+      assert.match((await editor.ask('slir/cppStructs', { uri: each })).warnings.join(), /assume.*in this order/);
   });
 
   it('says on the page and in a copy that sizes are provisional before linking', async () => {

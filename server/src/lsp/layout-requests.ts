@@ -68,7 +68,12 @@ export function provideLayoutRequests(services: Services): void {
 
   async function jobFor({ document, index }: Shown): Promise<LayoutJob> {
     const { compiledFor } = sources.target(document.uri, index);
-    const options = { ...sources.configuration(document.uri, index), compiledFor };
+    const shown = document.view && sources.snapshotShownBy(document.view);
+    const options = {
+      ...sources.configuration(document.uri, index),
+      compiledFor,
+      isUnlinked: shown && isUnlinked(shown),
+    };
     return { snapshot: await sources.excerpt(document, index), options };
   }
 
@@ -84,8 +89,7 @@ export function provideLayoutRequests(services: Services): void {
 
   /** Only a linked snapshot has the bindings and all parameters, in the source's order, so it stands in for a module. */
   async function linkedAfter({ document, index }: Shown): Promise<Shown | undefined> {
-    const { uri, view, doc } = document;
-    if (doc.host.isLowered) return undefined;
+    const { uri, view } = document;
     const dump = view ? await sources.dump(uri) : document.dump;
     const here = view ? sources.snapshotShownBy(view) : dump.snapshots[index - 1];
     const linked = here && isUnlinked(here) ? dump.snapshots.slice(here.index).find(isLinked) : undefined;

@@ -14,6 +14,8 @@ import { lower, type Configuration } from '../lowering';
 export interface LayoutOptions extends Configuration {
   /** The target that slangc compiled the dump for, if the dump shows it. Recorded bindings hold only there. */
   readonly compiledFor?: TargetName;
+  /** For a text that has lost its snapshot's label, as a preview has. */
+  readonly isUnlinked?: boolean;
   readonly hasInferredSizes?: boolean;
 }
 
@@ -39,7 +41,7 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     facts,
     implementations: context.analysis(Implementations),
     layouts: context.layouts(),
-    compilation: { compiledFor: options.compiledFor, isUnlinked: isUnlinked(snapshot) },
+    compilation: { compiledFor: options.compiledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) },
     hasInferredSizes: options.hasInferredSizes === true,
   };
 }
