@@ -117,6 +117,14 @@ export function registerBisect({ server, passes }: Parts): void {
     forget(uri);
   });
 
+  // A new server cannot tell whether a dump has changed since the old one ran it.
+  server.onStarted(() => {
+    for (const uri of reports.keys()) {
+      forget(uri);
+      passes.clearMarks(uri);
+    }
+  });
+
   server.command('slir.bisect', async (file?: unknown, inputs?: BisectInputs) =>
     file instanceof Uri ? run(file.toString(), inputs ?? {}) : run(await passes.activeDump(), {}),
   );

@@ -89,6 +89,15 @@ describe('bisection in a real VS Code', () => {
     await code.sees(PASSES, /may have changed the result.*may have changed the result/s);
   });
 
+  it('drops the verdict when the server is started anew, since the dump may have changed meanwhile', async () => {
+    await code.open('broken-pass.slir');
+    await code.command(FIND);
+    await code.sees(SIDE_BAR, /Word 0 of samples went from/);
+    await code.killLanguageServer();
+    await code.seesNo(SIDE_BAR, /changed the result/);
+    await code.sees(PASSES, /simplifyIR/);
+  });
+
   it('drops the verdict of an untitled dump that is closed', async () => {
     await code.command('View: Close All Editors');
     await code.paste(EXAMPLE.slice(EXAMPLE.indexOf('###')));
