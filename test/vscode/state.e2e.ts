@@ -142,11 +142,7 @@ describe('what the editor shows of one file', () => {
     await code.sees(PROBLEMS, /spirv_1_2/);
     await code.page.locator(`${editorOf('switch.slir')} .squiggly-error`).waitFor();
     await code.click(editorOf('switch.slir'), 'targetSwitch', 'targetSwitch');
-    // VS Code drops a request for fixes when diagnostics arrive meanwhile.
-    await eventually(async () => {
-      await code.page.keyboard.press('Control+.');
-      await code.page.locator('.action-widget').first().waitFor({ timeout: 5000 });
-    }, 60_000);
+    await code.showQuickFixes();
     await code.sees('.action-widget', /^[^]{0,30}Switch to the profile spirv_1_6/);
     await code.page.keyboard.press('Enter');
     await code.sees(STATUS_BAR, /spirv spirv_1_6/);

@@ -143,7 +143,7 @@ describe('typing in VS Code', () => {
       .first()
       .waitFor();
     await code.click(editorOf('profile.slir'), 'targetSwitch(', 'targetSwitch');
-    await press('Control+.');
+    await code.showQuickFixes();
     await code.page.locator('.action-widget .monaco-list-row', { hasText: 'Switch to the profile' }).waitFor();
     await press('Enter');
     await code.sees(STATUS_BAR, /spirv_1_6/);

@@ -220,6 +220,14 @@ class Workbench {
     }, 60_000);
   }
 
+  /** On a busy machine, the first request may bring no list. */
+  showQuickFixes() {
+    return eventually(async () => {
+      await this.page.keyboard.press('Control+.');
+      await this.page.locator('.action-widget').first().waitFor({ timeout: 5000 });
+    }, 60_000);
+  }
+
   async showExplorer() {
     await this.command('View: Close All Editors');
     await this.command('Focus on Folders View');
