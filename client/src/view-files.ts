@@ -14,7 +14,7 @@ import {
   type FileStat,
   type FileSystemProvider,
 } from 'vscode';
-import { State, TextDocumentContentRefreshRequest, TextDocumentContentRequest } from 'vscode-languageclient';
+import { TextDocumentContentRefreshRequest, TextDocumentContentRequest } from 'vscode-languageclient';
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { keepPlaceIn } from './reading-place';
@@ -86,13 +86,10 @@ class ViewFiles implements FileSystemProvider {
 export function registerViewFiles({ server }: Parts): void {
   const { client } = server;
   const files = new ViewFiles(server);
-  server.own(
-    workspace.registerFileSystemProvider(VIEW_SCHEME, files, { isCaseSensitive: true, isReadonly: true }),
-    client.onDidChangeState(async ({ newState }) => {
-      if (newState !== State.Running) return;
-      // Each time the client starts, it installs a handler of its own, which this one must replace.
-      await client.start();
-      client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) => files.refresh(Uri.parse(uri)));
-    }),
-  );
+  server.own(workspace.registerFileSystemProvider(VIEW_SCHEME, files, { isCaseSensitive: true, isReadonly: true }));
+  server.onStarted(async () => {
+    // Each time the client starts, it installs a handler of its own, which this one must replace.
+    await client.start();
+    client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) => files.refresh(Uri.parse(uri)));
+  });
 }

@@ -149,7 +149,7 @@ describe('the packaged extension in a real VS Code', () => {
         await code.screenshot(`any-value-${theme}`);
         await page.keyboard.press('Escape');
         await code.click(editor, 'field(%angle', 'angle');
-        await page.keyboard.press('Control+.');
+        await code.showQuickFixes();
         await code.sees('.action-widget', /Raise AnyValueSize to 20 bytes/);
         await code.screenshot(`quick-fix-${theme}`);
         await page.keyboard.press('Enter');

@@ -68,11 +68,11 @@ export function provideLayoutRequests(services: Services): void {
 
   async function jobFor({ document, index }: Shown): Promise<LayoutJob> {
     const { compiledFor } = sources.target(document.uri, index);
-    const shown = document.view && sources.snapshotShownBy(document.view);
+    const snapshot = document.source.snapshots[index - 1];
     const options = {
       ...sources.configuration(document.uri, index),
       compiledFor,
-      isUnlinked: shown && isUnlinked(shown),
+      isUnlinked: snapshot && document.doc.host.isUnlinked?.(snapshot),
     };
     return { snapshot: await sources.excerpt(document, index), options };
   }
