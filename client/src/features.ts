@@ -10,7 +10,7 @@ import { registerMemoryLayout } from './memory-layout';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
 import { keepPlacesInFiles } from './reading-place';
-import { treatReloadsAsSaves } from './reloads';
+import { reportReloads } from './reloads';
 import { moveViewsWithTheirFiles } from './renamed-tabs';
 import { registerRun } from './run';
 import { serveFiles } from './served-files';
@@ -21,7 +21,7 @@ import { registerViewFiles } from './view-files';
 export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerViewFiles,
   serveFiles,
-  treatReloadsAsSaves,
+  reportReloads,
   keepPlacesInFiles,
   treatFirstSavesAsRenames,
   closeFilesWithTheirTabs,

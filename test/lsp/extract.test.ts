@@ -27,5 +27,16 @@ describe('slir/extract', () => {
     assert.deepEqual(functionsIn(await extractAt(3, 58)), ['%helper']);
   });
 
+  it('has the target of its source, whatever the settings of the window that it is pasted into', async () => {
+    const slir = { target: 'spirv', profile: 'spirv_1_0', capabilities: ['spirv_1_3'], matrixLayout: 'row' };
+    editor.connection.sendNotification('workspace/didChangeConfiguration', { settings: { slir } });
+    editor.edit(URI, 0, 8, 0, ' capability=default matrix-layout=default');
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'spirv' } });
+    editor.open('untitled:1', (await extractAt(3, 36)).text);
+    const place = { uri: 'untitled:1', position: { line: 0, character: 0 } };
+    assert.equal((await editor.ask('slir/status', place)).label, 'spirv (given)');
+    assert.match((await editor.ask('slir/memoryLayout', place)).subject, /column-major/);
+  });
+
   it('says where to put the cursor', () => assert.rejects(extractAt(4, 9), /Put the cursor in a function/));
 });

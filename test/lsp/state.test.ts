@@ -326,6 +326,26 @@ describe('a later snapshot of an open dump', () => {
     await editor.diagnosed(URI, 'undefined-name');
   });
 
+  it('keeps the errors of an edit after a save, but is checked as if just opened after a reload', async () => {
+    await start();
+    editor.open(URI, ['a', 'b'].map((pass) => snapshot(`AFTER ${pass}`, 'let %k : _ = key\n')).join(''));
+    editor.edit(URI, 4, 0, 0, 'let %x : Int = neg(%nope)\n');
+    editor.save(URI);
+    await editor.diagnosed(URI, 'undefined-name');
+    editor.connection.sendNotification('slir/reloaded', { uri: URI });
+    await editor.diagnosed(URI);
+  });
+
+  it("is the one at the cursor on slangc's message from its pass, as Problems says", async () => {
+    await start();
+    editor.open(URI, STREAM);
+    const [{ range, message }] = await editor.diagnosed(URI, 'compiler-message');
+    assert.match(message, /in simplifyIR/);
+    const place = { uri: URI, position: range.start };
+    assert.equal((await editor.ask('slir/status', place)).snapshot.label, 'AFTER simplifyIR');
+    assert.equal((await editor.ask('slir/memoryLayout', place)).snapshot, 'simplifyIR');
+  });
+
   it('has its IDs found again after a save', async () => {
     await start();
     const lines = CONFORMANCES.split('\n');

@@ -71,6 +71,12 @@ export class Changes {
     this.lower(document);
   }
 
+  /** It is checked as if it had just been opened. */
+  reloaded(document: OpenDocument): void {
+    document.edited.clear();
+    this.saved(document);
+  }
+
   closed(document: OpenDocument): void {
     const { uri, view } = document;
     this.checker.forget(document);

@@ -6,6 +6,8 @@ import {
   type WorkspaceFoldersChangeEvent,
 } from 'vscode-languageserver';
 import { version } from '../../../package.json';
+import type { InDocument } from '../protocol/messages';
+import { Reloaded } from '../protocol/views';
 import { Changes } from './changes';
 import { Checker } from './checker';
 import { Commands } from './commands';
@@ -134,6 +136,10 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
   connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
     const document = documents.get(uri);
     if (document) changes.saved(document);
+  });
+  connection.onNotification(Reloaded.method, ({ uri }: InDocument) => {
+    const document = documents.get(uri);
+    if (document) changes.reloaded(document);
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => close(uri));
   connection.workspace.onDidRenameFiles(({ files }) => changes.renamed(files));

@@ -47,4 +47,7 @@ export const RenamedRequest = request<
 /** The series that the document `uri` is a step of, as it is now. */
 export const StepsOfRequest = request<InDocument, Step[]>('slir/stepsOf');
 
+/** From the client: the last change of this document came from its file, and was not typed. */
+export const Reloaded = notification<InDocument>('slir/reloaded');
+
 export const SourceChanged = notification<InDocument & { readonly change: 'text' | 'target' }>('slir/sourceChanged');

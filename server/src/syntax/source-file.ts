@@ -36,10 +36,10 @@ export class SourceFile {
     return [...this.trees.keys()];
   }
 
-  /** Text between two snapshots counts as the earlier one's. */
+  /** slangc prints a snapshot after its pass, so a message between two counts as the later one's. */
   snapshotAt(offset: number): SnapshotRange {
-    const at = countUpTo(this.snapshots, (snapshot) => snapshot.start, offset);
-    return this.snapshots[Math.max(0, at - 1)] as SnapshotRange;
+    const ended = countUpTo(this.snapshots, (snapshot) => snapshot.end, offset);
+    return this.snapshots[Math.min(ended, this.snapshots.length - 1)] as SnapshotRange;
   }
 
   treeOf(snapshot: SnapshotRange): SnapshotTree {

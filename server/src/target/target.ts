@@ -74,6 +74,8 @@ export interface ChosenTarget {
   readonly compiledFor: TargetName | undefined;
   /** slangc has written its inferred any-value sizes into the snapshot. */
   readonly hasInferredSizes: boolean;
+  /** What was chosen to be `default`, and not just left unsaid. */
+  readonly defaults: readonly DirectiveKey[];
   readonly contradictions: readonly Contradiction[];
   readonly unknown: readonly UnknownName[];
 }
@@ -125,6 +127,7 @@ export function choiceOfProvenance(provenance: Provenance): TargetChoice {
 /** `choices` run from the strongest to the weakest. An unknown name is reported and passed over. */
 export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget {
   const unknown: UnknownName[] = [];
+  const defaults: DirectiveKey[] = [];
   function strongest<T extends string>(
     key: DirectiveKey,
     field: 'target' | 'slang' | 'bufferLayout' | 'matrixLayout',
@@ -132,7 +135,10 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
   ): { value?: T; source: Source; rank: number } {
     for (const [rank, { [field]: wanted, provenance }] of choices.entries()) {
       if (!wanted) continue;
-      if (wanted === DEFAULT && field.endsWith('Layout')) return { source: 'given', rank };
+      if (wanted === DEFAULT && field.endsWith('Layout')) {
+        defaults.push(key);
+        return { source: 'given', rank };
+      }
       const value = valid.find((each) => each === wanted);
       if (value) return { value, source: provenance ? 'detected' : 'given', rank };
       unknown.push(unknownName(key, wanted, valid));
@@ -149,7 +155,7 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
   const relevant = choices.filter(({ target, profile }, rank) =>
     target ? target === name : rank < named.rank || !profile || isUsualProfile(profileParts(profile).profile, name),
   );
-  const { profile, capabilities } = chooseProfile(relevant, name, release, unknown);
+  const { profile, capabilities } = chooseProfile(relevant, name, release, { unknown, defaults });
   const bufferLayout = strongest('buffer-layout', 'bufferLayout', BUFFER_LAYOUTS).value;
   const matrixLayout = strongest('matrix-layout', 'matrixLayout', MATRIX_LAYOUTS).value;
   const layouts = { ...(bufferLayout && { bufferLayout }), ...(matrixLayout && { matrixLayout }) };
@@ -161,6 +167,7 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
     assumed: named.source === 'assumed',
     compiledFor: TARGET_NAMES.find((each) => each === dump?.target),
     hasInferredSizes: dump?.provenance?.hasInferredSizes === true,
+    defaults,
     contradictions: contradictionsOf(target, dump?.provenance ?? {}),
     unknown,
   };
@@ -175,7 +182,7 @@ function chooseProfile(
   choices: readonly TargetChoice[],
   name: TargetName,
   release: Release,
-  unknown: UnknownName[],
+  { unknown, defaults }: { unknown: UnknownName[]; defaults: DirectiveKey[] },
 ): Pick<Target, 'profile' | 'capabilities'> {
   let chosen = profileParts(DEFAULT_PROFILE);
   for (const { profile: text } of choices) {
@@ -183,6 +190,7 @@ function chooseProfile(
     const parts = profileParts(text);
     if (parts.profile === DEFAULT_PROFILE || PROFILE_NAMES.includes(parts.profile)) {
       chosen = parts;
+      if (parts.profile === DEFAULT_PROFILE) defaults.push('profile');
       break;
     }
     unknown.push(unknownName('profile', parts.profile, profilesOf(name), ` for ${name}`));
@@ -194,6 +202,7 @@ function chooseProfile(
     if (capabilityNumber(capability, release) === undefined) unknown.push(unknownCapability(capability, release));
     else capabilities.push(capability);
   }
+  if (capabilities.length === 0 && wanted.includes(DEFAULT)) defaults.push('capability');
   return { profile: chosen.profile === DEFAULT_PROFILE ? undefined : chosen.profile, capabilities };
 }
 
@@ -239,8 +248,9 @@ export function directiveFor({ name, profile, capabilities, release, bufferLayou
 }
 
 /** The line that makes a part of a dump read as the whole did, or nothing. It does not state an assumed target. */
-export function directiveKeeping({ target, assumed }: ChosenTarget): string {
-  const directive = directiveFor(target);
+export function directiveKeeping({ target, assumed, defaults }: ChosenTarget): string {
+  // Left unsaid, a default would give way to the reader's settings.
+  const directive = [directiveFor(target), ...defaults.map((key) => `${key}=${DEFAULT}`)].join(' ');
   if (!assumed) return `${directive}\n`;
   const rest = directive.replace(` target=${target.name}`, '');
   return rest === `// slir: slang=${RELEASES[0]}` ? '' : `${rest}\n`;
