@@ -119,6 +119,16 @@ describe("a file's target", () => {
     await editor.diagnosed('file:///new/b.slir', 'run-mismatch', 'inactive-case', 'inactive-case');
   });
 
+  it('does not pass from a deleted file to one that is renamed to its name', async () => {
+    await start();
+    await editor.open(URI, helper(1));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'wgsl' } });
+    editor.connection.sendNotification('workspace/didRenameFiles', {
+      files: [{ oldUri: 'file:///b.slir', newUri: URI }],
+    });
+    assert.equal((await status(URI)).label, 'hlsl (assumed)');
+  });
+
   it('has the hints asked for again a while after it changes, since an editor may miss the first time', async () => {
     await start({
       capabilities: { workspace: { inlayHint: { refreshSupport: true } } },
@@ -233,6 +243,17 @@ describe('the views of a file', () => {
     rmSync(fileURLToPath(uri));
     await openView(shown);
     assert.deepEqual(await editor.diagnosed(shown), []);
+  });
+
+  it('say why a file holds no IR, whether or not it is open', async () => {
+    await start();
+    const text = 'error[E30015]: undefined identifier\n --> light.slang:4:9\n';
+    const uri = onDisk('failed.slir', text);
+    for (const prepare of [() => undefined, () => editor.open(uri, text)]) {
+      prepare();
+      for (const method of ['slir/snapshots', 'slir/preview', 'slir/loweringSteps', 'slir/bisect'])
+        await assert.rejects(editor.ask(method, { uri, position: START }), /slangc stopped before it printed any IR/);
+    }
   });
 
   it('follow a change that keeps the size and the time of the file', async () => {

@@ -37,6 +37,7 @@ describe('choosing a target', () => {
       assumed: true,
       compiledFor: undefined,
       hasInferredSizes: false,
+      defaults: [],
       contradictions: [],
       unknown: [],
     });

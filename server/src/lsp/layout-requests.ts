@@ -35,7 +35,6 @@ function targetNamed(name: unknown): TargetName {
 }
 
 function snapshotFor({ dump, doc }: OpenDocument, { snapshot, position }: InSnapshot): SnapshotSummary {
-  if (dump.whyNotIr) throw new Refusal(dump.whyNotIr);
   if (snapshot !== undefined) return snapshotNamed(dump, snapshot);
   const index = position && doc.source.snapshotAt(doc.offsetAt(position)).index;
   const found = index ? dump.snapshots[index - 1] : defaultSnapshot(dump.snapshots);

@@ -2,7 +2,7 @@
 import { PicksChanged, type SavedPick, type TargetPick } from '../protocol/targets';
 import type { Rename } from '../protocol/views';
 import { DEFAULT_PROFILE, type TargetChoice } from '../target/target';
-import { renamedUri } from './view-uri';
+import { isWithin, renamedUri } from './view-uri';
 import type { Workspace } from './workspace';
 
 export const choiceOfPick = ({ target, profile = DEFAULT_PROFILE }: TargetPick): TargetChoice => ({ target, profile });
@@ -40,16 +40,19 @@ export class Picks {
     this.save();
   }
 
-  /** Moves the picks of a renamed file, or of the files in a renamed folder. Returns those files, as now named. */
+  /** Moves the picks of a renamed file, or of the files in a renamed folder. Returns the files whose picks have changed. */
   move(rename: Rename): string[] {
     const aside = this.aside?.uri === rename.oldUri ? [this.aside] : [];
     this.aside = undefined;
     const moved = [...aside, ...this.byFile.values()].filter(({ uri }) => renamedUri(uri, rename) !== uri);
     const renamed = moved.map((saved) => ({ ...saved, uri: renamedUri(saved.uri, rename) }));
-    for (const { uri } of moved) this.byFile.delete(uri);
+    // These were made for a file that had the new name before.
+    const replaced = [...this.byFile.values()].filter(({ uri }) => isWithin(uri, rename.newUri));
+    for (const { uri } of [...moved, ...replaced]) this.byFile.delete(uri);
     for (const saved of renamed) this.byFile.set(saved.uri, saved);
-    if (moved.length > 0) this.save();
-    return renamed.map(({ uri }) => uri);
+    const changed = new Set([...renamed, ...replaced].map(({ uri }) => uri));
+    if (changed.size > 0) this.save();
+    return [...changed];
   }
 
   setAside(file: string): void {

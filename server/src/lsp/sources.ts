@@ -38,9 +38,7 @@ export class Sources {
   /** The file behind `uri`, as it is now. */
   async dump(uri: string, call?: Call): Promise<Dump> {
     const file = fileOf(uri);
-    const document = this.workspace.documents.get(file);
-    if (document) return document.dump;
-    const dump = await this.disk.dump(file, call);
+    const dump = this.workspace.documents.get(file)?.dump ?? (await this.disk.dump(file, call));
     if (dump.whyNotIr) throw new Refusal(dump.whyNotIr);
     return dump;
   }

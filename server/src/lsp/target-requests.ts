@@ -48,7 +48,7 @@ export function provideTargetRequests({ workspace, sources, changes, commands }:
 
   async function setTarget(uri: string, pick: TargetPick | null): Promise<null> {
     // The pick is tied to the file's directive, which must have been read.
-    await sources.dump(uri);
+    if (!workspace.documents.has(fileOf(uri))) await sources.dump(uri);
     changes.pickTarget(fileOf(uri), pick);
     return null;
   }

@@ -63,11 +63,13 @@ export const isPartial = (view: View | undefined): boolean => view !== undefined
 export const isViewOf = (view: View | undefined, file: string): boolean =>
   view?.source === file || view?.otherSource === file;
 
+export const isWithin = (file: string, fileOrFolder: string): boolean => `${file}/`.startsWith(`${fileOrFolder}/`);
+
 /** What the address of a file or a view becomes when a file, or a folder above it, is renamed. */
 export function renamedUri(uri: string, rename: Rename): string {
   const { oldUri, newUri } = rename;
   const view = viewOf(uri);
-  if (!view) return uri === oldUri || uri.startsWith(`${oldUri}/`) ? newUri + uri.slice(oldUri.length) : uri;
+  if (!view) return isWithin(uri, oldUri) ? newUri + uri.slice(oldUri.length) : uri;
   const source = renamedUri(view.source, rename);
   const otherSource = view.otherSource && renamedUri(view.otherSource, rename);
   if (source === view.source && otherSource === view.otherSource) return uri;
