@@ -15,8 +15,9 @@ import { implementations } from '../../server/src/features/navigation/implementa
 import { highlights, references } from '../../server/src/features/navigation/references';
 import { selectionRange } from '../../server/src/features/navigation/selection';
 import { outline, workspaceSymbols } from '../../server/src/features/navigation/symbols';
+import { slir } from '../support/cli';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
-import { fixture, mark } from '../support/editor';
+import { fixture, hoverText, mark } from '../support/editor';
 import { example } from '../support/ir';
 
 const DISPATCH = example('dispatch');
@@ -163,6 +164,32 @@ describe('structure', () => {
     ]);
     assert.deepEqual(labels('tableIds'), ['ID 0, predicted', 'ID 1, predicted']);
     assert.deepEqual(labels('capabilityNames'), ['spirv']);
+  });
+
+  it('gives the declared ID of a table that is not live, in its hint, the hovers and slir layout', () => {
+    const text = `let %I : Type = interface()
+      struct %A : Type;
+      struct %B : Type;
+      [SequentialIDDecoration(7 : UInt)] witness_table %withId : witness_table_t(%I)(%A);
+      witness_table %without : witness_table_t(%I)(%B);
+      [entryPoint(6 : Int, "main")] func %main : Func(Void) { block %b: return_val(void_constant) }`;
+    const { doc, whole } = fixture(text);
+    assert.deepEqual(
+      inlayHints(doc, whole, { tableIds: true }).map(({ label }) => label),
+      ['ID 7, pinned, not live', 'not live'],
+    );
+    assert.match(hoverText(mark(text, '%with‸Id')), /\*\*ID 7\*\*, pinned.* No live code/);
+    assert.match(hoverText(mark(text, '%with‸out')), /no ID/);
+    assert.match(hoverText(mark(text, 'let %‸I')), /\| 7, \*not live\* \| `A`/);
+    const [{ implementations }] = JSON.parse(slir('layout - --json', text).stdout).interfaces;
+    assert.deepEqual(
+      implementations.map(({ id, reservedId }) => [id, reservedId]),
+      [
+        [null, 7],
+        [null, undefined],
+      ],
+    );
+    assert.match(slir('layout -', text).stdout, /7 \(not live\) .* A /);
   });
 
   it('dims the blocks that only discarded cases lead to', () => {

@@ -245,6 +245,17 @@ describe('the views of a file', () => {
     assert.deepEqual(await editor.diagnosed(shown), []);
   });
 
+  it('still hold the IR in a step whose pass has come to change nothing', async () => {
+    await start();
+    editor.open(URI, example('buffers') + example('tuples'));
+    const steps = await editor.ask('slir/loweringSteps', { uri: URI, position: START });
+    const { after: uri } = steps.find(({ label }) => label === 'lower-tuples');
+    editor.change(URI, { text: example('buffers') });
+    assert.match(await view(uri), /lower-tuples changes nothing here/);
+    const { parameters } = await editor.ask('slir/memoryLayout', { uri, targets: [] });
+    assert.equal(parameters.length, 3);
+  });
+
   it('say why a file holds no IR, whether or not it is open', async () => {
     await start();
     const text = 'error[E30015]: undefined identifier\n --> light.slang:4:9\n';

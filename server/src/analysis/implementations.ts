@@ -14,7 +14,7 @@ import { unknown, type Capacity, type Unknown } from '../layout/layout';
 import { Layouts } from '../layout/layouts';
 import { partsOf, type Part } from '../layout/parts';
 import { Reachability } from './reachability';
-import { dealIds, inSlangOrder, type TableId } from './table-ids';
+import { dealIds, inSlangOrder, type SourcedId, type TableId } from './table-ids';
 import type { TargetAnalyses } from './target-analyses';
 
 /** What an any-value's size is inferred for: an interface, or an associated type. */
@@ -37,6 +37,7 @@ export class Implementations implements Inference {
   readonly unseenIds = new Map<Inst, readonly number[]>();
   private readonly live = new Map<Identity, Inst[]>();
   private readonly ids = new Map<Inst, TableId>();
+  private readonly reservedIds = new Map<Inst, SourcedId | undefined>();
   private readonly layouts: Layouts;
   private readonly heldInterfaces = new Map<Value, Part[]>();
   private readonly heldAtAnyDepth = new Map<Value, Set<Value>>();
@@ -48,13 +49,14 @@ export class Implementations implements Inference {
     for (const [iface, tables] of this.tables) {
       const live = inSlangOrder(tables.filter((table) => this.reach.insts.has(table)));
       this.live.set(identityOf(this.identities, iface), live);
-      const { byTable, unseen } = dealIds(
+      const { byTable, known, unseen } = dealIds(
         iface,
         tables,
         live,
         isLoweredInterface(iface) ? analyses.idEvidence : { unseen: [] },
       );
       for (const [table, id] of byTable) this.ids.set(table, id);
+      for (const [table, id] of known) if (!byTable.has(table)) this.reservedIds.set(table, id);
       if (unseen.length > 0) this.unseenIds.set(iface, unseen);
     }
     // Later passes rewrite the types and tables, so every size is settled now.
@@ -68,6 +70,11 @@ export class Implementations implements Inference {
   /** Only a live table has one. */
   tableIdOf(table: Inst): TableId | undefined {
     return this.ids.get(table);
+  }
+
+  /** The pinned or recorded ID of a table that is not live. */
+  reservedIdOf(table: Inst): SourcedId | undefined {
+    return this.reservedIds.get(table);
   }
 
   /** The number that lowered code dispatches on. */

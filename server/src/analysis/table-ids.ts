@@ -10,10 +10,13 @@ import { hasDecoration, innermostResult, linkageOf } from '../ir/value';
 /** Given in the source or on the command line, found in the dump, or worked out here. */
 export type IdSource = 'pinned' | 'recorded' | 'predicted';
 
-export interface TableId {
+export interface SourcedId {
   /** The one that slangc gives. */
   readonly id: number;
   readonly source: IdSource;
+}
+
+export interface TableId extends SourcedId {
   /**
    * The one that lowered code dispatches on. It differs only where slangc gives two tables one ID, as it does
    * to `Box<float>` and `Box<no_diff float>`.
@@ -30,6 +33,8 @@ export interface IdEvidence {
 
 export interface DealtIds {
   readonly byTable: ReadonlyMap<Inst, TableId>;
+  /** Those that are pinned or recorded, whether or not their tables are live. */
+  readonly known: ReadonlyMap<Inst, SourcedId | undefined>;
   /** Those that belong to tables which this snapshot does not show. */
   readonly unseen: readonly number[];
 }
@@ -57,7 +62,7 @@ export function dealIds(iface: Inst, tables: readonly Inst[], live: readonly Ins
   const unclaimed = recorded ? recordedIds.filter((id) => !shown.has(id)) : unseenTables.map(fresh);
   /** An instance whose recorded name cannot be worked out most likely has a recorded ID that is left over. */
   const predict = (table: Inst): number => (recorded && table.instance ? unclaimed.shift() : undefined) ?? fresh();
-  const byName = new Map<string | Inst, Omit<TableId, 'dispatchId'>>();
+  const byName = new Map<string | Inst, SourcedId>();
   const dealt = live.map((table) => {
     const name = (table.instance && linkageNameOf(table)) ?? table;
     return {
@@ -73,10 +78,10 @@ export function dealIds(iface: Inst, tables: readonly Inst[], live: readonly Ins
     byTable.set(table, { id, source, dispatchId: isShared ? fresh() : id });
     taken.add(id);
   }
-  return { byTable, unseen: unseenTables.length > 0 ? unclaimed : [] };
+  return { byTable, known, unseen: unseenTables.length > 0 ? unclaimed : [] };
 }
 
-function knownId(table: Inst, recorded: RecordedIds | undefined): Omit<TableId, 'dispatchId'> | undefined {
+function knownId(table: Inst, recorded: RecordedIds | undefined): SourcedId | undefined {
   const declared = declaredIdOf(table);
   if (declared !== undefined) return { id: declared, source: isPinned(table, recorded) ? 'pinned' : 'recorded' };
   const id = recorded?.ids.get(linkageNameOf(table) ?? '');

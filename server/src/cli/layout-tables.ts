@@ -68,9 +68,10 @@ function typeLines(keyword: string, { label, size, alignment, reason, fields }: 
 }
 
 function interfaceLines(iface: InterfaceReport): string[] {
-  const rows = iface.implementations.map(({ id, idSource, size, label, fits, reason }) => {
+  const rows = iface.implementations.map(({ id, reservedId, idSource, size, label, fits, reason }) => {
     const refusal = reason ? `no: ${reason}` : 'no';
-    return [String(id ?? 'none'), shown(size), label, fits ? 'yes' : refusal, idSource ?? ''];
+    const unused = reservedId === undefined ? 'none' : `${reservedId} (not live)`;
+    return [String(id ?? unused), shown(size), label, fits ? 'yes' : refusal, idSource ?? ''];
   });
   const unseen = iface.unseenIds.map((id) => [String(id), '?', '(an instance of a generic)', '?', 'predicted']);
   const heading = ['ID', 'size', 'implementation', 'fits', 'ID is'];

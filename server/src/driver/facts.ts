@@ -23,6 +23,9 @@ export interface ImplementationFacts {
   readonly typeLabel: string;
   /** Only a live table has one. */
   readonly id: number | undefined;
+  /** The one that is pinned or recorded for a table that is not live. */
+  readonly reservedId: number | undefined;
+  /** Of whichever it has. */
   readonly idSource: IdSource | undefined;
   /** What lowered code uses for `id`. They differ only where slangc gives two tables one ID. */
   readonly dispatchId: number | undefined;
@@ -133,11 +136,13 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
   const obstacle = obstacleOf(type, iface, analysis, layouts);
   const size = layout.kind === 'unknown' ? undefined : layout.size;
   const dealt = analysis.tableIdOf(table);
+  const reserved = analysis.reservedIdOf(table);
   return {
     identity: identityOf(analysis.identities, table),
     typeLabel: describe(type),
     id: dealt?.id,
-    idSource: dealt?.source,
+    reservedId: reserved?.id,
+    idSource: (dealt ?? reserved)?.source,
     dispatchId: dealt?.dispatchId,
     isDefault: table === analysis.liveTablesOf(iface).at(-1),
     size,

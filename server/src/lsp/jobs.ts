@@ -16,9 +16,7 @@ import { READING_JOBS } from './reading-jobs';
 
 const HAS_SYNTAX_ERRORS = 'The snapshot has syntax errors, so what this calls may not be as you meant it.';
 
-/** Each pass that changed something, with the text before it and after it. */
-const transitions = (work: Work): LowerResult['stages'] =>
-  lower(work, { keepsStages: true }).stages.filter(({ before, after }) => before !== after);
+const stagesOf = (work: Work): LowerResult['stages'] => lower(work, { keepsStages: true }).stages;
 
 export const JOBS = {
   ...BISECTION_STEPS,
@@ -28,11 +26,18 @@ export const JOBS = {
   preview: renderPreview,
   extract: extractFunction,
   steps: (request: Work): (ChangeSize & { pass: string })[] =>
-    transitions(request)
+    stagesOf(request)
+      .filter(({ before, after }) => before !== after)
       .map(({ pass, before, after }) => ({ pass, ...measureChange(before, after) }))
       .filter(({ added, removed }) => added + removed > 0),
-  step: (request: Work & { pass: string }): Sides =>
-    diffTexts(transitions(request).find(({ pass }) => pass === request.pass) ?? { before: '', after: '' }),
+  step(request: Work & { pass: string }): Sides {
+    const stage = stagesOf(request).find(({ pass }) => pass === request.pass);
+    if (!stage) throw new Refusal(`the lowering does not get as far as ${request.pass}`);
+    const { before, after } = diffTexts(stage);
+    // Its tab outlives an edit that leaves the pass nothing to do.
+    const remark = before === after ? `// ${request.pass} changes nothing here.\n` : '';
+    return { before: remark + before, after: remark + after };
+  },
   run(request: Work & { call: Call }): Comparison | undefined {
     // The editor offers to run only a function that has no syntax error, and shows those of the others.
     const { before, after, changedBy, caveat, diagnostics } = run(request, request.call, {

@@ -67,7 +67,7 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
     async (view) => {
       const request = { ...(await lowerable(view)), pass: view.pass };
       const text = await views.sideOf(view, () => workspace.foreground.run('step', request));
-      return `${directiveFor(request.configuration.target)}\n${text || `// ${view.pass} changes nothing here.\n`}`;
+      return `${directiveFor(request.configuration.target)}\n${text}`;
     },
     stepsOf,
   );

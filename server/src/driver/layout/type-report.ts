@@ -36,6 +36,8 @@ export interface ImplementationReport {
   readonly type: string;
   readonly label: string;
   readonly id: number | null;
+  /** Pinned or recorded for a table that is not live. */
+  readonly reservedId?: number;
   readonly idSource: IdSource | null;
   readonly size: number | null;
   readonly fits: boolean;
@@ -108,6 +110,7 @@ export class TypeReporter {
         type: this.printer.term(match(tables.get(implementation), Op.witness_table)?.concreteType ?? iface),
         label: implementation.typeLabel,
         id: implementation.id ?? null,
+        reservedId: implementation.reservedId,
         idSource: implementation.idSource ?? null,
         size: implementation.size ?? null,
         fits: implementation.fits,

@@ -32,6 +32,8 @@ const ID_SOURCES: Record<ShownIdSource, string> = {
 const TWO_FORMS =
   'A value in a buffer has the stored form. One that the shader makes or loads is local: a 4-byte tag and the largest type that can reach it.';
 
+const NOT_LIVE = 'No live code here refers to it, so it neither sizes the interface nor joins a dispatch.';
+
 const WHERE_THE_ID_IS = `The ID is the first word of ${code('witnessID')}.`;
 
 /** The sizes take two lines and the IDs come next, so that they show without scrolling. */
@@ -99,15 +101,17 @@ function idTable({ measure }: HoverContext, iface: Value): string {
   const implementations = measure.implementationsOf(iface);
   if ('kind' in implementations) return `Implementations unknown: ${plain(implementations.reason)}.`;
   const capacity = measure.layouts.capacities.ofInterface(iface);
-  const idCell = (id: number | undefined, idSource: ImplementationFacts['idSource']): string =>
-    measure.knowsIdOf({ idSource }) ? String(id ?? '*not live*') : '?';
+  function idCell(own: Pick<ImplementationFacts, 'id' | 'idSource'> & { reservedId?: number }): string {
+    if (!measure.knowsIdOf(own)) return '?';
+    return String(own.id ?? (own.reservedId === undefined ? '*not live*' : `${own.reservedId}, *not live*`));
+  }
   const unseen = measure.unseenIdsOf(iface).map((id) => ({
     source: 'predicted',
-    cells: [idCell(id, 'predicted'), '*an instance of a generic*', '?', '?'],
+    cells: [idCell({ id, idSource: 'predicted' }), '*an instance of a generic*', '?', '?'],
   }));
   const seen = implementations.map((each) => ({
     source: measure.idSourceOf(each),
-    cells: [idCell(each.id, each.idSource), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
+    cells: [idCell(each), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
   }));
   const rows = [...unseen, ...seen];
   if (rows.length === 0) return 'No type implements it here.';
@@ -186,11 +190,12 @@ export function tableParagraphs({ measure, model, draw }: HoverContext, witnessT
 function idText(measure: Measure, own: ImplementationFacts | undefined, iface: Value): string {
   const all = measure.implementationsOf(iface);
   if (!own) return `ID unknown: ${plain('kind' in all ? all.reason : 'only a specialization of it can have one')}.`;
-  if (own.id === undefined)
-    return 'It has **no ID**: no live code refers to it, so it neither sizes the interface nor joins a dispatch.';
+  const id = own.id ?? own.reservedId;
+  if (id === undefined) return `It has **no ID**. ${NOT_LIVE}`;
   if (!measure.knowsIdOf(own))
     return 'ID unknown: it follows the order of the tables, which this side of a diff changes. The snapshot has it.';
-  return `**ID ${own.id}**, ${ID_SOURCES[measure.idSourceOf(own) ?? 'predicted']}.`;
+  const text = `**ID ${id}**, ${ID_SOURCES[measure.idSourceOf(own) ?? 'predicted']}.`;
+  return own.id === undefined ? `${text} ${NOT_LIVE}` : text;
 }
 
 export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value): Paragraphs {

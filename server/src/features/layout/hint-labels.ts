@@ -43,8 +43,11 @@ export class LayoutLabels {
     if (!isLoweredInterface(iface)) return undefined;
     const measure = new Measure(this.doc, this.model);
     const own = measure.implementationOf(table);
-    if (own && !measure.knowsIdOf(own)) return 'ID unknown in a diff';
-    return own && marked(own.id === undefined ? 'not live' : `ID ${own.id}, ${measure.idSourceOf(own)}`, measure);
+    if (!own) return undefined;
+    if (!measure.knowsIdOf(own)) return 'ID unknown in a diff';
+    const id = own.id ?? own.reservedId;
+    const parts = [id !== undefined && `ID ${id}, ${measure.idSourceOf(own)}`, own.id === undefined && 'not live'];
+    return marked(parts.filter(Boolean).join(', '), measure);
   }
 
   /** A struct inside a generic has no layout of its own. */
