@@ -192,6 +192,14 @@ describe('structure', () => {
     assert.match(slir('layout -', text).stdout, /7 \(not live\) .* A /);
   });
 
+  it('gives an interface that holds itself the same size once it is lowered', () => {
+    const source = example('errors/E41003-holds-own-interface');
+    for (const text of [source, slir('lower -', source).stdout]) {
+      const { doc, whole } = fixture(text);
+      assert.match(inlayHints(doc, whole, { sizes: true })[0].label, /^any-value 16 bytes/);
+    }
+  });
+
   it('dims the blocks that only discarded cases lead to', () => {
     const dimmed = (doc) => inactiveCases(doc, doc.modelAt(0));
     finds(

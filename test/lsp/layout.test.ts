@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { snapshot } from '../support/dumps';
 import { LINKED_SETTINGS, SETTINGS, unlinked } from '../support/parameters';
+import { example } from '../support/ir';
 import { startServer } from '../support/server';
 
 const FRONT = unlinked(`${SETTINGS}let %settings : ConstantBuffer(%Settings) = global_param\n`);
@@ -111,6 +112,15 @@ describe('the memory layout in the editor', () => {
     const preview = await editor.ask('slir/preview', { uri, position: { line: 0, character: 0 } });
     for (const each of [uri, preview])
       assert.match((await editor.ask('slir/cppStructs', { uri: each })).warnings.join(), /assume.*in this order/);
+  });
+
+  it('says from a preview and from each step too that slangc may shrink an interface value', async () => {
+    const uri = 'file:///shapes.slir';
+    const place = { uri, position: { line: 0, character: 0 } };
+    await editor.open(uri, `${example('dispatch')}[keepAlive] let %all : StructuredBuffer(%IShape) = global_param\n`);
+    const steps = await editor.ask('slir/loweringSteps', place);
+    for (const each of [uri, await editor.ask('slir/preview', place), ...steps.map(({ after }) => after)])
+      assert.match((await editor.ask('slir/cppStructs', { uri: each })).warnings.join(), /slangc shrinks/, each);
   });
 
   it('says on the page and in a copy that sizes are provisional before linking', async () => {

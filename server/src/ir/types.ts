@@ -158,6 +158,19 @@ export const elementOperands = <V extends Value>(make: { operands: readonly V[] 
 export const tupleElements = <V extends Value>(tuple: { operands: readonly V[] }): V[] =>
   tuple.operands.filter((operand) => operand.op !== Op.TupleName);
 
+/** The parts of an interface value in its stored form. */
+export const INTERFACE_FIELDS = ['rtti', 'witnessID', 'anyValue'] as const;
+
+/** The tuple that an interface value is lowered to, or the struct that this becomes. */
+export function isStoredForm(type: Value): boolean {
+  if (type.op === Op.tuple_type) {
+    const elements = tupleElements(type);
+    return elements.length === INTERFACE_FIELDS.length && elements.at(-1)?.op === Op.AnyValueType;
+  }
+  const keys = type.op === Op.struct ? fieldsOf(type).map((field) => operandsOf(field).key) : [];
+  return INTERFACE_FIELDS.every((name, at) => keys[at]?.name?.startsWith(`%${name}`));
+}
+
 export function declaredIdOf(table: Value): number | undefined {
   const id = decorationNumber(table, Op.SequentialIDDecoration);
   return id === undefined ? undefined : id >>> 0;

@@ -22,9 +22,10 @@ function run(module: Module, context: PassContext): void {
   checkImplementations(module, context, layouts);
   for (const iface of module.globals.filter(isLoweredInterface)) {
     const capacity = layouts.capacities.ofInterface(iface);
-    if (capacity.kind === 'capacity' && capacity.source === 'inferred') {
+    // A default is recorded too where there are tables, or a size would be inferred from their lowered types.
+    const hasTables = context.analysis(Implementations).liveTablesOf(iface).length > 0;
+    if (capacity.kind === 'capacity' && capacity.source !== 'declared' && hasTables)
       Builder.atTop(module, iface.origin).decorate(iface, Op.AnyValueSize, [module.integer(capacity.bytes)]);
-    }
   }
   // The size of a type that holds an interface value could not be folded until now.
   rewrite(module, {

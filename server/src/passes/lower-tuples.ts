@@ -7,7 +7,17 @@ import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { is, match, Op, operandsOf, slotOf, type WithOp } from '../ir/opcodes';
 import { rewrite } from '../ir/transform/rewrite';
-import { bare, elementOperands, elementTypeOf, fieldsOf, pointeeOf, tupleElements, valueForKey } from '../ir/types';
+import {
+  bare,
+  elementOperands,
+  elementTypeOf,
+  fieldsOf,
+  INTERFACE_FIELDS,
+  isStoredForm,
+  pointeeOf,
+  tupleElements,
+  valueForKey,
+} from '../ir/types';
 import { numberOf, stringOf } from '../ir/value';
 import type { Pass } from './support/pass';
 import { keyOfField, readField, StructReplacer, typeOfField } from './support/struct-replacer';
@@ -27,15 +37,13 @@ export const lowerTuples: Pass<'lower-tuples'> = {
 
 type Tuples = StructReplacer<'tuple_type'>;
 
-const INTERFACE_FIELDS = ['rtti', 'witnessID', 'anyValue'];
-
 function declareStruct(tuple: Inst, top: Builder, tuples: Tuples): Inst | undefined {
   const elements = tupleElements(tuple);
   // How many elements a pack stands for is not known until it is expanded.
   if (elements.some((element) => is(element, Op.TypePack, Op.Expand, Op.ExpandTypeOrVal))) return undefined;
   const marker = tuple.operands.find(({ op }) => op === Op.TupleName);
   const name = stringOf(match(marker, Op.TupleName)?.name);
-  const isInterface = name !== undefined && elements.length === 3 && elements.at(-1)?.op === Op.AnyValueType;
+  const isInterface = name !== undefined && isStoredForm(tuple);
   const words = name === undefined ? ['Tuple', ...elements.slice(0, 8).map(describe)] : [name];
   if (isInterface) words.push('value');
   const fieldNames = isInterface ? INTERFACE_FIELDS : [];

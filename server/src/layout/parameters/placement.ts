@@ -4,7 +4,7 @@ import { listed } from '../../base/text';
 import { describe } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { Op } from '../../ir/opcodes';
-import { isLoweredInterface } from '../../ir/types';
+import { isLoweredInterface, isStoredForm } from '../../ir/types';
 import { hasDecoration, type Value } from '../../ir/value';
 import type { TargetName } from '../../target/capabilities';
 import type { Target } from '../../target/target';
@@ -148,7 +148,8 @@ export class Placements {
     const isRecorded = stored.some(({ declaration }) => declaration && recordedLayoutOf(declaration));
     const isOrderOpen = compilation.isUnlinked || (compilation.isReordered && !isRecorded);
     if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
-    if (typesIn(buffer, this.layouts.evaluator).some(isLoweredInterface)) caveats.push(INTERFACE_MAY_SHRINK);
+    const types = typesIn(buffer, this.layouts.evaluator);
+    if (types.some((type) => isLoweredInterface(type) || isStoredForm(type))) caveats.push(INTERFACE_MAY_SHRINK);
     const difference = !this.areForAnother(bindings) && differenceFromRecord(layout, buffer.recorded);
     if (difference && buffer.mayLackMembers) return unknown(`the dump records ${difference}. ${MAY_LACK_MEMBERS}`);
     if (buffer.mayLackMembers) caveats.push(`${MAY_LACK_MEMBERS}.`);
