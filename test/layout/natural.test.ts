@@ -9,6 +9,7 @@ const CASES = [
   ['Bool', 4, 4],
   ['Void', 0, 1],
   ['%Empty', 0, 1],
+  ['AnyValueType(0 : Int)', 0, 1],
   ['%Six', 6, 4],
   ['Array(%Six, 3 : Int)', 22, 4],
   ['Array(%Six, 0 : Int)', 0, 1],

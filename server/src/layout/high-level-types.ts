@@ -3,7 +3,7 @@ import { describe } from '../ir/describe';
 import { match, Op, operandsOf, opTable, type WithOp } from '../ir/opcodes';
 import { isComInterface, isLoweredInterface, tupleElements } from '../ir/types';
 import type { Value } from '../ir/value';
-import { closeAggregate, pointer, record, type Member } from './aggregates';
+import { closeAggregate, NOTHING, pointer, record, type Member } from './aggregates';
 import type { LayoutContext } from './context';
 import { roundUp, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
 import { isNullable } from './nullable';
@@ -113,6 +113,6 @@ export function anyValue(
 ): Layout | Unknown {
   if (capacity.kind === 'unknown') return capacity;
   const words = Math.ceil(capacity.bytes / WORD);
-  const { size, alignment } = closeAggregate(words * WORD, WORD, rules);
+  const { size, alignment } = words === 0 ? NOTHING : closeAggregate(words * WORD, WORD, rules);
   return { kind: 'anyValue', capacity, type, size, alignment, elements: 1 + words, depth: 1 };
 }
