@@ -66,6 +66,19 @@ describe("a file's target", () => {
     assert.deepEqual(targets, ['metal', 'metal', 'metal', 'cuda']);
   });
 
+  it('stays chosen for an empty file, until a directive is pasted in', async () => {
+    await start();
+    for (const [text, target] of [
+      [helper(1), 'metal'],
+      [example('target-switch'), 'spirv'],
+    ]) {
+      await editor.open(URI, '');
+      await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'metal' } });
+      await editor.change(URI, { text });
+      assert.equal((await status(URI)).target, target);
+    }
+  });
+
   it('outlasts the first reading of the file, if it was set from an earlier version', async () => {
     await start();
     const committed = 'git:/a.slir?HEAD';

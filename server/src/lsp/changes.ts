@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal';
 import { workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { FilesRenamed, SourceChanged, type Rename } from '../protocol/views';
-import { chooseTarget } from '../target/target';
+import { choiceOfDirective, chooseTarget } from '../target/target';
 import type { Checker } from './checker';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick } from './picks';
@@ -107,7 +107,8 @@ export class Changes {
     const file = workingCopyOf(version, this.workspace.folders);
     const [wrong] = pick ? chooseTarget(choiceOfPick(pick)).unknown : [];
     if (wrong) throw new Refusal(wrong.message);
-    if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file));
+    // An empty file has no directive, so one that is then pasted in ends the pick.
+    if (pick) this.sources.picks.set(file, pick, this.sources.directiveOf(file, choiceOfDirective(undefined)));
     else this.sources.picks.clear(file);
     this.targetChanged(file);
   }

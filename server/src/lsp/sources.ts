@@ -98,9 +98,10 @@ export class Sources {
     return this.picks.of(file, this.directiveOf(file));
   }
 
-  /** Undefined if the file is not read yet, or is empty, as it is for a moment while a program writes it. */
-  directiveOf(file: string): TargetChoice | undefined {
+  /** Undefined if the file is not read yet. A file is empty for a moment while a program writes it. */
+  directiveOf(file: string, ifEmpty?: TargetChoice): TargetChoice | undefined {
     const head = this.workspace.documents.get(file)?.source.text ?? this.disk.indexed(file)?.head;
-    return head ? choiceOfDirective(readDirective(head)) : undefined;
+    if (head === undefined) return undefined;
+    return head ? choiceOfDirective(readDirective(head)) : ifEmpty;
   }
 }
