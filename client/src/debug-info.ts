@@ -14,6 +14,7 @@ import type { AtPosition } from '../../server/src/protocol/messages';
 import { InstructionsOfLineRequest, ShaderSourceRequest, ToggleDebugRequest } from '../../server/src/protocol/reading';
 import type { Parts } from './parts';
 import { showPlace, tabOf } from './places';
+import { cursorOf } from './reading-place';
 import { activeEditor, editorsOf, labelOf, inert, LANGUAGE, showDiff, workspaceFolders } from './server';
 
 const MESSAGE_MS = 8000;
@@ -33,23 +34,19 @@ export function registerDebugInfo({ server }: Parts): void {
   });
 
   /** Where the user last was in a dump, which says what the current snapshot is. */
-  let last: { readonly editor: TextEditor; readonly version: number } | undefined;
+  let last: TextEditor | undefined;
   /** The shader whose line is highlighted. */
   let highlighted: TextDocument | undefined;
   function remember(editor: TextEditor | undefined): void {
-    if (isIr(editor)) last = { editor, version: editor.document.version };
+    if (isIr(editor)) last = editor;
   }
   remember(window.activeTextEditor);
 
-  function currentPlace(): AtPosition {
-    if (last && tabOf(last.editor.document.uri.toString())) {
-      const { editor, version } = last;
-      // Only an editor that is on show has its cursor put back when the dump is written again.
-      if (window.visibleTextEditors.includes(editor) || editor.document.version === version) return server.at(editor);
-    }
-    const editor = window.visibleTextEditors.find(isIr);
+  async function currentPlace(): Promise<AtPosition> {
+    const hasTab = last && tabOf(last.document.uri.toString());
+    const editor = hasTab ? last : window.visibleTextEditors.find(isIr);
     if (!editor) throw new Error('Go to a dump of this shader first, and put the cursor in a snapshot.');
-    return server.at(editor);
+    return server.at(editor, await cursorOf(server, editor));
   }
 
   server.own(
@@ -81,7 +78,7 @@ export function registerDebugInfo({ server }: Parts): void {
     if (!source || isIr(window.activeTextEditor)) throw new Error('Put the cursor on a line of the shader.');
     const { document, selection } = source;
     const shader = { path: document.uri.path, text: document.getText(), line: selection.active.line };
-    const place = currentPlace();
+    const place = await currentPlace();
     await workspace.openTextDocument(Uri.parse(place.uri));
     const ranges = (await server.ask(InstructionsOfLineRequest, { ...place, shader })).map((range) => asRange(range));
     for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);

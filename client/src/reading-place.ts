@@ -12,7 +12,7 @@ import {
 import { SnapshotsRequest, type SnapshotEntry } from '../../server/src/protocol/dumps';
 import type { Parts } from './parts';
 import { isFile, onReloaded } from './reloads';
-import { editorsOf } from './server';
+import { editorsOf, type Server } from './server';
 import { columnOf } from './tabs';
 
 /** A view may have come out the same, and then the editor reports no change. */
@@ -102,16 +102,28 @@ export async function keepPlaceIn(editor: TextEditor): Promise<void> {
   putBack(editor, place, (line) => (isDiff ? 0 : line));
 }
 
+/** A tab in the background has no editor, and gets a new one when it comes back. */
+const leftAt = new WeakMap<TextDocument, Bookmark & { readonly version: number }>();
+
+const snapshotsOf = (server: Server, { uri }: TextDocument): Promise<Snapshots> =>
+  server.ask(SnapshotsRequest, { uri: uri.toString() }).catch(() => []);
+
+/** The reader's place, though the editor may have gone to the background, and its file been written since. */
+export async function cursorOf(server: Server, editor: TextEditor): Promise<Position> {
+  const left = window.visibleTextEditors.includes(editor) ? undefined : leftAt.get(editor.document);
+  if (!left) return editor.selection.active;
+  const [old = [], now] = await Promise.all([left.snapshots, snapshotsOf(server, editor.document)]);
+  return left.cursor.with({ line: sameLine(left.cursor.line, old, now) });
+}
+
 /** The reader of a dump stays on the same line of the same pass, though `2>` empties the file before slangc fills it. */
 export function keepPlacesInFiles({ server }: Parts): void {
   const lists = new WeakMap<TextDocument, Promise<Snapshots>>();
   const bookmarks = new WeakMap<TextEditor, Bookmark>();
-  /** A tab in the background has no editor, and gets a new one when it comes back. */
-  const leftAt = new WeakMap<TextDocument, Bookmark & { readonly version: number }>();
   let visible = window.visibleTextEditors;
 
   function list(document: TextDocument): Promise<Snapshots> {
-    const snapshots = server.ask(SnapshotsRequest, { uri: document.uri.toString() }).catch(() => []);
+    const snapshots = snapshotsOf(server, document);
     lists.set(document, snapshots);
     return snapshots;
   }

@@ -9,6 +9,8 @@ const SELECTED = '.block[aria-selected="true"] .heading';
 const ACTIVE_TAB = '.editor-group-container.active .tab.active';
 
 const returning = (name, value) => `func %${name} : Func(Int)\n{\nblock %entry:\n    return_val(${value} : Int)\n}\n`;
+const twoPasses = (padding) =>
+  snapshot('AFTER first', clampProgram() + padding) + snapshot('AFTER second', clampProgram());
 
 describe('reading a dump in a real VS Code', () => {
   const code = useWorkbench((code) => {
@@ -18,6 +20,7 @@ describe('reading a dump in a real VS Code', () => {
     code.write('typo.slir', clampStream(255).replace('ifElse(%2, %3, %4', 'ifElse(%2, %3 %4'));
     code.write('loop.slir', `${LOOP}${earlyExits(500)}`);
     code.write('replaced.slir', returning('one', 1));
+    code.write('longer.slir', twoPasses(''));
   });
 
   const graph = () => code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
@@ -71,9 +74,6 @@ describe('reading a dump in a real VS Code', () => {
   it("shows a line's instructions in the reader's pass, though the dump was written again meanwhile", async () => {
     const dump = editorOf('longer.slir');
     const crumbs = '.editor-group-container >> nth=0 >> .monaco-breadcrumbs';
-    const passes = (padding) =>
-      snapshot('AFTER first', clampProgram() + padding) + snapshot('AFTER second', clampProgram());
-    code.write('longer.slir', passes(''));
     await code.open('longer.slir');
     await code.command('Slang IR: Go to Snapshot');
     await code.pick('second');
@@ -81,11 +81,29 @@ describe('reading a dump in a real VS Code', () => {
     await code.click(dump, 'cmpGT', 'cmpGT');
     await code.command('Slang IR: Go to Shader Source');
     await code.sees(ACTIVE_TAB, /^clamp.*\.slang/);
-    code.write('longer.slir', passes('\n'.repeat(200)));
+    code.write('longer.slir', twoPasses('\n'.repeat(200)));
     await code.sees(`${dump} .active-line-number`, /^2\d\d$/);
     await code.command('Slang IR: Show Instructions of This Line');
     await code.page.locator(`${dump} .view-overlays .cdr[class*="TextEditorDecorationType"]`).first().waitFor();
     await code.sees(crumbs, /AFTER second/);
+
+    // Now with the dump's tab in the background.
+    await code.click(dump, 'cmpGT', 'cmpGT');
+    await code.command('Slang IR: Go to Shader Source');
+    await code.sees(ACTIVE_TAB, /^clamp.*\.slang/);
+    await code.command('View: Join All Editor Groups');
+    await code
+      .tab(/^clamp.*\.slang/)
+      .first()
+      .click();
+    await code.page.locator(dump).waitFor({ state: 'detached' });
+    await code.command('Focus on Passes View');
+    code.write('longer.slir', snapshot('AFTER earliest', clampProgram()) + twoPasses('\n'.repeat(400)));
+    await code.sees(PASSES, /earliest/);
+    await code.command('View: Focus Active Editor Group');
+    await code.command('Slang IR: Show Instructions of This Line');
+    await code.sees(STATUS_BAR, /3\/3 AFTER second/);
+    await code.showExplorer();
   });
 
   it('keeps the graph and the cursor together, by mouse and by keys, in both themes and after a reload', async () => {
