@@ -194,7 +194,7 @@ describe('reading a dump through the server', () => {
       );
       await editor.change(uri, { text: dumpOf(overload('max', 'Float')) });
       assert.match(await contentOf(after), /neither snapshot has max : Func\(Int\)/);
-      await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has max/);
+      await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has that overload of max/);
     });
   }
 
@@ -209,7 +209,7 @@ describe('reading a dump through the server', () => {
     for (const each of [after, step.after]) assert.match(await contentOf(each), /^[^8]*return_val\(2[^8]*$/);
     await editor.change(uri, { text: dumpOf(scale('scale', 8)) });
     assert.match(await contentOf(after), /neither snapshot has scale/);
-    await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has scale/);
+    await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has that overload of scale/);
   });
 
   it('keeps a step to a table whose number goes to another', async () => {

@@ -110,7 +110,8 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
       if (!followed) return [];
       const dump = await sources.dump(source);
       const steps = stepsOf(source, dump, await lineageOf(dump, call), followed);
-      if (steps.length === 0) throw new Refusal(`The file no longer has ${followed.name}.`);
+      if (steps.length === 0)
+        throw new Refusal(`The file no longer has ${followed.isOverload ? 'that overload of ' : ''}${followed.name}.`);
       return steps;
     },
   );
