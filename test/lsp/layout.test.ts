@@ -42,6 +42,18 @@ describe('the memory layout in the editor', () => {
     assert.match(text, /sizeof\(Settings\) == 80/);
   });
 
+  it('gives the C++ struct of one of two parameters that have one label', async () => {
+    const uri = 'file:///namesakes.slir';
+    const buffer = (name, type) => `[nameHint("data")]\nlet %${name} : StructuredBuffer(${type}) = global_param\n`;
+    await editor.open(uri, buffer('data', 'Float') + buffer('data1', 'Double'));
+    const sizes = [];
+    for (const { name } of (await editor.ask('slir/memoryLayout', { uri })).parameters) {
+      const { text } = await editor.ask('slir/cppStructs', { uri, parameter: name });
+      sizes.push(text.match(/sizeof.* == \d+/g));
+    }
+    assert.deepEqual(sizes, [['sizeof(data_element) == 4'], ['sizeof(data_element) == 8']]);
+  });
+
   describe('from a module that the dump goes on to link', () => {
     const uri = 'file:///linked-later.slir';
     const struct = (name, linkage, type) =>

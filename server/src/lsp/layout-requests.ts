@@ -135,7 +135,7 @@ export function provideLayoutRequests(services: Services): void {
     const shown = linked && (counterpart || !atCursor) ? linked : here;
     const name = (counterpart ?? atCursor)?.name;
     const named = name === undefined ? undefined : { name };
-    const selection = parameter === undefined ? named : { label: parameter };
+    const selection = parameter === undefined ? named : { parameter };
     const { snapshot, options } = await jobFor(shown);
     const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
     const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(shown) };

@@ -40,6 +40,8 @@ export interface FieldRow {
 }
 
 export interface ParameterLayout {
+  /** Its `%name`, if it has one, which tells it from others with its label. */
+  readonly name: string;
   readonly label: string;
   readonly kind: string;
   readonly type?: string;
@@ -79,7 +81,7 @@ export const MemoryLayoutRequest = request<InSnapshot & { readonly targets?: rea
   'slir/memoryLayout',
 );
 
-/** For `parameter`, or else for the parameter or struct at `position`, or else for every buffer. */
+/** For `parameter` (a name or a label), or else for the parameter or struct at `position`, or else for every buffer. */
 export const CppStructsRequest = request<
   InSnapshot & { readonly parameter?: string; readonly target?: string },
   CppStructs

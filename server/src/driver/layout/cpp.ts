@@ -7,15 +7,15 @@ import type { Value } from '../../ir/value';
 import { holdsMany } from '../../layout/buffer-rules';
 import { strideOf, type Layout } from '../../layout/layout';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
-import type { Parameter } from '../../layout/parameters/parameters';
+import { nameOfParameter, type Parameter } from '../../layout/parameters/parameters';
 import { Placements } from '../../layout/parameters/placement';
 import { targetLabel } from '../../target/target';
 import type { ParsedExcerpt } from '../excerpt';
 import { comment, CppStructs, Overlap } from './cpp-structs';
 import { specialize, type LayoutOptions } from './specialized';
 
-/** One parameter by its label, or all that concern the global with this `%name`: a parameter or a struct. */
-export type CppSelection = { readonly label: string } | { readonly name: string };
+/** A parameter by its label or its name, or all that concern the global with this `%name`: a parameter or a struct. */
+export type CppSelection = { readonly parameter: string } | { readonly name: string };
 
 export interface CppHeader {
   readonly text: string;
@@ -66,7 +66,8 @@ function selected(
   selection: CppSelection | undefined,
   named: Value | undefined,
 ): readonly Parameter[] {
-  if (selection && 'label' in selection) return index.all.filter(({ label }) => label === selection.label);
+  if (selection && 'parameter' in selection)
+    return index.all.filter((each) => [each.label, nameOfParameter(each)].includes(selection.parameter));
   if (named?.op === Op.struct) return index.holding(named);
   const [own] = named ? index.declaredBy(named) : [];
   if (own?.buffer) return [own];

@@ -29,6 +29,7 @@ export function parameterLayout(
   const rowOfPath = new Map(rows.map(({ path }, at) => [path, at]));
   return [
     {
+      name: first.name,
       label: first.label,
       kind: first.kind,
       type: first.type,
