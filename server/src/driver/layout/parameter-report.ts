@@ -3,7 +3,6 @@ import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import { describe } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
 import { holdsMany } from '../../layout/buffer-rules';
 import { byteRangesOf, type ByteRange } from '../../layout/byte-map';
 import { fieldsIn, take, type FieldPlace } from '../../layout/fields';
