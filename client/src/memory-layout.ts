@@ -45,8 +45,8 @@ export function registerMemoryLayout({ server }: Parts): void {
         const range = server.client.protocol2CodeConverter.asRange(action.range);
         return showPlace(uri, range, { viewColumn: ViewColumn.One });
       }
-      const { parameter, target } = action;
-      return copy(await server.ask(CppStructsRequest, { uri, snapshot, parameter, target }));
+      const { parameter, occurrence, target } = action;
+      return copy(await server.ask(CppStructsRequest, { uri, snapshot, parameter, occurrence, target }));
     },
   });
 

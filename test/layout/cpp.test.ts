@@ -78,7 +78,7 @@ describe('C++ structs', function () {
   it('are those of one parameter or struct, on request', () => {
     assert.deepEqual(headerOf(BUFFERS, 'hlsl', { name: '%many' }).structs, ['Settings']);
     assert.match(
-      headerOf(BUFFERS, 'hlsl', { parameter: 'many' }).text,
+      headerOf(BUFFERS, 'hlsl', { label: 'many' }).text,
       /structured buffer, scalar layout\): Settings, 28 bytes/,
     );
     assert.match(headerOf(SETTINGS, 'hlsl', { name: '%Settings' }).text, /natural layout\): Settings, 28 bytes/);

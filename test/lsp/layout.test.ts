@@ -42,17 +42,32 @@ describe('the memory layout in the editor', () => {
     assert.match(text, /sizeof\(Settings\) == 80/);
   });
 
-  it('gives the C++ struct of one of two parameters that have one label', async () => {
-    const uri = 'file:///namesakes.slir';
-    const buffer = (name, type) => `[nameHint("data")]\nlet %${name} : StructuredBuffer(${type}) = global_param\n`;
-    await editor.open(uri, buffer('data', 'Float') + buffer('data1', 'Double'));
-    const sizes = [];
-    for (const { name } of (await editor.ask('slir/memoryLayout', { uri })).parameters) {
-      const { text } = await editor.ask('slir/cppStructs', { uri, parameter: name });
-      sizes.push(text.match(/sizeof.* == \d+/g));
-    }
-    assert.deepEqual(sizes, [['sizeof(data_element) == 4'], ['sizeof(data_element) == 8']]);
-  });
+  const buffer = (name, type) => `[nameHint("data")]\nlet %${name} : StructuredBuffer(${type}) = global_param\n`;
+  const block = (name, type) => `struct %${name}Type : Type { field(%buf, StructuredBuffer(${type})) }
+[nameHint("scene")]
+let %${name} : ParameterBlock(%${name}Type) = global_param\n`;
+  const entryPoint = (name, type) => `[entryPoint(6 : Int, "${name}", "m")]
+func %${name} : Func(Void, StructuredBuffer(${type})) {
+block %entry([nameHint("data")] param %data : StructuredBuffer(${type})):
+    return_val(void_constant)
+}\n`;
+  const NAMESAKES = {
+    globals: ['data', '[nameHint("data")]\nlet %loose : Int = global_param\n', buffer],
+    'fields of globals': ['scene.buf', 'let %buf : _ = key\n', block],
+    'parameters of entry points': ['data', '', entryPoint],
+  };
+  for (const [kind, [parameter, before, declare]] of Object.entries(NAMESAKES))
+    it(`gives the C++ struct of one of two ${kind} that have one label`, async () => {
+      const uri = `file:///${kind.replaceAll(' ', '-')}.slir`;
+      await editor.open(uri, before + declare('first', 'Float') + declare('second', 'Double'));
+      const { parameters } = await editor.ask('slir/memoryLayout', { uri });
+      const sizes = [];
+      for (const { occurrence } of parameters.filter(({ label }) => label === parameter)) {
+        const { text } = await editor.ask('slir/cppStructs', { uri, parameter, occurrence });
+        sizes.push(text.match(/(?<=sizeof.* == )\d+/g));
+      }
+      assert.deepEqual(sizes, [['4'], ['8']]);
+    });
 
   describe('from a module that the dump goes on to link', () => {
     const uri = 'file:///linked-later.slir';

@@ -5,7 +5,13 @@ import type { SnapshotSummary } from '../driver/dump/outline';
 import { counterpartIn, cppSubjectAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
 import { Op } from '../ir/opcodes';
 import { retarget } from '../layout/buffer-rules';
-import { CppStructsRequest, MemoryLayoutRequest, type CppStructs, type InSnapshot } from '../protocol/layout';
+import {
+  CppStructsRequest,
+  MemoryLayoutRequest,
+  type CppStructs,
+  type CppStructsParams,
+  type InSnapshot,
+} from '../protocol/layout';
 import { defaultSnapshot, IS_PROVISIONAL, isLinked, isUnlinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
@@ -121,12 +127,9 @@ export function provideLayoutRequests(services: Services): void {
     };
   });
 
-  async function cppStructs(
-    asked: InSnapshot & { parameter?: string; target?: string },
-    call: Call,
-  ): Promise<CppStructs> {
+  async function cppStructs(asked: CppStructsParams, call: Call): Promise<CppStructs> {
     const params = isPartial(viewOf(asked.uri)) ? await inWholeSnapshot(asked, call) : asked;
-    const { position, parameter } = params;
+    const { position, parameter, occurrence } = params;
     const here = await shownAt(params);
     const atCursor = position && cppSubjectAt(here.document.doc, position);
     const linked = await linkedAfter(here);
@@ -135,7 +138,7 @@ export function provideLayoutRequests(services: Services): void {
     const shown = linked && (counterpart || !atCursor) ? linked : here;
     const name = (counterpart ?? atCursor)?.name;
     const named = name === undefined ? undefined : { name };
-    const selection = parameter === undefined ? named : { parameter };
+    const selection = parameter === undefined ? named : { label: parameter, occurrence };
     const { snapshot, options } = await jobFor(shown);
     const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
     const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(shown) };

@@ -40,9 +40,9 @@ export interface FieldRow {
 }
 
 export interface ParameterLayout {
-  /** Its `%name`, if it has one, which tells it from others with its label. */
-  readonly name: string;
   readonly label: string;
+  /** How many parameters before this one have its label. */
+  readonly occurrence: number;
   readonly kind: string;
   readonly type?: string;
   readonly range?: Range;
@@ -81,8 +81,12 @@ export const MemoryLayoutRequest = request<InSnapshot & { readonly targets?: rea
   'slir/memoryLayout',
 );
 
-/** For `parameter` (a name or a label), or else for the parameter or struct at `position`, or else for every buffer. */
-export const CppStructsRequest = request<
-  InSnapshot & { readonly parameter?: string; readonly target?: string },
-  CppStructs
->('slir/cppStructs');
+export interface CppStructsParams extends InSnapshot {
+  readonly parameter?: string;
+  /** Picks one of the parameters that have that label. */
+  readonly occurrence?: number;
+  readonly target?: string;
+}
+
+/** For `parameter`, or else for the parameter or struct at `position`, or else for every buffer. */
+export const CppStructsRequest = request<CppStructsParams, CppStructs>('slir/cppStructs');

@@ -4,6 +4,6 @@ import type { Range } from 'vscode-languageclient';
 export type Action =
   | { readonly kind: 'reveal'; readonly range: Range }
   | { readonly kind: 'compare'; readonly targets: readonly string[] }
-  | { readonly kind: 'copy'; readonly parameter: string; readonly target: string };
+  | { readonly kind: 'copy'; readonly parameter: string; readonly occurrence: number; readonly target: string };
 
 export type Act = (action: Action) => void;

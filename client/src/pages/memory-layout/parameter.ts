@@ -63,7 +63,7 @@ function column({ id, parameter, act }: Section, target: string, layout: TargetL
   const { rule, size, stride, caveats } = layout;
   const extent = stride === undefined ? `${size} bytes` : `stride ${stride}`;
   const copy = button(`${id}-copy-${target}`, `Copy ${parameter.label} as a C++ struct for ${target}`, 'Copy C++', () =>
-    act({ kind: 'copy', parameter: parameter.name, target }),
+    act({ kind: 'copy', parameter: parameter.label, occurrence: parameter.occurrence, target }),
   );
   return element('div', {}, [
     element('h3', {}, [name, element('span', {}, [`${rule} · ${extent}`]), size > 0 && copy]),

@@ -8,6 +8,8 @@ import { specialize, type LayoutOptions } from './specialized';
 
 /** Each list has one entry for each target, which is undefined where that target has no such thing. */
 export interface AcrossTargets {
+  /** How many parameters before this one have its label. */
+  readonly occurrence: number;
   readonly parameters: readonly (ParameterReport | undefined)[];
   readonly fields: readonly { readonly places: readonly (FieldReport | undefined)[]; readonly moves: boolean }[];
   /** The distance from one element to the next differs. */
@@ -39,26 +41,33 @@ export function layoutsAcross(
   const reports = targets.map((target) => reportParameters(specialize(snapshot, { ...options, target }), forDrawing));
   // Loose uniforms are compared as the fields of their buffer.
   const lists = reports.map((report) => report.filter(({ kind }) => kind !== 'uniform'));
-  return matched(lists, ({ label }) => label).map((parameters) => ({
+  return matched(lists, ({ label }) => label).map(({ occurrence, items: parameters }) => ({
+    occurrence,
     parameters,
     fields: matched(
       parameters.map((parameter) => parameter?.fields ?? []),
       ({ path }) => path,
-    ).map((places) => ({ places, moves: places.some((a) => places.some((b) => a && b && moves(a, b))) })),
+    ).map(({ items: places }) => ({ places, moves: places.some((a) => places.some((b) => a && b && moves(a, b))) })),
     strideDiffers: new Set(parameters.flatMap((parameter) => parameter?.stride ?? [])).size > 1,
   }));
 }
 
+interface Row<T> {
+  readonly occurrence: number;
+  readonly items: (T | undefined)[];
+}
+
 /** Lines up the items that have one name. Where a list repeats a name, they are paired in order. */
-function matched<T>(lists: readonly (readonly T[])[], nameOf: (item: T) => string): (T | undefined)[][] {
-  const rows = new Map<string, (T | undefined)[]>();
+function matched<T>(lists: readonly (readonly T[])[], nameOf: (item: T) => string): Row<T>[] {
+  const rows = new Map<string, Row<T>>();
   lists.forEach((list, column) => {
     const counts = new Map<string, number>();
     for (const item of list) {
       const name = nameOf(item);
       const occurrence = counts.get(name) ?? 0;
       counts.set(name, occurrence + 1);
-      memo(rows, `${occurrence} ${name}`, () => lists.map(() => undefined))[column] = item;
+      memo(rows, `${occurrence} ${name}`, () => ({ occurrence, items: lists.map(() => undefined) })).items[column] =
+        item;
     }
   });
   return [...rows.values()];

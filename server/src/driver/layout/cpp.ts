@@ -7,15 +7,15 @@ import type { Value } from '../../ir/value';
 import { holdsMany } from '../../layout/buffer-rules';
 import { strideOf, type Layout } from '../../layout/layout';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
-import { nameOfParameter, type Parameter } from '../../layout/parameters/parameters';
+import type { Parameter } from '../../layout/parameters/parameters';
 import { Placements } from '../../layout/parameters/placement';
 import { targetLabel } from '../../target/target';
 import type { ParsedExcerpt } from '../excerpt';
 import { comment, CppStructs, Overlap } from './cpp-structs';
 import { specialize, type LayoutOptions } from './specialized';
 
-/** A parameter by its label or its name, or all that concern the global with this `%name`: a parameter or a struct. */
-export type CppSelection = { readonly parameter: string } | { readonly name: string };
+/** The parameters with a label, or one of them; or all that concern the global with this `%name`: a parameter or a struct. */
+export type CppSelection = { readonly label: string; readonly occurrence?: number } | { readonly name: string };
 
 export interface CppHeader {
   readonly text: string;
@@ -66,8 +66,12 @@ function selected(
   selection: CppSelection | undefined,
   named: Value | undefined,
 ): readonly Parameter[] {
-  if (selection && 'parameter' in selection)
-    return index.all.filter((each) => [each.label, nameOfParameter(each)].includes(selection.parameter));
+  if (selection && 'label' in selection) {
+    const { label, occurrence } = selection;
+    // A loose uniform is a field of its buffer, and has no row of its own to be counted.
+    const namesakes = index.all.filter((each) => each.label === label && each.kind !== 'uniform');
+    return namesakes.filter((_, at) => at === (occurrence ?? at));
+  }
   if (named?.op === Op.struct) return index.holding(named);
   const [own] = named ? index.declaredBy(named) : [];
   if (own?.buffer) return [own];

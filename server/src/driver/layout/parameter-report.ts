@@ -3,11 +3,12 @@ import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import { describe } from '../../ir/describe';
+import { Op } from '../../ir/opcodes';
 import { holdsMany } from '../../layout/buffer-rules';
 import { byteRangesOf, type ByteRange } from '../../layout/byte-map';
 import { fieldsIn, take, type FieldPlace } from '../../layout/fields';
 import { strideOf, type Layout } from '../../layout/layout';
-import { nameOfParameter, parametersOf, type Parameter, type ParameterKind } from '../../layout/parameters/parameters';
+import { parametersOf, type Parameter, type ParameterKind } from '../../layout/parameters/parameters';
 import { Placements } from '../../layout/parameters/placement';
 import type { Binding } from '../../layout/parameters/recorded';
 import type { RuleName } from '../../layout/rules';
@@ -19,6 +20,7 @@ export interface FieldReport extends FieldPlace {
 }
 
 export interface ParameterReport {
+  /** Its `%name`. One inside another parameter, or one that slangc makes, has its label instead. */
   readonly name: string;
   readonly label: string;
   readonly kind: ParameterKind;
@@ -86,7 +88,7 @@ export function reportParameters({ module, layouts, compilation }: Specialized, 
     const { label, kind, type, declaration } = parameter;
     const bindings = placements.bindingsOf(parameter);
     return {
-      name: nameOfParameter(parameter),
+      name: (declaration?.op !== Op.field && declaration?.name) || label,
       label,
       kind,
       type: type && describe(type),

@@ -12,7 +12,7 @@ import type { DocumentModel } from '../model/document-model';
 
 export function parameterLayout(
   doc: DocumentModel,
-  { parameters, fields, strideDiffers }: AcrossTargets,
+  { occurrence, parameters, fields, strideDiffers }: AcrossTargets,
 ): ParameterLayout[] {
   const first = parameters.find((parameter) => parameter !== undefined);
   if (!first) return [];
@@ -29,8 +29,8 @@ export function parameterLayout(
   const rowOfPath = new Map(rows.map(({ path }, at) => [path, at]));
   return [
     {
-      name: first.name,
       label: first.label,
+      occurrence,
       kind: first.kind,
       type: first.type,
       range: first.origin && doc.rangeOf(first.origin),

@@ -83,10 +83,6 @@ export function parametersOf(module: Searchable, evaluator: Evaluator): Paramete
   return { list: finder.found, isComplete: finder.visitsLeft >= 0 };
 }
 
-/** Its `%name`. One inside another parameter, or one that slangc makes, has its label instead. */
-export const nameOfParameter = ({ declaration, label }: Parameter): string =>
-  (declaration?.op !== Op.field && declaration?.name) || label;
-
 /** A buffer that is known only by its type. */
 export function parameterOfType(type: Value, written: BufferType): Parameter {
   const buffer = { ...written, recorded: undefined };
