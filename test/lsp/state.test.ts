@@ -249,6 +249,21 @@ describe('the views of a file', () => {
     await eventually(() => assert.equal(heard('slir/sourceChanged')[0]?.uri, uri));
   });
 
+  it('follow the disk when they are of its saved version, whose comparison is closed', async () => {
+    await start();
+    const first = snapshot('AFTER add', shade(1, 'add'));
+    const uri = onDisk('compared.slir', first).replace('file://', 'showModifications:');
+    await editor.open(uri, first);
+    const preview = await openView(await editor.ask('slir/preview', { uri, position: START }));
+    editor.close(uri);
+    assert.deepEqual((await view(preview)).match(/(?<== )\w+/g), ['add']);
+    onDisk('compared.slir', snapshot('AFTER add', shade(1, 'add', 'xor')));
+    await eventually(() => assert.equal(heard('slir/sourceChanged')[0]?.uri, uri));
+    assert.deepEqual((await view(preview)).match(/(?<== )\w+/g), ['add', 'xor']);
+    rmSync(join(folder, 'compared.slir'));
+    assert.match(await view(preview), /compared\.slir, as saved is not open/);
+  });
+
   it('put nothing in Problems for a snapshot whose file is gone, since its tab says so', async () => {
     await start();
     const uri = onDisk('deleted.slir', STREAM);

@@ -15,6 +15,7 @@ import {
   type BisectResult,
   type ProgramVerdict,
 } from '../protocol/bisect';
+import { fileLabel } from '../protocol/file-labels';
 import type { DiffViews } from '../protocol/views';
 import { isLinked, passNameOf } from '../syntax/snapshot-index';
 import { chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
@@ -110,7 +111,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
       buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),
       diff: guiltyDiff(file, dump, bisection),
       text: bisectionAsText(bisection),
-      markdown: bisectionAsMarkdown(bisection, fileNameOf(file)),
+      markdown: bisectionAsMarkdown(bisection, fileLabel(file, workspace.folders)),
     };
   }
 

@@ -90,12 +90,7 @@ export class Changes {
   }
 
   changedOnDisk(uri: string): void {
-    const { disk } = this.sources;
-    const file = disk.watched(uri);
-    if (!file) return;
-    const document = this.workspace.documents.get(file);
-    if (document) document.mayDifferFromDisk = true;
-    this.afterPause(`disk ${file}`, () => disk.look(file));
+    for (const file of this.sources.disk.watched(uri)) this.lookSoon(file);
   }
 
   renamed(renames: readonly Rename[]): void {
@@ -129,8 +124,14 @@ export class Changes {
   private lookForChanges(): void {
     this.sources.disk
       .changedFiles()
-      .then((files) => files.forEach((file) => this.changedOnDisk(file)))
+      .then((files) => files.forEach((file) => this.lookSoon(file)))
       .catch((error: unknown) => this.workspace.logFailure(error));
+  }
+
+  private lookSoon(file: string): void {
+    const document = this.workspace.documents.get(file);
+    if (document) document.mayDifferFromDisk = true;
+    this.afterPause(`disk ${file}`, () => this.sources.disk.look(file));
   }
 
   /** Problems and the previews are made from the same text, whichever of them is asked for. */

@@ -4,8 +4,9 @@ import { URI, Utils } from 'vscode-uri';
 import { Refusal } from '../base/refusal';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
 import type { HostFile } from '../host/host';
+import { fileLabel, isSavedVersion, workingCopyOf } from '../protocol/file-labels';
 import { FileInfoRequest, ReadFileRequest } from '../protocol/files';
-import { fileNameOf, isViewOf } from './view-uri';
+import { isViewOf } from './view-uri';
 import { Cancelled } from './worker-queue';
 import type { Call, Workspace } from './workspace';
 
@@ -37,7 +38,8 @@ export class Disk {
 
   async dump(file: string, call?: Call): Promise<Dump> {
     const { entry, bytes } = await this.look(file);
-    if (!bytes) throw new Refusal(`${fileNameOf(file)} is not open, and is not a file that can be read`);
+    if (!bytes)
+      throw new Refusal(`${fileLabel(file, this.workspace.folders)} is not open, and is not a file that can be read`);
     const onProgress = (done: number): void => {
       call?.signal.throwIfAborted();
       call?.progress(done / bytes.size);
@@ -63,7 +65,8 @@ export class Disk {
 
   /** Any file, with no watch kept on it. */
   async open(file: string): Promise<HostFile | undefined> {
-    return (await this.workspace.host.openFile(file)) ?? this.openInEditor(file);
+    const location = this.locationOf(file);
+    return (await this.workspace.host.openFile(location)) ?? this.openInEditor(location);
   }
 
   /** Watches a file from now on, and calls `onChange` if it has changed since it was last looked at. */
@@ -85,14 +88,20 @@ export class Disk {
   async changedFiles(): Promise<string[]> {
     const changed: string[] = [];
     for (const [file, entry] of [...this.entries])
-      if (file.startsWith('file:') && (await this.open(file))?.stamp !== entry.stamp) changed.push(file);
+      if (this.locationOf(file).startsWith('file:') && (await this.open(file))?.stamp !== entry.stamp)
+        changed.push(file);
     return changed;
   }
 
-  /** The watched file that a client means by `uri`, which it may have spelled another way. */
-  watched(uri: string): string | undefined {
+  /** The watched files that are read from `uri`, which a client may have spelled another way. */
+  watched(uri: string): string[] {
     const wanted = URI.parse(uri).toString();
-    return this.files().find((file) => URI.parse(file).toString() === wanted);
+    return this.files().filter((file) => URI.parse(this.locationOf(file)).toString() === wanted);
+  }
+
+  /** The editor has a file's saved version only while it compares the two. The disk always has it. */
+  private locationOf(file: string): string {
+    return isSavedVersion(file) ? workingCopyOf(file, this.workspace.folders) : file;
   }
 
   private async openInEditor(uri: string): Promise<HostFile | undefined> {
@@ -109,7 +118,7 @@ export class Disk {
   private async watch(file: string): Promise<Disposable | undefined> {
     const { client, connection } = this.workspace;
     const support = client.workspace?.didChangeWatchedFiles;
-    const uri = URI.parse(file);
+    const uri = URI.parse(this.locationOf(file));
     if (!support?.dynamicRegistration || uri.scheme === 'untitled') return undefined;
     const pattern = Utils.basename(uri).replace(/[*[\]{}]/g, '?');
     // Only a relative pattern reaches a file outside the workspace.

@@ -1,16 +1,20 @@
 /** What the server and the client call files, so that two of one name can be told apart. */
 import { URI } from 'vscode-uri';
 
+const AS_SAVED = 'as saved';
+
 /** VS Code opens a file as it was committed, or as it was saved, under the file's own path in these schemes. */
 const VERSIONS = new Map([
   ['git', 'from Git'],
-  ['showModifications', 'as saved'],
-  ['conflictResolution', 'as saved'],
+  ['showModifications', AS_SAVED],
+  ['conflictResolution', AS_SAVED],
 ]);
 
 export const versionOf = (uri: string): string | undefined => VERSIONS.get(uri.slice(0, uri.indexOf(':')));
 
 export const isEarlierVersion = (uri: string): boolean => versionOf(uri) !== undefined;
+
+export const isSavedVersion = (uri: string): boolean => versionOf(uri) === AS_SAVED;
 
 /** In a browser, files have the scheme of the workspace and not `file`. */
 export function workingCopyOf(uri: string, [folder = 'file:///']: readonly string[]): string {
