@@ -2,7 +2,23 @@ import assert from 'node:assert/strict';
 import { CONFORMANCES } from '../support/conformance-dump';
 import { snapshot } from '../support/dumps';
 import { example } from '../support/ir';
-import { DIFF, editorOf, PASSES, PREVIEW, TOASTS, useWorkbench } from './workbench';
+import { DIFF, editorOf, PASSES, PREVIEW, TABS, TOASTS, useWorkbench } from './workbench';
+
+const IN_THREE_RULES = `// slir: target=spirv
+let %I : Type = interface
+let %v : _ = key
+let %i : _ = key
+struct %Impl : Type { field(%v, Vec(Float, 3 : Int)) }
+witness_table %w : witness_table_t(%I)(%Impl);
+struct %S : Type
+{
+    field(%i, %I)
+    field(%v, Vec(Float, 3 : Int))
+}
+let %constants : ConstantBuffer(%S) = global_param
+let %elements : StructuredBuffer(%S) = global_param
+let %tight : StructuredBuffer(%S, ScalarLayout) = global_param
+`;
 
 describe('a number that several views show', () => {
   const code = useWorkbench((code) => {
@@ -12,6 +28,8 @@ describe('a number that several views show', () => {
       'func %f : Func(Int)\n{\nblock %b:\n  let %q : Int = div(1 : Int, 0 : Int)\n  return_val(%q)\n}\n',
     );
     code.write('dump.slir', example('broken-pass'));
+    code.write('long.slir', IN_THREE_RULES);
+    code.write('saved.slir', example('buffers'));
     code.write('ids.slir', example('inferred-size'));
     const second = `func %second : Func(Float) { block %b:
       let %light : %Light = structuredBufferLoad(%lights, 1 : Int)
@@ -68,6 +86,31 @@ describe('a number that several views show', () => {
     await code.click(AFTER, 'struct %Light', '%Light');
     await code.command('Slang IR: Run Function');
     await code.sees(TOASTS, /A diff cannot be run/);
+  });
+
+  it('keeps its mark after an edit, however long its hint is', async () => {
+    await code.open('long.slir');
+    await code.sees(editorOf('long.slir'), /struct %S.*std140.*\(scalar\)$/m);
+    await code.click(editorOf('long.slir'), 'let %v', 'key');
+    await code.page.keyboard.press('End');
+    await code.page.keyboard.type(' ');
+    await code.sees(editorOf('long.slir'), /struct %S.*std140.*\(scalar\) \(stale\)/);
+    await code.command('File: Revert File');
+  });
+
+  it('follows a save on the layout page of the saved version, once its comparison is closed', async () => {
+    await code.open('saved.slir');
+    await code.page.keyboard.press('Control+End');
+    await code.page.keyboard.type('let %more : StructuredBuffer(Float) = global_param');
+    await code.command('File: Compare Active File with Saved');
+    await code.click(`${DIFF} .editor.original`, 'let %settings', 'settings');
+    await code.command('Slang IR: Show Memory Layout');
+    await code.sees(TABS, /Memory Layout of saved\.slir, as saved/);
+    assert.doesNotMatch(await code.pageShows('main', /settings/), /more\s+structured buffer/);
+    await code.tab('↔').click({ button: 'middle' });
+    await code.seesNo(TABS, /↔/);
+    await code.command('File: Save All');
+    await code.pageShows('main', /more\s+structured buffer/);
   });
 
   it('is not called pinned or declared in a preview when the source predicts or infers it', async () => {
