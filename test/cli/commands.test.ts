@@ -94,6 +94,27 @@ describe('slir', () => {
     );
   });
 
+  it('layout does not say that a type does not fit when a size is only unknown', () => {
+    const text = `let %I : Type = interface
+[import("_ST1m7Foreign")] struct %Foreign : Type;
+witness_table %foreign : witness_table_t(%I)(%Foreign);
+witness_table %small : witness_table_t(%I)(Float);
+witness_table %sampler : witness_table_t(%I)(SamplerState);\n`;
+    assert.match(
+      slir('layout - --target hlsl', text).stdout,
+      /Foreign +unknown: Foreign is defined in another module.*Float +unknown .*SamplerState +no: it holds a resource/s,
+    );
+    const [{ implementations }] = JSON.parse(slir('layout - --target hlsl --json', text).stdout).interfaces;
+    assert.deepEqual(
+      implementations.map(({ fits, isFitUnknown }) => [fits, isFitUnknown]),
+      [
+        [false, true],
+        [false, true],
+        [false, undefined],
+      ],
+    );
+  });
+
   it('layout says in each of its forms that sizes are provisional before linking', () => {
     const text = unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n');
     for (const form of ['', ' --compare spirv', ' --emit cpp'])

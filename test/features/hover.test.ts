@@ -41,6 +41,12 @@ describe('hover', () => {
     says(mark(example('inferred-size'), 'let %‸ILight'), '**12 bytes** (inferred)');
     says('let %‸I : Type = interface', ['**16 bytes** (the default)', 'No type implements it']);
     says(mark(example('errors/E41019-does-not-fit'), 'let %‸ILight'), '| 20 | **no**: 4 bytes over |');
+    says(
+      `[AnyValueSize(16 : Int)] let %‸I : Type = interface
+[import("_ST1m7Foreign")] struct %Foreign : Type;
+witness_table %foreign : witness_table_t(%I)(%Foreign);`,
+      '| ? | unknown: Foreign is defined in another module |',
+    );
   });
 
   it('lowers This, associated types and generic parameters to any-values', () => {

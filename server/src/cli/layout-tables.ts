@@ -68,10 +68,11 @@ function typeLines(keyword: string, { label, size, alignment, reason, fields }: 
 }
 
 function interfaceLines(iface: InterfaceReport): string[] {
-  const rows = iface.implementations.map(({ id, reservedId, idSource, size, label, fits, reason }) => {
-    const refusal = reason ? `no: ${reason}` : 'no';
+  const rows = iface.implementations.map(({ id, reservedId, idSource, size, label, fits, isFitUnknown, reason }) => {
+    const verdict = isFitUnknown ? 'unknown' : 'no';
+    const doubt = reason ? `${verdict}: ${reason}` : verdict;
     const unused = reservedId === undefined ? 'none' : `${reservedId} (not live)`;
-    return [String(id ?? unused), shown(size), label, fits ? 'yes' : refusal, idSource ?? ''];
+    return [String(id ?? unused), shown(size), label, fits ? 'yes' : doubt, idSource ?? ''];
   });
   const unseen = iface.unseenIds.map((id) => [String(id), '?', '(an instance of a generic)', '?', 'predicted']);
   const heading = ['ID', 'size', 'implementation', 'fits', 'ID is'];

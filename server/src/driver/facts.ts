@@ -32,9 +32,10 @@ export interface ImplementationFacts {
   /** A dispatch sends it any ID that no table has. */
   readonly isDefault: boolean;
   readonly size: number | undefined;
-  /** Why a value of the interface cannot hold it, other than its size. */
-  readonly obstacle: string | undefined;
-  readonly fits: boolean;
+  /** Undefined if its size or the any-value's is unknown, and nothing else keeps it out. */
+  readonly fits: boolean | undefined;
+  /** Why its size is unknown, or why a value of the interface cannot hold it whatever its size. */
+  readonly reason: string | undefined;
   /** By key, the display name of what meets that requirement. */
   readonly entryLabels: ReadonlyMap<Identity, string>;
 }
@@ -135,6 +136,7 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
   const capacity = layouts.capacities.ofInterface(iface);
   const obstacle = obstacleOf(type, iface, analysis, layouts);
   const size = layout.kind === 'unknown' ? undefined : layout.size;
+  const isSmallEnough = size === undefined || capacity.kind === 'unknown' ? undefined : size <= capacity.bytes;
   const dealt = analysis.tableIdOf(table);
   const reserved = analysis.reservedIdOf(table);
   return {
@@ -146,8 +148,8 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
     dispatchId: dealt?.dispatchId,
     isDefault: table === analysis.liveTablesOf(iface).at(-1),
     size,
-    obstacle,
-    fits: !obstacle && size !== undefined && capacity.kind === 'capacity' && size <= capacity.bytes,
+    fits: !obstacle && isSmallEnough,
+    reason: obstacle ?? (layout.kind === 'unknown' ? layout.reason : undefined),
     entryLabels: new Map(
       entriesOf(table).map((entry) => [
         identityOf(analysis.identities, operandsOf(entry).key),
@@ -163,8 +165,7 @@ function obstacleOf(type: Inst, iface: Inst, analysis: Implementations, layouts:
     const kind = unpackableKind(part.type, layouts.target);
     if (kind) return `it holds ${kind}`;
   }
-  const layout = layouts.of(type);
-  return layout.kind === 'unknown' ? layout.reason : undefined;
+  return undefined;
 }
 
 function labelOf(value: Inst): string {

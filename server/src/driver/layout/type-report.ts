@@ -40,7 +40,9 @@ export interface ImplementationReport {
   readonly reservedId?: number;
   readonly idSource: IdSource | null;
   readonly size: number | null;
+  /** True only if it is known to. */
   readonly fits: boolean;
+  readonly isFitUnknown?: true;
   readonly reason?: string;
 }
 
@@ -113,8 +115,9 @@ export class TypeReporter {
         reservedId: implementation.reservedId,
         idSource: implementation.idSource ?? null,
         size: implementation.size ?? null,
-        fits: implementation.fits,
-        reason: implementation.obstacle,
+        fits: implementation.fits === true,
+        isFitUnknown: implementation.fits === undefined || undefined,
+        reason: implementation.reason,
       })),
     };
   }

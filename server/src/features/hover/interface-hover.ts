@@ -128,11 +128,10 @@ function idTable({ measure }: HoverContext, iface: Value): string {
   );
 }
 
-function fitText({ fits, obstacle, size = 0 }: ImplementationFacts, capacity: Capacity | Unknown): string {
+function fitText({ fits, reason, size = 0 }: ImplementationFacts, capacity: Capacity | Unknown): string {
   if (fits) return 'yes';
-  if (obstacle) return `**no**: ${plain(obstacle)}`;
-  if (capacity.kind === 'unknown') return '?';
-  return size > capacity.bytes ? `**no**: ${bytes(size - capacity.bytes)} over` : '**no**';
+  if (reason) return `${fits === undefined ? 'unknown' : '**no**'}: ${plain(reason)}`;
+  return capacity.kind === 'unknown' ? '?' : `**no**: ${bytes(size - capacity.bytes)} over`;
 }
 
 /** Only a few are drawn, so those that overflow come first. */
@@ -142,7 +141,9 @@ function drawImplementations(
   implementations: readonly ImplementationFacts[],
   capacity: Capacity,
 ): string | undefined {
-  const drawn = implementations.toSorted((a, b) => Number(a.fits) - Number(b.fits)).slice(0, MAX_DRAWN);
+  const drawn = implementations
+    .toSorted((a, b) => Number(a.fits !== false) - Number(b.fits !== false))
+    .slice(0, MAX_DRAWN);
   const tables = model.tables.filter((each) => !each.parent && interfaceOfTable(each) === iface);
   const rows = drawn.flatMap((implementation) => {
     const { typeLabel, size } = implementation;
