@@ -215,6 +215,13 @@ func %open : Func(Int, specialize(%Box, Int)) { block %b(param %box : specialize
     assert.match(renamed(mark(text, 'generic %‸Box'), 'Crate'), /Crate<Int>\{held: 1\}/);
   });
 
+  it("refuses another function's hint, if a run comment would then name both", () => {
+    const text = (call) =>
+      `func %‸one : Func(Int);\n[nameHint("two")] func %other : Func(Int);\n// run: ${call}() == 1`;
+    for (const call of ['one', 'two']) assert.match(renamed(text(call), 'two'), /could not tell %two from %other/);
+    assert.match(renamed(text('%one'), 'two'), /run: %two\(/);
+  });
+
   it('refuses a clash, a capture and a malformed name', () => {
     assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'w'), /%w is already in use, on line 57/);
     assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'Square'), /already in use/);

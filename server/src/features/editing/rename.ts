@@ -2,7 +2,7 @@
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
 import { definitionSpan, symbolAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
-import { runCommentEdits } from './run-comment-names';
+import { namesakeInRunComments, runCommentEdits } from './run-comment-names';
 
 export function prepareRename(doc: DocumentModel, position: Position): Range | undefined {
   const cursor = symbolAt(doc, position);
@@ -25,6 +25,9 @@ export function rename(doc: DocumentModel, position: Position, wanted: string): 
     .occurrencesOfName(newText)
     .find(({ item, value }) => items.has(item) || !value.parent || value.item !== item || isReachedFromOutside);
   if (clash) return `${newText} is already in use, on line ${doc.rangeOf(definitionSpan(clash.value)).start.line + 1}.`;
+  const namesake = namesakeInRunComments(doc, cursor.model, cursor.value, newText);
+  if (namesake)
+    return `A run comment could not tell ${newText} from ${namesake.name}, which has that name as its hint.`;
   const edits = [
     ...occurrences.map(({ span }) => ({ span, newText })),
     ...runCommentEdits(doc, cursor.model, cursor.value, newText),

@@ -19,6 +19,8 @@ const globalsOf = ({ tree, views }: SnapshotModel, role: Role): SyntaxView[] =>
 const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
 
+const hintOf = (value: SyntaxView): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
+
 const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
 
 /** The types of the values in one comment. */
@@ -83,14 +85,32 @@ export function runCommentEdits(
   newName: string,
 ): { span: Span; newText: string }[] {
   if (value.parent && value.op !== Op.param) return [];
-  const hasHint = (nameHintOf(value) ?? nameHintOf(innermostResult(value))) !== undefined;
+  return mentionsOf(doc, model, value)
+    .filter(({ text }) => text === value.name || !hintOf(value))
+    .map(({ text, span }) => ({ span, newText: text === value.name ? newName : newName.replace(/^%(?=\D)/, '') }));
+}
+
+/** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */
+export function namesakeInRunComments(
+  doc: DocumentModel,
+  model: SnapshotModel,
+  value: SyntaxView,
+  newName: string,
+): SyntaxView | undefined {
+  const role = roleOf(value);
+  if (hintOf(value) || (role !== 'function' && role !== 'struct')) return undefined;
+  const namesake = globalsOf(model, role).find((each) => hintOf(each) === newName.slice(1));
+  const isSpelledBare = (each: SyntaxView): boolean =>
+    mentionsOf(doc, model, each).some(({ text }) => text !== each.name);
+  return namesake && [value, namesake].some(isSpelledBare) ? namesake : undefined;
+}
+
+function mentionsOf(doc: DocumentModel, model: SnapshotModel, value: SyntaxView): Word[] {
   const { body } = model.range;
   return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
-    const spelled = words.filter(({ text }) => text === value.name || (!hasHint && text === displayName(value)));
-    return spelled
-      .filter((word) => standsFor(word, value, () => new Call(model, words)))
-      .map(({ text, span }) => ({ span, newText: text === value.name ? newName : newName.replace(/^%(?=\D)/, '') }));
+    const spelled = words.filter(({ text }) => text === value.name || text === displayName(value));
+    return spelled.filter((word) => standsFor(word, value, () => new Call(model, words)));
   });
 }
 
