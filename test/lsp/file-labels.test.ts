@@ -26,6 +26,9 @@ describe("a file's label", () => {
     assert.equal(filesLabel([committed, 'file:///work/ir/a.slir'], folders), 'ir/a.slir, from Git ↔ ir/a.slir');
     assert.equal(fileLabel('showModifications:/work/a.slir?%7B%7D', folders), 'a.slir, as saved');
     assert.equal(fileLabel('showModifications://hub/me/ir/a.slir', ['vscode-vfs://hub/me']), 'ir/a.slir, as saved');
+    assert.equal(fileLabel('vscode-local-history:/work/a.slir?%7B%7D', folders), 'a.slir, from Local History');
+    assert.equal(fileLabel('svn:/work/a.slir?%7B%7D', folders), 'a.slir, from svn');
+    assert.equal(fileLabel('file:///work/why?.slir', folders), 'why?.slir');
   });
 
   it('is as long as it takes to tell two files apart', () => {

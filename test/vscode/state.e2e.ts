@@ -41,6 +41,7 @@ describe('what the editor shows of one file', () => {
     code.write('switch.slir', example('errors/E41011-profile-too-old').replace('spirv_1_3', 'spirv_1_6'));
     code.write('wrong-size.slir', example('errors/E41202-bit-cast-size'));
     code.write('compared.slir', `${example('target-switch')}\nlet %wrong : Int = neg(%missing)`);
+    code.write('mended.slir', 'let %wrong : Int = neg(%missing)\n');
     code.write('for-hlsl.slir', FOR_HLSL);
     code.write('single.slir', snapshot('LOWER-TO-IR', helper(1)));
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt', 'refilled.txt', 'behind.slir'])
@@ -133,6 +134,26 @@ describe('what the editor shows of one file', () => {
     await code.tab('compared.slir').click();
     await code.command('File: Revert File');
     await code.sees(PROBLEMS, /%missing is not defined/);
+  });
+
+  it('does the same for a version from the Timeline', async () => {
+    await code.open('mended.slir');
+    await code.page.keyboard.press('Enter');
+    await code.command('File: Save All');
+    await pickTarget('Select Target', 'metal', 'default');
+    await code.command('Problems: Focus on Problems View');
+    await code.sees(PROBLEMS, /%missing is not defined/);
+    code.write('mended.slir', 'let %right : Int = neg(1 : Int)\n');
+    await code.seesNo(PROBLEMS, /%missing/);
+    await code.command('Local History: Find Entry to Restore');
+    await code.pick('mended.slir');
+    await code.pick('File Saved');
+    await code.hover(`${DIFF} .editor.original`, 'neg(', 'neg', /neg/);
+    await code.click(`${DIFF} .editor.original`, '%missing', '%missing');
+    await code.command('Slang IR: Show Memory Layout');
+    await code.sees(TABS, /Memory Layout of mended\.slir, from Local History/);
+    await code.pageShows('main', /Target metal \(given\)/);
+    assert.doesNotMatch(await code.textOf(PROBLEMS), /%missing/);
   });
 
   it('switches to the profile that the directive already names', async () => {

@@ -1,16 +1,22 @@
 /** What the server and the client call files, so that two of one name can be told apart. */
 import { URI } from 'vscode-uri';
+import { VIEW_SCHEME } from './views';
 
 const AS_SAVED = 'as saved';
 
-/** VS Code opens a file as it was committed, or as it was saved, under the file's own path in these schemes. */
 const VERSIONS = new Map([
   ['git', 'from Git'],
+  ['vscode-local-history', 'from Local History'],
   ['showModifications', AS_SAVED],
   ['conflictResolution', AS_SAVED],
 ]);
 
-export const versionOf = (uri: string): string | undefined => VERSIONS.get(uri.slice(0, uri.indexOf(':')));
+/** VS Code and its extensions open an earlier version under the file's own path. A query says which, and a scheme whose. */
+export function versionOf(uri: string): string | undefined {
+  const scheme = uri.slice(0, uri.indexOf(':'));
+  const isVersion = uri.includes('?') && !['file', 'untitled', VIEW_SCHEME].includes(scheme);
+  return VERSIONS.get(scheme) ?? (isVersion ? `from ${scheme}` : undefined);
+}
 
 export const isEarlierVersion = (uri: string): boolean => versionOf(uri) !== undefined;
 
