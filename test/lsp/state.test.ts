@@ -264,6 +264,24 @@ describe('the views of a file', () => {
     assert.match(await view(preview), /compared\.slir, as saved is not open/);
   });
 
+  for (const version of ['clipboardCompare3:/a.slir', 'vscode-bulkeditpreview-editor:/a.slir?a', 'svn:/a.slir?7'])
+    it(`do not take ${version} for the file, and end with it`, async () => {
+      await start();
+      const text = 'struct %wrong : Type { field(%missing, Int) }';
+      const changes = () => heard('slir/sourceChanged').filter(({ uri }) => uri === version).length;
+      for (const uri of [URI, version]) editor.open(uri, text);
+      await editor.diagnosed(URI, 'undefined-name');
+      await editor.diagnosed(version);
+      const symbols = await editor.ask('workspace/symbol', { query: 'wrong' });
+      assert.deepEqual(
+        symbols.map(({ location }) => location.uri),
+        [URI],
+      );
+      await eventually(() => assert.equal(changes(), 1));
+      editor.close(version);
+      await eventually(() => assert.equal(changes(), 2));
+    });
+
   it('put nothing in Problems for a snapshot whose file is gone, since its tab says so', async () => {
     await start();
     const uri = onDisk('deleted.slir', STREAM);

@@ -138,8 +138,11 @@ describe('what the editor shows of one file', () => {
 
   it('does the same for a version from the Timeline', async () => {
     await code.open('mended.slir');
-    await code.page.keyboard.press('Enter');
-    await code.command('File: Save All');
+    await code.click(editorOf('mended.slir'), 'neg(', 'neg');
+    await code.page.keyboard.press('Control+End');
+    await code.page.keyboard.type('// saved');
+    await code.page.keyboard.press('Control+S');
+    await eventually(() => assert.match(readFileSync(join(code.folder, 'mended.slir'), 'utf8'), /saved/));
     await pickTarget('Select Target', 'metal', 'default');
     await code.command('Problems: Focus on Problems View');
     await code.sees(PROBLEMS, /%missing is not defined/);
@@ -154,6 +157,29 @@ describe('what the editor shows of one file', () => {
     await code.sees(TABS, /Memory Layout of mended\.slir, from Local History/);
     await code.pageShows('main', /Target metal \(given\)/);
     assert.doesNotMatch(await code.textOf(PROBLEMS), /%missing/);
+  });
+
+  it("lists no errors of a proposed rename or of the clipboard under the file's name", async () => {
+    code.write('mended.slir', 'let %wrong : Int = neg(%missing)\n');
+    await code.open('mended.slir');
+    await code.click(editorOf('mended.slir'), 'let %wrong', 'wrong');
+    await code.page.keyboard.press('F2');
+    await code.page.locator('.rename-box input').fill('%renamed');
+    await code.page.keyboard.press('Control+Enter');
+    await code.page.locator('.bulk-edit-panel .monaco-list-row', { hasText: 'renamed' }).click();
+    await code.hover(`${DIFF} .editor.modified`, 'neg(', 'neg', /neg/);
+    await code.page.getByRole('button', { name: 'Discard' }).click();
+    await code.open('mended.slir');
+    await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await code.page.evaluate((text) => navigator.clipboard.writeText(text), `${REWRITTEN}let %a : Int = neg(%b)`);
+    await code.command('File: Compare Active File with Clipboard');
+    await code.click(`${DIFF} .editor.original`, 'LOWER-TO-IR', 'LOWER');
+    await code.command('Focus on Passes View');
+    await code.sees(SIDE_BAR, /mended\.slir, from the clipboard/);
+    await code.command('Problems: Focus on Problems View');
+    await code.sees(PROBLEMS, /%missing/);
+    code.write('mended.slir', 'let %right : Int = neg(1 : Int)\n');
+    await code.seesNo(PROBLEMS, /mended/);
   });
 
   it('switches to the profile that the directive already names', async () => {

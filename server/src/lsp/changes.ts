@@ -1,6 +1,6 @@
 /** When a file's text or target changes, brings everything that shows the file up to date. Nothing else does. */
 import { Refusal } from '../base/refusal';
-import { workingCopyOf } from '../protocol/file-labels';
+import { isOtherVersion, workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { FilesRenamed, SourceChanged, type Rename } from '../protocol/views';
 import { choiceOfDirective, chooseTarget } from '../target/target';
@@ -48,10 +48,7 @@ export class Changes {
     if (view) this.views.refreshIfForgotten(uri);
     if (view) return this.afterReading(view.source, () => this.retarget(view.source));
     // An editor reloads a file that has no tab only if it is watched.
-    this.sources.disk
-      .look(uri)
-      .then(({ hasChanged }) => hasChanged && this.textChanged(uri))
-      .catch((error: unknown) => this.workspace.logFailure(error));
+    this.compareWithDisk(uri);
     const indexed = this.sources.disk.indexed(uri);
     const isAsIndexed = !indexed || indexed.length === document.source.text.length;
     if (isAsIndexed && !uri.startsWith('untitled:')) this.views.refresh(uri);
@@ -87,6 +84,7 @@ export class Changes {
     // From now on its views are made from the disk.
     if (this.cancelPause(uri) || document.mayDifferFromDisk || isUntitled) this.textChanged(uri);
     else this.reread(uri);
+    if (isOtherVersion(uri)) this.compareWithDisk(uri);
   }
 
   changedOnDisk(uri: string): void {
@@ -119,6 +117,14 @@ export class Changes {
   dispose(): void {
     clearInterval(this.poll);
     this.timers.forEach((timer) => clearTimeout(timer));
+  }
+
+  /** A version that only the editor holds, such as the clipboard's, comes and goes with its tab. */
+  private compareWithDisk(uri: string): void {
+    this.sources.disk
+      .look(uri)
+      .then(({ hasChanged, bytes }) => (hasChanged || (!bytes && isOtherVersion(uri))) && this.textChanged(uri))
+      .catch((error: unknown) => this.workspace.logFailure(error));
   }
 
   private lookForChanges(): void {

@@ -7,7 +7,7 @@ import type { Diagnostic } from '../base/diagnostic';
 import { capped, checkChoices, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
-import { isEarlierVersion } from '../protocol/file-labels';
+import { isOtherVersion } from '../protocol/file-labels';
 import { checkedSnapshots, type SnapshotRange } from '../syntax/snapshot-index';
 import { isTooLarge } from '../syntax/snapshot-tree';
 import { chooseTarget } from '../target/target';
@@ -66,7 +66,7 @@ export class Checker {
   lowersOnType({ uri, view }: OpenDocument): boolean {
     const { lowerWhen } = this.workspace.settings;
     // These change without ever being saved.
-    const isUnsavable = view !== undefined || uri.startsWith('untitled:');
+    const isUnsavable = view !== undefined || uri.startsWith('untitled:') || isOtherVersion(uri);
     return lowerWhen === 'onType' || (lowerWhen === 'onSave' && isUnsavable);
   }
 
@@ -174,8 +174,8 @@ export class Checker {
     const notIr = checkIsIr(source.text, !uri.startsWith('untitled:') && !document.mayDifferFromDisk);
     const snapshots = notIr.length > 0 ? [] : document.snapshotsToCheck();
     document.published = notIr.length > 0 ? notIr : capped([...this.textFaults(document, round), ...document.problems]);
-    // Problems would list them under the file's own name, as if they were not mended.
-    const listed = isEarlierVersion(uri) ? [] : document.published;
+    // Problems would list them under the file's own name, as if they were the file's.
+    const listed = isOtherVersion(uri) ? [] : document.published;
     const diagnostics = [
       ...listed.map((diagnostic) => toProtocol(doc, diagnostic)),
       ...snapshots.flatMap((snapshot) => inactiveCases(doc, doc.modelOf(snapshot))),

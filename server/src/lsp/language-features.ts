@@ -36,6 +36,7 @@ import { implementations } from '../features/navigation/implementations';
 import { highlights, references } from '../features/navigation/references';
 import { selectionRange } from '../features/navigation/selection';
 import { outline, workspaceSymbols } from '../features/navigation/symbols';
+import { isOtherVersion } from '../protocol/file-labels';
 import { VIEW_SCHEME } from '../protocol/views';
 import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import type { OpenDocument } from './open-document';
@@ -137,7 +138,7 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
   connection.onDocumentSymbol(inDocument((doc, _, { uri }) => symbolsFor(workspace.client, uri, outline(doc))));
   connection.onWorkspaceSymbol(({ query }) =>
     [...documents.values()]
-      .filter(({ isChecked }) => isChecked)
+      .filter(({ isChecked, uri }) => isChecked && !isOtherVersion(uri))
       .flatMap(({ doc }) => workspaceSymbols(doc, query))
       .slice(0, MAX_WORKSPACE_SYMBOLS),
   );

@@ -4,29 +4,32 @@ import { VIEW_SCHEME } from './views';
 
 const AS_SAVED = 'as saved';
 
-const VERSIONS = new Map([
-  ['git', 'from Git'],
-  ['vscode-local-history', 'from Local History'],
-  ['showModifications', AS_SAVED],
-  ['conflictResolution', AS_SAVED],
-]);
+/** By scheme. Each comparison with the clipboard has a scheme of its own. */
+const VERSIONS: readonly (readonly [RegExp, string])[] = [
+  [/^git:/, 'from Git'],
+  [/^vscode-local-history:/, 'from Local History'],
+  [/^clipboardCompare\d+:/, 'from the clipboard'],
+  [/^(showModifications|conflictResolution):/, AS_SAVED],
+  [/^(vscode-bulkeditpreview[\w-]*|private):/, 'as proposed'],
+];
 
-/** VS Code and its extensions open an earlier version under the file's own path. A query says which, and a scheme whose. */
+/** VS Code and its extensions open another version of a file under the file's own path. Most say which in a query. */
 export function versionOf(uri: string): string | undefined {
+  const [, known] = VERSIONS.find(([scheme]) => scheme.test(uri)) ?? [];
   const scheme = uri.slice(0, uri.indexOf(':'));
   const isVersion = uri.includes('?') && !['file', 'untitled', VIEW_SCHEME].includes(scheme);
-  return VERSIONS.get(scheme) ?? (isVersion ? `from ${scheme}` : undefined);
+  return known ?? (isVersion ? `from ${scheme}` : undefined);
 }
 
-export const isEarlierVersion = (uri: string): boolean => versionOf(uri) !== undefined;
+export const isOtherVersion = (uri: string): boolean => versionOf(uri) !== undefined;
 
 export const isSavedVersion = (uri: string): boolean => versionOf(uri) === AS_SAVED;
 
 /** In a browser, files have the scheme of the workspace and not `file`. */
 export function workingCopyOf(uri: string, [folder = 'file:///']: readonly string[]): string {
-  if (!isEarlierVersion(uri)) return uri;
+  if (!isOtherVersion(uri)) return uri;
   const { scheme, authority } = URI.parse(folder);
-  return URI.from({ scheme, authority, path: URI.parse(uri).path }).toString();
+  return URI.from({ scheme, authority, path: URI.parse(uri).path.replace(/^\/?/, '/') }).toString();
 }
 
 const tailOf = (uri: string, length: number): string => uri.split(/[/:]/).slice(-length).join('/');
