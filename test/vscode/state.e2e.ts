@@ -138,11 +138,9 @@ describe('what the editor shows of one file', () => {
 
   it('does the same for a version from the Timeline', async () => {
     await code.open('mended.slir');
-    await code.click(editorOf('mended.slir'), 'neg(', 'neg');
-    await code.page.keyboard.press('Control+End');
-    await code.page.keyboard.type('// saved');
-    await code.page.keyboard.press('Control+S');
-    await eventually(() => assert.match(readFileSync(join(code.folder, 'mended.slir'), 'utf8'), /saved/));
+    await code.command('Local History: Create Entry');
+    await code.page.getByPlaceholder('Enter the new name of the local history entry').fill('Broken');
+    await code.page.keyboard.press('Enter');
     await pickTarget('Select Target', 'metal', 'default');
     await code.command('Problems: Focus on Problems View');
     await code.sees(PROBLEMS, /%missing is not defined/);
@@ -150,7 +148,7 @@ describe('what the editor shows of one file', () => {
     await code.seesNo(PROBLEMS, /%missing/);
     await code.command('Local History: Find Entry to Restore');
     await code.pick('mended.slir');
-    await code.pick('File Saved');
+    await code.pick('Broken');
     await code.hover(`${DIFF} .editor.original`, 'neg(', 'neg', /neg/);
     await code.click(`${DIFF} .editor.original`, '%missing', '%missing');
     await code.command('Slang IR: Show Memory Layout');
