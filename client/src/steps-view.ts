@@ -110,7 +110,7 @@ export class StepsView implements TreeDataProvider<Step> {
     this.steps = steps;
     this.isStale = false;
     this.view.description = series && labelOf(series.file);
-    this.view.message = series && inert(`${series.title}. ${remark}`.trim());
+    this.view.message = series && inert(remark ? `${series.title}: ${remark}` : `${series.title}.`);
     this.changed.fire(undefined);
     void this.server.context.workspaceState.update(SERIES_KEY, series);
     await commands.executeCommand('setContext', 'slir.hasSteps', series !== undefined);
