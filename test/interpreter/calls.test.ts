@@ -27,6 +27,13 @@ describe('arguments', () => {
 
   it("go by their parameters' names", () => assert.equal(summarize(runText(SPAN, 'minus', 'b1: 1, a: 5')), '4'));
 
+  it("go by a `%name` before another's hint, and by a hint before another's bare name", () => {
+    const minus = (left, right) => `func %minus : Func(Int, Int, Int) {
+  block %e([nameHint("${left}")] param %p : Int, [nameHint("${right}")] param %q : Int): let %n : Int = sub(%p, %q) return_val(%n) }`;
+    assert.equal(summarize(runText(minus('q', 'r'), 'minus', '%q: 1, %p: 5')), '4');
+    assert.equal(summarize(runText(minus('o', 'p'), 'minus', 'p: 1, o: 5')), '4');
+  });
+
   for (const [type, value] of [
     ['Vec(Int, 2 : Int)', '[y: 1, x: 2]'],
     ['Vec(Int, 2 : Int)', 'Span{1, 2}'],

@@ -61,12 +61,16 @@ export function parseValues(text: string): Written[] {
   return list(undefined, 0);
 }
 
-/** Whether `word` is the source's name for a type, a field or a parameter, or its `%name`. */
-function isNameOf(word: string, value: Value): boolean {
+/** The types, fields or parameters that `word` names best: by `%name`, else by the source's name, else by bare name. */
+function namedBy(word: string, values: readonly Value[]): Value[] {
   const bareWord = word.replace(/^%|\s/g, '');
-  // An instance of a generic may go without its arguments.
-  const shown = describe(value).replace(/\s/g, '');
-  return [shown, shown.replace(/<.*/, ''), value.name?.slice(1)].includes(bareWord);
+  function isShownAs(value: Value): boolean {
+    const shown = describe(value).replace(/\s/g, '');
+    // An instance of a generic may go without its arguments.
+    return [shown, shown.replace(/<.*/, '')].includes(bareWord);
+  }
+  const tests = [({ name }: Value) => name === word, isShownAs, ({ name }: Value) => name?.slice(1) === bareWord];
+  return tests.map((test) => values.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
 /** Puts values in the order of their fields or parameters. Those with a name go by it, and the rest by position. */
@@ -74,12 +78,12 @@ export function inDeclaredOrder(values: readonly Written[], declared: readonly V
   const ordered: Written[] = [];
   values.forEach((value, position) => {
     const { label } = value;
-    const index = label === undefined ? position : declared.findIndex((each) => isNameOf(label, each));
-    const name = declared[index];
+    const name = label === undefined ? declared[position] : namedBy(label, declared)[0];
     if (!name) {
       const hint = didYouMean(nearest(label ?? '', declared.map(displayName), 2));
       stop(`${owner} has nothing called ${quoted(label ?? '')}${hint && `.${hint}`}`);
     }
+    const index = label === undefined ? position : declared.indexOf(name);
     if (ordered[index]) stop(`${displayName(name)} is given twice`);
     ordered[index] = value;
   });
@@ -106,7 +110,7 @@ export function toDatum(machine: Machine, written: Written, type: Value): Datum 
     return { kind: 'result', type, isError: word === 'error', value: inner(word === 'error' ? error : value) };
   }
   if (is(type, Op.interface)) return interfaceValue(machine, written, type);
-  if (!isAggregateType(type) || !parts || (word && !isNameOf(word, type))) return wrong();
+  if (!isAggregateType(type) || !parts || (word && namedBy(word, [type]).length === 0)) return wrong();
   const { length } = machine.types.membersOf(type);
   if (parts.length !== length) stop(`${describe(type)} has ${plural(length, 'member')}, not ${parts.length}`);
   const ordered = is(type, Op.struct) ? inDeclaredOrder(parts, keysOf(type), describe(type)) : unlabelled(parts, type);
@@ -135,7 +139,11 @@ function interfaceValue(machine: Machine, written: Written, type: Value): Datum 
     const table = { kind: 'table', table: declaration } as const;
     return { table, concrete: machine.tables.concreteTypeOf(table) };
   });
-  const named = choices.filter(({ concrete }) => isNameOf(written.word, concrete));
+  const types = namedBy(
+    written.word,
+    choices.map(({ concrete }) => concrete),
+  );
+  const named = choices.filter(({ concrete }) => types.includes(concrete));
   const [choice] = named;
   if (!choice || named.some(({ concrete }) => concrete !== choice.concrete)) {
     const forms = (choice ? named : choices).slice(0, 5).map(({ concrete }) => `${describe(concrete)}{…}`);
