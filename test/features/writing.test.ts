@@ -222,6 +222,16 @@ func %open : Func(Int, specialize(%Box, Int)) { block %b(param %box : specialize
     assert.match(renamed(text('%one'), 'two'), /run: %two\(/);
   });
 
+  it("refuses another parameter's or field's hint likewise", () => {
+    const text = `let %x : _ = key [nameHint("y")] let %hy : _ = key struct %Q : Type { field(%x, Int) field(%hy, Int) }
+func %f : Func(Int, %Q, Int) { block %e(param %a : %Q, [nameHint("b")] param %hb : Int): return_val(%hb) }`;
+    const named = `${text}\n// run: f(a: Q{x: 1, y: 5}, b: 3) == 3`;
+    assert.match(renamed(mark(named, 'param %‸a'), 'b'), /could not tell %b from %hb/);
+    assert.match(renamed(mark(named, 'let %‸x'), 'y'), /could not tell %y from %hy/);
+    assert.match(renamed(mark(named, 'param %‸a'), 'y'), /run: f\(y: Q\{x: 1/);
+    assert.match(renamed(mark(`${text}\n// run: f({1, 5}, 3) == 3`, 'param %‸a'), 'b'), /param %b : %Q/);
+  });
+
   it('refuses a clash, a capture and a malformed name', () => {
     assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'w'), /%w is already in use, on line 57/);
     assert.match(renamed(mark(DISPATCH, 'let %‸h :'), 'Square'), /already in use/);

@@ -19,7 +19,7 @@ const globalsOf = ({ tree, views }: SnapshotModel, role: Role): SyntaxView[] =>
 const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
 
-const hintOf = (value: SyntaxView): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
+const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
 
 const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
 
@@ -84,10 +84,11 @@ export function runCommentEdits(
   value: SyntaxView,
   newName: string,
 ): { span: Span; newText: string }[] {
-  if (value.parent && value.op !== Op.param) return [];
-  return mentionsOf(doc, model, value)
-    .filter(({ text }) => text === value.name || !hintOf(value))
-    .map(({ text, span }) => ({ span, newText: text === value.name ? newName : newName.replace(/^%(?=\D)/, '') }));
+  const spellings = hintOf(value) ? [value.name] : [value.name, displayName(value)];
+  return wordsThatMayName(doc, model, value, spellings).map(({ text, span }) => ({
+    span,
+    newText: text === value.name ? newName : newName.replace(/^%(?=\D)/, ''),
+  }));
 }
 
 /** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */
@@ -96,28 +97,34 @@ export function namesakeInRunComments(
   model: SnapshotModel,
   value: SyntaxView,
   newName: string,
-): SyntaxView | undefined {
-  const role = roleOf(value);
-  if (hintOf(value) || (role !== 'function' && role !== 'struct')) return undefined;
-  const namesake = globalsOf(model, role).find((each) => hintOf(each) === newName.slice(1));
-  const isSpelledBare = (each: SyntaxView): boolean =>
-    mentionsOf(doc, model, each).some(({ text }) => text !== each.name);
-  return namesake && [value, namesake].some(isSpelledBare) ? namesake : undefined;
+): Value | undefined {
+  if (hintOf(value)) return undefined;
+  const hint = newName.slice(1);
+  const words = wordsThatMayName(doc, model, value, [hint, displayName(value)]);
+  return [...new Set(words.map(({ candidates }) => candidates))].flat().find((each) => hintOf(each) === hint);
 }
 
-function mentionsOf(doc: DocumentModel, model: SnapshotModel, value: SyntaxView): Word[] {
+/** The words of these spellings that stand where `value` could be named, each with all that could be named there. */
+function wordsThatMayName(
+  doc: DocumentModel,
+  model: SnapshotModel,
+  value: SyntaxView,
+  spellings: readonly (string | undefined)[],
+): (Word & { candidates: readonly Value[] })[] {
+  if (value.parent && value.op !== Op.param) return [];
   const { body } = model.range;
+  const globals = { function: globalsOf(model, 'function'), value: globalsOf(model, 'struct') };
   return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
-    const spelled = words.filter(({ text }) => text === value.name || text === displayName(value));
-    return spelled.filter((word) => standsFor(word, value, () => new Call(model, words)));
+    function candidatesFor({ role, place: { bracket } }: Word): readonly Value[] {
+      if (role !== 'label') return globals[role];
+      return bracket ? new Call(model, words).labelsOf(bracket) : [];
+    }
+    return words
+      .filter(({ text }) => spellings.includes(text))
+      .map((word) => ({ ...word, candidates: candidatesFor(word) }))
+      .filter(({ candidates }) => candidates.includes(value));
   });
-}
-
-function standsFor({ role, place }: Word, value: SyntaxView, call: () => Call): boolean {
-  if (role === 'function') return roleOf(value) === 'function';
-  if (role === 'value') return roleOf(value) === 'struct';
-  return place.bracket !== undefined && call().labelsOf(place.bracket).includes(value);
 }
 
 /** `before` is the comment from after `run:` up to the word that is being typed. */
