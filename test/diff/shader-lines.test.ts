@@ -58,7 +58,7 @@ describe("the shader's line", () => {
 
 describe('the instructions of a line', () => {
   const find = (dump, path, text, line) =>
-    instructionsOfLine(parsed(dump), { path, text }, line).map(({ start, end }) => dump.slice(start, end));
+    instructionsOfLine(parsed(dump), { path, text }, line).spans.map(({ start, end }) => dump.slice(start, end));
 
   it('are found by the text of the shader, wherever it is now and whatever its line ends', () => {
     const found = find(clampProgram(), '/moved/other.slang', SHADER.replaceAll('\n', '\r\n'), 6);

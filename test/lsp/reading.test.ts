@@ -63,7 +63,19 @@ describe('reading a dump through the server', () => {
     await assert.rejects(editor.ask('slir/shaderSource', at(uri, 'cmpGT')), /clamp\.slang was not found/);
     write('clamp.slang', SHADER);
     assert.match((await editor.ask('slir/shaderSource', at(uri, 'cmpGT'))).caveat, /may have changed/);
+    const { caveat } = await editor.ask('slir/shaderSource', at(uri, 'unconditionalBranch(%5, %x'));
+    assert.match(caveat, /gives this instruction no line.*may have changed/);
   });
+
+  for (const isEmbedded of [true, false]) {
+    it(`${isEmbedded ? 'does not warn' : 'warns'} of a line's instructions if the shader is ${isEmbedded ? '' : 'not '}embedded`, async () => {
+      const uri = await openDump(isEmbedded ? clampProgram() : clampProgram(255, ''));
+      const shader = { path: '/clamp.slang', text: SHADER, line: 6 };
+      assert.equal((await editor.ask('slir/instructionsOfLine', { ...at(uri, 'cmpGT'), shader })).length, 1);
+      const warned = editor.heard.some(({ message }) => /may have changed/.test(message));
+      assert.equal(warned, !isEmbedded);
+    });
+  }
 
   it('goes from either side of a diff to the shader and back, and to its graph', async () => {
     const uri = write('a.slir', clampStream(256));

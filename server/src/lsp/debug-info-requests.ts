@@ -4,7 +4,7 @@ import { URI, Utils } from 'vscode-uri';
 import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
 import { encodingOf } from '../driver/dump/bytes';
-import { hasDebugInfo, isSameText, NO_DEBUG_INFO, NO_LINE } from '../driver/shader/locate';
+import { hasDebugInfo, isSameText, NO_DEBUG_INFO, NO_LINE, NOT_EMBEDDED } from '../driver/shader/locate';
 import { fileNameIn, type ShaderFile } from '../driver/shader/shader-lines';
 import { Op } from '../ir/opcodes';
 import type { AtPosition } from '../protocol/messages';
@@ -96,7 +96,7 @@ export function provideDebugInfoRequests(services: Services): void {
       return { range, file, caveat, embedded: address.with({ path: `/shader/${tab}` }).toString() };
     }
     if (!file) throw new Refusal(`${oneLine(path)} was not found, and the dump does not embed it. -g2 embeds it.`);
-    return { range, file, caveat: caveat ?? 'The dump does not embed the shader, so it may have changed since.' };
+    return { range, file, caveat: caveat ? `${caveat} ${NOT_EMBEDDED}` : NOT_EMBEDDED };
   }
 
   async function hideDebugInfo(place: AtPosition, call: Call): Promise<Location> {
@@ -124,7 +124,9 @@ export function provideDebugInfoRequests(services: Services): void {
   workspace.answer(InstructionsOfLineRequest, async ({ shader, ...place }, call) => {
     const { text, rangesOf } = await displayedSnapshot(services, place, call);
     const request = { text, shader, line: shader.line + 1 };
-    return rangesOf(await workspace.foreground.run('instructionsOfLine', request, call.signal));
+    const { spans, caveat } = await workspace.foreground.run('instructionsOfLine', request, call.signal);
+    if (caveat) workspace.tell(caveat);
+    return rangesOf(spans);
   });
 
   workspace.answer(ToggleDebugRequest, (place, call) => {

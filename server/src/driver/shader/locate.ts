@@ -10,6 +10,7 @@ import { describeShaderLine, ShaderLines, type ShaderFile, type ShaderLine } fro
 
 export const NO_LINE = 'The dump records no line of the shader for this place.';
 export const NO_DEBUG_INFO = 'This snapshot has no debug information. Dump the shader again with -g.';
+export const NOT_EMBEDDED = 'The dump does not embed the shader, so it may have changed since.';
 
 export const hasDebugInfo = (text: string): boolean => text.includes(opcodeName(Op.DebugSource));
 
@@ -81,7 +82,11 @@ function filesThatAre(shader: ShaderFile, files: readonly ShaderFile[]): ShaderF
 }
 
 /** The instructions and declarations that came from one line of `shader`, debug instructions aside. */
-export function instructionsOfLine(snapshot: ParsedExcerpt, shader: ShaderFile, line: number): Span[] {
+export function instructionsOfLine(
+  snapshot: ParsedExcerpt,
+  shader: ShaderFile,
+  line: number,
+): { spans: Span[]; caveat: string | undefined } {
   const views = new SyntaxViews(snapshot.tree);
   const lines = new ShaderLines();
   const known = filesIn(views, lines);
@@ -98,5 +103,5 @@ export function instructionsOfLine(snapshot: ParsedExcerpt, shader: ShaderFile, 
     value.children.forEach(visit);
   }
   for (const item of snapshot.tree.items) visit(views.of(item, item.root));
-  return spans;
+  return { spans, caveat: [...files].some(({ text }) => text === undefined) ? NOT_EMBEDDED : undefined };
 }
