@@ -120,17 +120,19 @@ async function pickShaderTarget(server: Server, shader: Uri): Promise<TargetPick
 function compilationOf(shader: Uri, { target, profile }: TargetPick): Compilation {
   const settings = workspace.getConfiguration('slir', shader);
   const isConfigured = target === (settings.get<string>('target') || target);
+  const directory = workspace.getWorkspaceFolder(shader)?.uri.fsPath ?? dirname(shader.fsPath);
+  const expanded = (setting: string): string => setting.replaceAll('${workspaceFolder}', () => directory);
   return {
-    compiler: settings.get<string>('slangc.path') || 'slangc',
+    compiler: expanded(settings.get<string>('slangc.path') || 'slangc'),
     shader: shader.fsPath,
-    directory: workspace.getWorkspaceFolder(shader)?.uri.fsPath ?? dirname(shader.fsPath),
+    directory,
     target,
     profile,
     capabilities: isConfigured ? settings.get<string[]>('capabilities', []) : [],
     bufferLayout: settings.get<string>('bufferLayout'),
     matrixLayout: settings.get<string>('matrixLayout'),
     debugInfo: settings.get<boolean>('slangc.debugInfo'),
-    extraArguments: settings.get<string[]>('slangc.arguments', []),
+    extraArguments: settings.get<string[]>('slangc.arguments', []).map(String).map(expanded),
   };
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { standInCompiler } from '../support/stand-in-compiler';
@@ -237,7 +237,10 @@ describe('the packaged extension in a real VS Code', () => {
     await code.sees('.quick-input-title', /profile/);
     await code.pick('default');
     await code.sees(TOASTS, /was not found.*slir\.slangc\.path/s);
-    code.configure({ 'slir.slangc.path': compiler.path, 'slir.slangc.arguments': ['-D', 'A=$(b c)'] });
+    code.configure({
+      'slir.slangc.path': `\${workspaceFolder}/${relative(code.folder, compiler.path)}`,
+      'slir.slangc.arguments': ['-D', 'A=$(b c)'],
+    });
     // The new settings take a moment to arrive.
     await eventually(async () => {
       await code.command('Notifications: Clear All Notifications');
