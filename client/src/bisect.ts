@@ -1,5 +1,5 @@
 /** "Find the Pass That Changed the Result": marks the Passes view as snapshots are judged, and opens the guilty diff. */
-import { commands, env, Uri, window } from 'vscode';
+import { CancellationTokenSource, commands, env, Uri, window } from 'vscode';
 import {
   BisectProgress,
   BisectRequest,
@@ -35,6 +35,7 @@ interface Running {
   readonly uri: string;
   /** What is found no longer holds once the dump has changed. */
   hasChanged: boolean;
+  readonly cancellation: CancellationTokenSource;
 }
 
 export function registerBisect({ server, passes }: Parts): void {
@@ -77,13 +78,20 @@ export function registerBisect({ server, passes }: Parts): void {
 
   async function run(uri: string, inputs: BisectInputs): Promise<void> {
     if (running) throw new Error('A bisection is running already.');
-    const current: Running = (running = { uri, hasChanged: false });
+    const current: Running = (running = { uri, hasChanged: false, cancellation: new CancellationTokenSource() });
     forget(uri);
     try {
       await (uri === passes.dump ? commands.executeCommand('slir.passes.focus') : passes.open(uri));
       passes.clearMarks(uri);
-      const result = await server.askWithProgress('Running each snapshot', BisectRequest, { uri, ...inputs });
-      if (current.hasChanged) throw new Error('The dump or its target changed during the run. Start again.');
+      const params = { uri, ...inputs };
+      const result = await server
+        .askWithProgress('Running each snapshot', BisectRequest, params, current.cancellation)
+        .catch((error: unknown) => {
+          if (current.hasChanged) return undefined;
+          passes.setVerdict(uri, 'The bisection did not finish, so there is no verdict.');
+          throw error;
+        });
+      if (!result || current.hasChanged) throw new Error('The dump or its target changed during the run. Start again.');
       remember(uri, result);
       for (const program of result.programs) markCulprits(uri, program);
       passes.setVerdict(uri, [result.summary, result.evidence].filter(Boolean).join(' '));
@@ -113,8 +121,10 @@ export function registerBisect({ server, passes }: Parts): void {
     if (uri === running?.uri && !running.hasChanged) passes.mark(uri, index, { ...MARKS[status], tooltip: reason });
   });
   server.on(SourceChanged, ({ uri }) => {
-    if (uri === running?.uri) running.hasChanged = true;
     forget(uri);
+    if (uri !== running?.uri) return;
+    running.hasChanged = true;
+    running.cancellation.cancel();
   });
 
   // A new server cannot tell whether a dump has changed since the old one ran it.

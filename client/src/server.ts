@@ -64,9 +64,9 @@ export class Server {
     title: string,
     request: Request<Params, Result>,
     params: NoInfer<Params>,
+    cancellation = new CancellationTokenSource(),
   ): Promise<Result> {
     const workDoneToken = `slir-${++this.progressTokens}`;
-    const cancellation = new CancellationTokenSource();
     const notification = new ProgressNotification(inert(title), cancellation);
     const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
       if (report.kind === 'report') notification.report(report.percentage, report.message && inert(report.message));

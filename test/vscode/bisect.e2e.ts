@@ -168,10 +168,27 @@ describe('bisection in a real VS Code', () => {
     await code.screenshot('bisect-progress');
     await press('Cancel');
     await code.seesNo(TOASTS, /Running|changed/);
+    await code.sees(SIDE_BAR, /did not finish, so there is no verdict/);
     await code.command(FIND);
     await eventually(
       async () => assert.match(await code.textOf(TOASTS), /checkUnsupportedInst .* changed the result/),
       100_000,
     );
+  });
+
+  it('ends a run as soon as the target changes', async () => {
+    const messages = '.notifications-toasts .notification-list-item-message';
+    await code.command(FIND);
+    await code.sees(TOASTS, /Running each snapshot: bulk/);
+    await code.command('Slang IR: Select Target');
+    await code.pick('hlsl');
+    await code.pick('sm_6_5');
+    const reached = new Set<string>();
+    await eventually(async () => {
+      const text = await code.textOf(messages);
+      reached.add(/bulk\d+/.exec(text)?.[0] ?? '');
+      assert.match(text, /changed during the run/);
+    }, 100_000);
+    assert.ok(![...reached].some((pass) => /bulk16\d/.test(pass)), 'The run went on to its end.');
   });
 });
