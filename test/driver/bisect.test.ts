@@ -191,6 +191,7 @@ describe('bisection', () => {
     const gone = await bisected(stream(DOUBLED, ADDED, inlined), call);
     assert.deepEqual([gone.verdict, gone.returned], ['clean', '14']);
     assert.match(gone.notes.join(), /From pass4 .* not judged: the function is not there/);
+    assert.match(gone.summary, /^No pass before pass4 .* 2 snapshots agree\. The verdict is on map\(7\) alone\.$/);
     assert.equal(await verdictOf(stream(DOUBLED, TRIPLED, inlined), call), 'changed at 3');
     assert.equal(await verdictOf(stream(inlined, DOUBLED, TRIPLED), call), 'changed at 4');
   });
@@ -200,6 +201,33 @@ describe('bisection', () => {
       text.replace('[nameHint("map")]', `[export("${linkage}")]\n$&`);
     const text = stream(exported('_Sa', DOUBLED), exported('_Sa', ADDED), exported('_Sb', TRIPLED));
     assert.equal(await verdictOf(text, { function: '%map', args: '7' }), 'clean');
+  });
+
+  for (const [what, decorations, first, second] of [
+    ['a hint', '[nameHint("f")]', '%f', '%f1'],
+    ['a linkage name', '[export("_Sf")] [nameHint("f")]', '%f', '%f1'],
+    ['having no name', '', '%7', '%8'],
+  ]) {
+    it(`tells apart two functions that share ${what}, though their names change places`, async () => {
+      const func = (name, op, by) => `${decorations} func ${name} : Func(Int, Int) {
+block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }\n`;
+      const caller = (name) =>
+        `func %caller : Func(Int) { block %b: let %y : Int = call ${name}(1 : Int) return_val(%y) }\n`;
+      const start = func(first, 'add', 2) + func(second, 'mul', 2) + caller(first);
+      const swapped = (by) => func(first, 'mul', 2) + func(second, 'add', by) + caller(second);
+      const call = { function: first, args: '5' };
+      const { verdict, returned, notes } = await bisected(stream(start, swapped(2), func(first, 'mul', 2)), call);
+      assert.deepEqual([verdict, returned], ['clean', '7']);
+      assert.match(notes.join(), /From pass4 .* the function is not there/);
+      assert.equal(await verdictOf(stream(start, swapped(2), swapped(3)), call), 'changed at 4');
+    });
+  }
+
+  it('follows a function past a snapshot that cannot be read', async () => {
+    assert.equal(
+      await verdictOf(stream(DOUBLED, 'func (((\n', TRIPLED), { function: 'map', args: '7' }),
+      'changed at 4',
+    );
   });
 
   it('stops following a function whose parameters change', async () => {

@@ -85,6 +85,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
       steps: {
         describeInterface: (request) => worker.run('describeInterface', request, signal),
         recordedIdsOf: (request) => worker.run('recordedIdsOf', request, signal),
+        followFunction: (request) => worker.run('followFunction', request, signal),
         examine: (request) => worker.run('examine', request, signal),
         explain: (request) => worker.run('explain', request, signal),
       },

@@ -2,18 +2,20 @@
 import { isError, type Diagnostic } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { Refusal } from '../../base/refusal';
-import { abbreviate } from '../../base/text';
+import { abbreviate, detached } from '../../base/text';
 import { Stop } from '../../interpreter/datum';
+import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
 import type { Target } from '../../target/target';
 import { provesInvalid, verify } from '../../verify/verifier';
 import { checkExcerpt } from '../check/text-checks';
+import { traceTransition } from '../diff/transition';
 import { parseExcerpt, type Excerpt } from '../excerpt';
 import { readSnapshot } from '../read';
-import { candidatesFor, type Call } from '../run/call';
+import { candidatesFor, findFunction, type Call } from '../run/call';
 import { execute, inputsOf, threadCountOf, type Execution, type Program } from '../run/execute';
-import { linkageNamed, nameIn, takesInterfaceValues } from './followed-function';
+import { takesInterfaceValues, type Followed, type FollowRequest } from './followed-function';
 import type { Interface } from './inputs';
 import { slotsOf } from './seeding';
 
@@ -24,8 +26,8 @@ export interface SnapshotRequest {
   readonly target: Target;
   readonly recorded: RecordedIds | undefined;
   readonly call: Call;
-  /** Of the function that `call` names, once that is known. */
-  readonly linkage: string | undefined;
+  /** The `%name` here of the function that `call` names, if this snapshot has it. */
+  readonly followed: string | undefined;
 }
 
 /** A diagnostic that no correct pass brings. */
@@ -47,16 +49,23 @@ export const notRun = (reason: string): Examination => ({
   execution: { kind: 'stopped', reason, frames: [] },
 });
 
-/** The program, or why its text is not to be trusted. */
-function read({ excerpt, target, recorded }: SnapshotRequest): { program: Program; nameFaults: Diagnostic[] } | string {
+/** The module, or why its text is not to be trusted. */
+function read(excerpt: Excerpt): { module: Module; nameFaults: Diagnostic[] } | string {
   if (excerpt.unclosed) return 'the dump ends inside it';
   const snapshot = parseExcerpt(excerpt);
   const { module, isClean } = readSnapshot(snapshot);
   const errors = isClean ? [] : checkExcerpt(snapshot).filter(isError);
   const unread = errors.find(({ code }) => code === 'syntax' || code === 'limit');
   if (unread) return `its text cannot be read: ${unread.message.replace(/\.$/, '')}`;
-  return { program: { module, target, recorded, bufferLayout: 'target' }, nameFaults: errors };
+  return { module, nameFaults: errors };
 }
+
+const programOf = (module: Module, { target, recorded }: SnapshotRequest): Program => ({
+  module,
+  target,
+  recorded,
+  bufferLayout: 'target',
+});
 
 function lineAt({ text, offset }: Excerpt, position: number): string {
   const start = text.lastIndexOf('\n', position - offset) + 1;
@@ -65,10 +74,10 @@ function lineAt({ text, offset }: Excerpt, position: number): string {
 }
 
 export function examine(request: SnapshotRequest): Examination {
-  const reading = read(request);
+  const reading = read(request.excerpt);
   if (typeof reading === 'string') return notRun(reading);
-  const { program, nameFaults } = reading;
-  const proofs = [...nameFaults, ...verify(program.module)].filter(provesInvalid).slice(0, LIMITS.diagnostics);
+  const program = programOf(reading.module, request);
+  const proofs = [...reading.nameFaults, ...verify(program.module)].filter(provesInvalid).slice(0, LIMITS.diagnostics);
   const indexing =
     proofs.length > 0 ? program.module.withOpcode(Op.getElement, Op.getElementPtr, Op.updateElement) : [];
   const starts = new Set(indexing.map(({ origin }) => origin?.start));
@@ -77,10 +86,10 @@ export function examine(request: SnapshotRequest): Examination {
     instruction: lineAt(request.excerpt, proof.span.start),
     mayBeFolded: proof.code === 'index-range' && starts.has(proof.span.start),
   }));
-  const name = nameIn(program.module, request.call.function, request.linkage);
-  const execution = execute(program, { ...request.call, function: name });
-  if (execution.kind === 'missing' && name !== undefined)
-    return { faults, execution: { ...execution, reason: 'the function is not there' } };
+  const { call, followed: name } = request;
+  if (call.function !== undefined && name === undefined)
+    return { faults, execution: { kind: 'missing', reason: 'the function is not there', frames: [] } };
+  const execution = execute(program, { ...call, function: name });
   if (execution.kind !== 'returned') return { faults, execution };
   const outputs = execution.outputs.filter(({ words }) => words.length > 0);
   return {
@@ -90,11 +99,19 @@ export function examine(request: SnapshotRequest): Examination {
   };
 }
 
+/** Pairs the snapshots as Follow Through Passes does, so that the two agree. */
+export function followFunction({ before, name, after }: FollowRequest): Followed {
+  if (typeof read(after) === 'string') return { name: undefined, isUnreadable: true };
+  const { links } = traceTransition({ before: before.text, after: after.text, label: after.label });
+  const successor = links.find((link) => link.before === name)?.after;
+  return { name: successor && detached(successor) };
+}
+
 /** What the function to be run takes, or why it is not there. Refuses a name that does not pick one function. */
 export function describeInterface(request: SnapshotRequest): Interface | string {
-  const reading = read(request);
+  const reading = read(request.excerpt);
   if (typeof reading === 'string') return reading;
-  const { program } = reading;
+  const program = programOf(reading.module, request);
   const functionName = request.call.function;
   try {
     const shapes = inputsOf(program, functionName).map(({ name, alias, kind, layout, stride }) => ({
@@ -104,8 +121,8 @@ export function describeInterface(request: SnapshotRequest): Interface | string 
       stride,
       slots: layout && layout.elements <= LIMITS.seededWords ? slotsOf(layout) : [],
     }));
-    const linkage = functionName === undefined ? undefined : linkageNamed(program.module, functionName);
-    return { shapes, threads: threadCountOf(program, functionName), linkage };
+    const { name } = findFunction(program.module, functionName);
+    return { shapes, threads: threadCountOf(program, functionName), name };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     if (functionName === undefined || candidatesFor(program.module, functionName).length === 0) return error.message;

@@ -1,27 +1,61 @@
 /** The function that `--function` names, from one snapshot to the next. */
-import { isNumbered } from '../../diff/identity';
-import { stop } from '../../interpreter/datum';
 import type { Module } from '../../ir/module';
 import { match, Op, opSet } from '../../ir/opcodes';
 import { fieldsOf } from '../../ir/types';
-import { innermostResult, linkageOf, type Value } from '../../ir/value';
-import { candidatesFor, findFunction } from '../run/call';
+import { innermostResult, type Value } from '../../ir/value';
+import type { Dump } from '../dump/dump';
+import type { SnapshotSummary } from '../dump/outline';
+import type { Excerpt } from '../excerpt';
+import { candidatesFor } from '../run/call';
 
-/** In the first snapshot that has the function. Throws a `Stop` if nothing identifies it in later ones. */
-export function linkageNamed(module: Module, name: string): string | undefined {
-  const linkage = linkageOf(findFunction(module, name));
-  if (linkage === undefined && isNumbered(name))
-    stop(`${name} is another value in each snapshot, and has no other name`);
-  return linkage;
+export interface FollowRequest {
+  readonly before: Excerpt;
+  /** The function's `%name` in `before`. */
+  readonly name: string;
+  readonly after: Excerpt;
 }
 
-/** A `%name` or a source name may pass to an overload once the function is gone. Its linkage name does not. */
-export function nameIn(module: Module, name: string | undefined, linkage: string | undefined): string | undefined {
-  if (name === undefined || linkage === undefined) return name;
-  const [namesake] = candidatesFor(module, name);
-  const hasLostLinkage =
-    namesake && !linkageOf(namesake) && !isNumbered(name) && candidatesFor(module, linkage).length === 0;
-  return hasLostLinkage ? name : linkage;
+/** The function's `%name` in `after`. `isUnreadable` if that snapshot cannot show whether it is gone. */
+export interface Followed {
+  readonly name: string | undefined;
+  readonly isUnreadable?: boolean;
+}
+
+/** No name will do: a `%name` may pass to an overload, and specializations may share a linkage name. */
+export class FollowedFunction {
+  private readonly names = new Map<number, string | undefined>();
+  private last: { readonly index: number; readonly name: string | undefined };
+
+  constructor(
+    private readonly dump: Dump,
+    private readonly follow: (request: FollowRequest) => Followed | Promise<Followed>,
+    /** From the first that has the function, under `name`. */
+    private readonly snapshots: readonly SnapshotSummary[],
+    name: string | undefined,
+  ) {
+    this.last = { index: snapshots[0]?.index ?? 0, name };
+    this.names.set(this.last.index, name);
+  }
+
+  /** Undefined in a snapshot that lacks it. */
+  async nameIn(wanted: number): Promise<string | undefined> {
+    let name: string | undefined;
+    for (const { index, changed } of this.snapshots) {
+      if (index > wanted) break;
+      if (!this.names.has(index)) this.names.set(index, changed ? await this.advanceTo(index) : name);
+      name = this.names.get(index);
+    }
+    return name;
+  }
+
+  private async advanceTo(index: number): Promise<string | undefined> {
+    const { dump, last } = this;
+    if (last.name === undefined) return undefined;
+    const request = { before: await dump.excerpt(last.index), name: last.name, after: await dump.excerpt(index) };
+    const { name, isUnreadable } = await this.follow(request);
+    if (!isUnreadable) this.last = { index, name };
+    return name;
+  }
 }
 
 const INTERFACE_TYPES = opSet(Op.interface, Op.TaggedUnionType, Op.SetTagType, Op.AnyValueType);

@@ -10,8 +10,8 @@ export type GivenBuffer = Call['buffers'][number];
 export interface Interface {
   readonly shapes: readonly InputShape[];
   readonly threads: number;
-  /** Of a function that was asked for by name. */
-  readonly linkage: string | undefined;
+  /** The function's `%name` in the snapshot that this was read from. */
+  readonly name: string | undefined;
 }
 
 /** How many times longer than the thread group a seeded buffer may get. */

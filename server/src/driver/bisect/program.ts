@@ -1,5 +1,6 @@
 /** The bisection of one linked program: which snapshots to read, in what order, and what to report. */
 import { Refusal } from '../../base/refusal';
+import { abbreviate, oneLine } from '../../base/text';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
 import { passNameOf } from '../../syntax/snapshot-index';
 import type { ChosenTarget, Target, TargetChoice } from '../../target/target';
@@ -8,15 +9,24 @@ import { chooseFor, type SnapshotSummary } from '../dump/outline';
 import { isPicked } from '../dump/picked-passes';
 import { recordedIdsOf, withIdRecord } from '../recorded-ids';
 import { endingOf, type Ending } from './ending';
-import { describeInterface, examine, notRun, type Examination, type Proof, type SnapshotRequest } from './examine';
+import {
+  describeInterface,
+  examine,
+  followFunction,
+  notRun,
+  type Examination,
+  type Proof,
+  type SnapshotRequest,
+} from './examine';
 import { explain } from './explain';
+import { FollowedFunction } from './followed-function';
 import { History, type Finding } from './history';
 import { chooseInputs, givenInputs, type GivenBuffer, type Interface } from './inputs';
 import type { Explanation, Fault, ProgramResult, RunInput, SnapshotResult } from './result';
 import { judge } from './verdict';
 
 /** The parts of a bisection that take time. */
-export const BISECTION_STEPS = { describeInterface, recordedIdsOf, examine, explain };
+export const BISECTION_STEPS = { describeInterface, recordedIdsOf, followFunction, examine, explain };
 
 type Steps = typeof BISECTION_STEPS;
 
@@ -41,7 +51,7 @@ export interface BisectOptions {
   readonly buffers?: readonly GivenBuffer[];
   readonly seed?: number;
   /** Lets the caller choose where the work is done. */
-  readonly steps?: StepRunners;
+  readonly steps?: Partial<StepRunners>;
   readonly onSnapshot?: (result: SnapshotResult) => void;
 }
 
@@ -60,6 +70,7 @@ export class ProgramBisection {
   private recorded: RecordedIds | undefined;
   /** The first snapshot that has the function to be run, and what that takes. */
   private start: { readonly snapshot: SnapshotSummary; readonly takes: Interface } | undefined;
+  private followed: FollowedFunction | undefined;
 
   constructor(
     private readonly dump: Dump,
@@ -67,7 +78,7 @@ export class ProgramBisection {
     private readonly snapshots: readonly SnapshotSummary[],
     private readonly options: BisectOptions,
   ) {
-    this.steps = options.steps ?? BISECTION_STEPS;
+    this.steps = { ...BISECTION_STEPS, ...options.steps };
     const index = snapshots[0]?.index;
     this.chosen = options.targetOf?.(index) ?? chooseFor(dump, options.choice, index);
   }
@@ -79,10 +90,18 @@ export class ProgramBisection {
     for (const snapshot of this.options.function === undefined ? distinct.slice(0, 1) : distinct) {
       // A copy, since each name in it is a slice that keeps the snapshot's whole text alive.
       const takes = structuredClone(await this.steps.describeInterface(await this.request(snapshot, [])));
-      if (typeof takes !== 'string') return (this.start = { snapshot, takes }).takes;
+      if (typeof takes !== 'string') return this.startAt(snapshot, takes);
       reason ??= takes;
     }
     return reason ?? 'the dump has no linked snapshot';
+  }
+
+  private startAt(snapshot: SnapshotSummary, takes: Interface): Interface {
+    this.start = { snapshot, takes };
+    const later = this.snapshots.slice(this.snapshots.indexOf(snapshot));
+    if (this.options.function !== undefined)
+      this.followed = new FollowedFunction(this.dump, this.steps.followFunction, later, takes.name);
+    return takes;
   }
 
   /** `interfaces` are those of all the programs that are bisected. */
@@ -110,10 +129,13 @@ export class ProgramBisection {
     const outputs = history.lastRun?.execution.outputs ?? [];
     const buffers = outputs.filter(({ role }) => role === 'buffer');
     const { function: name, args = '' } = this.options;
+    const call = name === undefined ? 'the entry point' : `${name}(${args})`;
+    const scope = name === undefined ? '' : ` The verdict is on ${oneLine(abbreviate(call, 80))} alone.`;
     const { target, targetSource, slangSource } = this.chosen;
     return {
       program: this.number,
       ...judgement,
+      summary: judgement.summary + scope,
       snapshot: snapshot?.index,
       pass: snapshot?.label && passNameOf(snapshot.label),
       target: target.name,
@@ -125,7 +147,7 @@ export class ProgramBisection {
       words: finding?.comparison?.words ?? [],
       faults: await Promise.all(finding?.faults.map((fault) => this.located(fault)) ?? []),
       ...(finding ? await this.explanation(finding) : { functions: [], diff: [] }),
-      call: name === undefined ? 'the entry point' : `${name}(${args})`,
+      call,
       inputs,
       buffers: Object.fromEntries(buffers.map((output) => [output.name, output.words])),
       inexact: history.inexactWords(),
@@ -180,12 +202,11 @@ export class ProgramBisection {
   }
 
   private async request({ index }: SnapshotSummary, buffers: readonly RunInput[]): Promise<SnapshotRequest> {
-    const excerpt = await this.dump.excerpt(index);
     return {
-      excerpt,
+      followed: await this.followed?.nameIn(index),
+      excerpt: await this.dump.excerpt(index),
       target: this.chosen.target,
       recorded: this.recorded,
-      linkage: this.start?.takes.linkage,
       call: { function: this.options.function, args: this.options.args ?? '', buffers },
     };
   }

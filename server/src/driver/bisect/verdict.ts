@@ -145,6 +145,6 @@ function clean({ results, missing, lastRun }: History, ending: Ending, isPicked:
   const agreement = `${plural(results.filter(hasRun).length, 'snapshot')} agree`;
   const summary = isPicked
     ? `${agreement} on this input. ${DUMP_ALL}`
-    : `No pass changed the result on this input: ${agreement}.`;
+    : `No pass ${gone ? `before ${passAt(gone)} ` : ''}changed the result on this input: ${agreement}.`;
   return { verdict: 'clean', summary, notes, suspects: [] };
 }
