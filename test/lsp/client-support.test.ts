@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { startServer } from '../support/server';
@@ -23,6 +24,27 @@ describe('a client that declares little', () => {
     assert.equal((await ask('documentSymbol'))[0].location.uri, URI);
     assert.ok((await editor.at('completion', URI, line, 0)).items[0].textEdit.range);
   });
+
+  for (const [directive, expected] of [
+    ['target=spirv profile=spirv_1_3+spvRayQueryKHR', 'target=spirv profile=spirv_1_6+spvRayQueryKHR'],
+    ['target=spirv capability=spvRayQueryKHR', 'target=spirv capability=spvRayQueryKHR profile=spirv_1_6'],
+    ['target=hlsl profile=sm_6_0+hlsl_nvapi capability=hlsl_nvapi', 'target=spirv profile=spirv_1_6'],
+  ]) {
+    it(`switches the profile of ${directive}, and keeps only that target's capabilities`, async () => {
+      const uri = 'file:///switch.slir';
+      const text = example('errors/E41011-profile-too-old').replace(/slir: .*/, `slir: ${directive}`);
+      await editor.open(uri, text);
+      await editor.ask('slir/setTarget', { uri, pick: { target: 'spirv', profile: 'spirv_1_3' } });
+      const { edit } = await eventually(async () => {
+        const params = { textDocument: { uri }, range: WHOLE, context: { diagnostics: [] } };
+        const fix = (await editor.ask('textDocument/codeAction', params)).find(({ title }) => /^Switch/.test(title));
+        assert.ok(fix);
+        return fix;
+      });
+      const fixed = TextDocument.applyEdits(TextDocument.create(uri, 'slir', 1, text), edit.changes[uri]);
+      assert.equal(/slir: (.*)/.exec(fixed)[1], expected);
+    });
+  }
 
   it('gets only the actions that it asks for, and one that undoes a picked profile', async () => {
     const execute = (command, ...args) => editor.ask('workspace/executeCommand', { command, arguments: args });
