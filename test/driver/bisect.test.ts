@@ -237,6 +237,11 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     assert.match(notes.join(), /From pass4 .*map takes 0 arguments/);
   });
 
+  it('starts where the name takes the given arguments', async () => {
+    const constant = (value) => `[nameHint("map")] func %map : Func(Int) { block %1: return_val(${value} : Int) }\n`;
+    assert.equal(await verdictOf(stream(DOUBLED, constant(1), constant(2)), { function: 'map' }), 'changed at 4');
+  });
+
   it('blames no pass for the form of an interface value', async () => {
     const returning = (type: string, value: string): string =>
       `func %make : Func(${type})\n{\nblock %1:\nlet %2 : ${type} = ${value}\nreturn_val(%2)\n}\n`;

@@ -4,6 +4,7 @@ import { LIMITS } from '../../base/limits';
 import { Refusal } from '../../base/refusal';
 import { abbreviate, detached } from '../../base/text';
 import { Stop } from '../../interpreter/datum';
+import { parseValues } from '../../interpreter/notation';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import type { RecordedIds } from '../../ir/transform/recorded-ids';
@@ -13,7 +14,7 @@ import { checkExcerpt } from '../check/text-checks';
 import { traceTransition } from '../diff/transition';
 import { parseExcerpt, type Excerpt } from '../excerpt';
 import { readSnapshot } from '../read';
-import { candidatesFor, findFunction, type Call } from '../run/call';
+import { arityMismatch, candidatesFor, findFunction, type Call } from '../run/call';
 import { execute, inputsOf, threadCountOf, type Execution, type Program } from '../run/execute';
 import { takesInterfaceValues, type Followed, type FollowRequest } from './followed-function';
 import type { Interface } from './inputs';
@@ -121,8 +122,10 @@ export function describeInterface(request: SnapshotRequest): Interface | string 
       stride,
       slots: layout && layout.elements <= LIMITS.seededWords ? slotsOf(layout) : [],
     }));
-    const { name } = findFunction(program.module, functionName);
-    return { shapes, threads: threadCountOf(program, functionName), name };
+    const func = findFunction(program.module, functionName);
+    // A later snapshot may give the name to a specialization that does take these arguments.
+    const mismatch = functionName === undefined ? undefined : arityMismatch(func, parseValues(request.call.args ?? ''));
+    return mismatch ?? { shapes, threads: threadCountOf(program, functionName), name: func.name };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     if (functionName === undefined || candidatesFor(program.module, functionName).length === 0) return error.message;

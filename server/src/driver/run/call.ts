@@ -4,8 +4,8 @@ import { bytesOfWords } from '../../interpreter/bytes';
 import { stop, type Bytes } from '../../interpreter/datum';
 import type { Input } from '../../interpreter/host';
 import type { Machine } from '../../interpreter/machine';
-import { inDeclaredOrder, parseValues, toDatum } from '../../interpreter/notation';
-import { parametersOf } from '../../interpreter/parameters';
+import { inDeclaredOrder, parseValues, toDatum, type Written } from '../../interpreter/notation';
+import { parametersOf, type Parameter } from '../../interpreter/parameters';
 import { FLOAT, parseScalar, toFloat, UINT } from '../../interpreter/scalars';
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
@@ -47,13 +47,25 @@ export function findFunction(module: Module, name: string | undefined): Inst {
   return stop(`there is no function ${oneLine(abbreviate(name, 80))}${hint && `.${hint}`}`);
 }
 
+const argumentsTakenBy = (func: Value): Parameter[] => parametersOf(func).filter(({ role }) => role === 'argument');
+
+const takesUniforms = (func: Value, written: readonly Written[]): boolean =>
+  written.length === 0 && hasDecoration(func, Op.entryPoint);
+
+/** Why `func` cannot be called with so many arguments, if it cannot. */
+export function arityMismatch(func: Value, written: readonly Written[]): string | undefined {
+  const { length } = argumentsTakenBy(func);
+  if (length === written.length || takesUniforms(func, written)) return undefined;
+  return `${displayName(func)} takes ${plural(length, 'argument')}, not ${written.length}`;
+}
+
 /** Undefined for an entry point that is given none: its parameters are then uniforms, which go by name. */
 export function argumentsOf(reader: Machine, func: Value, text = ''): Bytes[] | undefined {
-  const params = parametersOf(func).filter(({ role }) => role === 'argument');
   const written = parseValues(text);
-  if (written.length === 0 && hasDecoration(func, Op.entryPoint)) return undefined;
-  if (params.length !== written.length)
-    stop(`${displayName(func)} takes ${plural(params.length, 'argument')}, not ${written.length}`);
+  if (takesUniforms(func, written)) return undefined;
+  const mismatch = arityMismatch(func, written);
+  if (mismatch) stop(mismatch);
+  const params = argumentsTakenBy(func);
   const declarations = params.map(({ declaration }) => declaration);
   return inDeclaredOrder(written, declarations, displayName(func)).map((value, at) =>
     reader.codec.encode(toDatum(reader, value, reader.types.resolve(params[at]?.type))),
