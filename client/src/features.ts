@@ -7,6 +7,7 @@ import { registerDumpCommands } from './dumps';
 import { registerExtract } from './extract';
 import { registerGraph } from './graph';
 import { registerMemoryLayout } from './memory-layout';
+import { refreshOutlines } from './outline';
 import type { Parts } from './parts';
 import { registerPreview } from './preview';
 import { keepPlacesInFiles } from './reading-place';
@@ -22,6 +23,7 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerViewFiles,
   serveFiles,
   reportReloads,
+  refreshOutlines,
   keepPlacesInFiles,
   treatFirstSavesAsRenames,
   closeFilesWithTheirTabs,

@@ -21,6 +21,9 @@ describe('reading a dump in a real VS Code', () => {
     code.write('loop.slir', `${LOOP}${earlyExits(500)}`);
     code.write('replaced.slir', returning('one', 1));
     code.write('longer.slir', twoPasses(''));
+    const filler = snapshot('AFTER filler', `// ${'x'.repeat(200)}\n`.repeat(6000));
+    const passes = ['first', 'second', 'third'].map((name) => snapshot(`AFTER ${name}`, returning(`${name}Only`, 1)));
+    code.write('large.slir', passes.join(filler));
   });
 
   const graph = () => code.page.frameLocator('iframe.webview').frameLocator('#active-frame');
@@ -69,6 +72,16 @@ describe('reading a dump in a real VS Code', () => {
     await code.screenshot('debug-instructions-hidden');
     await code.command('Slang IR: Toggle Debug Instructions');
     await code.sees(ACTIVE_TAB, /^good\.slir/);
+  });
+
+  it('lists in the outline of a large dump each snapshot that is visited', async () => {
+    await code.open('large.slir');
+    for (const name of ['first', 'second', 'third']) {
+      await code.command('Slang IR: Go to Snapshot');
+      await code.pick(name);
+      await code.click(editorOf('large.slir'), `func %${name}Only`, 'Only');
+      await code.sees('.monaco-breadcrumbs', new RegExp(`${name}Only`));
+    }
   });
 
   it("shows a line's instructions in the reader's pass, though the dump was written again meanwhile", async () => {

@@ -14,6 +14,7 @@ import { Refusal } from '../base/refusal';
 import type { Host } from '../host/host';
 import type { InitializationOptions } from '../protocol/initialization';
 import type { Notification, Request } from '../protocol/messages';
+import { OutlineChanged } from '../protocol/views';
 import type { OpenDocument } from './open-document';
 import { withValidPositions } from './positions';
 import { readSettings, type Settings } from './settings';
@@ -132,9 +133,11 @@ export class Workspace {
     this.foreground.dispose();
   }
 
-  /** A large dump has lenses and folds only in the snapshots that some request has parsed. */
+  /** A large dump has symbols, lenses and folds only in the snapshots that some request has parsed. */
   refreshIfParsedMore(document: OpenDocument): void {
-    if (document.hasParsedMore()) this.refresh('codeLens', 'foldingRange');
+    if (!document.hasParsedMore()) return;
+    this.refresh('codeLens', 'foldingRange');
+    if (document.doc.isLargeDump) this.notify(OutlineChanged, { uri: document.uri });
   }
 
   logFailure(error: unknown): void {

@@ -50,4 +50,7 @@ export const StepsOfRequest = request<InDocument, Step[]>('slir/stepsOf');
 /** From the client: the last change of this document came from its file, and was not typed. */
 export const Reloaded = notification<InDocument>('slir/reloaded');
 
+/** LSP has no way to refresh document symbols. */
+export const OutlineChanged = notification<InDocument>('slir/outlineChanged');
+
 export const SourceChanged = notification<InDocument & { readonly change: 'text' | 'target' }>('slir/sourceChanged');

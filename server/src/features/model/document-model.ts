@@ -59,12 +59,15 @@ export class DocumentModel {
     return this.modelOf(this.source.snapshotAt(offset));
   }
 
+  get isLargeDump(): boolean {
+    return this.source.snapshots.length > 1 && this.source.text.length > SMALL_DUMP;
+  }
+
   /** In a large dump, only the snapshots that the user has been in. */
   modelsInUse(): SnapshotModel[] {
-    const { snapshots, text, parsedSnapshots } = this.source;
-    const all = snapshots.length === 1 || text.length <= SMALL_DUMP;
+    const { snapshots, parsedSnapshots } = this.source;
     return snapshots
-      .filter(({ index }) => all || parsedSnapshots.includes(index))
+      .filter(({ index }) => !this.isLargeDump || parsedSnapshots.includes(index))
       .map((snapshot) => this.modelOf(snapshot));
   }
 
