@@ -25,16 +25,17 @@ describe('a client that declares little', () => {
     assert.ok((await editor.at('completion', URI, line, 0)).items[0].textEdit.range);
   });
 
-  for (const [directive, expected] of [
+  for (const [directive, expected, profile = 'spirv_1_3'] of [
     ['target=spirv profile=spirv_1_3+spvRayQueryKHR', 'target=spirv profile=spirv_1_6+spvRayQueryKHR'],
     ['target=spirv capability=spvRayQueryKHR', 'target=spirv capability=spvRayQueryKHR profile=spirv_1_6'],
     ['target=hlsl profile=sm_6_0+hlsl_nvapi capability=hlsl_nvapi', 'target=spirv profile=spirv_1_6'],
+    ['target=spirv', 'target=spirv profile=spirv_1_6 capability=spvRayQueryKHR', 'spirv_1_3+spvRayQueryKHR'],
   ]) {
     it(`switches the profile of ${directive}, and keeps only that target's capabilities`, async () => {
       const uri = 'file:///switch.slir';
       const text = example('errors/E41011-profile-too-old').replace(/slir: .*/, `slir: ${directive}`);
       await editor.open(uri, text);
-      await editor.ask('slir/setTarget', { uri, pick: { target: 'spirv', profile: 'spirv_1_3' } });
+      await editor.ask('slir/setTarget', { uri, pick: { target: 'spirv', profile } });
       const { edit } = await eventually(async () => {
         const params = { textDocument: { uri }, range: WHOLE, context: { diagnostics: [] } };
         const fix = (await editor.ask('textDocument/codeAction', params)).find(({ title }) => /^Switch/.test(title));

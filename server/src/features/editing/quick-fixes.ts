@@ -4,15 +4,14 @@ import { meets, type Diagnostic, type Span } from '../../base/diagnostic';
 import { bytes } from '../../base/text';
 import { match, Op } from '../../ir/opcodes';
 import { roundUp, WORD } from '../../layout/layout';
-import { readDirective } from '../../syntax/directive';
 import { INDENT, lineEndOf } from '../../syntax/formatter';
-import { choiceOfDirective } from '../../target/target';
 import { toProtocol } from '../annotations/diagnostics';
 import { cursorAt, wholeSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import { freshName, insertion, spelled, type Fix } from './fixes';
 import { indented, indentUnitOf } from './indentation';
 import { addMissingEntries } from './missing-entries';
+import { switchProfile } from './switch-profile';
 
 /** `diagnostics` are all of the document's, since one fix may have to settle several. */
 export function quickFixes(doc: DocumentModel, range: Range, diagnostics: readonly Diagnostic[]): CodeAction[] {
@@ -70,30 +69,6 @@ function raiseAnyValueSize(doc: DocumentModel, at: number, all: readonly Diagnos
   return span
     ? [{ title: `Raise AnyValueSize to ${bytes(size)}`, edits: [{ span, text: `AnyValueSize(${size} : Int)` }] }]
     : [];
-}
-
-function switchProfile(doc: DocumentModel, target: string, profile: string): Fix {
-  const directive = readDirective(doc.source.text);
-  const title = `Switch to the profile ${profile}`;
-  // A target that the user picked for the file would override the directive.
-  const command = 'slir.clearTarget';
-  if (!directive) return { title, command, edits: [insertion(0, `// slir: target=${target} profile=${profile}\n`)] };
-  // Capabilities stay with the target that they were chosen for.
-  const old = choiceOfDirective(directive);
-  const isForOtherTarget = (old.target ?? target) !== target;
-  const added = isForOtherTarget ? [] : (old.profile?.split('+').slice(1) ?? []);
-  const dropped = directive.entries.filter(({ key }) => isForOtherTarget && key === 'capability');
-  const edits = Object.entries({ target, profile: [profile, ...added].join('+') }).map(([key, text]) => {
-    const entry = directive.entries.findLast((each) => each.key === key);
-    return entry
-      ? { span: { start: entry.keySpan.start, end: entry.valueSpan.end }, text: `${key}=${text}` }
-      : insertion(directive.span.end, ` ${key}=${text}`);
-  });
-  const removals = dropped.map(({ keySpan: { start }, valueSpan: { end } }) => ({
-    span: { start: doc.source.text[start - 1] === ' ' ? start - 1 : start, end },
-    text: '',
-  }));
-  return { title, command, edits: [...edits, ...removals] };
 }
 
 function addDefaultCase(doc: DocumentModel, { start }: Span): Fix[] {
