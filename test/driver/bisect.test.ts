@@ -240,6 +240,9 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
   it('starts where the name takes the given arguments', async () => {
     const constant = (value) => `[nameHint("map")] func %map : Func(Int) { block %1: return_val(${value} : Int) }\n`;
     assert.equal(await verdictOf(stream(DOUBLED, constant(1), constant(2)), { function: 'map' }), 'changed at 4');
+    const { summary, notes } = await bisected(stream(DOUBLED, constant(1), constant(1), ADDED), { function: 'map' });
+    assert.match(summary, /^No pass after pass3 \(snapshot 3\) and before pass5 \(snapshot 5\) changed/);
+    assert.match(notes[0], /^Up to pass3 .* not judged: no function of this name takes these arguments yet/);
   });
 
   it('blames no pass for the form of an interface value', async () => {

@@ -169,6 +169,10 @@ export class ProgramBisection {
     const examination = await this.examine(snapshot, inputs);
     const { execution } = examination;
     const wasAskedFor = this.options.function !== undefined || this.options.args !== undefined;
+    if (execution.kind === 'missing' && this.start && snapshot.index < this.start.snapshot.index) {
+      const reason = 'no function of this name takes these arguments yet';
+      return history.judge(snapshot, { ...examination, execution: { ...execution, reason } });
+    }
     if (execution.kind !== 'refused' || !wasAskedFor || !this.start) return history.judge(snapshot, examination);
     if (snapshot === this.start.snapshot) throw new Refusal(`cannot run this: ${execution.reason}`);
     // With other parameters it is another function, as when an entry point's inputs become globals.

@@ -138,13 +138,17 @@ function gapIn({ results, missing, lastRun, overrun }: History): Judgement | und
 
 function clean({ results, missing, lastRun }: History, ending: Ending, isPicked: boolean): Judgement {
   const gone = results.find(({ index }) => missing.has(index) && index > (lastRun?.index ?? 0));
+  const first = results.find(hasRun);
+  const late = first === results[0] ? undefined : first;
+  const bounds = [late && `after ${passAt(late)} `, gone && `before ${passAt(gone)} `].filter(Boolean).join('and ');
   const notes = [
+    ...(late ? [`Up to ${passAt(late)}, passes were not judged: ${results[0]?.reason}.`] : []),
     ...(gone ? [`From ${passAt(gone)} on, passes were not judged: ${gone.reason}.`] : []),
     ...(ending.kind === 'partial' && !isPicked ? ["The dump does not hold slangc's whole pipeline."] : []),
   ];
   const agreement = `${plural(results.filter(hasRun).length, 'snapshot')} agree`;
   const summary = isPicked
     ? `${agreement} on this input. ${DUMP_ALL}`
-    : `No pass ${gone ? `before ${passAt(gone)} ` : ''}changed the result on this input: ${agreement}.`;
+    : `No pass ${bounds}changed the result on this input: ${agreement}.`;
   return { verdict: 'clean', summary, notes, suspects: [] };
 }
