@@ -237,6 +237,16 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     assert.match(notes.join(), /From pass4 .*map takes 0 arguments/);
   });
 
+  it('does not confine invalid IR or a crash to the function that is run', async () => {
+    for (const text of [
+      stream(DOUBLED, DOUBLED.replace('store(%4, %6)', 'store(%4, %99)')),
+      unfinished(DOUBLED, ADDED),
+    ]) {
+      const { summary } = await bisected(text, { function: 'map', args: '7' });
+      assert.match(summary, /(made invalid IR|was the last pass to finish)\.$/);
+    }
+  });
+
   it('starts where the name takes the given arguments', async () => {
     const constant = (value) => `[nameHint("map")] func %map : Func(Int) { block %1: return_val(${value} : Int) }\n`;
     assert.equal(await verdictOf(stream(DOUBLED, constant(1), constant(2)), { function: 'map' }), 'changed at 4');

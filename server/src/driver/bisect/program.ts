@@ -22,7 +22,7 @@ import { explain } from './explain';
 import { FollowedFunction } from './followed-function';
 import { History, type Finding } from './history';
 import { chooseInputs, givenInputs, type GivenBuffer, type Interface } from './inputs';
-import type { Explanation, Fault, ProgramResult, RunInput, SnapshotResult } from './result';
+import type { Explanation, Fault, ProgramResult, RunInput, SnapshotResult, Verdict } from './result';
 import { judge } from './verdict';
 
 /** The parts of a bisection that take time. */
@@ -54,6 +54,9 @@ export interface BisectOptions {
   readonly steps?: Partial<StepRunners>;
   readonly onSnapshot?: (result: SnapshotResult) => void;
 }
+
+/** The verdicts that compare what was run. The others may be about any part of the dump. */
+const OF_RESULTS: readonly Verdict[] = ['clean', 'changed', 'uncertain'];
 
 function flagsOf({ profile, capabilities, bufferLayout, matrixLayout }: Target): string[] {
   return [
@@ -130,7 +133,8 @@ export class ProgramBisection {
     const buffers = outputs.filter(({ role }) => role === 'buffer');
     const { function: name, args = '' } = this.options;
     const call = name === undefined ? 'the entry point' : `${name}(${args})`;
-    const scope = name === undefined ? '' : ` The verdict is on ${oneLine(abbreviate(call, 80))} alone.`;
+    const isOnFunction = name !== undefined && OF_RESULTS.includes(judgement.verdict);
+    const scope = isOnFunction ? ` The verdict is on ${oneLine(abbreviate(call, 80))} alone.` : '';
     const { target, targetSource, slangSource } = this.chosen;
     return {
       program: this.number,
