@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { scratchFolder, SLIR } from '../support/cli';
-import { shade, STREAM } from '../support/dumps';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { connect } from '../support/lsp';
@@ -76,6 +76,21 @@ describe('the server', () => {
     await editor.diagnosed(URI, 'not-ir');
     editor.edit(URI, 0, 0, 0, shade(1, 'add'));
     await editor.diagnosed(URI);
+  });
+
+  it('checks an edited snapshot again when it is cut and put back', async () => {
+    await start();
+    const head = snapshot('LOWER-TO-IR', helper(1)) + snapshot('AFTER first', helper(1));
+    const tail = (name) => snapshot('AFTER second', helper(2)) + snapshot('AFTER third', `let %a : _ = neg(${name})\n`);
+    const lines = (head + tail('1 : Int')).split('\n');
+    const from = { line: head.split('\n').length - 1, character: 0 };
+    editor.open(URI, lines.join('\n'));
+    editor.edit(URI, lines.indexOf('let %a : _ = neg(1 : Int)'), 'let %a : _ = neg('.length, '1 : Int'.length, '%lost');
+    await editor.diagnosed(URI, 'undefined-name');
+    editor.change(URI, { range: { start: from, end: { line: lines.length - 1, character: 0 } }, text: '' });
+    await editor.diagnosed(URI);
+    editor.edit(URI, from.line, 0, 0, tail('%lost'));
+    await editor.diagnosed(URI, 'undefined-name');
   });
 
   it('checks additional targets', async () => {

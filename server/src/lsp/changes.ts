@@ -70,7 +70,7 @@ export class Changes {
 
   /** It is checked as if it had just been opened. */
   reloaded(document: OpenDocument): void {
-    document.edited.clear();
+    document.forgetEdits();
     this.saved(document);
   }
 

@@ -45,6 +45,8 @@ export class OpenDocument {
   timesAskedForFacts = 0;
   /** The numbers of the snapshots that have been typed in. */
   readonly edited = new Set<number>();
+  /** Their labels, by which one is known again when it is cut and then put back. */
+  private readonly editedLabels = new Set<string | undefined>();
   private currentDump: Dump | undefined;
   private settled: Outline | undefined;
   private parsedBefore = new Set<number>();
@@ -131,12 +133,24 @@ export class OpenDocument {
       TextDocument.update(this.text, [change], version);
       this.source.edit(this.text.getText(), edit);
       if (this.source.snapshots.length !== before.length) this.renumberEdited(before, edit);
-      if (oldEnd - start < length) this.edited.add(this.source.snapshotAt(start).index);
+      const inserted = this.source.snapshots.filter((each) => start <= each.start && each.start < edit.newEnd);
+      for (const { index, label } of inserted) if (this.editedLabels.has(label)) this.edited.add(index);
+      if (oldEnd - start < length) this.markEdited(this.source.snapshotAt(start));
     }
     if (this.source.snapshots.length !== snapshotCount) this.facts.clear();
     this.problems = this.published = [];
     this.currentDump = undefined;
     this.mayDifferFromDisk = true;
+  }
+
+  forgetEdits(): void {
+    this.edited.clear();
+    this.editedLabels.clear();
+  }
+
+  private markEdited({ index, label }: SnapshotRange): void {
+    this.edited.add(index);
+    this.editedLabels.add(label);
   }
 
   /** After an edit that adds or removes snapshots. One that is split lives on at both ends of the edit. */
