@@ -10,7 +10,7 @@ const capabilityWords = (capabilities: readonly string[]): string =>
 export function switchProfile(doc: DocumentModel, target: string, profile: string): Fix {
   const directive = readDirective(doc.source.text);
   const inForce = doc.host.target();
-  // The fault may be that of an additional target.
+  // A later program of a dump may be for another target.
   const capabilities = inForce.name === target ? inForce.capabilities : [];
   return {
     title: `Switch to the profile ${profile}`,
