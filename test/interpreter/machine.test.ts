@@ -59,6 +59,20 @@ describe('the interpreter', () => {
       assert.equal(result(returning(type, `let %x : ${type} = ${operation}`)), expected));
   }
 
+  for (const [linkage, plain, generic] of [
+    ['_S4core3abs', '5', '5'],
+    ['_S6lights3abs', 'stopped: abs has no body here', 'stopped: abs<Int> has no body here'],
+  ]) {
+    it(`gives ${plain} for an abs that is imported as ${linkage}, generic or not`, () => {
+      const call = (callee, before) =>
+        result(returning('Int', `let %x : Int = call ${callee}(-5 : Int)`, `[import("${linkage}")] ${before}`));
+      assert.equal(call('%g', '[nameHint("abs")] func %g : Func(Int, Int);'), plain);
+      const declared = `generic %g : Generic { block %gb(param %T : Type):
+  [nameHint("abs")] func %inner : Func(%T, %T); return_val(%inner) }`;
+      assert.equal(call('specialize(%g, Int)', declared), generic);
+    });
+  }
+
   for (const [name, type, args, expected] of INTRINSICS) {
     it(`gives ${name}(${args}) as ${expected}`, () => {
       const before = `[nameHint("${name}")] func %g : Func(${type}); let %v : Vec(Float, 2 : Int) = makeVector(3 : Float, 4 : Float)`;

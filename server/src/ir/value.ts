@@ -142,3 +142,6 @@ export function baseOf<V extends Value & { readonly operands: readonly V[] }>(va
     base = base.operands[SPECIALIZED] as V;
   return base;
 }
+
+/** Whether a function is of Slang's own library. */
+export const isOfCoreModule = (func: Value): boolean => linkageOf(func)?.startsWith('_S4core') ?? false;

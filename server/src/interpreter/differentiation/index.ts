@@ -8,7 +8,7 @@
 import { displayName } from '../../ir/describe';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import { bare, isPointer, pointeeOf } from '../../ir/types';
-import { linkageOf, numberOf, type Value } from '../../ir/value';
+import { isOfCoreModule, numberOf, type Value } from '../../ir/value';
 import { aggregate, expect, placeOf, pointerTo, stop, VOID, type Datum, type Scalar } from '../datum';
 import type { Frame, Mode } from '../frame';
 import { add, cast, multiply } from '../numeric';
@@ -65,7 +65,7 @@ export class Differentiation {
     const forward = this.annotationOf(caller, func, FORWARD);
     const backward = isRepeated ? this.annotationOf(caller, func, BACKWARD) : undefined;
     // A backward derivative that the shader wrote can do anything. Those of the core module agree with the forward ones.
-    const isCore = linkageOf(func)?.startsWith('_S4core') ?? false;
+    const isCore = isOfCoreModule(func);
     if (is(backward, Op.BackwardPrimalFromLegacyBwdDiffFunc) && !(isCore && is(forward, Op.func)))
       return cannotRun(backward);
     if (is(forward, Op.func)) return this.customForward(caller, forward, args);

@@ -7,7 +7,7 @@ import { memo } from '../../../base/collections';
 import { describe } from '../../../ir/describe';
 import { Flag, hasFlag, is, Op, operandsOf } from '../../../ir/opcodes';
 import { isKind, isTableType } from '../../../ir/types';
-import { linkageOf, numberOf, paramsOf, type Value } from '../../../ir/value';
+import { isOfCoreModule, linkageOf, numberOf, paramsOf, type Value } from '../../../ir/value';
 import { stop } from '../../datum';
 import { coreInstruction, EXT_INST, extendedInstruction, isDeclaration, type Instruction } from './instructions';
 
@@ -92,7 +92,7 @@ function libraryParameters(asm: Value, written: readonly Written[]): Value[] {
   const owner = [func, func?.parent?.parent].find((each) => each && linkageOf(each));
   const last = asm.parent?.children.at(-1);
   const isReturned = is(last, Op.return_val) && operandsOf(last).value === asm;
-  if (!func || !owner || !isReturned || !linkageOf(owner)?.startsWith('_S4core')) return [];
+  if (!func || !owner || !isReturned || !isOfCoreModule(owner)) return [];
   const params = paramsOf<Value>(func.children[0]);
   return written.some(({ opcode }) => MATRIX_PRODUCTS.includes(opcode)) ? params.reverse() : params;
 }
