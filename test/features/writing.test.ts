@@ -215,6 +215,15 @@ func %open : Func(Int, specialize(%Box, Int)) { block %b(param %box : specialize
     assert.match(renamed(mark(text, 'generic %‸Box'), 'Crate'), /Crate<Int>\{held: 1\}/);
   });
 
+  it('changes a run comment that names the struct inside a generic, or a hinted value by its bare name', () => {
+    const text = `generic %Box : type_t { block %g(param %T : type_t): struct %Inner : Type { } return_val(%Inner) }
+[nameHint("open")] func %open1 : Func(Int, specialize(%Box, Int));
+// run: open1(Inner{}) == 1
+// run: open(%Inner{}) == 1`;
+    assert.match(renamed(mark(text, 'struct %‸Inner'), 'Crate'), /open1\(Crate\{.*open\(%Crate\{/s);
+    assert.match(renamed(mark(text, 'func %‸open1'), 'lift'), /run: %lift\(.*run: open\(/s);
+  });
+
   it("refuses another function's hint, if a run comment would then name both", () => {
     const text = (call) =>
       `func %‸one : Func(Int);\n[nameHint("two")] func %other : Func(Int);\n// run: ${call}() == 1`;

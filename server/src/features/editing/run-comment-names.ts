@@ -21,6 +21,8 @@ const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
 
 const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
 
+const bare = (name: string): string => name.replace(/^%(?=\D)/, '');
+
 const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
 
 /** The types of the values in one comment. */
@@ -84,11 +86,10 @@ export function runCommentEdits(
   value: SyntaxView,
   newName: string,
 ): { span: Span; newText: string }[] {
-  const spellings = hintOf(value) ? [value.name] : [value.name, displayName(value)];
-  return wordsThatMayName(doc, model, value, spellings).map(({ text, span }) => ({
-    span,
-    newText: text === value.name ? newName : newName.replace(/^%(?=\D)/, ''),
-  }));
+  const isHinted = hintOf(value) !== undefined;
+  return wordsThatMayName(doc, model, value, [value.name, bare(value.name ?? '')])
+    .filter(({ text, candidates }) => !isHinted || !candidates.some((each) => hintOf(each) === text))
+    .map(({ text, span }) => ({ span, newText: text === value.name || isHinted ? newName : bare(newName) }));
 }
 
 /** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */
@@ -111,9 +112,11 @@ function wordsThatMayName(
   value: SyntaxView,
   spellings: readonly (string | undefined)[],
 ): (Word & { candidates: readonly Value[] })[] {
-  if (value.parent && value.op !== Op.param) return [];
+  if (value.parent && value.op !== Op.param && value.op !== Op.struct) return [];
   const { body } = model.range;
-  const globals = { function: globalsOf(model, 'function'), value: globalsOf(model, 'struct') };
+  // An instance of a generic goes by the name of the struct inside it, too.
+  const structs = globalsOf(model, 'struct').flatMap((each) => [each, innermostResult(each)]);
+  const globals = { function: globalsOf(model, 'function'), value: structs };
   return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
     function candidatesFor({ role, place: { bracket } }: Word): readonly Value[] {
