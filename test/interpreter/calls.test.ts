@@ -27,6 +27,14 @@ describe('arguments', () => {
 
   it("go by their parameters' names", () => assert.equal(summarize(runText(SPAN, 'minus', 'b1: 1, a: 5')), '4'));
 
+  it('may name an instance of a numbered generic as it is shown', () => {
+    const text = `let %held : _ = key
+generic %1 : Type { block %g(param %T : Type): struct %2 : Type { field(%held, %T) } return_val(%2) }
+func %open : Func(Int, specialize(%1, Int)) { block %b(param %box : specialize(%1, Int)):
+  let %x : Int = get_field(%box, %held) return_val(%x) }`;
+    assert.equal(summarize(runText(text, 'open', '%1<Int>{7}')), '7');
+  });
+
   it("go by a `%name` before another's hint, and by a hint before another's bare name", () => {
     const minus = (left, right) => `func %minus : Func(Int, Int, Int) {
   block %e([nameHint("${left}")] param %p : Int, [nameHint("${right}")] param %q : Int): let %n : Int = sub(%p, %q) return_val(%n) }`;

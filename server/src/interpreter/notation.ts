@@ -65,7 +65,7 @@ export function parseValues(text: string): Written[] {
 function namedBy(word: string, values: readonly Value[]): Value[] {
   const bareWord = word.replace(/^%|\s/g, '');
   function isShownAs(value: Value): boolean {
-    const shown = describe(value).replace(/\s/g, '');
+    const shown = describe(value).replace(/^%|\s/g, '');
     // An instance of a generic may go without its arguments.
     return [shown, shown.replace(/<.*/, '')].includes(bareWord);
   }
