@@ -72,6 +72,25 @@ describe('navigation', () => {
       finds(implementations, DISPATCH, place, 'func «%Square_area»', 'func «%Rect_area»');
   });
 
+  it('finds for a lookup only the entries of the tables that it may be in', () => {
+    const text = `let %get : _ = key let %base : _ = key
+generic %IGet : Type { block %g(param %T : type_t):
+  let %req : _ = interface_req_entry(%get, Func(%T)) let %inner : Type = interface(%req) return_val(%inner) }
+func %getInt : Func(Int); func %getFloat : Func(Float);
+witness_table %ints : witness_table_t(specialize(%IGet, Int))(Int) { witness_table_entry(%get, %getInt) }
+witness_table %floats : witness_table_t(specialize(%IGet, Float))(Float) { witness_table_entry(%get, %getFloat) }
+witness_table %derived : _ { witness_table_entry(%base, %floats) }
+let %inherited : _ = lookupWitness(%derived, %base)
+let %known : _ = lookupWitness(%inherited, %get)
+func %use : Func(Void) { block %b(param %table : witness_table_t(specialize(%IGet, Int))):
+  let %ofInt : _ = lookupWitness(%table, %get) unreachable }
+generic %any : Generic { block %h(param %U : type_t, param %some : witness_table_t(specialize(%IGet, %U))):
+  let %ofAny : _ = lookupWitness(%some, %get) return_val(%ofAny) }`;
+    finds(implementations, text, '%‸ofInt', 'func «%getInt»');
+    finds(implementations, text, '%‸known', 'func «%getFloat»');
+    finds(implementations, text, 'let %‸ofAny', 'func «%getInt»', 'func «%getFloat»');
+  });
+
   it('follows calls through dispatch and generics, both ways', () => {
     const calls = (text, place, list) => {
       const { doc, position } = fixture(mark(text, place));

@@ -3,7 +3,7 @@ import type { Location, Position } from 'vscode-languageserver';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { interfaceOfTable } from '../../ir/types';
-import { baseOf, innermostResult } from '../../ir/value';
+import { baseOf, innermostResult, type Value } from '../../ir/value';
 import { cursorAt, definitionSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
@@ -11,11 +11,28 @@ import type { SnapshotModel } from '../model/snapshot-model';
 /** The declaration behind any number of `specialize`s and generics. */
 export const declarationOf = (value: SyntaxView): SyntaxView => innermostResult(baseOf(value)) as SyntaxView;
 
-/** What a lookup can give: one entry if its table is known, and otherwise that of every table. */
+/** What a lookup can give: one entry if its table is known, and otherwise that of every table that may be it. */
 export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView): SyntaxView[] {
   const { table, key } = match(lookup, Op.lookupWitness) ?? {};
-  const known = table && declarationOf(table);
-  return satisfiers(model.entriesFor(key).filter(({ parent }) => known?.op !== Op.witness_table || parent === known));
+  if (!table) return [];
+  const { evaluator } = model;
+  const known = [evaluator.resolve(table), declarationOf(table)].find(({ op }) => op === Op.witness_table);
+  const interfaceOf = (each: Value): Value => evaluator.resolve(interfaceOfTable(each) ?? each);
+  const wanted = interfaceOf(table);
+  // An instance of a generic table is another value, with the same place in the text.
+  const mayBe = (candidate: Value): boolean =>
+    known ? candidate.origin?.start === known.origin?.start : !areOtherInstances(wanted, interfaceOf(candidate));
+  return satisfiers(model.entriesFor(key).filter(({ parent }) => parent && mayBe(parent)));
+}
+
+/** As `IGet<Int>` and `IGet<Float>` are, which share their keys. `IGet<T>` may be either. */
+const areOtherInstances = (a: Value, b: Value): boolean =>
+  a !== b && [a, b].every((each) => each.instance !== undefined && isConcrete(each));
+
+function isConcrete(value: Value): boolean {
+  if (value.op === Op.lookupWitness || value.op === Op.Undefined) return false;
+  if (value.instance) return value.instance.args.every(isConcrete);
+  return value.form === 'inline' ? value.operands.every(isConcrete) : !value.parent;
 }
 
 const satisfiers = (entries: readonly SyntaxView[]): SyntaxView[] =>
