@@ -2,6 +2,7 @@
 import { window, workspace } from 'vscode';
 import type { Position } from 'vscode-languageclient';
 import { RunRequest, RunTargetRequest, type RunResult } from '../../server/src/protocol/run';
+import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { activeEditor, inert } from './server';
 
@@ -62,8 +63,11 @@ export function registerRun({ server }: Parts): void {
     output.appendLine(`${call} in ${origin}`);
     output.appendLine(`  before lowering: ${before}`);
     if (after !== undefined) output.appendLine(`  after lowering:  ${after}`);
-    for (const frame of stack)
-      output.appendLine(`    in ${frame.function}, at line ${frame.location.range.start.line + 1}`);
+    for (const { function: name, location } of stack) {
+      // The heading names the file, whose lines a view does not share.
+      const where = location.uri.startsWith(`${VIEW_SCHEME}:`) ? ' of the tab that it was run from' : '';
+      output.appendLine(`    in ${name}, at line ${location.range.start.line + 1}${where}`);
+    }
   }
 
   async function announce(
