@@ -16,6 +16,7 @@ import { moveViewsWithTheirFiles } from './renamed-tabs';
 import { registerRun } from './run';
 import { serveFiles } from './served-files';
 import { registerTargetPicker } from './target-picker';
+import { reportUnsaved } from './unsaved';
 import { treatFirstSavesAsRenames } from './untitled';
 import { registerViewFiles } from './view-files';
 
@@ -23,6 +24,7 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   registerViewFiles,
   serveFiles,
   reportReloads,
+  reportUnsaved,
   refreshOutlines,
   keepPlacesInFiles,
   treatFirstSavesAsRenames,

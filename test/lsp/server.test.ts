@@ -93,6 +93,22 @@ describe('the server', () => {
     await editor.diagnosed(URI, 'undefined-name');
   });
 
+  it('checks each snapshot that one paste changes, and no other', async () => {
+    await start();
+    const passes = (...operands) =>
+      operands.map((each, at) => snapshot(`AFTER pass${at}`, `let %a${at} : _ = neg(${each})\n`)).join('');
+    const head = snapshot('LOWER-TO-IR', helper(1)) + snapshot('AFTER first', helper(1));
+    const saved = head + passes('1 : Int', '%old', '1 : Int');
+    const path = join(scratchFolder(), 'pasted.slir');
+    writeFileSync(path, saved);
+    const uri = pathToFileURL(path).href;
+    editor.open(uri, saved);
+    const endOf = (text) => ({ line: text.split('\n').length - 1, character: 0 });
+    editor.change(uri, { range: { start: endOf(head), end: endOf(saved) }, text: passes('%one', '%old', '%two') });
+    const found = await editor.diagnosed(uri, 'undefined-name', 'undefined-name');
+    assert.match(found.map(({ message }) => message).join(), /%one.*%two/);
+  });
+
   it('checks additional targets', async () => {
     await start({ additionalTargets: ['spirv spirv_1_5', 'hlsl'] });
     editor.open(URI, example('errors/E41011-profile-too-old'));

@@ -3,7 +3,7 @@ import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
 import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits, LOOP } from '../support/graphs';
-import { DIFF, editorOf, PASSES, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
+import { DIFF, editorOf, PASSES, PROBLEMS, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
 
 const SELECTED = '.block[aria-selected="true"] .heading';
 const ACTIVE_TAB = '.editor-group-container.active .tab.active';
@@ -23,6 +23,8 @@ describe('reading a dump in a real VS Code', () => {
     code.write('longer.slir', twoPasses(''));
     const filler = snapshot('AFTER filler', `// ${'x'.repeat(200)}\n`.repeat(6000));
     const passes = ['first', 'second', 'third'].map((name) => snapshot(`AFTER ${name}`, returning(`${name}Only`, 1)));
+    code.write('unsaved.slir', twoPasses('') + snapshot('AFTER last', returning('last', 1)));
+    code.write('stops.slir', twoPasses('').replaceAll('call %clampToByte', 'someFutureOpcode'));
     code.write('large.slir', passes.join(filler));
   });
 
@@ -79,9 +81,56 @@ describe('reading a dump in a real VS Code', () => {
     for (const name of ['first', 'second', 'third']) {
       await code.command('Slang IR: Go to Snapshot');
       await code.pick(name);
-      await code.click(editorOf('large.slir'), `func %${name}Only`, 'Only');
-      await code.sees('.monaco-breadcrumbs', new RegExp(`${name}Only`));
+      // A lens that appears moves the line from under the pointer.
+      await eventually(async () => {
+        await code.click(editorOf('large.slir'), `func %${name}Only`, 'Only');
+        await code.page.waitForTimeout(600);
+        assert.match(await code.textOf('.monaco-breadcrumbs'), new RegExp(`${name}Only`));
+      }, 60_000);
     }
+  });
+
+  it('keeps the error of an unsaved edit in a later pass through a reload, a rename and a new server', async () => {
+    const afterwards = async (name) => {
+      await code.command('Focus on Problems View');
+      await code.sees(PROBLEMS, new RegExp(`${name}.*%lost is not defined`, 's'));
+    };
+    await code.open('unsaved.slir');
+    await code.sees(STATUS_BAR, /1\/3 /);
+    await code.page.keyboard.press('Control+End');
+    for (let line = 0; line < 2; line++) await code.page.keyboard.press('ArrowUp');
+    await code.page.keyboard.press('End');
+    await code.page.keyboard.insertText(' let %a : Int = neg(%lost)');
+    await afterwards('unsaved');
+    // VS Code backs an edit up only after a pause.
+    await code.page.waitForTimeout(4000);
+    await code.reload();
+    await afterwards('unsaved');
+    await code.rename('unsaved.slir', 'moved.slir');
+    await afterwards('moved');
+    await code.page.locator(`${PROBLEMS} .monaco-list-row`, { hasText: '%lost' }).dblclick();
+    const [old] = await code.languageServers();
+    await code.killLanguageServer();
+    await eventually(async () => assert.notEqual((await code.languageServers())[0], old), 60_000);
+    await code.hover(editorOf('moved.slir'), 'func %last', 'last', /last/);
+    await afterwards('moved');
+    await code.click(editorOf('moved.slir'), 'func %last', 'last');
+    await code.command('File: Revert File');
+    await code.seesNo(PROBLEMS, /%lost/);
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  it("says when the line of a run's stop is a tab's, and not the file's", async () => {
+    await code.openAsDump('stops.slir');
+    await code.command('Slang IR: Toggle Debug Instructions');
+    await code.click('.monaco-editor[data-uri*="without-debug-info"]', 'func %main', 'main');
+    await code.command('Slang IR: Run Function');
+    await code.sees('.quick-input-widget', /words of the buffer/);
+    await code.page.locator('.quick-input-widget input').first().fill('0');
+    await code.page.keyboard.press('Enter');
+    await code.page.locator(`${TOASTS} .monaco-button`, { hasText: 'Show Output' }).click();
+    await code.sees('.part.panel .monaco-editor', /in main, at line \d+ of the tab/);
+    await code.command('View: Toggle Panel Visibility');
   });
 
   it("shows a line's instructions in the reader's pass, though the dump was written again meanwhile", async () => {

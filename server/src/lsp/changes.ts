@@ -74,6 +74,11 @@ export class Changes {
     this.saved(document);
   }
 
+  /** Its edits were made before it was opened here, as before a reload of the window. */
+  foundUnsaved(document: OpenDocument): void {
+    if (document.edited.size === 0) this.checkUnsaved(document);
+  }
+
   closed(document: OpenDocument): void {
     const { uri, view } = document;
     this.checker.forget(document);
@@ -154,12 +159,30 @@ export class Changes {
 
   private typingPaused(document: OpenDocument): void {
     document.settle();
+    if (document.hasWideEdit) this.checkUnsaved(document);
     // A preview costs a lowering, so it waits for the save when Problems does.
     const lowers = this.checker.lowersOnType(document);
     this.views.refresh(document.uri, ({ kind }) => lowers || kind !== 'lowered');
     this.checkViews(document.uri);
     this.workspace.notify(SourceChanged, { uri: document.uri, change: 'text' });
     this.retarget(document.uri);
+  }
+
+  /** Where the edits do not show which snapshots they changed, the file does. */
+  private checkUnsaved(document: OpenDocument): void {
+    document.hasWideEdit = false;
+    if (document.source.snapshots.length < 2) return;
+    const { disk } = this.sources;
+    disk
+      .dump(document.uri)
+      .then(async (saved) => {
+        disk.dropIndex(document.uri);
+        const isOpen = (): boolean => this.workspace.documents.get(document.uri) === document;
+        if (!(await document.markUnsaved(saved)) || !isOpen()) return;
+        if (document.awaitsSave) this.checker.checkSoon(document);
+        else this.checker.checkNow(document);
+      })
+      .catch((error: unknown) => error instanceof Refusal || this.workspace.logFailure(error));
   }
 
   private textChanged(file: string): void {

@@ -47,6 +47,8 @@ export class OpenDocument {
   readonly edited = new Set<number>();
   /** Their labels, by which one is known again when it is cut and then put back. */
   private readonly editedLabels = new Set<string | undefined>();
+  /** An edit has put in several snapshots at once, and which of them it changed is not known yet. */
+  hasWideEdit = false;
   private currentDump: Dump | undefined;
   private settled: Outline | undefined;
   private parsedBefore = new Set<number>();
@@ -135,7 +137,9 @@ export class OpenDocument {
       if (this.source.snapshots.length !== before.length) this.renumberEdited(before, edit);
       const inserted = this.source.snapshots.filter((each) => start <= each.start && each.start < edit.newEnd);
       for (const { index, label } of inserted) if (this.editedLabels.has(label)) this.edited.add(index);
-      if (oldEnd - start < length) this.markEdited(this.source.snapshotAt(start));
+      if (oldEnd - start === length) continue;
+      this.hasWideEdit ||= inserted.length > 0;
+      this.markEdited(this.source.snapshotAt(start));
     }
     if (this.source.snapshots.length !== snapshotCount) this.facts.clear();
     this.problems = this.published = [];
@@ -146,6 +150,18 @@ export class OpenDocument {
   forgetEdits(): void {
     this.edited.clear();
     this.editedLabels.clear();
+    this.hasWideEdit = false;
+  }
+
+  /** Counts as edited each snapshot that `saved` does not have. Returns whether that adds any. */
+  async markUnsaved(saved: Dump): Promise<boolean> {
+    const texts = new Set<string>();
+    for (const { index } of saved.snapshots) texts.add((await saved.excerpt(index)).text);
+    const unsaved = this.source.snapshots.filter(
+      ({ index }) => !this.edited.has(index) && !texts.has(this.excerpt(index).text),
+    );
+    for (const snapshot of unsaved) this.markEdited(snapshot);
+    return unsaved.length > 0;
   }
 
   private markEdited({ index, label }: SnapshotRange): void {

@@ -7,7 +7,7 @@ import {
 } from 'vscode-languageserver';
 import { version } from '../../../package.json';
 import type { InDocument } from '../protocol/messages';
-import { Reloaded } from '../protocol/views';
+import { Reloaded, Unsaved } from '../protocol/views';
 import { Changes } from './changes';
 import { Checker } from './checker';
 import { Commands } from './commands';
@@ -140,6 +140,10 @@ function followDocuments({ workspace, sources, previews, checker, changes }: Ser
   connection.onNotification(Reloaded.method, ({ uri }: InDocument) => {
     const document = documents.get(uri);
     if (document) changes.reloaded(document);
+  });
+  connection.onNotification(Unsaved.method, ({ uri }: InDocument) => {
+    const document = documents.get(uri);
+    if (document) changes.foundUnsaved(document);
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => close(uri));
   connection.workspace.onDidRenameFiles(({ files }) => changes.renamed(files));

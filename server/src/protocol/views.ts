@@ -50,6 +50,9 @@ export const StepsOfRequest = request<InDocument, Step[]>('slir/stepsOf');
 /** From the client: the last change of this document came from its file, and was not typed. */
 export const Reloaded = notification<InDocument>('slir/reloaded');
 
+/** From the client: this document has unsaved changes, which the server may not have seen being made. */
+export const Unsaved = notification<InDocument>('slir/unsaved');
+
 /** LSP has no way to refresh document symbols. */
 export const OutlineChanged = notification<InDocument>('slir/outlineChanged');
 
