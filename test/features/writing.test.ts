@@ -224,6 +224,15 @@ func %open : Func(Int, specialize(%Box, Int)) { block %b(param %box : specialize
     assert.match(renamed(mark(text, 'func %‸open1'), 'lift'), /run: %lift\(.*run: open\(/s);
   });
 
+  it('leaves alone the namesake inside another generic', () => {
+    const generic = (
+      name,
+    ) => `generic %${name} : type_t { block %g(param %T : type_t): struct %In : Type { } return_val(%In) }
+func %open${name} : Func(Int, specialize(%${name}, Int)) { block %b(param %x : specialize(%${name}, Int)): unreachable }\n// run: open${name}(In{}) == 1\n`;
+    const text = generic('Box').replace('struct %', 'struct %‸') + generic('Bag');
+    assert.match(renamed(text, 'Crate'), /openBox\(Crate\{.*openBag\(In\{/s);
+  });
+
   it("refuses another function's hint, if a run comment would then name both", () => {
     const text = (call) =>
       `func %‸one : Func(Int);\n[nameHint("two")] func %other : Func(Int);\n// run: ${call}() == 1`;

@@ -119,9 +119,11 @@ function wordsThatMayName(
   const globals = { function: globalsOf(model, 'function'), value: structs };
   return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
-    function candidatesFor({ role, place: { bracket } }: Word): readonly Value[] {
-      if (role !== 'label') return globals[role];
-      return bracket ? new Call(model, words).labelsOf(bracket) : [];
+    function candidatesFor({ role, place }: Word): readonly Value[] {
+      if (role === 'label') return place.bracket ? new Call(model, words).labelsOf(place.bracket) : [];
+      // Two generics may each have a struct of one name inside. The type that is expected says which is meant.
+      const generic = role === 'value' && value.parent && new Call(model, words).typeAt(place)?.instance?.generic;
+      return generic && innermostResult(generic).op === Op.struct ? [innermostResult(generic)] : globals[role];
     }
     return words
       .filter(({ text }) => spellings.includes(text))
