@@ -33,6 +33,13 @@ describe("slangc's tagged unions", () => {
     assert.deepEqual(dispatched(`${NUMBERED} ${mapping} ${dispatch('call %map(%id)')}`), [42, 0, 0]);
   });
 
+  it('show no number for a tag that slangc has not numbered', () => {
+    const type = 'TaggedUnionType(%tables, %types)';
+    const body = `let %payload : UntaggedUnionType(%types) = packAnyValue(42 : UInt)
+      let %x : ${type} = MakeTaggedUnion(%noTag, %smallTag, %payload)`;
+    assert.equal(result(type, body, NUMBERED), '[unnumbered, bytes(42, 0, 0, 0)]');
+  });
+
   it('are uncertain where no ID is recorded', () => {
     const text = `${OUTPUT} ${tables('', '')} ${dispatch('GetTagFromSequentialID(%I, %id)')}`;
     assert.deepEqual(causesIn(outputOf(text, { output: zeros(2) })), { 0: 'id', 1: 'id' });

@@ -8,10 +8,19 @@ import { stop, type Aggregate, type Datum, type InterfaceValue, type Scalar } fr
 import type { Machine } from './machine';
 import { keysOf } from './parameters';
 import { formatScalar } from './scalars';
+import { isUnnumbered } from './tags';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 const fieldNames = ({ type }: Aggregate): string[] => keysOf(type).map(displayName);
+
+const UNNUMBERED = 'unnumbered';
+
+/** The elements as `show` gives them, but for a union's tag that has no number in the dump. */
+function shownElements<T>({ type, elements }: Aggregate, show: (element: Datum) => T): (T | string)[] {
+  const isUnion = is(type, Op.TaggedUnionType);
+  return elements.map((each) => (isUnion && each.kind === 'scalar' && isUnnumbered(each) ? UNNUMBERED : show(each)));
+}
 
 function heldBy(machine: Machine, { table, value }: InterfaceValue, depth: number): { type: Value; value: Datum } {
   const type = machine.tables.concreteTypeOf(table);
@@ -26,7 +35,7 @@ export function formatDatum(machine: Machine, datum: Datum, depth = 0): string {
     case 'scalar':
       return formatScalar(datum);
     case 'aggregate': {
-      const parts = datum.elements.map(format);
+      const parts = shownElements(datum, format);
       if (!is(datum.type, Op.struct)) return `[${parts.join(', ')}]`;
       const fields = fieldNames(datum).map((name, at) => `${name}: ${parts[at]}`);
       return `${describe(datum.type)}{${fields.join(', ')}}`;
@@ -65,7 +74,7 @@ export function toJson(machine: Machine, datum: Datum, depth = 0): Json {
     case 'scalar':
       return scalarToJson(datum);
     case 'aggregate': {
-      const parts = datum.elements.map(json);
+      const parts = shownElements(datum, json);
       if (!is(datum.type, Op.struct)) return parts;
       return Object.fromEntries(fieldNames(datum).map((name, at) => [name, parts[at] ?? null]));
     }

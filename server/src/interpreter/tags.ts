@@ -13,6 +13,9 @@ import { fromBits, UINT } from './scalars';
 /** Clear of slangc's own numbers, which count from 1. */
 const FIRST_FREE_TAG = 2 ** 30;
 
+/** slangc has not numbered it yet, so its number is the interpreter's own. */
+export const isUnnumbered = (tag: Scalar): boolean => tag.bits >= BigInt(FIRST_FREE_TAG);
+
 export class Tags {
   private known: Map<Value, number> | undefined;
 
