@@ -78,6 +78,12 @@ describe('the hover of a buffer', () => {
     assert.match(leadOf(LOCAL_VALUES, 'let %‸buffer'), /The same on every other target/);
   });
 
+  it('does not take two fields of one name for one that moves', () => {
+    const text = `[nameHint("a")] let %a : _ = key [nameHint("a")] let %a1 : _ = key
+struct %S : Type { field(%a, Float) field(%a1, Float) } let %‸many : StructuredBuffer(%S) = global_param`;
+    assert.match(hoverText(text), /The same on every other target/);
+  });
+
   it('compares each kind of buffer with the other targets, though they share a rule here', () => {
     const text = hoverText(mark(TWO_USES, 'field(%‸c'), { target: 'cpp' });
     assert.match(text, /`once`.*\nDiffers on hlsl \(at 16, stride 16\)/);

@@ -64,14 +64,17 @@ export function differencesLine(differences: readonly [TargetName, Difference][]
 
 function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse, type?: Value): string | undefined {
   if (use.kind === 'unknown') return undefined;
-  const own = new Map(placesIn(use.layout).map((place) => [place.path, place]));
-  const hasMoved = (place: FieldPlace): boolean => moves(place, own.get(place.path) ?? place);
+  // Two fields may have one name, and are then paired in order.
+  const byPath = (layout: Layout): Map<string, FieldPlace[]> => groupBy(placesIn(layout), ({ path }) => path);
+  const own = byPath(use.layout);
+  const hasMoved = ([path, places]: [string, FieldPlace[]]): boolean =>
+    places.some((place, at) => moves(place, own.get(path)?.[at] ?? place));
   const differences = onOtherTargets(measure.placements, (placements): Difference => {
     const others = parameters.slice(0, MAX_USES).flatMap((parameter) => useIn(placements, parameter, type) ?? []);
     for (const other of others) {
       if (other.kind === 'unknown') return other;
       if (other.layout.size !== use.layout.size) return bytes(other.layout.size);
-      if (placesIn(other.layout).some(hasMoved)) return 'fields move';
+      if ([...byPath(other.layout)].some(hasMoved)) return 'fields move';
       if (use.stride && other.stride && other.stride !== use.stride) return `stride ${other.stride}`;
     }
     return undefined;
