@@ -101,6 +101,15 @@ describe('reading a dump through the server', () => {
     assert.match(await contentOf(after), /DebugLine/);
   });
 
+  it('names the side of a lowering step that a result is from', async () => {
+    const uri = await openDump(example('dispatch'));
+    const [step] = await editor.ask('slir/loweringSteps', at(uri, 'func %areaOf'));
+    for (const side of ['before', 'after']) {
+      const { origin } = await editor.ask('slir/graph', at(await open(step[side]), 'func %areaOf'));
+      assert.equal(origin, `${uri.replace(/.*\//, '')}, ${side} the lowering step ${step.label}`);
+    }
+  });
+
   it('hides debug instructions and shows them again, keeping the place', async () => {
     const uri = await openDump(clampStream(256));
     const hidden = await editor.ask('slir/toggleDebugInstructions', at(uri, '256 : UInt'));

@@ -20,6 +20,7 @@ export async function originLabel(
   const dump = await sources.dump(uri);
   const snapshot = view?.snapshot ?? nameOfSnapshot(dump, index);
   const source = dump.snapshots.length > 1 ? `${snapshot} (${file})` : file;
-  if (view?.kind === 'step') return `${source}, lowering step ${(view as View & { pass: string }).pass}`;
+  if (view?.kind === 'step')
+    return `${source}, ${view.side} the lowering step ${(view as View & { pass: string }).pass}`;
   return view?.kind === 'lowered' ? `${source}, lowered` : source;
 }
