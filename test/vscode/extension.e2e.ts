@@ -243,6 +243,8 @@ describe('the packaged extension in a real VS Code', () => {
     });
     // The new settings take a moment to arrive.
     await eventually(async () => {
+      // Of notifications that come in quick succession, VS Code shows only the first few as toasts.
+      await page.waitForTimeout(2000);
       await code.command('Notifications: Clear All Notifications');
       await code.command('Slang IR: Show IR of This Shader');
       await code.pick('as last time', 'cuda');
