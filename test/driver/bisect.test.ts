@@ -291,6 +291,16 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     await assert.rejects(bisected(text, { program: 2 }), /no program 2/);
   });
 
+  it("lays one compilation's failure on no other in the same log", async () => {
+    const verdictsOf = async (text) =>
+      (await bisected(text)).programs.map(({ verdict, snapshot }) => `${verdict} ${snapshot ?? ''}`.trim());
+    const failed = (message) => `${snapshot('LOWER-TO-IR', TRIPLED)}${message}\n`;
+    const good = stream(DOUBLED, ADDED);
+    assert.deepEqual(await verdictsOf(good + failed('internal error[E99999]: lost')), ['clean', 'crashed 5']);
+    assert.deepEqual(await verdictsOf(good + failed('error[E30007]: wrong')), ['clean', 'incomplete']);
+    assert.deepEqual(await verdictsOf(good + failed('')), ['clean']);
+  });
+
   it('compares nothing across programs', async () => {
     const second = (...texts: [string, string]): string => stream(...texts).replace(/^.*?###\n/s, '');
     assert.equal(await verdictOf(stream(DOUBLED, ADDED) + second(TRIPLED, TRIPLED)), 'clean');

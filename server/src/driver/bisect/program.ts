@@ -109,7 +109,7 @@ export class ProgramBisection {
 
   /** `interfaces` are those of all the programs that are bisected. */
   async run(interfaces: readonly Interface[]): Promise<ProgramResult> {
-    const ending = endingOf(this.snapshots, this.dump.snapshots);
+    const ending = endingOf(this.snapshots, this.dump);
     if (this.start)
       this.recorded = await this.steps.recordedIdsOf(
         await withIdRecord(this.dump, await this.dump.excerpt(this.start.snapshot.index)),
