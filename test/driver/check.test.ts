@@ -132,6 +132,12 @@ describe('checking all snapshots', () => {
     assert.deepEqual(blamed(['a', helper(1)], ['b', 'use(%lost)\n'], ['c', `${helper(1)}use(%lost)\n`]), ['b']);
   });
 
+  it('reports a like fault again in the next compilation of a log', () => {
+    const compilation = snapshot('LOWER-TO-IR', faulty('f', 1)) + snapshot('AFTER linkIR', faulty('f', 1));
+    assert.equal(found(compilation).length, 1);
+    assert.equal(found(compilation + compilation).length, 2);
+  });
+
   it('blames no pass for renaming or copying it', () => {
     assert.deepEqual(blamed(['a', faulty('f', 1)], ['b', faulty('g', 1)]), ['start']);
     assert.deepEqual(blamed(['a', faulty('f', 1)], ['performForceInlining', faulty('f', 1) + faulty('g', 5)]), [

@@ -23,9 +23,10 @@ const COPIES_CODE = /inlin|specializ|unroll/i;
 export class FaultLog {
   private readonly reported: Diagnostic[] = [];
   private errorCount = 0;
-  /** By key, the index in `reported`. Those of the unlinked modules hold for every program. */
+  /** By key, the index in `reported`. Those of the unlinked modules hold for every program linked from them. */
   private readonly inModules = new Map<string, number>();
   private inProgram = new Map<string, number>();
+  private wasLinked = false;
   /** The keys of the snapshot before, by kind. */
   private previous = new Map<string, Fault[]>();
 
@@ -40,6 +41,9 @@ export class FaultLog {
 
   /** For an unlinked module, or the first snapshot of a program. Faults of the `text` are reported in any case. */
   addFirst(snapshot: ParsedExcerpt, text: readonly Diagnostic[], found: readonly Diagnostic[]): void {
+    // A module after a linked program starts another compilation.
+    if (this.wasLinked && isUnlinked(snapshot)) this.inModules.clear();
+    this.wasLinked = !isUnlinked(snapshot);
     this.inProgram = new Map();
     const known = isUnlinked(snapshot) ? this.inModules : this.inProgram;
     const ofText = this.worthKeeping(text);
