@@ -28,6 +28,7 @@ describe('slir layout', () => {
     const dump = snapshot('AFTER simplifyIR', iface) + snapshot('AFTER inferAnyValueSizeWhereNecessary', iface);
     assert.match(slir('layout - --snapshot 1', dump).stdout, /any-value: 8 bytes \(declared\)/);
     assert.match(slir('layout - --snapshot 2', dump).stdout, /any-value: 8 bytes \(recorded\)/);
+    assert.match(slir('layout -', snapshot('AFTER lowerTaggedUnionTypes', iface)).stdout, /8 bytes \(recorded\)/);
   });
 
   it('prints C++', () => {

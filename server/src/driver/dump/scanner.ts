@@ -29,6 +29,7 @@ import {
 } from '../../target/provenance';
 import { GapSearch } from './gaps';
 import { snapshotAt, type Outline, type SnapshotSummary } from './outline';
+import { isPicked } from './picked-passes';
 import { haveSameText, type Pieces } from './pieces';
 
 const HEAD_LENGTH = 64 * 1024;
@@ -184,6 +185,8 @@ export class Scanner {
       const inText = members.flatMap((member) => this.targetsInText.get(member.start) ?? []);
       const release = releaseOfPasses(passes) ?? this.release;
       let provenance: Provenance = { targets: targetsOfProgram(passes, inText), release };
+      // A dump of a few passes may leave out the one that infers sizes, and so cannot show that one was declared.
+      if (isPicked(members) && !passes.includes(INFERS_SIZES)) provenance = { ...provenance, hasInferredSizes: true };
       for (const member of members) {
         if (slangPassOf(member) === INFERS_SIZES) provenance = { ...provenance, hasInferredSizes: true };
         member.provenance = provenance;
