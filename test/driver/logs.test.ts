@@ -54,6 +54,12 @@ describe('a dump inside a log', () => {
     assert.deepEqual(listing(log), listing(DUMP));
   });
 
+  it("passes over another job's line straight after a header", () => {
+    const log = PREFIXES.MSBuild(DUMP).replace(/^1>### .*\n/gm, '$&2>  Compiling main.cpp\n');
+    assert.deepEqual(findings(log), findings(DUMP));
+    assert.deepEqual(listing(log), listing(DUMP));
+  });
+
   it('takes a prefix on the first line only, and a clean dump after a log', () => {
     assert.deepEqual(findings(`[export] Compiling... ${DUMP}`), findings(DUMP));
     assert.deepEqual(listing(PREFIXES.CTest(DUMP) + DUMP), listing(DUMP + DUMP));

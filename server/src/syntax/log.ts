@@ -90,7 +90,7 @@ function otherJobsPattern(prefix: string, followingText: string): RegExp | undef
   if (job === undefined) return undefined;
   const start = `^${fieldPatterns(lead).join('')} {0,12}`;
   // A line number has the same form, but does not repeat.
-  if (!new RegExp(start + job).test(followingText)) return undefined;
+  if (!new RegExp(start + job, 'm').test(followingText)) return undefined;
   return new RegExp(String.raw`${start}(?!${job})\d+${job.at(-1)}.*`, 'gm');
 }
 
