@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { scratchFolder } from '../support/cli';
+import { scratchFolder, slir } from '../support/cli';
 import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
 import { CONFORMANCES } from '../support/conformance-dump';
 import { helper, snapshot } from '../support/dumps';
@@ -154,6 +154,17 @@ describe('reading a dump through the server', () => {
       '1 appears',
       '3 vanishes',
     ]);
+  });
+
+  it('blames no step for what passes that the dump leaves out may have done', async () => {
+    const labels = ['AFTER simplifyIR', 'BEFORE eliminatePhis', 'AFTER eliminatePhis'];
+    const text = labels.map((label, at) => snapshot(label, clampProgram(at))).join('');
+    const { steps } = await editor.ask('slir/follow', at(await openDump(text), 'cmpGT'));
+    assert.deepEqual(
+      steps.map(({ note }) => note),
+      ['appears', 'with earlier passes', undefined],
+    );
+    assert.match(slir('snapshots - --function clampToByte', text).stderr, /only some passes/);
   });
 
   it('says where a graph is from, and keeps to a named function outside any', async () => {

@@ -1,6 +1,6 @@
 /** The requests and views that explore a whole dump. */
 import { Refusal } from '../base/refusal';
-import { isBracketed, isPicked } from '../driver/dump/picked-passes';
+import { afterUnseenPasses } from '../driver/dump/picked-passes';
 import type { Sides } from '../driver/diff/changes';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
 import { predecessorOf } from '../driver/dump/outline';
@@ -30,8 +30,8 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
   workspace.answer(SnapshotsRequest, async ({ uri }, call) => {
     const dump = await sources.dump(uri, call);
     const { snapshots } = dump;
-    const hasGaps = isPicked(snapshots);
-    return snapshots.map(({ index, label, line, changed, unclosed, messages }, at) => ({
+    const afterGaps = afterUnseenPasses(snapshots);
+    return snapshots.map(({ index, label, line, changed, unclosed, messages }) => ({
       index,
       label,
       name: nameOfSnapshot(dump, index),
@@ -39,7 +39,7 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
       changed,
       predecessor: predecessorOf(dump, index),
       isCutOff: unclosed,
-      followsUnseenPasses: (hasGaps && at > 0 && !isBracketed(snapshots[at - 1], { label })) || undefined,
+      followsUnseenPasses: afterGaps.has(index) || undefined,
       messages: messages.map(({ severity, text }) => ({ severity, text })),
     }));
   });

@@ -21,3 +21,9 @@ export function isPicked(all: readonly SnapshotSummary[]): boolean {
 /** In a picked dump, a change is a pass's own only if that pass has a snapshot on both sides. */
 export const isBracketed = (before: SnapshotSummary | undefined, after: Pick<SnapshotSummary, 'label'>): boolean =>
   after.label?.startsWith('AFTER ') === true && before?.label === after.label.replace('AFTER', 'BEFORE');
+
+/** The snapshots whose change may be the work of passes that the dump leaves out. */
+export function afterUnseenPasses(all: readonly SnapshotSummary[]): Set<number> {
+  const unbracketed = isPicked(all) ? all.filter((each, at) => at > 0 && !isBracketed(all[at - 1], each)) : [];
+  return new Set(unbracketed.map(({ index }) => index));
+}
