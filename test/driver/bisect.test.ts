@@ -291,6 +291,11 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     await assert.rejects(bisected(text, { program: 2 }), /no program 2/);
   });
 
+  it('calls no pass the last to finish in a dump of only some', async () => {
+    const { summary } = await bisected(`${snapshot('AFTER simplifyIR', DOUBLED)}internal error[E99999]: lost\n`);
+    assert.match(summary, /^slangc failed in or after simplifyIR .* The dump has only some passes/);
+  });
+
   it("lays one compilation's failure on no other in the same log", async () => {
     const verdictsOf = async (text) =>
       (await bisected(text)).programs.map(({ verdict, snapshot }) => `${verdict} ${snapshot ?? ''}`.trim());

@@ -118,6 +118,17 @@ describe('a dump of several programs', () => {
   });
 });
 
+describe("a message of slangc's in a dump of only some passes", () => {
+  it('is laid on a pass only if that has a snapshot on both sides', () => {
+    const around = (first) =>
+      found(
+        `${snapshot(first, helper(1))}warning[E30081]: implicit conversion\n${snapshot('AFTER simplifyIR', helper(1))}`,
+      ).join();
+    assert.match(around('AFTER simplifyIR'), /slangc, in some pass before snapshot 2: /);
+    assert.match(around('BEFORE simplifyIR'), /slangc, in simplifyIR: /);
+  });
+});
+
 describe('checking all snapshots', () => {
   const faulty = (name: string, first: number): string =>
     `[nameHint("${name}")] func %${name} : Func(Int) { block %${first}: let %${first + 1} : Int = neg(1 : Int) }\n`;

@@ -39,7 +39,7 @@ export function judge(
   isPicked: boolean,
 ): Judgement {
   const { blame, doubt } = history;
-  const crash = last && crashOf(ending, last);
+  const crash = last && crashOf(ending, last, isPicked);
   // A pass that fails may leave its work half done, so in the last snapshot the crash is the cause.
   if (blame && !(crash && blame.snapshot === last)) {
     const judgement = ofFinding(blame, own, isPicked);
@@ -54,7 +54,7 @@ export function judge(
   return { ...judgement, notes: [...judgement.notes, ...(gap ? [gap.summary] : [])] };
 }
 
-function crashOf(ending: Ending, snapshot: SnapshotSummary): Judgement | undefined {
+function crashOf(ending: Ending, snapshot: SnapshotSummary, isPicked: boolean): Judgement | undefined {
   const crashed = (summary: string, ...notes: string[]): Judgement => ({
     verdict: 'crashed',
     summary,
@@ -62,6 +62,11 @@ function crashOf(ending: Ending, snapshot: SnapshotSummary): Judgement | undefin
     snapshot,
     suspects: [],
   });
+  if (ending.kind === 'internal-error' && isPicked)
+    return crashed(
+      `slangc failed in or after ${passAt(snapshot)}, the last that it printed. ${DUMP_ALL}`,
+      ending.message,
+    );
   if (ending.kind === 'internal-error') {
     return crashed(
       `slangc failed after ${passAt(snapshot)}, the last pass to finish: ${ending.message}`,

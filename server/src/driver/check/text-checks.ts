@@ -10,6 +10,7 @@ import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import type { Outline } from '../dump/outline';
+import { isBracketed, isPicked } from '../dump/picked-passes';
 import { tooManySnapshots } from '../dump/scanner';
 import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../excerpt';
 import { explainFragment, explainGarbled, explainWrapped } from './damage';
@@ -64,10 +65,13 @@ export function checkChoices({ head }: Outline, choices: readonly PlacedChoice[]
 /** What lies between snapshots, and cuts in those that are not among the `checked` ones, which report their own. */
 export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRange, 'index'>[]): Diagnostic[] {
   const isChecked = new Set(checked.map(({ index }) => index));
-  const messages = outline.snapshots.flatMap(({ label, start, messages }) =>
+  const hasGaps = isPicked(outline.snapshots);
+  const messages = outline.snapshots.flatMap(({ index, label, start, messages }, at) =>
     messages.map(({ span, text }): Diagnostic => {
-      const when = span.start < start ? 'in' : 'after';
-      const message = `slangc, ${when} ${passNameOf(label ?? 'this snapshot')}: ${text}`;
+      const pass = passNameOf(label ?? 'this snapshot');
+      const isUnseen = hasGaps && !isBracketed(outline.snapshots[at - 1], { label });
+      const before = isUnseen ? `in some pass before snapshot ${index}` : `in ${pass}`;
+      const message = `slangc, ${span.start < start ? before : `after ${pass}`}: ${text}`;
       return { span, severity: 'information', code: 'compiler-message', message };
     }),
   );
