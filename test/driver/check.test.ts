@@ -6,6 +6,7 @@ import { SourceFile } from '../../server/src/syntax/source-file';
 import { describeChoice } from '../../server/src/target/target';
 import { helper, shade, snapshot, WARNING } from '../support/dumps';
 import { PREFIXES } from '../support/logs';
+import { problemsOf } from '../support/ir';
 
 const outline = (text: string) => outlineOf(new SourceFile(text));
 const after = (...passes: string[]): string => passes.map((pass) => snapshot(`AFTER ${pass}`, helper(1))).join('');
@@ -126,6 +127,16 @@ describe("a message of slangc's in a dump of only some passes", () => {
       ).join();
     assert.match(around('AFTER simplifyIR'), /slangc, in some pass before snapshot 2: /);
     assert.match(around('BEFORE simplifyIR'), /slangc, in simplifyIR: /);
+  });
+});
+
+describe('an additional target', () => {
+  it("reads a snapshot by that snapshot's release", () => {
+    const text = `// slir: target=spirv profile=spirv_1_6 slang=2026.16
+func %f : Func(Void) { block %a: targetSwitch(%b, 471 : Int, %b) block %b: unreachable }
+[entryPoint(6 : Int, "main", "m")] func %main : Func(Void) { block %e: call %f() return_val(void_constant) }`;
+    const older = { name: 'spirv', profile: 'spirv_1_3', capabilities: [], release: '2025.23' };
+    assert.match(JSON.stringify(problemsOf(text, {}, [older])), /Case spirv_1_6 needs.*Affects spirv spirv_1_3\./);
   });
 });
 

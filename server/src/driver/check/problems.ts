@@ -83,7 +83,9 @@ function withOtherTargets(
   otherTargets: readonly Target[],
   { diagnostics: own, malformed }: Lowering,
 ): Diagnostic[] {
-  const distinct = new Map([configuration.target, ...otherTargets].map((target) => [JSON.stringify(target), target]));
+  // The release says how this snapshot's text is to be read, whatever the target.
+  const others = otherTargets.map((target) => ({ ...target, release: configuration.target.release }));
+  const distinct = new Map([configuration.target, ...others].map((target) => [JSON.stringify(target), target]));
   if (distinct.size === 1) return own;
   const findings = [...distinct.values()].flatMap((target, at): Finding[] => {
     const found =
