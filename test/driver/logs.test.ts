@@ -60,6 +60,11 @@ describe('a dump inside a log', () => {
     assert.deepEqual(listing(log), listing(DUMP));
   });
 
+  it("passes over another job's lines when its own are indented", () => {
+    const log = DUMP.replace(/^(?=.)/gm, '12>  ').replace(/^12> {2}block.*\n/gm, '$&2>  Compiling main.cpp\n');
+    assert.deepEqual(listing(log), listing(DUMP));
+  });
+
   it('takes a prefix on the first line only, and a clean dump after a log', () => {
     assert.deepEqual(findings(`[export] Compiling... ${DUMP}`), findings(DUMP));
     assert.deepEqual(listing(PREFIXES.CTest(DUMP) + DUMP), listing(DUMP + DUMP));

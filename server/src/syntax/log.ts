@@ -86,7 +86,7 @@ function prefixPattern(prefix: string): RegExp | undefined {
 
 /** MSBuild and CTest number their parallel jobs. If the prefix names a job, this matches the lines of the others. */
 function otherJobsPattern(prefix: string, followingText: string): RegExp | undefined {
-  const [, lead = '', job] = /^(.*?)(?<!\S)(\d+[>:]) ?$/.exec(prefix) ?? [];
+  const [, lead = '', job] = /^(.*?)(?<!\S)(\d+[>:]) {0,4}$/.exec(prefix) ?? [];
   if (job === undefined) return undefined;
   const start = `^${fieldPatterns(lead).join('')} {0,12}`;
   // A line number has the same form, but does not repeat.
