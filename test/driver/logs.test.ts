@@ -62,7 +62,7 @@ describe('a dump inside a log', () => {
 
   it("passes over another job's lines when its own are indented", () => {
     const log = DUMP.replace(/^(?=.)/gm, '12>  ').replace(/^12> {2}block.*\n/gm, '$&2>  Compiling main.cpp\n');
-    assert.deepEqual(listing(log), listing(DUMP));
+    assert.deepEqual(findings(log), findings(DUMP));
   });
 
   it('takes a prefix on the first line only, and a clean dump after a log', () => {
