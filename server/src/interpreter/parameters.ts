@@ -79,3 +79,7 @@ export function sourceNamesOf(declarations: readonly Value[]): Map<Value, string
   }
   return names;
 }
+
+/** The parameters that a call gives values to. */
+export const argumentsTakenBy = (func: Value): Parameter[] =>
+  parametersOf(func).filter(({ role }) => role === 'argument');

@@ -28,7 +28,7 @@ function spell(root: Value): string {
 /** The name in the shader's source, or else the `%name` without its `%`. */
 export function displayName(value: Value): string {
   const named = value.instance?.label ?? nameHintOf(value) ?? nameHintOf(innermostResult(value));
-  return named ?? abbreviate(value.name?.replace(/^%(?=\D)/, '') || opcodeName(value.op), MAX_LENGTH);
+  return named ?? abbreviate(bareName(value.name ?? '') || opcodeName(value.op), MAX_LENGTH);
 }
 
 export function describe(value: Value | undefined): string {
@@ -58,3 +58,6 @@ export function identifier(...words: string[]): string {
   const joined = words.join('_').replace(/[\W_]+/g, '_');
   return `%${joined.slice(0, 60).replace(/^_|_$/g, '')}`;
 }
+
+/** A numbered name keeps its `%`, or it would read as a number. */
+export const bareName = (name: string): string => name.replace(/^%(?=\D)/, '');

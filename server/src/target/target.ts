@@ -173,7 +173,7 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
   };
 }
 
-function profileParts(text: string): { profile: string; added: string[] } {
+export function profileParts(text: string): { profile: string; added: string[] } {
   const [profile = '', ...added] = text.split('+');
   return { profile, added };
 }

@@ -5,7 +5,7 @@ import { stop, type Bytes } from '../../interpreter/datum';
 import type { Input } from '../../interpreter/host';
 import type { Machine } from '../../interpreter/machine';
 import { inDeclaredOrder, parseValues, toDatum, type Written } from '../../interpreter/notation';
-import { parametersOf, type Parameter } from '../../interpreter/parameters';
+import { argumentsTakenBy } from '../../interpreter/parameters';
 import { FLOAT, parseScalar, toFloat, UINT } from '../../interpreter/scalars';
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
@@ -46,8 +46,6 @@ export function findFunction(module: Module, name: string | undefined): Inst {
   const hint = didYouMean(nearest(name, names, 2));
   return stop(`there is no function ${oneLine(abbreviate(name, 80))}${hint && `.${hint}`}`);
 }
-
-const argumentsTakenBy = (func: Value): Parameter[] => parametersOf(func).filter(({ role }) => role === 'argument');
 
 const takesUniforms = (func: Value, written: readonly Written[]): boolean =>
   written.length === 0 && hasDecoration(func, Op.entryPoint);

@@ -7,7 +7,7 @@ import type { Input } from '../../interpreter/host';
 import { inputsOf, invoke, type Inputs } from '../../interpreter/invocation';
 import { Machine } from '../../interpreter/machine';
 import { parseValues, toDatum, unlabelled } from '../../interpreter/notation';
-import { parametersOf } from '../../interpreter/parameters';
+import { argumentsTakenBy } from '../../interpreter/parameters';
 import { formatDatum, type Json } from '../../interpreter/presentation';
 import type { Conventions } from '../../interpreter/tables';
 import type { Budget } from '../../interpreter/types';
@@ -113,7 +113,7 @@ function inputsFor(
 ): Pick<Inputs, 'args' | 'buffers'> {
   const args = argumentsOf(reader, func, call.args);
   const buffers = buffersOf(call, declared);
-  const params = parametersOf(func).filter(({ role }) => role === 'argument');
+  const params = argumentsTakenBy(func);
   const isGivenByName = (name: string): boolean => [...buffers.keys()].some((given) => given.split(/[.[]/)[0] === name);
   if (!args && !params.every(({ name }) => isGivenByName(name)))
     stop(`${displayName(func)} takes ${plural(params.length, 'argument')}, not 0`);

@@ -3,7 +3,7 @@ import type { CodeLens, Position } from 'vscode-languageserver';
 import { Stop } from '../../interpreter/datum';
 import { inputsOf } from '../../interpreter/invocation';
 import { Machine } from '../../interpreter/machine';
-import { parametersOf } from '../../interpreter/parameters';
+import { argumentsTakenBy, parametersOf } from '../../interpreter/parameters';
 import { describe, displayName } from '../../ir/describe';
 import { Op, opcodeFor } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -59,7 +59,7 @@ function inputsUsedBy({ tree, views }: SnapshotModel, func: SyntaxView, target: 
     for (const reference of item.bindings.free) used.add(tree.resolve(item, reference)?.item ?? item);
   const items = tree.items.filter(({ head }) => opcodeFor(head.mnemonic) === Op.global_param);
   const globals = items.map((item) => views.of(item, item.root));
-  const ownArguments = parametersOf(func).filter(({ role }) => role === 'argument');
+  const ownArguments = argumentsTakenBy(func);
   const unwanted = new Set<Value>([
     ...globals.filter(({ item }) => !used.has(item)),
     ...ownArguments.map(({ declaration }) => declaration),

@@ -2,8 +2,8 @@
 import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
 import type { Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
-import { keysOf, parametersOf, type Parameter } from '../../interpreter/parameters';
-import { describe, displayName } from '../../ir/describe';
+import { argumentsTakenBy, keysOf, type Parameter } from '../../interpreter/parameters';
+import { bareName, describe, displayName } from '../../ir/describe';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, tupleElements } from '../../ir/types';
@@ -21,8 +21,6 @@ const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
 
 const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
 
-const bare = (name: string): string => name.replace(/^%(?=\D)/, '');
-
 const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
 
 /** The types of the values in one comment. */
@@ -35,7 +33,7 @@ class Call {
     [first]: readonly Word[],
   ) {
     this.func = globalsOf(model, 'function').find((func) => isNamed(func, first?.text));
-    this.parameters = this.func ? parametersOf(this.func).filter(({ role }) => role === 'argument') : [];
+    this.parameters = this.func ? argumentsTakenBy(this.func) : [];
   }
 
   /** The parameters or keys that can be named in a bracket. */
@@ -87,9 +85,9 @@ export function runCommentEdits(
   newName: string,
 ): { span: Span; newText: string }[] {
   const isHinted = hintOf(value) !== undefined;
-  return wordsThatMayName(doc, model, value, [value.name, bare(value.name ?? '')])
+  return wordsThatMayName(doc, model, value, [value.name, bareName(value.name ?? '')])
     .filter(({ text, candidates }) => !isHinted || !candidates.some((each) => hintOf(each) === text))
-    .map(({ text, span }) => ({ span, newText: text === value.name || isHinted ? newName : bare(newName) }));
+    .map(({ text, span }) => ({ span, newText: text === value.name || isHinted ? newName : bareName(newName) }));
 }
 
 /** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */

@@ -1,6 +1,6 @@
 /** The quick fix that names a newer profile in the file's directive. The capabilities in force stay so. */
 import { readDirective, type Directive } from '../../syntax/directive';
-import { choiceOfDirective } from '../../target/target';
+import { choiceOfDirective, profileParts } from '../../target/target';
 import type { DocumentModel } from '../model/document-model';
 import { insertion, type Fix } from './fixes';
 
@@ -31,7 +31,7 @@ function rewrite(
   const old = choiceOfDirective(directive);
   const isForOtherTarget = (old.target ?? target) !== target;
   const kept = isForOtherTarget ? {} : old;
-  const added = kept.profile?.split('+').slice(1) ?? [];
+  const { added } = profileParts(kept.profile ?? '');
   const named = [...added, ...(kept.capabilities ?? []).flatMap((each) => each.split('+'))];
 
   const replacements = Object.entries({ target, profile: [profile, ...added].join('+') }).map(([key, value]) => {
