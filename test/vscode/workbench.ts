@@ -203,8 +203,11 @@ class Workbench {
 
   /** Types into the open quick pick, and takes the row with this text. */
   async pick(label, typed = label) {
-    await this.page.locator('.quick-input-widget input').first().fill(typed);
+    const input = this.page.locator('.quick-input-widget input').first();
+    await input.fill(typed);
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+    // The extension closes it a moment later. Until then, it would take the keys that are meant for what follows.
+    await eventually(async () => assert.ok(!(await input.isVisible()) || (await input.inputValue()) !== typed));
   }
 
   /** The palette lists what was available when it opened, so it is opened again until the command is there. */
