@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { bisect, type BisectOptions } from '../../server/src/driver/bisect/bisect';
 import { BISECTION_STEPS } from '../../server/src/driver/bisect/program';
-import { bisectionAsMarkdown, bisectionAsText } from '../../server/src/driver/bisect/report';
+import { bisectionAsMarkdown, bisectionAsText, overallSummary } from '../../server/src/driver/bisect/report';
 import type { Bisection } from '../../server/src/driver/bisect/result';
 import { bytesInMemory } from '../../server/src/driver/dump/bytes';
 import { dumpInFile } from '../../server/src/driver/dump/dump';
@@ -304,6 +304,19 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     assert.deepEqual(await verdictsOf(good + failed('internal error[E99999]: lost')), ['clean', 'crashed 5']);
     assert.deepEqual(await verdictsOf(good + failed('error[E30007]: wrong')), ['clean', 'incomplete']);
     assert.deepEqual(await verdictsOf(good + failed('')), ['clean']);
+    assert.deepEqual(await verdictsOf(failed('error[E30007]: wrong') + good), ['clean', 'incomplete']);
+    assert.deepEqual(await verdictsOf(failed('internal error[E99999]: lost') + good), ['clean', 'crashed 1']);
+    assert.deepEqual(await verdictsOf(`${good}error[E52001]: wrong\n${good}`), ['clean', 'clean', 'incomplete']);
+    const short = good.slice(0, good.lastIndexOf('### '));
+    assert.deepEqual(await verdictsOf(`${short}internal error[E99999]: lost\n${good}`), ['crashed 3', 'clean']);
+    assert.match(overallSummary(await bisected(good + failed('error[E30007]: wrong'))), /^Program 2 \(not linked\): /);
+  });
+
+  it('names no pass of a program that has only some, whichever they are and whatever else the log holds', async () => {
+    const picked = (first) => snapshot(`AFTER ${first}`, DOUBLED) + snapshot('AFTER simplifyIR', TRIPLED);
+    const whole = stream(DOUBLED, ADDED);
+    for (const text of [picked('fixEntryPointCallsites'), picked('lowerTuples') + whole, whole + picked('lowerTuples')])
+      assert.match((await bisected(text)).summary, /^A pass between snapshot \d and simplifyIR/);
   });
 
   it('compares nothing across programs', async () => {

@@ -65,6 +65,54 @@ describe('a dump inside a log', () => {
     assert.deepEqual(findings(log), findings(DUMP));
   });
 
+  describe('of parallel jobs', () => {
+    const ERROR = 'other.slang(3): error 30015: undefined identifier\n';
+    const inJob = (job, text) => text.replace(/^(?=.)/gm, job);
+    const snapshotsOf = (text) => text.split(/^(?=### )/m);
+
+    it("takes no other job's error for a pass's, wherever it falls", async () => {
+      for (const [own, other] of [
+        ['1>', '2>'],
+        ['3: ', '4: '],
+      ]) {
+        const log =
+          snapshotsOf(DUMP)
+            .map((each) => other + ERROR + inJob(own, each))
+            .join('') +
+          other +
+          ERROR;
+        assert.deepEqual(findings(log), findings(DUMP));
+        assert.deepEqual(
+          findings(log, (await checkDump(await inFile(log, 1024), { allSnapshots: true })).diagnostics),
+          findings(DUMP),
+        );
+      }
+    });
+
+    it('keeps what a job printed before its own dump, during the dump of another', () => {
+      const log = inJob('1>', STREAM).replace('1>### AFTER', `${inJob('2>', WARNING)}$&`) + inJob('2>', STREAM);
+      assert.deepEqual(listing(log), [...listing(STREAM), ...listing(WARNING + STREAM)]);
+    });
+
+    it('gives each job its own program, though they dump the same pass', () => {
+      const once = snapshot('AFTER simplifyIR', helper(1));
+      const programsOf = (log) => outlineOf(new SourceFile(log)).snapshots.map(({ program }) => program);
+      assert.deepEqual(programsOf(inJob('1>', once + once) + inJob('2>', once) + inJob('1>', once)), [1, 1, 2, 3]);
+      const numbered = (once + once).split('\n').map((line, at) => `${at + 1}: ${line}`);
+      assert.deepEqual(programsOf(numbered.join('\n')), [1, 1]);
+    });
+
+    it('says so when two dump at once, and not when one follows the other', () => {
+      const mixed = snapshotsOf(STREAM).map((each) => inJob('1>', each) + inJob('2>', each));
+      const [[code, message], ...rest] = findings(mixed.join(''));
+      assert.deepEqual([code, rest], ['not-ir', []]);
+      assert.match(message, /mixes the dumps of the parallel jobs '1>' and '2>'/);
+      const inTurn = ['1>', '2>', '1>'].map((job) => inJob(job, STREAM)).join('');
+      assert.deepEqual(listing(inTurn), listing(STREAM.repeat(3)));
+      assert.deepEqual(findings(inTurn), findings(STREAM.repeat(3)));
+    });
+  });
+
   it('takes a prefix on the first line only, and a clean dump after a log', () => {
     assert.deepEqual(findings(`[export] Compiling... ${DUMP}`), findings(DUMP));
     assert.deepEqual(listing(PREFIXES.CTest(DUMP) + DUMP), listing(DUMP + DUMP));

@@ -42,7 +42,7 @@ describe('bisection in a real VS Code', () => {
     await code.open('broken-pass.slir');
     await code.command(FIND);
     await code.sees(TOASTS, /broken-pass.slir: simplifyIR \(snapshot 3\) changed the result/);
-    await code.sees(PASSES, /removeRedundancy.*same as before.*simplifyIR.*changed the result/s);
+    await code.sees(PASSES, /removeRedundancy.*first result.*simplifyIR.*changed the result/s);
     await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
     await code.sees(SIDE_BAR, /Word 0 of samples went from/);
     await code.screenshot('bisect');

@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
 import { traceLineage } from '../driver/diff/lineage';
 import type { Dump, SnapshotSummary } from '../driver/dump/dump';
-import { afterUnseenPasses } from '../driver/dump/picked-passes';
+import { hasUnseenChanges } from '../driver/dump/picked-passes';
 import { say, sayJson, table, warn } from './output';
 import { withProgress } from './progress';
 
@@ -25,8 +25,7 @@ export async function listMilestones(dump: Dump, name: string, flags: Flags): Pr
     const subject = { function: selector.name, name: selector.exact?.after ?? selector.exact?.before };
     return { index, label, line, changed: true, event, added, removed, program, ...subject, derived: isDerived, note };
   });
-  const afterGaps = afterUnseenPasses(dump.snapshots);
-  if (milestones.some(({ index }) => afterGaps.has(index)))
+  if (milestones.some(({ index }) => hasUnseenChanges(dump, index)))
     warn('slir: the dump has only some passes, so a change may be that of an earlier one');
   if (flags.json) return sayJson(listed);
 

@@ -12,7 +12,7 @@ import { excerptOf, parseExcerpt, type Excerpt } from './excerpt';
 import { readSnapshot } from './read';
 
 /** The pass that deals them in Slang 2026.16, and in 2025.23. */
-const DEALING_PASS = /\b(?:lowerSequentialIDTagCasts|lowerGenerics)$/;
+const DEALING_PASS = /^(?:AFTER )?(?:lowerSequentialIDTagCasts|lowerGenerics)$/;
 
 export interface IdRecord {
   /** The snapshot after that pass. */

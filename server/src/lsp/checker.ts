@@ -117,7 +117,7 @@ export class Checker {
   private findProblems(document: OpenDocument, round: Round, lowers: boolean, wantsText: boolean): boolean {
     const { workspace, sources } = this;
     const { uri, source } = document;
-    if (document.isRefusal || checkIsIr(source.text, true).length > 0) return false;
+    if (document.isRefusal || document.dump.whyNotIr) return false;
     const covered = checkedSnapshots(source.snapshots);
     const snapshots = covered.filter(({ body }) => !isTooLarge(body));
     const checksText = wantsText && snapshots.length === covered.length;
@@ -170,8 +170,8 @@ export class Checker {
   }
 
   private publish(document: OpenDocument, round: Round): void {
-    const { doc, source, uri, text } = document;
-    const notIr = checkIsIr(source.text, !uri.startsWith('untitled:') && !document.mayDifferFromDisk);
+    const { doc, uri, text } = document;
+    const notIr = checkIsIr(document.dump, !uri.startsWith('untitled:') && !document.mayDifferFromDisk);
     const snapshots = notIr.length > 0 ? [] : document.snapshotsToCheck();
     document.published = notIr.length > 0 ? notIr : capped([...this.textFaults(document, round), ...document.problems]);
     // Problems would list them under the file's own name, as if they were the file's.

@@ -6,7 +6,7 @@ import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
 import { traceLineage, type Lineage, type Version } from '../driver/diff/lineage';
 import type { Dump } from '../driver/dump/dump';
-import { afterUnseenPasses } from '../driver/dump/picked-passes';
+import { hasUnseenChanges } from '../driver/dump/picked-passes';
 import { declarationAt, followedAt } from '../features/navigation/followed-item';
 import { FollowRequest, type Followed } from '../protocol/dumps';
 import { fileLabel } from '../protocol/file-labels';
@@ -76,14 +76,13 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
   }
 
   function stepsOf(file: string, dump: Dump, lineage: Lineage, followed: FollowStart): Followed['steps'][number][] {
-    const afterGaps = afterUnseenPasses(dump.snapshots);
     return milestonesOf(versionsFollowed(dump, lineage, followed)).map(
       ({ previous, selector, isDerived, note, ...milestone }) => {
         // What a snapshot that is cut off lacks need not have vanished.
         const isCutOff = dump.snapshots[milestone.index - 1]?.unclosed || undefined;
         const event = isCutOff ? 'cut off' : note;
         const remarks = [isDerived && selector.name, event ?? (milestone.event !== 'changes' && milestone.event)];
-        const gap = afterGaps.has(milestone.index) && 'with earlier passes';
+        const gap = hasUnseenChanges(dump, milestone.index) && 'with earlier passes';
         return {
           ...milestone,
           ...bothSides({ ...diffView(file, dump, previous, milestone.index), selector, followed }),

@@ -1,6 +1,6 @@
 /** The requests and views that explore a whole dump. */
 import { Refusal } from '../base/refusal';
-import { afterUnseenPasses } from '../driver/dump/picked-passes';
+import { hasUnseenChanges } from '../driver/dump/picked-passes';
 import type { Sides } from '../driver/diff/changes';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
 import { predecessorOf } from '../driver/dump/outline';
@@ -30,7 +30,6 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
   workspace.answer(SnapshotsRequest, async ({ uri }, call) => {
     const dump = await sources.dump(uri, call);
     const { snapshots } = dump;
-    const afterGaps = afterUnseenPasses(snapshots);
     return snapshots.map(({ index, label, line, changed, unclosed, messages }) => ({
       index,
       label,
@@ -39,7 +38,7 @@ export function provideDumpRequests({ workspace, sources, views }: Services): vo
       changed,
       predecessor: predecessorOf(dump, index),
       isCutOff: unclosed,
-      followsUnseenPasses: afterGaps.has(index) || undefined,
+      followsUnseenPasses: hasUnseenChanges(dump, index) || undefined,
       messages: messages.map(({ severity, text }) => ({ severity, text })),
     }));
   });

@@ -3,6 +3,7 @@
  * What the log added is blanked and not removed, so that every offset stays that of the file.
  */
 import { withoutColours } from '../base/text';
+import { JOB_PREFIX } from './jobs';
 
 /** A blanked prefix is spaces and then this, which tells the lexer where the dump's own margin is. */
 const MARGIN = '\f';
@@ -84,12 +85,11 @@ function prefixPattern(prefix: string): RegExp | undefined {
   return new RegExp(`^${first}${optionalRest}(?: ?${COLOUR})?`, 'gm');
 }
 
-/** MSBuild and CTest number their parallel jobs. If the prefix names a job, this matches the lines of the others. */
+/** If the prefix names a parallel job, this matches the lines of the others. */
 function otherJobsPattern(prefix: string, followingText: string): RegExp | undefined {
-  const [, lead = '', job] = /^(.*?)(?<!\S)(\d+[>:]) {0,4}$/.exec(prefix) ?? [];
+  const [, lead = '', job] = JOB_PREFIX.exec(prefix) ?? [];
   if (job === undefined) return undefined;
   const start = `^${fieldPatterns(lead).join('')} {0,12}`;
-  // A line number has the same form, but does not repeat.
   if (!new RegExp(start + job, 'm').test(followingText)) return undefined;
   return new RegExp(String.raw`${start}(?!${job})\d+${job.at(-1)}.*`, 'gm');
 }

@@ -48,13 +48,22 @@ const OPTIONAL_AT_START = new Set([
 const isOptional = (snapshot: Labelled | undefined): boolean =>
   snapshot !== undefined && OPTIONAL_AT_START.has(slangPassOf(snapshot) ?? '');
 
-/** A program starts after the unlinked modules, and wherever the first pass of the program before it runs again. */
-export function numberPrograms(snapshots: readonly (Labelled & { program: number | undefined })[]): void {
+interface Numbered extends Labelled {
+  readonly job: string | undefined;
+  program: number | undefined;
+}
+
+/** The last that slangc prints of a program. */
+const FINAL_LABEL = 'AFTER checkUnsupportedInst';
+
+/** A program starts after the unlinked modules, after the last one's end, and where its first pass runs again. */
+export function numberPrograms(snapshots: readonly Numbered[]): void {
   let program = 0;
   let firstLabel: string | undefined;
   snapshots.forEach((snapshot, at) => {
     if (!isLinked(snapshot)) return;
-    if (snapshots[at - 1]?.program === undefined) {
+    const last = snapshots[at - 1];
+    if (last?.program === undefined || last.label === FINAL_LABEL || last.job !== snapshot.job) {
       program++;
       firstLabel = undefined;
     } else if (snapshot.label === firstLabel && runsOnce(snapshot)) {

@@ -4,6 +4,7 @@ import type { Span } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
 import { Refusal } from '../base/refusal';
 import { abbreviate, detached, didYouMean, nearest, oneLine, plural, withoutColours } from '../base/text';
+import { jobBefore } from './jobs';
 import { IS_PROVISIONAL, isLinked, isUnlinked, numberPrograms, passNameOf } from './programs';
 
 export { IS_PROVISIONAL, isLinked, isUnlinked, passNameOf };
@@ -12,6 +13,8 @@ export { IS_PROVISIONAL, isLinked, isUnlinked, passNameOf };
 export interface Marker extends Span {
   readonly kind: 'open' | 'close' | 'section';
   readonly label: string;
+  /** What looks like a parallel job in the log's prefix. */
+  readonly job: string | undefined;
 }
 
 export interface SnapshotRange extends Span {
@@ -20,6 +23,8 @@ export interface SnapshotRange extends Span {
   readonly label: string | undefined;
   /** Counted from 1. Only a linked snapshot has one. */
   readonly program: number | undefined;
+  /** In a build log, the parallel job that printed it. */
+  readonly job: string | undefined;
   readonly body: Span;
   /** It has a `### LABEL:` line but no `###` line. */
   readonly unclosed: boolean;
@@ -30,7 +35,8 @@ const MARKER_LENGTH = 600;
 
 const MARKER = /^\s*(?:(###)|### (.*):|# Section: (.*?):?)\s*$/;
 
-export function* findMarkers(text: string): Generator<Marker> {
+/** `original` is `text` before a log's prefixes were blanked. */
+export function* findMarkers(text: string, original: string): Generator<Marker> {
   let end: number;
   for (let at = text.indexOf('#'); at >= 0; at = text.indexOf('#', end)) {
     const start = text.lastIndexOf('\n', at) + 1;
@@ -39,10 +45,11 @@ export function* findMarkers(text: string): Generator<Marker> {
     const line = text.slice(start, end);
     const match = MARKER.exec(/[^ -~\r\n]/.test(line) ? withoutColours(line) : line);
     if (!match) continue;
-    if (match[1]) yield { kind: 'close', label: '', start, end };
+    const job = at === start ? undefined : jobBefore(original, at);
+    if (match[1]) yield { kind: 'close', label: '', job, start, end };
     else {
       const label = detached(oneLine(abbreviate(match[2] ?? match[3] ?? '', 200)));
-      yield { kind: match[2] === undefined ? 'section' : 'open', label, start, end };
+      yield { kind: match[2] === undefined ? 'section' : 'open', label, job, start, end };
     }
   }
 }
@@ -56,6 +63,7 @@ export class SnapshotIndexer<T extends Writable<SnapshotRange>> {
   private readonly labels = new Map<string, string>();
   /** A dump splitter's sections count only in a file with no `### LABEL:` line. */
   private hasHeaders = false;
+  private hasJobs = false;
   private first: Marker | undefined;
   /** The marker that opened the snapshot being read. */
   private header: Marker | undefined;
@@ -80,12 +88,14 @@ export class SnapshotIndexer<T extends Writable<SnapshotRange>> {
       this.header = undefined;
     }
     if (this.header || (!this.first && marker.kind === 'close')) this.close(marker.start, marker);
+    this.hasJobs ||= marker.job !== undefined && marker.job === this.header?.job;
     this.first ??= marker;
     this.header = marker.kind === 'close' ? undefined : marker;
   }
 
   finish(length: number): T[] {
     if (this.header || !this.first) this.close(length);
+    if (!this.hasJobs) for (const range of this.ranges) range.job = undefined;
     numberPrograms(this.ranges);
     return this.ranges;
   }
@@ -97,6 +107,7 @@ export class SnapshotIndexer<T extends Writable<SnapshotRange>> {
       index: ranges.length + 1,
       label: header && memo(this.labels, header.label, () => header.label),
       program: undefined,
+      job: (header ?? next)?.job,
       start: header?.start ?? 0,
       end: isClosed ? next.end : bodyEnd,
       body: { start: header?.end ?? 0, end: bodyEnd },
@@ -106,9 +117,9 @@ export class SnapshotIndexer<T extends Writable<SnapshotRange>> {
   }
 }
 
-export function findSnapshots(text: string): SnapshotRange[] {
+export function findSnapshots(text: string, original: string): SnapshotRange[] {
   const indexer = new SnapshotIndexer((range) => range);
-  for (const marker of findMarkers(text)) {
+  for (const marker of findMarkers(text, original)) {
     indexer.add(marker);
     if (indexer.isFull) break;
   }

@@ -29,7 +29,7 @@ export class SourceFile {
     this.original = text;
     this.text = filter.clean(withLineFeeds(text));
     this.isLog = filter.isLog;
-    this.snapshots = findSnapshots(this.text);
+    this.snapshots = findSnapshots(this.text, text);
   }
 
   get parsedSnapshots(): number[] {

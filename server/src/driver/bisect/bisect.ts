@@ -23,9 +23,9 @@ function programsOf(dump: Dump, wanted: number | undefined): [number, SnapshotSu
       at === 0 || all[at - 1]?.program !== snapshot.program ? { ...snapshot, changed: true } : snapshot,
     );
   const programs = groupBy(linked, ({ program }) => program ?? 1);
-  // A log may end with a compilation that failed before it was linked.
-  const endsInFailure = ['error', 'internal-error'].includes(endingOf([], dump).kind);
-  if (programs.size === 0 || endsInFailure) programs.set(([...programs.keys()].at(-1) ?? 0) + 1, []);
+  // A log may also hold a compilation that failed before it was linked.
+  const hasFailure = ['error', 'internal-error'].includes(endingOf([], dump).kind);
+  if (programs.size === 0 || hasFailure) programs.set(([...programs.keys()].at(-1) ?? 0) + 1, []);
   const chosen = [...programs].filter(([number]) => number === (wanted ?? number));
   if (chosen.length === 0) throw new Refusal(`There is no program ${wanted}: the dump has ${programs.size}.`);
   return chosen;

@@ -5,8 +5,7 @@ import type { RecordedIds } from '../../ir/transform/recorded-ids';
 import { passNameOf } from '../../syntax/snapshot-index';
 import type { ChosenTarget, Target, TargetChoice } from '../../target/target';
 import type { Dump } from '../dump/dump';
-import { chooseFor, type SnapshotSummary } from '../dump/outline';
-import { isPicked } from '../dump/picked-passes';
+import { chooseFor, snapshotAt, type SnapshotSummary } from '../dump/outline';
 import { recordedIdsOf, withIdRecord } from '../recorded-ids';
 import { endingOf, type Ending } from './ending';
 import {
@@ -121,14 +120,8 @@ export class ProgramBisection {
       this.options.onSnapshot?.(result);
     }
     this.recorded = undefined;
-    const last = this.snapshots.at(-1) ?? this.dump.snapshots.at(-1);
-    const { finding, snapshot, ...judgement } = judge(
-      history,
-      this.snapshots,
-      ending,
-      last,
-      isPicked(this.dump.snapshots),
-    );
+    const last = this.snapshots.at(-1) ?? ('offset' in ending ? snapshotAt(this.dump, ending.offset) : undefined);
+    const { finding, snapshot, ...judgement } = judge(history, this.snapshots, ending, last);
     const outputs = history.lastRun?.execution.outputs ?? [];
     const buffers = outputs.filter(({ role }) => role === 'buffer');
     const { function: name, args = '' } = this.options;

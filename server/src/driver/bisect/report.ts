@@ -89,18 +89,23 @@ function programBlocks(result: ProgramResult, title: string): Block[] {
   ];
 }
 
-const titleOf = ({ program, target }: ProgramResult, { programs }: Bisection): string =>
-  programs.length > 1 ? `program ${program} (${target}): ` : '';
+/** A failure that no linked program had counts as one, but nothing shows its target. */
+const nameOf = ({ program, target, snapshots }: ProgramResult): string =>
+  `${program} (${snapshots.length > 0 ? target : 'not linked'})`;
+
+const titleOf = (program: ProgramResult, { programs }: Bisection): string =>
+  programs.length > 1 ? `program ${nameOf(program)}: ` : '';
 
 /** The gravest program's summary, and the verdicts of the others. */
-export function overallSummary({ program, target, summary, programs }: Bisection): string {
+export function overallSummary({ program, summary, programs }: Bisection): string {
   if (programs.length === 1) return summary;
   const others = programs.filter((each) => each.program !== program);
   const verdicts = [...groupBy(others, ({ verdict }) => verdict)].map(([verdict, alike]) => {
-    const names = alike.map((each) => `${each.program} (${each.target})`);
+    const names = alike.map(nameOf);
     return `${alike.length > 1 ? 'Programs' : 'Program'} ${listed(names)}: ${verdict}.`;
   });
-  return [`Program ${program} (${target}): ${summary}`, ...verdicts].join(' ');
+  const gravest = programs.find((each) => each.program === program) as ProgramResult;
+  return [`Program ${nameOf(gravest)}: ${summary}`, ...verdicts].join(' ');
 }
 
 export function bisectionAsText(bisection: Bisection): string {

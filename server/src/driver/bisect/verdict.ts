@@ -36,8 +36,8 @@ export function judge(
   own: readonly SnapshotSummary[],
   ending: Ending,
   last: SnapshotSummary | undefined,
-  isPicked: boolean,
 ): Judgement {
+  const isPicked = last?.isPicked ?? false;
   const { blame, doubt } = history;
   const crash = last && crashOf(ending, last, isPicked);
   // A pass that fails may leave its work half done, so in the last snapshot the crash is the cause.

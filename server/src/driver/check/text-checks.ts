@@ -3,14 +3,14 @@ import { isError, type Diagnostic, type Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import { readDirective } from '../../syntax/directive';
-import { passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
+import { isUnlinked, passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
-import { EMPTY_FILE, whyNotIr } from '../../syntax/stream-text';
+import { EMPTY_FILE, type CompilerMessage } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
-import type { Outline } from '../dump/outline';
-import { isBracketed, isPicked } from '../dump/picked-passes';
+import type { Outline, SnapshotSummary } from '../dump/outline';
+import { followsUnseenPasses } from '../dump/picked-passes';
 import { tooManySnapshots } from '../dump/scanner';
 import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../excerpt';
 import { explainFragment, explainGarbled, explainWrapped } from './damage';
@@ -25,10 +25,8 @@ export function notIr(message: string | undefined): Diagnostic[] {
 }
 
 /** A document that has never been saved starts empty, and that is no fault. */
-export function checkIsIr(text: string, isOnDisk = false): Diagnostic[] {
-  const message = whyNotIr(text);
-  return message === EMPTY_FILE && !isOnDisk ? [] : notIr(message);
-}
+export const checkIsIr = ({ whyNotIr }: Outline, isOnDisk: boolean): Diagnostic[] =>
+  whyNotIr === EMPTY_FILE && !isOnDisk ? [] : notIr(whyNotIr);
 
 /** For a file that is open, whose trees are kept from one edit to the next. */
 export const checkText = (source: SourceFile, snapshots: readonly SnapshotRange[]): Diagnostic[] =>
@@ -65,13 +63,10 @@ export function checkChoices({ head }: Outline, choices: readonly PlacedChoice[]
 /** What lies between snapshots, and cuts in those that are not among the `checked` ones, which report their own. */
 export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRange, 'index'>[]): Diagnostic[] {
   const isChecked = new Set(checked.map(({ index }) => index));
-  const hasGaps = isPicked(outline.snapshots);
-  const messages = outline.snapshots.flatMap(({ index, label, start, messages }, at) =>
-    messages.map(({ span, text }): Diagnostic => {
-      const pass = passNameOf(label ?? 'this snapshot');
-      const isUnseen = hasGaps && !isBracketed(outline.snapshots[at - 1], { label });
-      const before = isUnseen ? `in some pass before snapshot ${index}` : `in ${pass}`;
-      const message = `slangc, ${span.start < start ? before : `after ${pass}`}: ${text}`;
+  const messages = outline.snapshots.flatMap((snapshot) =>
+    snapshot.messages.map((printed): Diagnostic => {
+      const { span, text } = printed;
+      const message = `slangc, ${whenPrinted(outline, snapshot, printed)}: ${text}`;
       return { span, severity: 'information', code: 'compiler-message', message };
     }),
   );
@@ -81,6 +76,14 @@ export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRa
   });
   const cut = outline.snapshots.findLast(({ index, unclosed }) => unclosed && !isChecked.has(index));
   return [...messages, ...stray, ...(cut ? [cutOff(cut.body, [])] : [])];
+}
+
+function whenPrinted(outline: Outline, snapshot: SnapshotSummary, { span, severity }: CompilerMessage): string {
+  const { index, label = 'this snapshot', start } = snapshot;
+  if (span.start >= start) return `after ${passNameOf(label)}`;
+  // The error may as well have ended the compilation before.
+  if (isUnlinked(snapshot) && severity === 'error' && index > 1) return `before snapshot ${index}`;
+  return followsUnseenPasses(outline, index) ? `in some pass before snapshot ${index}` : `in ${passNameOf(label)}`;
 }
 
 export function tooLarge({ start }: Span): Diagnostic {

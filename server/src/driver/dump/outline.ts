@@ -18,10 +18,12 @@ export interface SnapshotSummary extends SnapshotRange {
   readonly line: number;
   /** Its text differs from that of the one before, or it is the first after another program. */
   readonly changed: boolean;
-  /** slangc prints a snapshot after its pass, so these come before it. The last one also has those after it. */
+  /** slangc prints a snapshot after its pass, so these come before it. The last of a compilation also has those after it. */
   readonly messages: readonly CompilerMessage[];
   /** For an unlinked snapshot, the name of its module, if it exports anything. */
   readonly module: string | undefined;
+  /** Only some passes of its program were dumped. */
+  readonly isPicked: boolean;
   /** Of its program, or of the next one if it is unlinked. */
   readonly provenance: Provenance;
 }
@@ -56,6 +58,7 @@ export function sourcesOf({ snapshots }: Outline): readonly (readonly number[])[
   return memo(knownSources, snapshots, () =>
     snapshots.map((snapshot, at) => {
       const last = snapshots[at - 1];
+      if (last?.job !== snapshot.job || snapshot.isPicked) modules = [];
       const followsLinked = last !== undefined && !isUnlinked(last);
       if (!isUnlinked(snapshot)) return followsLinked && last.program === snapshot.program ? [last.index] : modules;
       if (followsLinked) modules = [];

@@ -1,10 +1,9 @@
 /** Makes the outline of a dump in one pass, holding the text of two snapshots at most. */
-import { countUpTo, groupBy } from '../../base/collections';
 import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { detached, grouped, oneLine, withLineFeeds } from '../../base/text';
+import { whyMixed } from '../../syntax/jobs';
 import { LogFilter, withoutBlankedLines } from '../../syntax/log';
-import { slangPassOf } from '../../syntax/programs';
 import {
   findMarkers,
   isLinked,
@@ -16,20 +15,13 @@ import {
 } from '../../syntax/snapshot-index';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
-import { whyNotIr, type CompilerMessage } from '../../syntax/stream-text';
+import { whyNotIr } from '../../syntax/stream-text';
 import { NONE } from '../../syntax/tree';
-import {
-  releaseOfPasses,
-  releaseOfText,
-  targetsOfProgram,
-  targetsOfText,
-  type Provenance,
-  type TargetClue,
-  INFERS_SIZES,
-} from '../../target/provenance';
+import { releaseOfText, targetsOfText, type Provenance, type TargetClue } from '../../target/provenance';
+import { describePrograms } from './describe-programs';
 import { GapSearch } from './gaps';
+import { messagesByOwner } from './message-owners';
 import { snapshotAt, type Outline, type SnapshotSummary } from './outline';
-import { isPicked } from './picked-passes';
 import { haveSameText, type Pieces } from './pieces';
 
 const HEAD_LENGTH = 64 * 1024;
@@ -75,26 +67,22 @@ export class Scanner {
     const text = withLineFeeds(piece);
     const restOfLine = this.isMidLine ? text.indexOf('\n') + 1 || text.length : 0;
     if (this.head.length < HEAD_LENGTH) this.head += text.slice(0, Math.min(restOfLine, HEAD_LENGTH));
-    this.addText(text.slice(0, restOfLine));
-    this.addClean(this.filter.clean(text.slice(restOfLine)), this.filter.isLog);
+    const [rest, lines] = [text.slice(0, restOfLine), text.slice(restOfLine)];
+    this.addText(rest, rest);
+    this.addClean(this.filter.clean(lines), lines, this.filter.isLog);
     this.isMidLine = !text.endsWith('\n');
   }
 
-  /** Takes whole lines in which a log's prefixes are already blanked. */
-  addClean(text: string, isLog: boolean): void {
+  /** Takes whole lines in which a log's prefixes are already blanked, and the same lines as they were. */
+  addClean(text: string, original: string, isLog: boolean): void {
     this.isLog = isLog;
     if (this.head.length < HEAD_LENGTH) this.head += detached(text.slice(0, HEAD_LENGTH - this.head.length));
     let done = 0;
-    for (const found of findMarkers(text)) {
+    for (const found of findMarkers(text, original)) {
       if (this.isFull) return;
       if (this.indexer.ignores(found)) continue;
-      this.addText(text.slice(done, found.start));
-      const marker = {
-        kind: found.kind,
-        label: found.label,
-        start: this.offset,
-        end: this.offset + found.end - found.start,
-      };
+      this.addText(text.slice(done, found.start), original.slice(done, found.start));
+      const marker = { ...found, start: this.offset, end: this.offset + found.end - found.start };
       this.gaps.endGap();
       this.indexer.add(marker);
       this.body = marker.kind === 'close' ? undefined : { header: marker, line: this.line, pieces: [], length: 0 };
@@ -102,10 +90,10 @@ export class Scanner {
       this.line++;
       done = found.end;
     }
-    this.addText(text.slice(done));
+    this.addText(text.slice(done), original.slice(done));
   }
 
-  private addText(text: string): void {
+  private addText(text: string, original: string): void {
     const { body } = this;
     if (text === '') return;
     if (body) {
@@ -114,13 +102,13 @@ export class Scanner {
       else body.pieces.push(this.isLog ? withoutBlankedLines(text) : text);
     }
     // Only the end of the scan tells whether text with no header is a snapshot or lies between two.
-    if (body?.header?.kind !== 'open') this.gaps.add(text, this.offset);
+    if (body?.header?.kind !== 'open') this.gaps.add(text, original, this.offset);
     this.line += countLineFeeds(text);
     this.offset += text.length;
   }
 
   private summarize(range: SnapshotRange): Summary {
-    const { index, label, program, start, end, body, unclosed } = range;
+    const { index, label, program, job, start, end, body, unclosed } = range;
     const { pieces = [], line = 1 } = this.body ?? {};
     const text = isTooLarge(body) ? undefined : pieces;
     const changed = !text || !this.previousText || index === 1 || !haveSameText(text, this.previousText);
@@ -134,6 +122,7 @@ export class Scanner {
       index,
       label,
       program,
+      job,
       start,
       end,
       body,
@@ -142,6 +131,7 @@ export class Scanner {
       changed,
       module,
       messages: NONE,
+      isPicked: false,
       provenance: UNKNOWN,
     };
   }
@@ -150,7 +140,7 @@ export class Scanner {
     const { gaps } = this;
     gaps.endGap();
     const snapshots = this.indexer.finish(this.offset);
-    if (!this.isFull) this.describePrograms(snapshots);
+    if (!this.isFull) describePrograms(snapshots, this.targetsInText, this.release);
     const hasIr = gaps.irLines.length > 0 || snapshots.some(({ label }) => label !== undefined);
     const reason = hasIr ? undefined : whyNotIr(this.head, gaps.messages);
     const isBetween = (span: Span): boolean => {
@@ -158,43 +148,15 @@ export class Scanner {
       return span.start < start || span.start >= end;
     };
     const messages = gaps.messages.filter(({ span }) => reason !== undefined || isBetween(span));
-    const followerOf = ({ span }: CompilerMessage): number =>
-      Math.min(
-        snapshots.length - 1,
-        countUpTo(snapshots, ({ end }) => end, span.start),
-      );
-    for (const [at, group] of groupBy(messages, followerOf)) (snapshots[at] as Summary).messages = group;
+    for (const [owner, group] of messagesByOwner(snapshots, messages)) if (owner) owner.messages = group;
     return {
       head: this.head,
       length: this.offset,
       snapshots,
       strayIr: gaps.irLines.filter(isBetween),
       isLog: this.isLog,
-      whyNotIr: this.isFull ? tooManySnapshots() : reason,
+      whyNotIr: this.isFull ? tooManySnapshots() : (reason ?? whyMixed(snapshots)),
     };
-  }
-
-  /** Gives each program, and the unlinked modules before it, what its passes show. */
-  private describePrograms(snapshots: readonly Summary[]): void {
-    let start = 0;
-    snapshots.forEach(({ program }, at) => {
-      const next = snapshots[at + 1];
-      if (next && (program === undefined || program === next.program)) return;
-      const members = snapshots.slice(start, at + 1);
-      const passes = members.flatMap((member) => slangPassOf(member) ?? []);
-      const inText = members.flatMap((member) => this.targetsInText.get(member.start) ?? []);
-      const release = releaseOfPasses(passes) ?? this.release;
-      let provenance: Provenance = { targets: targetsOfProgram(passes, inText), release };
-      // A dump of a few passes may leave out the one that infers sizes, and so cannot show that one was declared.
-      if (isPicked(members) && !passes.includes(INFERS_SIZES)) provenance = { ...provenance, hasInferredSizes: true };
-      for (const member of members) {
-        if (slangPassOf(member) === INFERS_SIZES) provenance = { ...provenance, hasInferredSizes: true };
-        member.provenance = provenance;
-      }
-      // Nothing is compared across programs.
-      (members[0] as Summary).changed = true;
-      start = at + 1;
-    });
   }
 }
 
@@ -223,7 +185,7 @@ export function outlineOf(source: SourceFile): Outline {
   const known = outlines.get(source);
   if (known?.snapshots === source.snapshots) return known.outline;
   const scanner = new Scanner();
-  scanner.addClean(source.text, source.isLog);
+  scanner.addClean(source.text, source.original, source.isLog);
   const outline = scanner.finish();
   outlines.set(source, { snapshots: source.snapshots, outline });
   return outline;

@@ -1,0 +1,55 @@
+/** Gives each program, and the unlinked modules before it, what its passes show. */
+import { isLinked, slangPassOf } from '../../syntax/programs';
+import type { Writable } from '../../syntax/snapshot-index';
+import {
+  INFERS_SIZES,
+  releaseOfPasses,
+  targetsOfProgram,
+  type Provenance,
+  type TargetClue,
+} from '../../target/provenance';
+import type { SnapshotSummary } from './outline';
+import { isOneOf, isPicked, OPENING_PASSES } from './picked-passes';
+
+type Summary = Writable<SnapshotSummary>;
+
+function* programsWithModules(snapshots: readonly Summary[]): Generator<Summary[]> {
+  let start = 0;
+  for (const [at, { program, job }] of snapshots.entries()) {
+    const next = snapshots[at + 1];
+    if (next && next.job === job && (program === undefined || program === next.program)) continue;
+    yield snapshots.slice(start, at + 1);
+    start = at + 1;
+  }
+}
+
+function firstWithInferredSizes(members: readonly Summary[], picked: boolean): number {
+  const at = members.findIndex((member) => slangPassOf(member) === INFERS_SIZES);
+  if (at >= 0) return at;
+  // A dump of a few passes may leave that one out. Only an opening pass is sure to come before it.
+  return picked ? members.findLastIndex((member) => isOneOf(OPENING_PASSES, member)) + 1 : members.length;
+}
+
+/** `targetsInText` is by where each linked snapshot starts. */
+export function describePrograms(
+  snapshots: readonly Summary[],
+  targetsInText: ReadonlyMap<number, TargetClue | undefined>,
+  releaseInText: Provenance['release'],
+): void {
+  let lastOpening: string | undefined;
+  for (const members of programsWithModules(snapshots)) {
+    const passes = members.flatMap((member) => slangPassOf(member) ?? []);
+    const inText = members.flatMap(({ start }) => targetsInText.get(start) ?? []);
+    const early = { targets: targetsOfProgram(passes, inText), release: releaseOfPasses(passes) ?? releaseInText };
+    const late = { ...early, hasInferredSizes: true };
+    const picked = isPicked(members, lastOpening);
+    if (!picked) lastOpening = members.find(isLinked)?.label;
+    const firstLate = firstWithInferredSizes(members, picked);
+    members.forEach((member, at) => {
+      member.isPicked = picked;
+      member.provenance = at < firstLate ? early : late;
+      // Nothing is compared across programs.
+      member.changed ||= at === 0;
+    });
+  }
+}
