@@ -30,14 +30,17 @@ describe('slir diff of two dumps', () => {
     assert.equal(status, 1);
     assert.match(
       stdout,
-      /^The dumps first differ in AFTER simplifyIR\.\n.*\n\+ +unconditionalBranch\(%5, 256 : UInt\)\n\? +\^\^\^\n/s,
+      /^The dumps first differ in AFTER simplifyIR \(snapshot 3\)\.\n.*\n\+ +unconditionalBranch\(%5, 256 : UInt\)\n\? +\^\^\^\n/s,
     );
   });
 
   it('pairs passes by name and order, and names one that only one dump has', () => {
     const extra = clampStream(7).replace('### AFTER simplifyIR', `${snapshot('AFTER legalize', clampProgram(7))}$&`);
     assert.deepEqual(first(clampStream(255), extra), { label: 'AFTER simplifyIR', a: 3, b: 4 });
-    assert.match(diff(clampStream(255), extra).stdout, /Only \S+b\.slir has snapshot 3 \(AFTER legalize\)/);
+    assert.match(
+      diff(clampStream(255), extra).stdout,
+      /\(snapshots 3 and 4\).*Only \S+b\.slir has snapshot 3 \(AFTER legalize\)/s,
+    );
   });
 
   it('compares the last snapshots, even if no pass of that name is in both', () => {

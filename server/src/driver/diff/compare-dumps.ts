@@ -140,6 +140,10 @@ export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {
   return { first, lastEqual, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
 }
 
+/** With numbers, since slangc runs some passes several times. */
+const titleOfPair = ({ a, b }: PassPair): string =>
+  `${a.label} (${a.index === b.index ? `snapshot ${a.index}` : `snapshots ${a.index} and ${b.index}`})`;
+
 /** In sentences. `names` are those of the two files. */
 export function summarize(comparison: DumpComparison, names: Record<keyof PassPair, string>): string[] {
   const { first, lastEqual, compared } = comparison;
@@ -154,7 +158,7 @@ export function summarize(comparison: DumpComparison, names: Record<keyof PassPa
   if (!first) return [`The dumps do not differ in the ${plural(compared, 'pair')} of snapshots compared.`, ...notes];
 
   const isSamePass = first.a.label === first.b.label && first.a.label !== undefined;
-  const where = isSamePass ? `first differ in ${first.a.label}` : 'differ in their last snapshots';
-  const agreement = lastEqual?.a.label ? [`They last agree in ${lastEqual.a.label}.`] : [];
+  const where = isSamePass ? `first differ in ${titleOfPair(first)}` : 'differ in their last snapshots';
+  const agreement = lastEqual?.a.label ? [`They last agree in ${titleOfPair(lastEqual)}.`] : [];
   return [`The dumps ${where}.`, ...agreement, ...notes];
 }
