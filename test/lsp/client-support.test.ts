@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { helper, snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { example } from '../support/ir';
 import { startServer } from '../support/server';
@@ -46,6 +47,18 @@ describe('a client that declares little', () => {
       assert.equal(/slir: (.*)/.exec(fixed)[1], expected);
     });
   }
+
+  it('says that a switch of profile is for all programs, if one is for another target', async () => {
+    const uri = 'file:///two.slir';
+    const module = snapshot('LOWER-TO-IR', TEXT.replace(/^.*slir: .*/, ''));
+    await editor.open(uri, module + snapshot('AFTER legalizeIRForMetal', helper(1)));
+    await editor.ask('slir/setTarget', { uri, pick: { target: 'spirv', profile: 'spirv_1_3' } });
+    await eventually(async () => {
+      const params = { textDocument: { uri }, range: WHOLE, context: { diagnostics: [] } };
+      const [{ title }] = await editor.ask('textDocument/codeAction', params);
+      assert.equal(title, 'Switch all programs to spirv with the profile spirv_1_6');
+    });
+  });
 
   it('gets only the actions that it asks for, and one that undoes a picked profile', async () => {
     const execute = (command, ...args) => editor.ask('workspace/executeCommand', { command, arguments: args });

@@ -12,8 +12,11 @@ export function switchProfile(doc: DocumentModel, target: string, profile: strin
   const inForce = doc.host.target();
   // A later program of a dump may be for another target.
   const capabilities = inForce.name === target ? inForce.capabilities : [];
+  const hasOtherTargets = doc.source.snapshots.some((each) => (doc.host.compiledFor?.(each) ?? target) !== target);
   return {
-    title: `Switch to the profile ${profile}`,
+    title: hasOtherTargets
+      ? `Switch all programs to ${target} with the profile ${profile}`
+      : `Switch to the profile ${profile}`,
     // A target that the user picked for the file would override the directive.
     command: 'slir.clearTarget',
     edits: directive
