@@ -50,6 +50,14 @@ describe('navigation', () => {
     finds(references, 'let «%‸a» : Int = x let %ab : Int = y(«%a», "%a") // %a');
   });
 
+  it('finds the uses in run comments, by name or by hint', () => {
+    const func = (name, hint) => `[nameHint("${hint}")] func ${name} : Func(Int) { block %b: return_val(1 : Int) }\n`;
+    finds(
+      references,
+      `// run: «%f»() == 1\n// run: «one»() == 1\n// run: f() == 1\n${func('«%‸f»', 'one')}${func('%g', 'f')}`,
+    );
+  });
+
   it('highlights a definition as a write', () => {
     const { doc, position } = fixture('let %‸a : Int = x use(%a)');
     assert.deepEqual(

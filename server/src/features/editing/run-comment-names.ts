@@ -1,4 +1,4 @@
-/** What the names in `// run:` comments stand for, for renaming them and for completing them. */
+/** What the names in `// run:` comments stand for, for finding, renaming and completing them. */
 import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
 import type { Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
@@ -77,6 +77,14 @@ function partOf(whole: Value, word: string | undefined, index: number, label: st
   return (label ? fields.find(({ key }) => isNamed(key, label)) : fields[index])?.type;
 }
 
+/** The words in run comments that name `value`. */
+export function runCommentUses(doc: DocumentModel, model: SnapshotModel, value: SyntaxView): Word[] {
+  const hint = hintOf(value);
+  return wordsThatMayName(doc, model, value, [value.name, bareName(value.name ?? ''), hint]).filter(
+    ({ text, candidates }) => hint === undefined || hint === text || !candidates.some((each) => hintOf(each) === text),
+  );
+}
+
 /** The changes to run comments that renaming `value` to `newName` needs. A name hint stays as it is. */
 export function runCommentEdits(
   doc: DocumentModel,
@@ -84,10 +92,10 @@ export function runCommentEdits(
   value: SyntaxView,
   newName: string,
 ): { span: Span; newText: string }[] {
-  const isHinted = hintOf(value) !== undefined;
-  return wordsThatMayName(doc, model, value, [value.name, bareName(value.name ?? '')])
-    .filter(({ text, candidates }) => !isHinted || !candidates.some((each) => hintOf(each) === text))
-    .map(({ text, span }) => ({ span, newText: text === value.name || isHinted ? newName : bareName(newName) }));
+  const hint = hintOf(value);
+  return runCommentUses(doc, model, value)
+    .filter(({ text }) => text !== hint)
+    .map(({ text, span }) => ({ span, newText: text === value.name || hint ? newName : bareName(newName) }));
 }
 
 /** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */
@@ -112,10 +120,12 @@ function wordsThatMayName(
 ): (Word & { candidates: readonly Value[] })[] {
   if (value.parent && value.op !== Op.param && value.op !== Op.struct) return [];
   const { body } = model.range;
+  const comments = locateRunComments(doc.source.slice(body), body.start);
+  if (comments.length === 0) return [];
   // An instance of a generic goes by the name of the struct inside it, too.
   const structs = globalsOf(model, 'struct').flatMap((each) => [each, innermostResult(each)]);
   const globals = { function: globalsOf(model, 'function'), value: structs };
-  return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
+  return comments.flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
     function candidatesFor({ role, place }: Word): readonly Value[] {
       if (role === 'label') return place.bracket ? new Call(model, words).labelsOf(place.bracket) : [];

@@ -1,13 +1,17 @@
 /** Find References, and the highlights of the name at the cursor. Both stay within its snapshot. */
 import { DocumentHighlightKind, type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
+import { runCommentUses } from '../editing/run-comment-names';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { Occurrence } from '../model/snapshot-model';
 
 /** An undefined name has them too, as in a fragment from a bug report. */
-function occurrencesAt(doc: DocumentModel, position: Position): Occurrence[] {
+function occurrencesAt(doc: DocumentModel, position: Position): Pick<Occurrence, 'span' | 'isDefinition'>[] {
   const cursor = cursorAt(doc, position);
-  return cursor?.on === 'name' ? cursor.model.occurrencesOf(cursor.value) : [];
+  if (cursor?.on !== 'name') return [];
+  const { model, value } = cursor;
+  const inComments = runCommentUses(doc, model, value).map(({ span }) => ({ span, isDefinition: false }));
+  return [...model.occurrencesOf(value), ...inComments];
 }
 
 export const references = (doc: DocumentModel, position: Position, withDefinition: boolean): Location[] =>
