@@ -37,6 +37,16 @@ describe('the problems of a dump', () => {
     assert.deepEqual(places(`${snapshot('A', '')}let %a : _ = key\n`), ['3 warning outside-snapshot']);
   });
 
+  it('point out a run comment that is not run', () => {
+    const run = '// run: %f() == 1\n';
+    const body = `${run}func %f : Func(Int) { block %b: return_val(1 : Int) }\n`;
+    assert.deepEqual(places(run + snapshot('AFTER one', body) + run + snapshot('AFTER two', body)), [
+      '1 warning run-skipped',
+      '6 warning run-skipped',
+      '8 warning run-skipped',
+    ]);
+  });
+
   it('name the targets that each affects', () => {
     const text = example('errors/E41014-holds-resource');
     const others = ['cuda', 'glsl', 'hlsl'].map((target) => chooseTarget({ target }).target);

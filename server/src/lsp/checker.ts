@@ -4,7 +4,14 @@
  */
 import { memo } from '../base/collections';
 import type { Diagnostic } from '../base/diagnostic';
-import { capped, checkChoices, checkIsIr, checkOutline, checkText } from '../driver/check/text-checks';
+import {
+  capped,
+  checkChoices,
+  checkIsIr,
+  checkOutline,
+  checkSkippedRuns,
+  checkText,
+} from '../driver/check/text-checks';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
 import { isOtherVersion } from '../protocol/file-labels';
@@ -191,6 +198,7 @@ export class Checker {
     return [
       ...checkChoices(dump, [{ chosen: this.sources.target(uri), start: 0 }, ...choices]),
       ...checkOutline(dump, snapshots),
+      ...checkSkippedRuns(dump),
       ...(hasCheckedText ? [] : checkText(source, snapshots)),
     ];
   }

@@ -13,7 +13,15 @@ import { outlineOf } from '../dump/scanner';
 import { excerptOf, type Excerpt } from '../excerpt';
 import { withIdRecord, withIdRecordIn } from '../recorded-ids';
 import { ProblemFinder } from './problems';
-import { capped, checkChoices, checkOutline, notIr, tooLarge, type PlacedChoice } from './text-checks';
+import {
+  capped,
+  checkChoices,
+  checkOutline,
+  checkSkippedRuns,
+  notIr,
+  tooLarge,
+  type PlacedChoice,
+} from './text-checks';
 
 export interface CheckOptions {
   /** It overrules the file's directive, and what the dump shows. */
@@ -84,7 +92,13 @@ class Check {
     const needed = all.filter(isNeeded);
     this.snapshots = needed.filter(({ body }) => !isTooLarge(body));
     const unread = needed.filter(({ body }) => isTooLarge(body)).map(({ body }) => tooLarge(body));
-    this.diagnostics = outline.whyNotIr ? notIr(outline.whyNotIr) : [...checkOutline(outline, needed), ...unread];
+    const skipped = checkSkippedRuns(
+      outline,
+      [...this.lowered].map(({ index }) => index),
+    );
+    this.diagnostics = outline.whyNotIr
+      ? notIr(outline.whyNotIr)
+      : [...checkOutline(outline, needed), ...skipped, ...unread];
   }
 
   /** Nothing that later snapshots have would be shown. */

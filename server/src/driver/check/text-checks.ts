@@ -3,13 +3,13 @@ import { isError, type Diagnostic, type Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import { readDirective } from '../../syntax/directive';
-import { isUnlinked, passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
+import { checkedSnapshots, isUnlinked, passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import { EMPTY_FILE, type CompilerMessage } from '../../syntax/stream-text';
 import { checkDirective, type ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
-import type { Outline, SnapshotSummary } from '../dump/outline';
+import { snapshotAt, type Outline, type SnapshotSummary } from '../dump/outline';
 import { followsUnseenPasses } from '../dump/picked-passes';
 import { tooManySnapshots } from '../dump/scanner';
 import { bodyOf, excerptOf, parseExcerpt, type ParsedExcerpt } from '../excerpt';
@@ -76,6 +76,17 @@ export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRa
   });
   const cut = outline.snapshots.findLast(({ index, unclosed }) => unclosed && !isChecked.has(index));
   return [...messages, ...stray, ...(cut ? [cutOff(cut.body, [])] : [])];
+}
+
+/** Without this, a run comment that is never run would look like one that passes. `alsoRun` are by number. */
+export function checkSkippedRuns(outline: Outline, alsoRun: readonly number[] = []): Diagnostic[] {
+  const run = new Set([...checkedSnapshots(outline.snapshots).map(({ index }) => index), ...alsoRun]);
+  const message = "This is not run. A run comment must be inside a module's snapshot, or a program's first.";
+  return outline.runComments.flatMap((span): Diagnostic[] => {
+    const { index, body } = snapshotAt(outline, span.start);
+    const isRun = run.has(index) && body.start <= span.start && span.start < body.end;
+    return isRun ? [] : [{ span, severity: 'warning', code: 'run-skipped', message }];
+  });
 }
 
 function whenPrinted(outline: Outline, snapshot: SnapshotSummary, { span, severity }: CompilerMessage): string {

@@ -37,6 +37,8 @@ export interface Outline {
   readonly snapshots: readonly SnapshotSummary[];
   /** The first line of each run of IR that lies between snapshots. */
   readonly strayIr: readonly Span[];
+  /** Each `// run:` comment, inside a snapshot or not. */
+  readonly runComments: readonly Span[];
   /** Its lines have a log's prefix. */
   readonly isLog: boolean;
   /** Set if the file cannot be read as a dump: what it is, and what to do. */

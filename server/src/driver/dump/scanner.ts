@@ -18,6 +18,7 @@ import type { SourceFile } from '../../syntax/source-file';
 import { whyNotIr } from '../../syntax/stream-text';
 import { NONE } from '../../syntax/tree';
 import { releaseOfText, targetsOfText, type Provenance, type TargetClue } from '../../target/provenance';
+import { locateRunComments } from '../run/locate-comments';
 import { describePrograms } from './describe-programs';
 import { GapSearch } from './gaps';
 import { messagesByOwner } from './message-owners';
@@ -49,6 +50,7 @@ export class Scanner {
   /** By where each linked snapshot starts. */
   private readonly targetsInText = new Map<number, TargetClue | undefined>();
   private readonly gaps = new GapSearch();
+  private readonly runComments: Span[] = [];
   private body: OpenBody | undefined = { header: undefined, line: 1, pieces: [], length: 0 };
   private previousText: Pieces | undefined;
   private release: Provenance['release'];
@@ -103,6 +105,8 @@ export class Scanner {
     }
     // Only the end of the scan tells whether text with no header is a snapshot or lies between two.
     if (body?.header?.kind !== 'open') this.gaps.add(text, original, this.offset);
+    for (const { span } of locateRunComments(text, this.offset))
+      if (this.runComments.length < LIMITS.snapshots) this.runComments.push(span);
     this.line += countLineFeeds(text);
     this.offset += text.length;
   }
@@ -154,6 +158,7 @@ export class Scanner {
       length: this.offset,
       snapshots,
       strayIr: gaps.irLines.filter(isBetween),
+      runComments: this.runComments,
       isLog: this.isLog,
       whyNotIr: this.isFull ? tooManySnapshots() : (reason ?? whyMixed(snapshots)),
     };
