@@ -1,5 +1,6 @@
 /** When a file's text or target changes, brings everything that shows the file up to date. Nothing else does. */
 import { Refusal } from '../base/refusal';
+import type { Dump } from '../driver/dump/dump';
 import { isOtherVersion, workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { FilesRenamed, SourceChanged, type Rename } from '../protocol/views';
@@ -46,7 +47,7 @@ export class Changes {
     this.checker.checkNow(document);
     this.targets.set(document, this.targetOf(document));
     if (view) this.views.refreshIfForgotten(uri);
-    if (view) return this.afterReading(view.source, () => this.retarget(view.source));
+    if (view) return this.afterReading(this.sources.dump(view.source), () => this.retarget(view.source));
     // An editor reloads a file that has no tab only if it is watched.
     this.compareWithDisk(uri);
     const indexed = this.sources.disk.indexed(uri);
@@ -173,16 +174,13 @@ export class Changes {
     document.hasWideEdit = false;
     if (document.source.snapshots.length < 2) return;
     const { disk } = this.sources;
-    disk
-      .dump(document.uri)
-      .then(async (saved) => {
-        disk.dropIndex(document.uri);
-        const isOpen = (): boolean => this.workspace.documents.get(document.uri) === document;
-        if (!(await document.markUnsaved(saved)) || !isOpen()) return;
-        if (document.awaitsSave) this.checker.checkSoon(document);
-        else this.checker.checkNow(document);
-      })
-      .catch((error: unknown) => error instanceof Refusal || this.workspace.logFailure(error));
+    this.afterReading(disk.dump(document.uri), async (saved) => {
+      disk.dropIndex(document.uri);
+      const hasMore = await document.markUnsaved(saved);
+      if (!hasMore || this.workspace.documents.get(document.uri) !== document) return;
+      if (document.awaitsSave) this.checker.checkSoon(document);
+      else this.checker.checkNow(document);
+    });
   }
 
   private textChanged(file: string): void {
@@ -193,7 +191,7 @@ export class Changes {
   private reread(file: string): void {
     this.views.refresh(file);
     if (!this.documentsOf(file).some(({ view }) => view)) return;
-    this.afterReading(file, () => {
+    this.afterReading(this.sources.dump(file), () => {
       this.checkViews(file);
       this.retarget(file);
     });
@@ -205,11 +203,8 @@ export class Changes {
   }
 
   /** A file that cannot be read says so in its views. */
-  private afterReading(file: string, action: () => void): void {
-    this.sources
-      .dump(file)
-      .then(action)
-      .catch((error: unknown) => error instanceof Refusal || this.workspace.logFailure(error));
+  private afterReading(reading: Promise<Dump>, action: (dump: Dump) => unknown): void {
+    reading.then(action).catch((error: unknown) => error instanceof Refusal || this.workspace.logFailure(error));
   }
 
   /** A change of text may change the directive, or what the dump shows of its target. */
