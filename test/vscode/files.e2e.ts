@@ -161,7 +161,7 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.sees(PREVIEW, GONE);
     await code.pageShows('main', GONE);
     code.write('moved.txt', DUMP);
-    await code.sees(PREVIEW, /### AFTER/);
+    await code.sees(PREVIEW, /### LOWER-TO-IR/);
     await code.pageShows('main', /samples/);
   });
 

@@ -46,7 +46,7 @@ describe("the same package in a browser's extension host", () => {
     await code.open('broken-pass.slir');
     await code.sees(STATUS_BAR, /1\/5 /);
     await code.command('Slang IR: Find the Pass That Changed the Result');
-    await code.sees(PASSES, /removeRedundancy.*same as before.*simplifyIR.*changed the result/s);
+    await code.sees(PASSES, /removeRedundancy.*first result.*simplifyIR.*changed the result/s);
     await code.sees(`${DIFF} .editor.modified`, /shr\(%x, 2 : Int\)/);
     await code.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await code.command('Slang IR: Copy Report');
