@@ -165,6 +165,43 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.pageShows('main', /samples/);
   });
 
+  it('follow a rename after a reload, though every tab of theirs is behind another', async () => {
+    code.write('behind.slir', example('dispatch'));
+    code.write('notes.txt', 'Nothing of the extension is on show.');
+    await code.open('behind.slir');
+    await code.sees(STATUS_BAR, /hlsl/);
+    await code.command('Slang IR: Select Target');
+    await code.pick('cuda');
+    await code.pick('default');
+    await code.command('Slang IR: Show Memory Layout');
+    await code.pageShows('main', /Target cuda/);
+    await code.command('View: Join All Editor Groups');
+    await code.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'notes.txt' }).dblclick();
+    await code.sees(editorOf('notes.txt'), /Nothing/);
+    const before = await code.languageServers();
+    await code.reload();
+    await eventually(
+      async () => assert.ok((await code.languageServers()).some((pid) => !before.includes(pid))),
+      60_000,
+    );
+    // The server runs with nothing on show. Only the status bar tells when it has finished starting.
+    await code.tab(/^behind\.slir/).click();
+    await code.sees(STATUS_BAR, /cuda \(given\)/);
+    await code.rename('behind.slir', 'ahead.slir');
+    await code.sees(TABS, /^ahead\.slir/m);
+    await code.sees(STATUS_BAR, /cuda \(given\)/);
+    await code.tab('Memory Layout').click();
+    await code.sees(TABS, /Memory Layout of ahead\.slir/);
+    await code.pageShows('main', /Target cuda/);
+
+    await code.tab(/^ahead\.slir/).click();
+    await code.reload();
+    await code.sees(STATUS_BAR, /cuda \(given\)/);
+    await code.command('Slang IR: Show Memory Layout');
+    await code.pageShows('main', /Target cuda/);
+    await eventually(async () => assert.equal((await code.textOf(TABS)).match(/Memory Layout/g).length, 1));
+  });
+
   it('leave nothing in Problems once they are closed, and are up to date when opened again', async () => {
     code.write('faulty.txt', DUMP.replace('div(%x', 'div(%missing'));
     await code.openAsDump('faulty.txt');

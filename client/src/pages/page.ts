@@ -50,7 +50,7 @@ export class Page<State extends InDocument, Content, Action> {
       window.tabGroups.onDidChangeTabs(() => this.replaceOrphan()),
       window.registerWebviewPanelSerializer(this.viewType, {
         deserializeWebviewPanel: async (panel) => {
-          const state = workspaceState.get<State>(this.viewType);
+          const state = this.savedState;
           if (state && !this.open) this.adopt(panel, state);
           else panel.dispose();
         },
@@ -58,8 +58,11 @@ export class Page<State extends InDocument, Content, Action> {
     );
     onRenamed(
       server,
-      () => this.state?.uri,
-      (uri) => this.state && this.update({ ...this.state, uri }),
+      () => this.savedState?.uri,
+      (uri) => {
+        const state = { ...(this.savedState as State), uri };
+        return this.open ? this.update(state) : workspaceState.update(this.viewType, state);
+      },
     );
   }
 
@@ -68,17 +71,22 @@ export class Page<State extends InDocument, Content, Action> {
     return this.open?.state;
   }
 
+  /** After a reload, a page that is behind another tab has only this, until it is first shown. */
+  private get savedState(): State | undefined {
+    return this.server.context.workspaceState.get<State>(this.viewType);
+  }
+
   /** Opens the page beside the active editor, or brings it to the front. */
   show(state: State, preserveFocus = false, viewColumn = ViewColumn.Beside): void {
     if (this.open) {
       this.open.panel.reveal(undefined, preserveFocus);
       return this.update(state);
     }
-    const orphan = this.findOrphan();
+    const oldTab = this.findTab();
     const place = { viewColumn, preserveFocus };
     const title = this.definition.title(state);
     this.adopt(window.createWebviewPanel(this.viewType, title, place, { enableFindWidget: true }), state);
-    if (orphan) void window.tabGroups.close(orphan, true);
+    if (oldTab) void window.tabGroups.close(oldTab, true);
   }
 
   /** Changes what an open page shows. */
@@ -96,16 +104,14 @@ export class Page<State extends InDocument, Content, Action> {
     this.timer = setTimeout(() => void this.load(), REFRESH_DELAY_MS);
   }
 
-  private findOrphan(): Tab | undefined {
-    const isOwn = ({ input }: Tab): boolean =>
-      input instanceof TabInputWebview && input.viewType.endsWith(this.viewType);
-    return this.hasOrphan ? allTabs().find(isOwn) : undefined;
+  private findTab(): Tab | undefined {
+    return allTabs().find(({ input }) => input instanceof TabInputWebview && input.viewType.endsWith(this.viewType));
   }
 
   /** Only once it is in front, since a new panel cannot open behind another tab. */
   private replaceOrphan(): void {
-    const state = this.server.context.workspaceState.get<State>(this.viewType);
-    const orphan = this.findOrphan();
+    const state = this.savedState;
+    const orphan = this.hasOrphan ? this.findTab() : undefined;
     if (state && orphan?.isActive) this.show(state, !orphan.group.isActive, orphan.group.viewColumn);
   }
 
@@ -114,6 +120,7 @@ export class Page<State extends InDocument, Content, Action> {
     this.open = { panel, state };
     this.hasOrphan = false;
     this.save();
+    panel.title = this.definition.title(state);
     panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
     panel.webview.html = html(panel.webview, folder, this.definition.name);
     panel.webview.onDidReceiveMessage((message: FromPage<Action>) => this.receive(message));
