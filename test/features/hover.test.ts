@@ -31,6 +31,23 @@ describe('hover', () => {
     says('let %‸p : Ptr(Double) = global_param', ['A pointer of 8 bytes', 'points at `Double`']);
   });
 
+  it('names the generic types that implement an interface, and what a lookup finds in their tables', () => {
+    const text = `let %get : _ = key
+let %needsGet : _ = interface_req_entry(%get, Func(Int))
+let %IGet : Type = interface(%needsGet)
+generic %Box : Type { block %b(param %T : type_t): struct %Box1 : Type; return_val(%Box1) }
+generic %BoxIsGet : witness_table_t(%IGet) { block %b(param %T : type_t):
+  func %boxGet : Func(Int) { block %e: return_val(7 : Int) }
+  witness_table %t : witness_table_t(%IGet)(specialize(%Box, %T)) { witness_table_entry(%get, %boxGet) }
+  return_val(%t) }
+func %use : Func(Void, witness_table_t(%IGet)) { block %e(param %w : witness_table_t(%IGet)):
+  let %m : Func(Int) = lookupWitness(%w, %get)
+  return_val(void_constant) }`;
+    says(mark(text, 'let %‸IGet'), 'Generic: `Box1`');
+    assert.doesNotMatch(hoverText(mark(text, 'let %‸IGet')), /No type implements/);
+    says(mark(text, 'let %‸m'), 'In generic tables: `boxGet`');
+  });
+
   it("says where an interface's size comes from", () => {
     says(mark(DISPATCH, 'let %‸IShape'), [
       '**12 bytes** (declared)',

@@ -82,7 +82,7 @@ function interfaceLines(iface: InterfaceReport): string[] {
     ...localLines(iface),
     ...(rows.length + unseen.length > 0
       ? table([heading, ...unseen, ...rows], [0, 1], '  ')
-      : ['  no implementations']),
+      : ['  no concrete implementations']),
   ];
 }
 

@@ -4,6 +4,7 @@ import { bytes } from '../../base/text';
 import type { ImplementationFacts } from '../../driver/facts';
 import { describe, displayName } from '../../ir/describe';
 import { match, Op } from '../../ir/opcodes';
+import type { SyntaxView } from '../../ir/text/syntax-view';
 import {
   concreteTypeOf,
   entriesOf,
@@ -15,6 +16,7 @@ import {
 import type { Value } from '../../ir/value';
 import type { Capacity, Layout, Unknown } from '../../layout/layout';
 import type { Measure, ShownIdSource } from '../model/measure';
+import { genericImplementations, targetsOfLookup } from '../navigation/implementations';
 import type { HoverContext } from './context';
 import { code, codeList, lines, plain, table, type Paragraphs } from './markdown';
 import { fieldSegments, withPadding, type Segment } from './segments';
@@ -97,7 +99,18 @@ export function localValueParagraphs(
   ];
 }
 
-function idTable({ measure }: HoverContext, iface: Value): string {
+const namesOf = (values: readonly Value[]): string => codeList([...new Set(values.map((each) => describe(each)))]);
+
+/** The facts have only those instances of a generic table that specialization makes and keeps. */
+function idTable(context: HoverContext, iface: Value): string {
+  const generics = genericImplementations(context.model, iface);
+  const rows = idRows(context, iface);
+  if (generics.length === 0) return rows ?? 'No type implements it here.';
+  const note = `Generic: ${namesOf(generics)}. Only an instance that live code needs at run time has an ID.`;
+  return rows ? `${rows}\n\n${note}` : note;
+}
+
+function idRows({ measure }: HoverContext, iface: Value): string | undefined {
   const implementations = measure.implementationsOf(iface);
   if ('kind' in implementations) return `Implementations unknown: ${plain(implementations.reason)}.`;
   const capacity = measure.layouts.capacities.ofInterface(iface);
@@ -114,7 +127,7 @@ function idTable({ measure }: HoverContext, iface: Value): string {
     cells: [idCell(each), code(each.typeLabel), String(each.size ?? '?'), fitText(each, capacity)],
   }));
   const rows = [...unseen, ...seen];
-  if (rows.length === 0) return 'No type implements it here.';
+  if (rows.length === 0) return undefined;
   const headings = ['Implementation', '>Size', 'Fits'];
   const [source, ...others] = new Set(rows.flatMap((row) => row.source ?? []));
   if (others.length > 0)
@@ -199,7 +212,7 @@ function idText(measure: Measure, own: ImplementationFacts | undefined, iface: V
   return own.id === undefined ? `${text} ${NOT_LIVE}` : text;
 }
 
-export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value): Paragraphs {
+export function lookupParagraphs({ measure, model }: HoverContext, lookup: SyntaxView): Paragraphs {
   const { table: written, key } = match(lookup, Op.lookupWitness) ?? {};
   const source = written && model.evaluator.resolve(written);
   if (!source || !key) return [];
@@ -220,10 +233,12 @@ export function lookupParagraphs({ measure, model }: HoverContext, lookup: Value
     .filter(({ id }) => id !== undefined)
     .map((each) => [measure.knowsIdOf(each) ? String(each.id) : '?', code(each.typeLabel), code(each.entry)]);
   const others = reached.filter(({ id }) => id === undefined).map(({ entry }) => entry);
+  const generic = targetsOfLookup(model, lookup, true);
   return [
     live.length > 0
       ? table(['>ID', 'Implementation', 'Reaches'], live)
       : 'At run time it can reach nothing: no live table has this entry.',
     others.length > 0 && `Only through static specialization: ${codeList(others)}.`,
+    generic.length > 0 && `In generic tables: ${namesOf(generic)}.`,
   ];
 }

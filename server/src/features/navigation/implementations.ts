@@ -12,7 +12,7 @@ import type { SnapshotModel } from '../model/snapshot-model';
 export const declarationOf = (value: SyntaxView): SyntaxView => innermostResult(baseOf(value)) as SyntaxView;
 
 /** What a lookup can give: one entry if its table is known, and otherwise that of every table that may be it. */
-export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView): SyntaxView[] {
+export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView, onlyInGenerics = false): SyntaxView[] {
   const { table, key } = match(lookup, Op.lookupWitness) ?? {};
   if (!table) return [];
   const { evaluator } = model;
@@ -22,7 +22,8 @@ export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView): Synta
   // An instance of a generic table is another value, with the same place in the text.
   const mayBe = (candidate: Value): boolean =>
     known ? candidate.origin?.start === known.origin?.start : !areOtherInstances(wanted, interfaceOf(candidate));
-  return satisfiers(model.entriesFor(key).filter(({ parent }) => parent && mayBe(parent)));
+  const entries = model.entriesFor(key).filter(({ parent }) => parent && mayBe(parent));
+  return satisfiers(onlyInGenerics ? entries.filter(({ parent }) => parent?.parent) : entries);
 }
 
 /** As `IGet<Int>` and `IGet<Float>` are, which share their keys. `IGet<T>` may be either. */
@@ -37,6 +38,16 @@ function isConcrete(value: Value): boolean {
 
 const satisfiers = (entries: readonly SyntaxView[]): SyntaxView[] =>
   entries.flatMap((entry) => match(entry, Op.witness_table_entry)?.value ?? []).map(declarationOf);
+
+/** The types whose table for `iface` is inside a generic. */
+export const genericImplementations = ({ tables }: SnapshotModel, iface: Value): SyntaxView[] =>
+  tables.flatMap((table) => {
+    const implemented = table.parent && interfaceOfTable(table);
+    const type = match(table, Op.witness_table)?.concreteType;
+    return implemented && type && declarationOf(implemented) === innermostResult(baseOf(iface))
+      ? declarationOf(type)
+      : [];
+  });
 
 export function implementations(doc: DocumentModel, position: Position): Location[] {
   const cursor = cursorAt(doc, position);
