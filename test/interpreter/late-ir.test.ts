@@ -38,6 +38,8 @@ describe("slangc's tagged unions", () => {
     const body = `let %payload : UntaggedUnionType(%types) = packAnyValue(42 : UInt)
       let %x : ${type} = MakeTaggedUnion(%noTag, %smallTag, %payload)`;
     assert.equal(result(type, body, NUMBERED), '[unnumbered, bytes(42, 0, 0, 0)]');
+    const tag = 'SetTagType(%tables)';
+    assert.equal(result(tag, `let %x : ${tag} = GetTagOfElementInSet(%small, %tables)`, NUMBERED), 'unnumbered');
   });
 
   it('are uncertain where no ID is recorded', () => {

@@ -1,8 +1,8 @@
 /** Values as text, in the notation that `notation.ts` reads, and as JSON. */
 import { LIMITS } from '../base/limits';
 import { describe, displayName } from '../ir/describe';
-import { is, Op } from '../ir/opcodes';
-import { isInteger } from '../ir/types';
+import { is, Op, operandsOf } from '../ir/opcodes';
+import { bare, fieldsOf, isInteger } from '../ir/types';
 import type { Value } from '../ir/value';
 import { stop, type Aggregate, type Datum, type InterfaceValue, type Scalar } from './datum';
 import type { Machine } from './machine';
@@ -14,12 +14,16 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 
 const fieldNames = ({ type }: Aggregate): string[] => keysOf(type).map(displayName);
 
-const UNNUMBERED = 'unnumbered';
+export const UNNUMBERED = 'unnumbered';
 
-/** The elements as `show` gives them, but for a union's tag that has no number in the dump. */
+/** It is a tag, or the tag of a union, and has no number in the dump. */
+export const isUnnumberedTag = (datum: Datum, type: Value | undefined): boolean =>
+  is(bare(type), Op.SetTagType, Op.TaggedUnionType) && datum.kind === 'scalar' && isUnnumbered(datum);
+
+/** The elements as `show` gives them, but for unnumbered tags. */
 function shownElements<T>({ type, elements }: Aggregate, show: (element: Datum) => T): (T | string)[] {
-  const isUnion = is(type, Op.TaggedUnionType);
-  return elements.map((each) => (isUnion && each.kind === 'scalar' && isUnnumbered(each) ? UNNUMBERED : show(each)));
+  const fields = fieldsOf<Value>(type).map((field) => operandsOf(field).type);
+  return elements.map((each, at) => (isUnnumberedTag(each, fields[at] ?? type) ? UNNUMBERED : show(each)));
 }
 
 function heldBy(machine: Machine, { table, value }: InterfaceValue, depth: number): { type: Value; value: Datum } {

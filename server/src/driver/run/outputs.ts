@@ -6,7 +6,7 @@ import type { Outputs } from '../../interpreter/invocation';
 import type { Machine } from '../../interpreter/machine';
 import { parametersOf } from '../../interpreter/parameters';
 import { lengthOf } from '../../interpreter/places';
-import { formatDatum, toJson, type Json } from '../../interpreter/presentation';
+import { formatDatum, isUnnumberedTag, toJson, UNNUMBERED, type Json } from '../../interpreter/presentation';
 import { UINT } from '../../interpreter/scalars';
 import { causeIn, mayAgree } from '../../interpreter/uncertainty';
 import { displayName } from '../../ir/describe';
@@ -35,8 +35,12 @@ export function presentOutputs(reader: Machine, func: Value, inputs: readonly In
     json: toJson(reader, datum),
     bytes,
   });
-  const decoded = (name: string, role: Output['role'], bytes: Bytes, type: Value | undefined): Output =>
-    present(name, role, bytes, reader.codec.decode(bytes, reader.types.resolve(type)));
+  const decoded = (name: string, role: Output['role'], bytes: Bytes, written: Value | undefined): Output => {
+    const type = reader.types.resolve(written);
+    const datum = reader.codec.decode(bytes, type);
+    const output = present(name, role, bytes, datum);
+    return isUnnumberedTag(datum, type) ? { ...output, text: UNNUMBERED, json: UNNUMBERED } : output;
+  };
 
   const written = parametersOf(func).filter(({ isWritten }) => isWritten);
   return [
