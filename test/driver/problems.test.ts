@@ -26,6 +26,13 @@ describe('the problems of a dump', () => {
     ]);
   });
 
+  it("tell apart two modules' faults in functions of one name", () => {
+    const modules = ['a', 'b'].map((name) => snapshot('LOWER-TO-IR', faulty(1, `[export("${name}")]`))).join('');
+    assert.deepEqual(places(modules), ['2 warning E41202', '5 warning E41202']);
+    const linked = snapshot('AFTER a', faulty(5, '[export("b")] [entryPoint(6 : Int, "f")]'));
+    assert.deepEqual(places(modules + linked), ['2 warning E41202', '8 error E41202']);
+  });
+
   it("put the compiler's messages on their pass", () => {
     assert.deepEqual(
       check(STREAM).map(({ severity, message }) => `${severity} ${message}`),

@@ -1,8 +1,9 @@
 /** Keeps each fault of a dump once, where it first appears. slangc prints it again after every later pass. */
-import { groupBy } from '../../base/collections';
+import { groupBy, memo } from '../../base/collections';
 import { isError, type Diagnostic } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { detached } from '../../base/text';
+import { linkageOfGlobal } from '../../diff/identity';
 import { displayName } from '../../ir/describe';
 import { SyntaxViews } from '../../ir/text/syntax-view';
 import { isUnlinked, passNameOf } from '../../syntax/snapshot-index';
@@ -15,6 +16,8 @@ interface Fault {
   readonly kind: string;
   /** The kind, the function or type that has it, and how many like it come first there. */
   readonly key: string;
+  /** The same by linkage name, which tells two modules' namesakes apart, but which passes change. */
+  readonly linkedKey: string;
 }
 
 /** Passes that copy code, and its faults with it. */
@@ -25,7 +28,7 @@ export class FaultLog {
   private errorCount = 0;
   /** By key, the index in `reported`. Those of the unlinked modules hold for every program linked from them. */
   private readonly inModules = new Map<string, number>();
-  private inProgram = new Map<string, number>();
+  private readonly inProgram = new Set<string>();
   private wasLinked = false;
   /** The keys of the snapshot before, by kind. */
   private previous = new Map<string, Fault[]>();
@@ -44,17 +47,26 @@ export class FaultLog {
     // A module after a linked program starts another compilation.
     if (this.wasLinked && isUnlinked(snapshot)) this.inModules.clear();
     this.wasLinked = !isUnlinked(snapshot);
-    this.inProgram = new Map();
-    const known = isUnlinked(snapshot) ? this.inModules : this.inProgram;
+    this.inProgram.clear();
     const ofText = this.worthKeeping(text);
     const faults = identify(snapshot, [...ofText, ...this.worthKeeping(found)]);
-    faults.forEach(({ diagnostic, key }, position) => {
-      const at = position < ofText.length ? undefined : this.inModules.get(key);
-      const earlier = at === undefined ? undefined : this.reported[at];
-      if (at === undefined || !earlier) known.set(key, this.keep(diagnostic));
-      else if (isError(diagnostic) && !isError(earlier)) this.keep(diagnostic, at);
-    });
+    faults.forEach((fault, at) =>
+      isUnlinked(snapshot) ? this.addOfModule(fault) : this.addOfProgram(fault, at < ofText.length),
+    );
     this.previous = groupBy(faults, ({ kind }) => kind);
+  }
+
+  private addOfModule({ diagnostic, key, linkedKey }: Fault): void {
+    const at = this.keep(diagnostic);
+    for (const each of [key, linkedKey]) memo(this.inModules, each, () => at);
+  }
+
+  /** Linking may make an error of a module's warning, by making its code live. */
+  private addOfProgram({ diagnostic, key, linkedKey }: Fault, isOfText: boolean): void {
+    const at = isOfText ? undefined : (this.inModules.get(linkedKey) ?? this.inModules.get(key));
+    const earlier = at === undefined ? undefined : this.reported[at];
+    if (!earlier || (isError(diagnostic) && !isError(earlier))) this.keep(diagnostic, at);
+    this.inProgram.add(key);
   }
 
   /** As `addFirst`, when no snapshot follows. With nothing to match its faults against, it needs no syntax tree. */
@@ -75,7 +87,7 @@ export class FaultLog {
       const moved = before.filter(({ key }) => !keys.has(key)).length;
       const inherited = before.length > 0 && COPIES_CODE.test(pass) ? fresh.length : moved;
       fresh.forEach(({ diagnostic, key }, at) => {
-        this.inProgram.set(key, -1);
+        this.inProgram.add(key);
         if (at < inherited) return;
         const message = `${diagnostic.message} It first appears in snapshot ${snapshot.index}, ${snapshot.label}.`;
         this.keep({ ...diagnostic, message });
@@ -101,15 +113,21 @@ function identify(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): 
   if (diagnostics.length === 0) return [];
   const views = new SyntaxViews(snapshot.tree);
   const counts = new Map<string, number>();
+  function numbered(fault: string): string {
+    // Numbered names are dealt afresh in each snapshot.
+    const text = fault.replace(/%\d+/g, '%');
+    const count = counts.get(text) ?? 0;
+    counts.set(text, count + 1);
+    return detached(`${count} ${text}`);
+  }
   return withShaderLines(snapshot, diagnostics).map((diagnostic, at) => {
     // A pass may move a fault to another line of the shader, so the line is no part of its key.
     const { span, code, message } = diagnostics[at] as Diagnostic;
     const item = snapshot.tree.itemBefore(span.start);
-    const owner = item ? displayName(views.of(item, item.root)) : '';
-    // Numbered names are dealt afresh in each snapshot.
-    const place = `${code} ${owner} ${message}`.replace(/%\d+/g, '%');
-    const count = counts.get(place) ?? 0;
-    counts.set(place, count + 1);
-    return { diagnostic, kind: `${code} ${message}`.replace(/%\w+/g, '%'), key: detached(`${count} ${place}`) };
+    const owner = item && views.of(item, item.root);
+    const name = owner ? displayName(owner) : '';
+    const keyIn = (place: string): string => numbered(`${code} ${place} ${message}`);
+    const linkedKey = keyIn(`${name}@${(owner && linkageOfGlobal(owner)) ?? ''}`);
+    return { diagnostic, kind: `${code} ${message}`.replace(/%\w+/g, '%'), key: keyIn(name), linkedKey };
   });
 }
