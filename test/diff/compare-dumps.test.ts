@@ -43,6 +43,12 @@ describe('slir diff of two dumps', () => {
     );
   });
 
+  it("takes a log's compilations in turn, each with its own modules", () => {
+    const log = (limit, last) => clampStream(limit) + snapshot('LOWER-TO-IR', helper(1) + shade(5, last));
+    assert.deepEqual(first(log(255, 'add'), log(256, 'sub')), { label: 'AFTER simplifyIR', a: 3, b: 3 });
+    assert.equal(first(log(255, 'add'), log(255, 'sub')).label, 'LOWER-TO-IR');
+  });
+
   it('compares the last snapshots, even if no pass of that name is in both', () => {
     assert.deepEqual(first(STREAM, STREAM + snapshot('AFTER more', helper(1))), {
       label: 'AFTER eliminateDeadCode',

@@ -91,13 +91,19 @@ function withOutcomes(
   return lastOfA && lastOfB && !isPaired ? [...pairs, { a: lastOfA, b: lastOfB }] : pairs;
 }
 
-/** By name and order, within the unlinked modules and within each program. */
+/** Each program under its number, and each run of modules under that of the program before it and a half. */
+function stretchesOf(snapshots: readonly SnapshotSummary[]): Map<number, SnapshotSummary[]> {
+  let last = 0;
+  return groupBy(snapshots, ({ program }) => (program === undefined ? last + 0.5 : (last = program)));
+}
+
+/** By name and order, within each run of modules and within each program. */
 function pairPasses(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]): SummaryPair[] {
-  const programsOfB = groupBy(b, ({ program }) => program);
-  const pairs = [...groupBy(a, ({ program }) => program)].flatMap(([program, ofA]) => {
-    const ofB = programsOfB.get(program) ?? [];
+  const stretchesOfB = stretchesOf(b);
+  const pairs = [...stretchesOf(a)].flatMap(([number, ofA]) => {
+    const ofB = stretchesOfB.get(number) ?? [];
     const named = pairByLabel(ofA, ofB);
-    return program === undefined ? named : withOutcomes(named, ofA, ofB);
+    return ofA[0]?.program === undefined ? named : withOutcomes(named, ofA, ofB);
   });
   const sharesProgram = pairs.some((pair) => pair.a.program !== undefined);
   return sharesProgram ? pairs : withOutcomes(pairs, a, b);
