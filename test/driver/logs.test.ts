@@ -65,6 +65,20 @@ describe('a dump inside a log', () => {
     assert.deepEqual(findings(log), findings(DUMP));
   });
 
+  it('finds the header that follows a line which was cut off', async () => {
+    const whole = `### AFTER linkIR:\n${helper(1)}`;
+    const codesIn = (diagnostics) => diagnostics.map(({ code }) => code);
+    for (const cut of ['\tlet  %17\t: UIn', '[export("_ST4core', '[expo', 'let %17 : ', 'fu']) {
+      const log = whole + cut + DUMP;
+      assert.deepEqual(listing(log), listing(whole + DUMP), cut);
+      const expected = codesIn(check(whole + DUMP).diagnostics);
+      assert.ok(expected.includes('cut-off'));
+      assert.deepEqual(codesIn(check(log).diagnostics), expected, cut);
+      assert.deepEqual(codesIn((await checkDump(await inFile(log, 64))).diagnostics), expected, cut);
+    }
+    assert.deepEqual(listing(`${whole}// %a is gone in ### AFTER linkIR:\n###\n`).length, 1);
+  });
+
   describe('of parallel jobs', () => {
     const ERROR = 'other.slang(3): error 30015: undefined identifier\n';
     const inJob = (job, text) => text.replace(/^(?=.)/gm, job);

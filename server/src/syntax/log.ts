@@ -27,21 +27,39 @@ const NOT_A_PREFIX = /%\w|(?:^|\s)\/\/|#$/;
 const isLogHeader = (prefix: string, rest: string): boolean =>
   prefix.length <= MAX_PREFIX && HEADER.test(withoutColours(rest)) && !NOT_A_PREFIX.test(prefix);
 
+/** Part of a line of IR. A log's prefix ends in a separator. */
+const CUT_LINE = /^(?!.*(?:^|\s)\/\/)(?=.*%\w|\s*\[\w+\(|.*[\w%("[]$).{1,500}$/;
+
+/** When slangc is killed in mid-line, the next compilation's header follows on that line. */
+const isAfterCut = (before: string, rest: string): boolean =>
+  HEADER.test(rest) && CUT_LINE.test(withoutColours(before));
+
+/** The last marker before `offset` opens a snapshot. With none, that is as it `wasOpen` at the start of the text. */
+function isOpenAt(text: string, offset: number, wasOpen: boolean): boolean {
+  const marker = offset > 0 ? text.lastIndexOf('###', offset - 1) : -1;
+  return marker < 0 ? wasOpen : /^### \w/.test(text.slice(marker, marker + 5));
+}
+
 interface Header {
   readonly lineStart: number;
   /** Empty in a clean dump. */
   readonly prefix: string;
   readonly nextLine: number;
+  /** Its prefix is the rest of the snapshot before, and says nothing of the lines after it. */
+  readonly followsCut?: boolean;
 }
 
-function* findHeaders(text: string): Generator<Header> {
+function* findHeaders(text: string, wasOpen: boolean): Generator<Header> {
   let nextLine: number;
   for (let at = text.indexOf('### '); at >= 0; at = text.indexOf('### ', nextLine)) {
     const lineStart = text.lastIndexOf('\n', at) + 1;
     nextLine = text.indexOf('\n', at) + 1 || text.length;
     const prefix = text.slice(lineStart, at);
+    const rest = text.slice(at, nextLine);
     if (prefix === '' || withoutColours(prefix).trim() === '') yield { lineStart, prefix: '', nextLine };
-    else if (isLogHeader(prefix, text.slice(at, nextLine))) yield { lineStart, prefix, nextLine };
+    else if (isAfterCut(prefix, rest) && isOpenAt(text, lineStart, wasOpen))
+      yield { lineStart, prefix, nextLine, followsCut: true };
+    else if (isLogHeader(prefix, rest)) yield { lineStart, prefix, nextLine };
   }
 }
 
@@ -148,6 +166,7 @@ function blankErrorRecords(text: string): string {
 export class LogFilter {
   /** Something has been blanked. */
   isLog = false;
+  private isOpen = false;
   private prefix: string | undefined;
   private pattern: RegExp | undefined;
   private otherJobs: RegExp | undefined;
@@ -155,22 +174,25 @@ export class LogFilter {
   /** For one snapshot that is known to start with its header. That shows the prefix, even if its label is not slangc's. */
   cleanSnapshot(text: string): string {
     const prefix = text.slice(0, Math.max(0, text.indexOf('### ')));
-    if (withoutColours(prefix).trim() !== '' && prefix.length <= MAX_PREFIX) this.use(prefix);
+    this.isOpen = true;
+    const plain = withoutColours(prefix);
+    if (plain.trim() !== '' && prefix.length <= MAX_PREFIX && !CUT_LINE.test(plain)) this.use(prefix);
     return this.clean(text);
   }
 
   clean(text: string): string {
-    const headers = [...findHeaders(text)];
+    const headers = [...findHeaders(text, this.isOpen)];
+    this.isOpen = isOpenAt(text, text.length, this.isOpen);
     const isStart = this.prefix === undefined;
-    if (isStart) this.use(headers[0]?.prefix ?? guessPrefix(text));
+    if (isStart) this.use(headers[0]?.followsCut ? '' : (headers[0]?.prefix ?? guessPrefix(text)));
     const hasPrefixes = this.pattern !== undefined || headers.some(({ prefix }) => prefix !== '');
     const mayHaveRecord = hasPrefixes || (isStart && text.slice(0, SAMPLE_LENGTH).includes('NativeCommandError'));
     if (!mayHaveRecord) return text;
 
     const parts = [this.cleanLines(text.slice(0, headers[0]?.lineStart))];
-    headers.forEach(({ lineStart, prefix, nextLine }, at) => {
+    headers.forEach(({ lineStart, prefix, nextLine, followsCut }, at) => {
       const lines = text.slice(nextLine, headers[at + 1]?.lineStart);
-      this.use(prefix);
+      if (!followsCut) this.use(prefix);
       this.otherJobs = otherJobsPattern(prefix, lines);
       parts.push(blank(prefix), text.slice(lineStart + prefix.length, nextLine), this.cleanLines(lines));
     });
