@@ -11,7 +11,7 @@ export type Ending =
   | { readonly kind: 'internal-error'; readonly message: string; readonly offset: number }
   | { readonly kind: 'error'; readonly message: string; readonly index: number };
 
-const INTERNAL_ERROR = /(?:error\[E|error )9999[79]\b/;
+const INTERNAL_ERROR = /(?:error\[E|error )9999[79]\b|^internal compiler error: /;
 
 /**
  * `own` are the program's snapshots. With none, this is about the front end. slangc links nothing once that has failed,
