@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { check, checkDump } from '../../server/src/driver/check/check';
 import { bytesInMemory } from '../../server/src/driver/dump/bytes';
 import { dumpInFile } from '../../server/src/driver/dump/dump';
+import { linkedFrom } from '../../server/src/driver/dump/outline';
 import { outlineOf } from '../../server/src/driver/dump/scanner';
 import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
@@ -114,6 +115,15 @@ describe('a dump inside a log', () => {
       assert.deepEqual(programsOf(inJob('1>', once + once) + inJob('2>', once) + inJob('1>', once)), [1, 1, 2, 3]);
       const numbered = (once + once).split('\n').map((line, at) => `${at + 1}: ${line}`);
       assert.deepEqual(programsOf(numbered.join('\n')), [1, 1]);
+    });
+
+    it("links no job's program from the module of another", () => {
+      const [module, linked] = [snapshot('LOWER-TO-IR', helper(1)), snapshot('AFTER linkIR', helper(1))];
+      const outline = outlineOf(new SourceFile(inJob('1>', module) + inJob('2>', module + linked)));
+      assert.deepEqual(
+        outline.snapshots.map((each) => linkedFrom(outline, each)?.index),
+        [undefined, 3, undefined],
+      );
     });
 
     it('says so when two dump at once, and not when one follows the other', () => {

@@ -12,6 +12,7 @@ import {
   type ServerCapabilities,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
+import { linkedFrom } from '../driver/dump/outline';
 import { inlayHints } from '../features/annotations/inlay-hints';
 import { runLenses } from '../features/annotations/run-lens';
 import { LEGEND, semanticTokens } from '../features/annotations/semantic-tokens';
@@ -38,7 +39,7 @@ import { selectionRange } from '../features/navigation/selection';
 import { outline, workspaceSymbols } from '../features/navigation/symbols';
 import { isOtherVersion } from '../protocol/file-labels';
 import { VIEW_SCHEME } from '../protocol/views';
-import { isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
+import { titleOf } from '../syntax/snapshot-index';
 import type { OpenDocument } from './open-document';
 import { withValidPositions } from './positions';
 import type { Services } from './services';
@@ -193,10 +194,9 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
 /** The preview of an unlinked snapshot offers that of the linked program. */
 function linkedSnapshotLens(sources: Sources, { view, doc }: OpenDocument): CodeLens[] {
   if (view?.kind !== 'lowered') return [];
-  const snapshots = sources.outline(view.source)?.snapshots ?? [];
-  const shown = sources.snapshotShownBy(view);
-  const linked = shown && snapshots.slice(shown.index).find(isLinked);
-  if (!linked || !isUnlinked(shown)) return [];
+  const dump = sources.outline(view.source);
+  const linked = dump && linkedFrom(dump, sources.snapshotShownBy(view));
+  if (!linked) return [];
   const command = {
     title: `Lower the linked program instead: ${titleOf(linked)}`,
     command: 'slir.preview',

@@ -1,7 +1,7 @@
 /** The memory layout of a shader's parameters, and C++ structs for them. */
 import { Refusal } from '../base/refusal';
 import { listed } from '../base/text';
-import type { SnapshotSummary } from '../driver/dump/outline';
+import { linkedFrom, type SnapshotSummary } from '../driver/dump/outline';
 import { counterpartIn, cppSubjectAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
 import { Op } from '../ir/opcodes';
 import { retarget } from '../layout/buffer-rules';
@@ -12,7 +12,7 @@ import {
   type CppStructsParams,
   type InSnapshot,
 } from '../protocol/layout';
-import { defaultSnapshot, IS_PROVISIONAL, isLinked, isUnlinked } from '../syntax/snapshot-index';
+import { defaultSnapshot, IS_PROVISIONAL } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
 import { placeInSnapshot } from './displayed-snapshot';
@@ -97,7 +97,7 @@ export function provideLayoutRequests(services: Services): void {
     const { uri, view } = document;
     const dump = view ? await sources.dump(uri) : document.dump;
     const here = view ? sources.snapshotShownBy(view) : dump.snapshots[index - 1];
-    const linked = here && isUnlinked(here) ? dump.snapshots.slice(here.index).find(isLinked) : undefined;
+    const linked = linkedFrom(dump, here);
     if (!linked) return undefined;
     return view
       ? shownAt({ uri: snapshotViewUri(fileOf(uri), dump, linked.index) })

@@ -2,7 +2,7 @@
 import { countUpTo, memo } from '../../base/collections';
 import type { Span } from '../../base/diagnostic';
 import { readDirective } from '../../syntax/directive';
-import { defaultSnapshot, isUnlinked, type SnapshotRange } from '../../syntax/snapshot-index';
+import { defaultSnapshot, isLinked, isUnlinked, type SnapshotRange } from '../../syntax/snapshot-index';
 import type { CompilerMessage } from '../../syntax/stream-text';
 import type { Provenance } from '../../target/provenance';
 import {
@@ -68,6 +68,13 @@ export function sourcesOf({ snapshots }: Outline): readonly (readonly number[])[
       return [];
     }),
   );
+}
+
+/** The first snapshot of the first program that was linked from a module. */
+export function linkedFrom(outline: Outline, module: SnapshotSummary | undefined): SnapshotSummary | undefined {
+  if (!module || !isUnlinked(module)) return undefined;
+  const linked = outline.snapshots.slice(module.index).find(isLinked);
+  return linked && sourcesOf(outline)[linked.index - 1]?.includes(module.index) ? linked : undefined;
 }
 
 /** The snapshot to compare one with, or 0 for none. */
