@@ -40,6 +40,11 @@ describe('the problems of a dump', () => {
     );
   });
 
+  it('put a message that follows a BEFORE snapshot in that pass or later', () => {
+    const [{ message }] = check(`${snapshot('BEFORE simplifyIR', helper(1))}error[E99999]: lost\n`);
+    assert.equal(message, 'slangc, in or after simplifyIR: error[E99999]: lost');
+  });
+
   it('point out IR that lies outside every snapshot', () => {
     assert.deepEqual(places(`${snapshot('A', '')}let %a : _ = key\n`), ['3 warning outside-snapshot']);
   });

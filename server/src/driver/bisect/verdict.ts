@@ -64,7 +64,7 @@ function crashOf(ending: Ending, snapshot: SnapshotSummary, isPicked: boolean): 
   });
   if (ending.kind === 'internal-error' && isPicked)
     return crashed(
-      `slangc failed in or after ${passAt(snapshot)}, the last that it printed. ${DUMP_ALL}`,
+      `slangc failed in or after ${passAt(snapshot).replace(/^BEFORE /, '')}, the last that it printed. ${DUMP_ALL}`,
       ending.message,
     );
   if (ending.kind === 'internal-error') {

@@ -91,7 +91,8 @@ export function checkSkippedRuns(outline: Outline, alsoRun: readonly number[] = 
 
 function whenPrinted(outline: Outline, snapshot: SnapshotSummary, { span, severity }: CompilerMessage): string {
   const { index, label = 'this snapshot', start } = snapshot;
-  if (span.start >= start) return `after ${passNameOf(label)}`;
+  if (span.start >= start)
+    return label.startsWith('BEFORE ') ? label.replace('BEFORE', 'in or after') : `after ${passNameOf(label)}`;
   // The error may as well have ended the compilation before.
   if (isUnlinked(snapshot) && severity === 'error' && index > 1) return `before snapshot ${index}`;
   return followsUnseenPasses(outline, index) ? `in some pass before snapshot ${index}` : `in ${passNameOf(label)}`;
