@@ -46,6 +46,14 @@ describe('the IDs of witness tables', () => {
     assert.match(lowering.leftovers()[0].message, /was linked, but this snapshot does not say which/);
   });
 
+  it('leave no size certain that an instance which is not shown may change', () => {
+    const text = LINKED.replace('[AnyValueSize(4 : Int)] ', '');
+    const { stdout } = slir('layout -', text);
+    assert.match(stdout, /local value: size unknown: it may be an instance of a generic.*may be too small/s);
+    assert.doesNotMatch(slir('layout -', LINKED).stdout, /may be too small/);
+    assert.doesNotMatch(slir('layout -', CONFORMANCES).stdout, /size unknown/);
+  });
+
   it('are not taken from another program', () => {
     assert.deepEqual(idsOf(lowered(LINKED + CONFORMANCES)), idsOf(lowered(LINKED)));
     assert.deepEqual(idsOf(lowered(LINKED + CONFORMANCES, 2)), idsOf(lowered(CONFORMANCES)));

@@ -1,5 +1,6 @@
 /** The text that `slir layout` prints. */
 import { bytes, listed, plural } from '../base/text';
+import { UNSEEN_MAY_BE_LARGER } from '../driver/facts';
 import type { LayoutComparison, Move } from '../driver/layout/compare';
 import type { InterfaceReport, LayoutReport, ParameterReport, TypeReport } from '../driver/layout/report';
 import { isStored, spacingOf, withGaps, type FieldPlace } from '../layout/fields';
@@ -83,6 +84,9 @@ function interfaceLines(iface: InterfaceReport): string[] {
     ...(rows.length + unseen.length > 0
       ? table([heading, ...unseen, ...rows], [0, 1], '  ')
       : ['  no concrete implementations']),
+    ...(unseen.length > 0 && ['inferred', 'default'].includes(iface.anyValueSource ?? '')
+      ? [`  ${UNSEEN_MAY_BE_LARGER}`]
+      : []),
   ];
 }
 

@@ -10,13 +10,16 @@ import type { Inst } from '../../ir/inst';
 import { is, Op, opcodeName, operandsOf, type WithOp } from '../../ir/opcodes';
 import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
-import type { Analyses } from '../analyses';
 import { ControlFlow } from '../control-flow';
+import { Implementations } from '../implementations';
 import { Reachability } from '../reachability';
 import { rootsOf } from '../roots';
+import type { TargetAnalyses } from '../target-analyses';
 import { carriesTables, interfaceUnder, isLocalPointer, placeOf } from './carriers';
 import { PossibilitySets, type Possibilities } from './possibilities';
 import { TRANSFERS, type Scope } from './transfer';
+
+const MAY_BE_UNSEEN = 'it may be an instance of a generic that this snapshot does not show';
 
 /** A function with one list of possibilities for its parameters. */
 interface Context {
@@ -44,7 +47,7 @@ export class TypeFlow implements Scope {
   private current: Context = this.newContext(undefined);
   private globalDepth = 0;
 
-  constructor(private readonly analyses: Analyses) {
+  constructor(private readonly analyses: TargetAnalyses) {
     this.reach = analyses.get(Reachability);
     for (const root of rootsOf(analyses.module)) {
       if (root.op === Op.func)
@@ -127,7 +130,10 @@ export class TypeFlow implements Scope {
     const iface = interfaceUnder(type);
     if (!iface) return this.carries(type) ? this.sets.of({ doubt: 'it comes from outside' }) : this.sets.empty;
     return memo(this.storedValues, iface, () =>
-      this.sets.of({ tables: this.reach.tables.get(iface)?.filter((table) => this.reach.insts.has(table)) }),
+      this.sets.of({
+        tables: this.reach.tables.get(iface)?.filter((table) => this.reach.insts.has(table)),
+        doubt: this.analyses.get(Implementations).unseenIds.has(iface) ? MAY_BE_UNSEEN : undefined,
+      }),
     );
   }
 

@@ -1,7 +1,7 @@
 /** Interfaces, witness tables and lookups: the numbers that a host needs, and where a call can go. */
 import type { LocalForm } from '../../analysis/local-forms';
 import { bytes } from '../../base/text';
-import type { ImplementationFacts } from '../../driver/facts';
+import { UNSEEN_MAY_BE_LARGER, type ImplementationFacts } from '../../driver/facts';
 import { describe, displayName } from '../../ir/describe';
 import { match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -36,6 +36,8 @@ const TWO_FORMS =
 
 const NOT_LIVE = 'No live code here refers to it, so it neither sizes the interface nor joins a dispatch.';
 
+const UNSEEN = '*an instance of a generic*';
+
 const WHERE_THE_ID_IS = `The ID is the first word of ${code('witnessID')}.`;
 
 /** The sizes take two lines and the IDs come next, so that they show without scrolling. */
@@ -59,6 +61,7 @@ export function interfaceParagraphs(
       local && `Local: ${localText(local)}`,
     ),
     idTable(context, iface),
+    capacity.source !== 'declared' && measure.unseenIdsOf(iface).length > 0 && UNSEEN_MAY_BE_LARGER,
     'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, capacity),
     context.draw([{ segments: fieldSegments(layout) }]),
     `${places.join(', ')}. ${WHERE_THE_ID_IS}`,
@@ -120,7 +123,7 @@ function idRows({ measure }: HoverContext, iface: Value): string | undefined {
   }
   const unseen = measure.unseenIdsOf(iface).map((id) => ({
     source: 'predicted',
-    cells: [idCell({ id, idSource: 'predicted' }), '*an instance of a generic*', '?', '?'],
+    cells: [idCell({ id, idSource: 'predicted' }), UNSEEN, '?', '?'],
   }));
   const seen = implementations.map((each) => ({
     source: measure.idSourceOf(each),
@@ -232,11 +235,14 @@ export function lookupParagraphs({ measure, model }: HoverContext, lookup: Synta
   const live = reached
     .filter(({ id }) => id !== undefined)
     .map((each) => [measure.knowsIdOf(each) ? String(each.id) : '?', code(each.typeLabel), code(each.entry)]);
+  const unseen = measure
+    .unseenIdsOf(iface)
+    .map((id) => [measure.knowsIdOf({ idSource: 'predicted' }) ? String(id) : '?', UNSEEN, '?']);
   const others = reached.filter(({ id }) => id === undefined).map(({ entry }) => entry);
   const generic = targetsOfLookup(model, lookup, true);
   return [
-    live.length > 0
-      ? table(['>ID', 'Implementation', 'Reaches'], live)
+    live.length + unseen.length > 0
+      ? table(['>ID', 'Implementation', 'Reaches'], [...unseen, ...live])
       : 'At run time it can reach nothing: no live table has this entry.',
     others.length > 0 && `Only through static specialization: ${codeList(others)}.`,
     generic.length > 0 && `In generic tables: ${namesOf(generic)}.`,
