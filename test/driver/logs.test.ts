@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { check, checkDump } from '../../server/src/driver/check/check';
 import { bytesInMemory } from '../../server/src/driver/dump/bytes';
 import { dumpInFile } from '../../server/src/driver/dump/dump';
-import { linkedFrom } from '../../server/src/driver/dump/outline';
+import { chooseFor, linkedFrom } from '../../server/src/driver/dump/outline';
 import { outlineOf } from '../../server/src/driver/dump/scanner';
 import { format } from '../../server/src/syntax/formatter';
 import { SourceFile } from '../../server/src/syntax/source-file';
@@ -64,6 +64,21 @@ describe('a dump inside a log', () => {
   it("passes over another job's lines when its own are indented", () => {
     const log = DUMP.replace(/^(?=.)/gm, '12>  ').replace(/^12> {2}block.*\n/gm, '$&2>  Compiling main.cpp\n');
     assert.deepEqual(findings(log), findings(DUMP));
+  });
+
+  it('takes no module of a compilation that failed for one of the next', () => {
+    const module = snapshot('LOWER-TO-IR', helper(1));
+    const log = `${module}error[E30007]: wrong\n${module}${snapshot('AFTER legalizeIRForMetal', helper(1))}`;
+    const outline = outlineOf(new SourceFile(log));
+    const modules = outline.snapshots.slice(0, 2);
+    assert.deepEqual(
+      modules.map((each) => linkedFrom(outline, each)?.index),
+      [undefined, 3],
+    );
+    assert.deepEqual(
+      modules.map(({ index }) => chooseFor(outline, {}, index).targetSource),
+      ['assumed', 'detected'],
+    );
   });
 
   it('finds the header that follows a line which was cut off', async () => {

@@ -8,16 +8,16 @@ import {
   type Provenance,
   type TargetClue,
 } from '../../target/provenance';
-import type { SnapshotSummary } from './outline';
+import { isOfAnotherCompilation, type SnapshotSummary } from './outline';
 import { isOneOf, isPicked, OPENING_PASSES } from './picked-passes';
 
 type Summary = Writable<SnapshotSummary>;
 
 function* programsWithModules(snapshots: readonly Summary[]): Generator<Summary[]> {
   let start = 0;
-  for (const [at, { program, job }] of snapshots.entries()) {
+  for (const [at, last] of snapshots.entries()) {
     const next = snapshots[at + 1];
-    if (next && next.job === job && (program === undefined || program === next.program)) continue;
+    if (next && (last.program ?? next.program) === next.program && !isOfAnotherCompilation(last, next)) continue;
     yield snapshots.slice(start, at + 1);
     start = at + 1;
   }

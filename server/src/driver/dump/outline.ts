@@ -49,6 +49,11 @@ export interface Outline {
 export const snapshotAt = ({ snapshots }: Pick<Outline, 'snapshots'>, offset: number): SnapshotSummary =>
   snapshots[Math.max(0, countUpTo(snapshots, ({ start }) => start, offset) - 1)] as SnapshotSummary;
 
+/** slangc links nothing once it has failed, so the modules before an error are another compilation's. */
+export const isOfAnotherCompilation = (last: SnapshotSummary, next: SnapshotSummary): boolean =>
+  last.job !== next.job ||
+  (isUnlinked(next) && next.messages.some(({ severity, span }) => severity === 'error' && span.start < next.start));
+
 const knownSources = new WeakMap<readonly SnapshotSummary[], (readonly number[])[]>();
 
 /**
@@ -60,7 +65,7 @@ export function sourcesOf({ snapshots }: Outline): readonly (readonly number[])[
   return memo(knownSources, snapshots, () =>
     snapshots.map((snapshot, at) => {
       const last = snapshots[at - 1];
-      if (last?.job !== snapshot.job || snapshot.isPicked) modules = [];
+      if (snapshot.isPicked || (last && isOfAnotherCompilation(last, snapshot))) modules = [];
       const followsLinked = last !== undefined && !isUnlinked(last);
       if (!isUnlinked(snapshot)) return followsLinked && last.program === snapshot.program ? [last.index] : modules;
       if (followsLinked) modules = [];

@@ -144,7 +144,6 @@ export class Scanner {
     const { gaps } = this;
     gaps.endGap();
     const snapshots = this.indexer.finish(this.offset);
-    if (!this.isFull) describePrograms(snapshots, this.targetsInText, this.release);
     const hasIr = gaps.irLines.length > 0 || snapshots.some(({ label }) => label !== undefined);
     const reason = hasIr ? undefined : whyNotIr(this.head, gaps.messages);
     const isBetween = (span: Span): boolean => {
@@ -153,6 +152,7 @@ export class Scanner {
     };
     const messages = gaps.messages.filter(({ span }) => reason !== undefined || isBetween(span));
     for (const [owner, group] of messagesByOwner(snapshots, messages)) if (owner) owner.messages = group;
+    if (!this.isFull) describePrograms(snapshots, this.targetsInText, this.release);
     return {
       head: this.head,
       length: this.offset,
