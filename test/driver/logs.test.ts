@@ -92,6 +92,8 @@ describe('a dump inside a log', () => {
       assert.deepEqual(codesIn(check(log).diagnostics), expected, cut);
       assert.deepEqual(codesIn((await checkDump(await inFile(log, 64))).diagnostics), expected, cut);
     }
+    const named = DUMP.replace(/^(?=.)/gm, '[INFO(main)] ');
+    assert.deepEqual(findings(named), findings(DUMP));
     assert.deepEqual(listing(`${whole}// %a is gone in ### AFTER linkIR:\n###\n`).length, 1);
   });
 

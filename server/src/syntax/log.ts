@@ -28,11 +28,11 @@ const isLogHeader = (prefix: string, rest: string): boolean =>
   prefix.length <= MAX_PREFIX && HEADER.test(withoutColours(rest)) && !NOT_A_PREFIX.test(prefix);
 
 /** Part of a line of IR. A log's prefix ends in a separator. */
-const CUT_LINE = /^(?!.*(?:^|\s)\/\/)(?=.*%\w|\s*\[\w+\(|.*[\w%("[]$).{1,500}$/;
+const CUT_LINE = /^(?!.*(?:^|\s)\/\/)(?=.*%\w|\s*\[\w+\((?!.*\].)|.*[\w%("[]$)/;
+const MAX_CUT_LINE = 500;
 
 /** When slangc is killed in mid-line, the next compilation's header follows on that line. */
-const isAfterCut = (before: string, rest: string): boolean =>
-  HEADER.test(rest) && CUT_LINE.test(withoutColours(before));
+const isCutLine = (before: string): boolean => before.length <= MAX_CUT_LINE && CUT_LINE.test(withoutColours(before));
 
 /** The last marker before `offset` opens a snapshot. With none, that is as it `wasOpen` at the start of the text. */
 function isOpenAt(text: string, offset: number, wasOpen: boolean): boolean {
@@ -45,8 +45,6 @@ interface Header {
   /** Empty in a clean dump. */
   readonly prefix: string;
   readonly nextLine: number;
-  /** Its prefix is the rest of the snapshot before, and says nothing of the lines after it. */
-  readonly followsCut?: boolean;
 }
 
 function* findHeaders(text: string, wasOpen: boolean): Generator<Header> {
@@ -57,9 +55,11 @@ function* findHeaders(text: string, wasOpen: boolean): Generator<Header> {
     const prefix = text.slice(lineStart, at);
     const rest = text.slice(at, nextLine);
     if (prefix === '' || withoutColours(prefix).trim() === '') yield { lineStart, prefix: '', nextLine };
-    else if (isAfterCut(prefix, rest) && isOpenAt(text, lineStart, wasOpen))
-      yield { lineStart, prefix, nextLine, followsCut: true };
-    else if (isLogHeader(prefix, rest)) yield { lineStart, prefix, nextLine };
+    else if (
+      isLogHeader(prefix, rest) ||
+      (HEADER.test(rest) && isCutLine(prefix) && isOpenAt(text, lineStart, wasOpen))
+    )
+      yield { lineStart, prefix, nextLine };
   }
 }
 
@@ -175,8 +175,7 @@ export class LogFilter {
   cleanSnapshot(text: string): string {
     const prefix = text.slice(0, Math.max(0, text.indexOf('### ')));
     this.isOpen = true;
-    const plain = withoutColours(prefix);
-    if (plain.trim() !== '' && prefix.length <= MAX_PREFIX && !CUT_LINE.test(plain)) this.use(prefix);
+    if (withoutColours(prefix).trim() !== '' && prefix.length <= MAX_PREFIX) this.use(prefix);
     return this.clean(text);
   }
 
@@ -184,15 +183,15 @@ export class LogFilter {
     const headers = [...findHeaders(text, this.isOpen)];
     this.isOpen = isOpenAt(text, text.length, this.isOpen);
     const isStart = this.prefix === undefined;
-    if (isStart) this.use(headers[0]?.followsCut ? '' : (headers[0]?.prefix ?? guessPrefix(text)));
+    if (isStart) this.use(headers[0]?.prefix ?? guessPrefix(text));
     const hasPrefixes = this.pattern !== undefined || headers.some(({ prefix }) => prefix !== '');
     const mayHaveRecord = hasPrefixes || (isStart && text.slice(0, SAMPLE_LENGTH).includes('NativeCommandError'));
     if (!mayHaveRecord) return text;
 
     const parts = [this.cleanLines(text.slice(0, headers[0]?.lineStart))];
-    headers.forEach(({ lineStart, prefix, nextLine, followsCut }, at) => {
+    headers.forEach(({ lineStart, prefix, nextLine }, at) => {
       const lines = text.slice(nextLine, headers[at + 1]?.lineStart);
-      if (!followsCut) this.use(prefix);
+      this.use(prefix);
       this.otherJobs = otherJobsPattern(prefix, lines);
       parts.push(blank(prefix), text.slice(lineStart + prefix.length, nextLine), this.cleanLines(lines));
     });
@@ -202,7 +201,7 @@ export class LogFilter {
   }
 
   private use(prefix: string | undefined): void {
-    if (prefix !== this.prefix) this.pattern = prefixPattern(prefix ?? '');
+    if (prefix !== this.prefix) this.pattern = prefix && !isCutLine(prefix) ? prefixPattern(prefix) : undefined;
     this.prefix = prefix;
   }
 
