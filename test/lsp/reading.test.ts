@@ -58,6 +58,14 @@ describe('reading a dump through the server', () => {
     assert.equal(await contentOf(changed.embedded), SHADER);
   });
 
+  it('finds the shader beside the file of a version from the Timeline', async () => {
+    const version = `${(await openDump(clampStream(255))).replace('file:', 'vscode-local-history:')}?entry`;
+    const file = write('clamp.slang', SHADER);
+    await editor.open(version, clampStream(255));
+    texts.set(version, clampStream(255));
+    assert.equal((await editor.ask('slir/shaderSource', at(version, 'cmpGT'))).file, file);
+  });
+
   it('says so if the dump embeds no text to compare the shader with', async () => {
     const uri = await openDump(clampProgram(255, ''));
     await assert.rejects(editor.ask('slir/shaderSource', at(uri, 'cmpGT')), /clamp\.slang was not found/);

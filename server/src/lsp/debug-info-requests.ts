@@ -7,6 +7,7 @@ import { encodingOf } from '../driver/dump/bytes';
 import { hasDebugInfo, isSameText, NO_DEBUG_INFO, NO_LINE, NOT_EMBEDDED } from '../driver/shader/locate';
 import { fileNameIn, type ShaderFile } from '../driver/shader/shader-lines';
 import { Op } from '../ir/opcodes';
+import { workingCopyOf } from '../protocol/file-labels';
 import type { AtPosition } from '../protocol/messages';
 import {
   InstructionsOfLineRequest,
@@ -82,7 +83,7 @@ export function provideDebugInfoRequests(services: Services): void {
     const found = await workspace.foreground.run('shaderLine', { text, offset }, call.signal);
     const { path, text: embeddedText } = found.file;
     const source = fileOf(place.uri);
-    const file = await findFile(found.file, source, folders);
+    const file = await findFile(found.file, workingCopyOf(source, workspace.folders), folders);
     const range = pointAt(found.line - 1, found.column - 1);
     const caveat = found.isApproximate
       ? 'The dump gives this instruction no line. This is the last one before it.'
