@@ -58,6 +58,17 @@ describe('navigation', () => {
     );
   });
 
+  it('goes from a run comment to what it names', () => {
+    const text = `// run: %f(p: Point{x: 1}) == 1
+let %x : _ = key
+struct %Point : Type { field(%x, Int) }
+func %f : Func(Int, %Point) { block %b(param %p : %Point): return_val(1 : Int) }`;
+    finds(definition, mark(text, 'run: %‸f', 'func «%f»'));
+    finds(definition, mark(text, '(‸p:', 'param «%p»'));
+    finds(definition, mark(text, 'P‸oint{', 'struct «%Point»'));
+    finds(references, mark(text, '{«‸x»:', 'let «%x»', 'field(«%x»'));
+  });
+
   it('highlights a definition as a write', () => {
     const { doc, position } = fixture('let %‸a : Int = x use(%a)');
     assert.deepEqual(

@@ -1,20 +1,26 @@
 /** What the names in `// run:` comments stand for, for finding, renaming and completing them. */
-import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
-import type { Span } from '../../base/diagnostic';
+import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver';
+import { groupBy, memo } from '../../base/collections';
+import { touches, type Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
 import { argumentsTakenBy, keysOf, type Parameter } from '../../interpreter/parameters';
 import { bareName, describe, displayName } from '../../ir/describe';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
-import type { SyntaxView } from '../../ir/text/syntax-view';
+import { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, tupleElements } from '../../ir/types';
 import { innermostResult, nameHintOf, type Value } from '../../ir/value';
+import type { Cursor } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import { roleOf, type Role } from '../model/roles';
 import type { SnapshotModel } from '../model/snapshot-model';
 import { readWords, type Bracket, type Place, type Word } from './run-comment-tokens';
 
-const globalsOf = ({ tree, views }: SnapshotModel, role: Role): SyntaxView[] =>
-  tree.items.map((item) => views.of(item, item.root)).filter((global) => roleOf(global) === role);
+const globalsByRole = new WeakMap<SnapshotModel, Map<Role, SyntaxView[]>>();
+
+function globalsOf(model: SnapshotModel, role: Role): SyntaxView[] {
+  const globals = (): SyntaxView[] => model.tree.items.map((item) => model.views.of(item, item.root));
+  return memo(globalsByRole, model, () => groupBy(globals(), roleOf)).get(role) ?? [];
+}
 
 const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
@@ -77,6 +83,15 @@ function partOf(whole: Value, word: string | undefined, index: number, label: st
   return (label ? fields.find(({ key }) => isNamed(key, label)) : fields[index])?.type;
 }
 
+/** What the word at a position names, if that is in a run comment and names one value. */
+export function namedInRunComment(doc: DocumentModel, position: Position): Pick<Cursor, 'model' | 'value'> | undefined {
+  const offset = doc.offsetAt(position);
+  const model = doc.modelAt(offset);
+  const word = wordsIn(doc, model).find(({ span }) => touches(span, offset));
+  const [value, other] = new Set(word && candidatesFor(model, word, true).filter((each) => isNamed(each, word.text)));
+  return value instanceof SyntaxView && !other ? { model, value } : undefined;
+}
+
 /** The words in run comments that name `value`. */
 export function runCommentUses(doc: DocumentModel, model: SnapshotModel, value: SyntaxView): Word[] {
   const hint = hintOf(value);
@@ -119,25 +134,36 @@ function wordsThatMayName(
   spellings: readonly (string | undefined)[],
 ): (Word & { candidates: readonly Value[] })[] {
   if (value.parent && value.op !== Op.param && value.op !== Op.struct) return [];
-  const { body } = model.range;
-  const comments = locateRunComments(doc.source.slice(body), body.start);
-  if (comments.length === 0) return [];
-  // An instance of a generic goes by the name of the struct inside it, too.
-  const structs = globalsOf(model, 'struct').flatMap((each) => [each, innermostResult(each)]);
-  const globals = { function: globalsOf(model, 'function'), value: structs };
-  return comments.flatMap(({ content }) => {
+  return wordsIn(doc, model)
+    .filter(({ text }) => spellings.includes(text))
+    .map((word) => ({ ...word, candidates: candidatesFor(model, word, value.parent !== undefined) }))
+    .filter(({ candidates }) => candidates.includes(value));
+}
+
+interface WordInComment extends Word {
+  readonly comment: readonly Word[];
+}
+
+function wordsIn(doc: DocumentModel, { range: { body } }: SnapshotModel): WordInComment[] {
+  return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
-    function candidatesFor({ role, place }: Word): readonly Value[] {
-      if (role === 'label') return place.bracket ? new Call(model, words).labelsOf(place.bracket) : [];
-      // Two generics may each have a struct of one name inside. The type that is expected says which is meant.
-      const generic = role === 'value' && value.parent && new Call(model, words).typeAt(place)?.instance?.generic;
-      return generic && innermostResult(generic).op === Op.struct ? [innermostResult(generic)] : globals[role];
-    }
-    return words
-      .filter(({ text }) => spellings.includes(text))
-      .map((word) => ({ ...word, candidates: candidatesFor(word) }))
-      .filter(({ candidates }) => candidates.includes(value));
+    return words.map((word) => ({ ...word, comment: words }));
   });
+}
+
+/** All that could be named where a word stands. `isInner` asks for the struct inside a generic, if one is expected. */
+function candidatesFor(
+  model: SnapshotModel,
+  { role, place, comment }: WordInComment,
+  isInner: boolean,
+): readonly Value[] {
+  if (role === 'function') return globalsOf(model, 'function');
+  if (role === 'label') return place.bracket ? new Call(model, comment).labelsOf(place.bracket) : [];
+  // Two generics may each have a struct of one name inside. The type that is expected says which is meant.
+  const generic = isInner && new Call(model, comment).typeAt(place)?.instance?.generic;
+  if (generic && innermostResult(generic).op === Op.struct) return [innermostResult(generic)];
+  // An instance of a generic goes by the name of the struct inside it, too.
+  return globalsOf(model, 'struct').flatMap((each) => [each, innermostResult(each)]);
 }
 
 /** `before` is the comment from after `run:` up to the word that is being typed. */

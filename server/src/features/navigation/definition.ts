@@ -3,13 +3,14 @@ import type { Location, Position } from 'vscode-languageserver';
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { innermostResult } from '../../ir/value';
+import { namedInRunComment } from '../editing/run-comment-names';
 import { definitionSpan, symbolAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import { isTypeRole, roleOf } from '../model/roles';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 export function definition(doc: DocumentModel, position: Position): Location | undefined {
-  const cursor = symbolAt(doc, position);
+  const cursor = symbolAt(doc, position) ?? namedInRunComment(doc, position);
   return cursor && doc.locationOf(definitionSpan(cursor.value));
 }
 

@@ -1,6 +1,6 @@
 /** Find References, and the highlights of the name at the cursor. Both stay within its snapshot. */
 import { DocumentHighlightKind, type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
-import { runCommentUses } from '../editing/run-comment-names';
+import { namedInRunComment, runCommentUses } from '../editing/run-comment-names';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { Occurrence } from '../model/snapshot-model';
@@ -8,8 +8,9 @@ import type { Occurrence } from '../model/snapshot-model';
 /** An undefined name has them too, as in a fragment from a bug report. */
 function occurrencesAt(doc: DocumentModel, position: Position): Pick<Occurrence, 'span' | 'isDefinition'>[] {
   const cursor = cursorAt(doc, position);
-  if (cursor?.on !== 'name') return [];
-  const { model, value } = cursor;
+  const named = cursor?.on === 'name' ? cursor : namedInRunComment(doc, position);
+  if (!named) return [];
+  const { model, value } = named;
   const inComments = runCommentUses(doc, model, value).map(({ span }) => ({ span, isDefinition: false }));
   return [...model.occurrencesOf(value), ...inComments];
 }
