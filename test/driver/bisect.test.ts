@@ -310,6 +310,10 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     const short = good.slice(0, good.lastIndexOf('### '));
     assert.deepEqual(await verdictsOf(`${short}internal error[E99999]: lost\n${good}`), ['crashed 3', 'clean']);
     assert.deepEqual(await verdictsOf(`${short}internal compiler error: lost\n`), ['crashed 3']);
+    assert.match(
+      (await bisected(`${good}error[E52001]: wrong\n`)).summary,
+      /^slangc ran every pass, but an error follows/,
+    );
     assert.match(overallSummary(await bisected(good + failed('error[E30007]: wrong'))), /^Program 2 \(not linked\): /);
   });
 

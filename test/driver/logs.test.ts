@@ -112,6 +112,7 @@ describe('a dump inside a log', () => {
             .map((each) => other + ERROR + inJob(own, each))
             .join('') +
           other +
+          ERROR +
           ERROR;
         assert.deepEqual(findings(log), findings(DUMP));
         assert.deepEqual(
@@ -148,6 +149,8 @@ describe('a dump inside a log', () => {
       const [[code, message], ...rest] = findings(mixed.join(''));
       assert.deepEqual([code, rest], ['not-ir', []]);
       assert.match(message, /mixes the dumps of the parallel jobs '1>' and '2>'/);
+      const repeated = ['1>', '2>', '1>', '2>'].map((job) => inJob(job, snapshot('AFTER simplifyIR', helper(1))));
+      assert.equal(findings(repeated.join(''))[0][0], 'not-ir');
       const inTurn = ['1>', '2>', '1>'].map((job) => inJob(job, STREAM)).join('');
       assert.deepEqual(listing(inTurn), listing(STREAM.repeat(3)));
       assert.deepEqual(findings(inTurn), findings(STREAM.repeat(3)));

@@ -1,5 +1,5 @@
 /** MSBuild and CTest number their parallel jobs, and start each line of a log with its job's number. */
-import { isLinked } from './programs';
+import { isLinked, runsOnce } from './programs';
 
 /** What stands before the job in a line's prefix, and the job. A line number has the same form, but does not repeat. */
 export const JOB_PREFIX = /^(.*?)(?<!\S)(\d+[>:]) {0,4}$/;
@@ -22,7 +22,13 @@ export function whyMixed(snapshots: readonly InJob[]): string | undefined {
     const { job, label } = snapshot;
     const other = snapshots[at - 1]?.job;
     if (!firstLabels.has(job)) firstLabels.set(job, label);
-    else if (job && other && job !== other && isLinked(snapshot) && label !== firstLabels.get(job))
+    else if (
+      job &&
+      other &&
+      job !== other &&
+      isLinked(snapshot) &&
+      !(label === firstLabels.get(job) && runsOnce(snapshot))
+    )
       return `This log mixes the dumps of the parallel jobs '${job}' and '${other}'. Keep the lines of one job, or give each a log of its own.`;
   }
   return undefined;

@@ -76,7 +76,7 @@ export function numberPrograms(snapshots: readonly Numbered[]): void {
   });
 }
 
-function runsOnce(snapshot: Labelled): boolean {
+export function runsOnce(snapshot: Labelled): boolean {
   const pass = slangPassOf(snapshot);
   return pass !== undefined && !REPEATED.has(pass);
 }

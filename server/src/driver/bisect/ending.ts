@@ -9,7 +9,7 @@ export type Ending =
   | { readonly kind: 'partial' }
   | { readonly kind: 'stopped' }
   | { readonly kind: 'internal-error'; readonly message: string; readonly offset: number }
-  | { readonly kind: 'error'; readonly message: string; readonly index: number };
+  | { readonly kind: 'error'; readonly message: string; readonly index: number; readonly isAfterPasses: boolean };
 
 const INTERNAL_ERROR = /(?:error\[E|error )9999[79]\b|^internal compiler error: /;
 
@@ -25,9 +25,10 @@ export function endingOf(own: readonly SnapshotSummary[], outline: Outline): End
   );
   const internal = errors.find(({ message }) => INTERNAL_ERROR.test(message));
   if (internal) return { kind: 'internal-error', ...internal };
-  if (errors[0]) return { kind: 'error', ...errors[0] };
+  const closing = own.findLast((snapshot) => isOneOf(CLOSING_PASSES, snapshot));
+  if (errors[0]) return { kind: 'error', ...errors[0], isAfterPasses: errors[0].offset >= (closing?.end ?? Infinity) };
   if (own.at(-1)?.unclosed) return { kind: 'stopped' };
-  if (own.some((snapshot) => isOneOf(CLOSING_PASSES, snapshot))) return { kind: 'finished' };
+  if (closing) return { kind: 'finished' };
   const wasToBeWhole = own.some((snapshot) => !snapshot.isPicked && isOneOf(OPENING_PASSES, snapshot));
   return { kind: wasToBeWhole ? 'stopped' : 'partial' };
 }

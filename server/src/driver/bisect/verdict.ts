@@ -47,6 +47,9 @@ export function judge(
     return { ...judgement, notes };
   }
   if (crash) return crash;
+  // That may be the emitter's error or, in a log, the next compilation's.
+  if (ending.kind === 'error' && ending.isAfterPasses)
+    return incomplete(`slangc ran every pass, but an error follows: ${ending.message}`);
   if (ending.kind === 'error') return incomplete(`The shader does not compile: ${ending.message}`);
   const gap = gapIn(history);
   if (!doubt) return gap ?? clean(history, ending, isPicked);

@@ -10,7 +10,7 @@ export interface LoggedMessage extends CompilerMessage {
   readonly job: string | undefined;
 }
 
-/** The messages of a job that dumps nothing belong to no snapshot, and are under `undefined`. */
+/** Under `undefined` are those of a job that dumps nothing, and of a build's summary, which names no job. */
 export function messagesByOwner<T extends SnapshotSummary>(
   snapshots: readonly T[],
   messages: readonly LoggedMessage[],
@@ -20,7 +20,7 @@ export function messagesByOwner<T extends SnapshotSummary>(
   const finished = new Set(snapshots.filter((each) => isOneOf(CLOSING_PASSES, each)).map(({ program }) => program));
 
   return groupBy(messages, ({ job, severity, span }) => {
-    const candidates = hasJobs && job !== undefined ? (byJob.get(job) ?? []) : snapshots;
+    const candidates = hasJobs ? (byJob.get(job) ?? []) : snapshots;
     const at = countUpTo(candidates, ({ end }) => end, span.start);
     const [last, next] = [candidates[at - 1], candidates[at]];
     const isCutShort = last && isLinked(last) && last.program !== next?.program && !finished.has(last.program);
