@@ -12,6 +12,7 @@ import {
 } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
 import { InstructionsOfLineRequest, ShaderSourceRequest, ToggleDebugRequest } from '../../server/src/protocol/reading';
+import { onCursorMoved } from './cursor';
 import type { Parts } from './parts';
 import { showPlace, tabOf } from './places';
 import { cursorOf } from './reading-place';
@@ -51,10 +52,7 @@ export function registerDebugInfo({ server }: Parts): void {
 
   server.own(
     highlight,
-    window.onDidChangeActiveTextEditor(remember),
-    window.onDidChangeTextEditorSelection(
-      ({ textEditor }) => textEditor === window.activeTextEditor && remember(textEditor),
-    ),
+    onCursorMoved(remember),
     workspace.onDidChangeTextDocument(({ document }) => {
       const editors = document === highlighted ? window.visibleTextEditors : editorsOf(document.uri);
       for (const editor of editors) editor.setDecorations(highlight, []);

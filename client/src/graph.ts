@@ -3,6 +3,7 @@ import { commands, ViewColumn, window, workspace, type CancellationToken, type T
 import type { AtPosition } from '../../server/src/protocol/messages';
 import { GraphRequest, type FunctionIdentity, type GraphParams } from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
+import { onCursorMoved } from './cursor';
 import { Latest } from './latest';
 import type { Action, Content } from './pages/graph/content';
 import { Page } from './pages/page';
@@ -81,10 +82,10 @@ export function registerGraph({ server }: Parts): void {
   }
 
   server.own(
-    window.onDidChangeActiveTextEditor(follow),
+    onCursorMoved(follow),
     window.onDidChangeTextEditorSelection(({ textEditor }) => {
       const isShown = textEditor.document.uri.toString() === page.state?.uri;
-      if (isShown || textEditor === window.activeTextEditor) void follow(textEditor);
+      if (isShown && textEditor !== window.activeTextEditor) void follow(textEditor);
     }),
     workspace.onDidChangeTextDocument(({ document }) => document.languageId === LANGUAGE && redraw()),
   );

@@ -35,6 +35,8 @@ export async function showPlace(uri: string, { start }: Range, options: ShowOpti
     if (!(tab?.input instanceof TabInputTextDiff))
       return window.showTextDocument(Uri.parse(uri), { ...where, selection });
     await commands.executeCommand('vscode.diff', tab.input.original, tab.input.modified, tab.label, where);
+    if (!options.preserveFocus && uri === tab.input.original.toString())
+      await commands.executeCommand('workbench.action.compareEditor.focusSecondarySide');
   }
   const editor = editorOf(uri);
   if (editor) {

@@ -198,6 +198,27 @@ describe('reading a dump in a real VS Code', () => {
     await code.screenshot('graph-500-blocks-end');
   });
 
+  it('keeps the graph on the left side of a diff when the focus leaves that, and goes back there', async () => {
+    const kept = returning('kept', 1);
+    code.write('dropped.slir', snapshot('AFTER one', kept + returning('dropped', 2)) + snapshot('AFTER two', kept));
+    code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': false });
+    await code.open('dropped.slir');
+    await code.command('Focus on Passes View');
+    await code.sees(PASSES, /two\+0 −\d/);
+    await code.page.locator(PASSES, { hasText: 'two' }).click();
+    await code.hover(`${DIFF} .editor.original`, 'return_val(2', 'return_val', /return_val/);
+    await code.page.keyboard.press('Escape');
+    await code.click(`${DIFF} .editor.original`, 'return_val(2', 'return_val');
+    await code.sees(STATUS_BAR, /AFTER one/);
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await graphShows('main', /return_val\(2/);
+    await graph().locator('.block .heading').first().dblclick();
+    await code.sees(ACTIVE_TAB, /two/);
+    await code.sees(STATUS_BAR, /AFTER one/);
+    assert.match(await code.textOf(TABS), /Graph of dropped/);
+    code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': undefined });
+  });
+
   it('keeps the graph to its function from pass to pass, and names the pass', async () => {
     const key = 'let %k : _ = key\n';
     const versions = [returning('f', 1), returning('f', 2), key + returning('f', 2)];
