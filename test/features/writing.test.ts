@@ -57,6 +57,9 @@ describe('completion', () => {
       'matrix-layout=',
     ]);
     assert.deepEqual(offered('// slir: target=metal profile=‸'), ['metallib_2_3', 'metallib_2_4']);
+    const picked = fixture('// slir: target=metal profile=‸', { target: 'hlsl' });
+    assert.equal(picked.doc.host.target().name, 'hlsl');
+    assert.equal(completion(picked.doc, picked.position).items[0].label, 'metallib_2_3');
     assert.deepEqual(offered('// a remark ‸'), []);
   });
 

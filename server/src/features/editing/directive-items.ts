@@ -7,9 +7,11 @@ import { DIRECTIVE_KEYS, BUFFER_LAYOUTS, MATRIX_LAYOUTS, profilesOf, type Target
 export function directiveItems(target: Target, before: string): CompletionItem[] {
   const key = DIRECTIVE_KEYS.find((each) => before.split(/\s/).at(-1)?.startsWith(`${each}=`));
   if (!key) return DIRECTIVE_KEYS.map((each) => ({ label: `${each}=`, kind: CompletionItemKind.Property }));
+  // A target that the user has picked overrules the directive only until that is edited.
+  const named = TARGET_NAMES.find((name) => before.split(/\s/).includes(`target=${name}`));
   const values = {
     target: TARGET_NAMES,
-    profile: profilesOf(target.name),
+    profile: profilesOf(named ?? target.name),
     capability: capabilityNames(target.release),
     slang: RELEASES,
     'buffer-layout': BUFFER_LAYOUTS,
