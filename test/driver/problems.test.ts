@@ -49,6 +49,13 @@ describe('the problems of a dump', () => {
     assert.deepEqual(places(`${snapshot('A', '')}let %a : _ = key\n`), ['3 warning outside-snapshot']);
   });
 
+  it('point out a directive that is not read', () => {
+    const directive = '// slir: target=spirv\n';
+    assert.deepEqual(places(`// A remark.\n${directive}${directive}let %a : _ = key\n  ${directive}`), [
+      '5 warning directive',
+    ]);
+  });
+
   it('point out a run comment that is not run', () => {
     const run = '// run: %f() == 1\n';
     const body = `${run}func %f : Func(Int) { block %b: return_val(1 : Int) }\n`;

@@ -16,20 +16,36 @@ export interface Directive {
 
 const MAX_LINES = 50;
 
+/** The comments, headers and fences that a file starts with. */
+export function* leadingLines(text: string): Generator<Span> {
+  const pattern = /\s*((?:\/\/|#|```).*)/y;
+  for (let count = 0; count < MAX_LINES; count++) {
+    const line = pattern.exec(text)?.[1];
+    if (line === undefined) return;
+    yield { start: pattern.lastIndex - line.length, end: pattern.lastIndex };
+  }
+}
+
+/** Each line that starts as a directive does, wherever it stands. `text` starts at `offset` in its file. */
+export function locateDirectives(text: string, offset: number): Span[] {
+  const lines = text.includes('slir:') ? [...text.matchAll(/^([ \t\f]*)\/\/[ \t]*slir:.*/gm)] : [];
+  return lines.map(({ index, 0: line, 1: indent = '' }) => ({
+    start: offset + index + indent.length,
+    end: offset + index + line.length,
+  }));
+}
+
 export function readDirective(text: string): Directive | undefined {
-  const leadingLine = /\s*((?:\/\/|#|```).*)/y;
   const entries: DirectiveEntry[] = [];
   let span: Span | undefined;
-  for (let count = 0; count < MAX_LINES; count++) {
-    const line = leadingLine.exec(text)?.[1];
-    if (line === undefined) break;
+  for (const place of leadingLines(text)) {
+    const line = text.slice(place.start, place.end);
     const prefix = /^\/\/\s*slir:/.exec(line)?.[0];
     if (prefix === undefined) continue;
-    const lineStart = leadingLine.lastIndex - line.length;
-    span ??= { start: lineStart, end: leadingLine.lastIndex };
+    span ??= place;
     for (const match of line.slice(prefix.length, 2000).matchAll(/([^\s=]+)(?:=(\S*))?/g)) {
       const [whole, key = '', value = ''] = match;
-      const start = lineStart + prefix.length + match.index;
+      const start = place.start + prefix.length + match.index;
       const end = start + whole.length;
       const keySpan = { start, end: start + key.length };
       entries.push({ key, value, keySpan, valueSpan: { start: end - value.length, end } });

@@ -2,7 +2,7 @@
 import { isError, type Diagnostic, type Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
-import { readDirective } from '../../syntax/directive';
+import { leadingLines, readDirective } from '../../syntax/directive';
 import { checkedSnapshots, isUnlinked, passNameOf, type SnapshotRange } from '../../syntax/snapshot-index';
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
@@ -38,10 +38,18 @@ export interface PlacedChoice {
   readonly start: number;
 }
 
+function misplacedDirectives({ head, directives }: Outline): Diagnostic[] {
+  const end = [...leadingLines(head)].at(-1)?.end ?? 0;
+  const message = 'This directive is not read. Move it to the top of the file.';
+  return directives
+    .filter(({ start }) => start >= end)
+    .map((span) => ({ span, severity: 'warning', code: 'directive', message }));
+}
+
 /** Faults of the directive, and choices that contradict the dump, each at the first program that has it. */
-export function checkChoices({ head }: Outline, choices: readonly PlacedChoice[]): Diagnostic[] {
-  const directive = readDirective(head);
-  const faults: Diagnostic[] = [];
+export function checkChoices(outline: Outline, choices: readonly PlacedChoice[]): Diagnostic[] {
+  const directive = readDirective(outline.head);
+  const faults = misplacedDirectives(outline);
   for (const { chosen, start } of choices) {
     const contradictions = chosen.contradictions.map(({ key, value, message }): Diagnostic => {
       const entry = directive?.entries.findLast((each) => each.key === key && each.value === value);
@@ -81,7 +89,8 @@ export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRa
 /** Without this, a run comment that is never run would look like one that passes. `alsoRun` are by number. */
 export function checkSkippedRuns(outline: Outline, alsoRun: readonly number[] = []): Diagnostic[] {
   const run = new Set([...checkedSnapshots(outline.snapshots).map(({ index }) => index), ...alsoRun]);
-  const message = "This is not run. A run comment must be inside a module's snapshot, or a program's first.";
+  const message =
+    "A check of the file does not run this. It runs only those inside a module's snapshot, or a program's first.";
   return outline.runComments.flatMap((span): Diagnostic[] => {
     const { index, body } = snapshotAt(outline, span.start);
     const isRun = run.has(index) && body.start <= span.start && span.start < body.end;

@@ -39,6 +39,8 @@ export interface Outline {
   readonly strayIr: readonly Span[];
   /** Each `// run:` comment, inside a snapshot or not. */
   readonly runComments: readonly Span[];
+  /** Each `// slir:` comment, also those too far down to count. */
+  readonly directives: readonly Span[];
   /** Its lines have a log's prefix. */
   readonly isLog: boolean;
   /** Set if the file cannot be read as a dump: what it is, and what to do. */

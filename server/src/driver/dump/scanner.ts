@@ -2,6 +2,7 @@
 import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { detached, grouped, oneLine, withLineFeeds } from '../../base/text';
+import { locateDirectives } from '../../syntax/directive';
 import { whyMixed } from '../../syntax/jobs';
 import { LogFilter, withoutBlankedLines } from '../../syntax/log';
 import {
@@ -51,6 +52,7 @@ export class Scanner {
   private readonly targetsInText = new Map<number, TargetClue | undefined>();
   private readonly gaps = new GapSearch();
   private readonly runComments: Span[] = [];
+  private readonly directives: Span[] = [];
   private body: OpenBody | undefined = { header: undefined, line: 1, pieces: [], length: 0 };
   private previousText: Pieces | undefined;
   private release: Provenance['release'];
@@ -107,6 +109,7 @@ export class Scanner {
     if (body?.header?.kind !== 'open') this.gaps.add(text, original, this.offset);
     for (const { span } of locateRunComments(text, this.offset))
       if (this.runComments.length < LIMITS.snapshots) this.runComments.push(span);
+    this.directives.push(...locateDirectives(text, this.offset).slice(0, LIMITS.diagnostics - this.directives.length));
     this.line += countLineFeeds(text);
     this.offset += text.length;
   }
@@ -159,6 +162,7 @@ export class Scanner {
       snapshots,
       strayIr: gaps.irLines.filter(isBetween),
       runComments: this.runComments,
+      directives: this.directives,
       isLog: this.isLog,
       whyNotIr: this.isFull ? tooManySnapshots() : (reason ?? whyMixed(snapshots)),
     };
