@@ -69,6 +69,12 @@ func %f : Func(Int, %Point) { block %b(param %p : %Point): return_val(1 : Int) }
     finds(references, mark(text, '{«‸x»:', 'let «%x»', 'field(«%x»'));
   });
 
+  it('numbers the snapshots in an outline only if there are several', () => {
+    const detailsOf = (count) =>
+      outline(fixture(snapshot('AFTER a', helper(1)).repeat(count)).doc).map(({ detail }) => detail);
+    assert.deepEqual([detailsOf(1), detailsOf(2)], [[undefined], ['snapshot 1', 'snapshot 2']]);
+  });
+
   it('highlights a definition as a write', () => {
     const { doc, position } = fixture('let %‸a : Int = x use(%a)');
     assert.deepEqual(

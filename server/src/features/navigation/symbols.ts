@@ -95,9 +95,11 @@ export function outline(doc: DocumentModel): DocumentSymbol[] {
     // To an editor, the end of a range is inside it, so it must not be the start of the next snapshot's header.
     const span = { start, end: index < doc.source.snapshots.length ? end - 1 : end };
     const children = contents.get(index) ?? [];
+    // A lone snapshot may be a view of a dump's, which has another number there.
+    const detail = doc.source.snapshots.length > 1 ? `snapshot ${index}` : undefined;
     return label === undefined
       ? children
-      : symbol(label, SymbolKind.Module, span, { start, end: start }, `snapshot ${index}`, children);
+      : symbol(label, SymbolKind.Module, span, { start, end: start }, detail, children);
   });
 }
 
