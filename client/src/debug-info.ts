@@ -36,8 +36,12 @@ export function registerDebugInfo({ server }: Parts): void {
 
   /** Where the user last was in a dump, which says what the current snapshot is. */
   let last: TextEditor | undefined;
-  /** The shader whose line is highlighted. */
-  let highlighted: TextDocument | undefined;
+  /** The shader's line whose instructions are highlighted. */
+  let highlighted: { readonly document: TextDocument; readonly line: number } | undefined;
+  function clearHighlight(): void {
+    for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);
+    highlighted = undefined;
+  }
   function remember(editor: TextEditor | undefined): void {
     if (isIr(editor)) last = editor;
   }
@@ -53,9 +57,15 @@ export function registerDebugInfo({ server }: Parts): void {
   server.own(
     highlight,
     onCursorMoved(remember),
+    window.onDidChangeTextEditorSelection(({ textEditor: { document, selection } }) => {
+      if (document === highlighted?.document && selection.active.line !== highlighted.line) clearHighlight();
+    }),
+    window.tabGroups.onDidChangeTabs(
+      () => highlighted && !tabOf(highlighted.document.uri.toString()) && clearHighlight(),
+    ),
     workspace.onDidChangeTextDocument(({ document }) => {
-      const editors = document === highlighted ? window.visibleTextEditors : editorsOf(document.uri);
-      for (const editor of editors) editor.setDecorations(highlight, []);
+      if (document === highlighted?.document) clearHighlight();
+      for (const editor of editorsOf(document.uri)) editor.setDecorations(highlight, []);
     }),
   );
 
@@ -79,7 +89,7 @@ export function registerDebugInfo({ server }: Parts): void {
     const place = await currentPlace();
     await workspace.openTextDocument(Uri.parse(place.uri));
     const ranges = (await server.ask(InstructionsOfLineRequest, { ...place, shader })).map((range) => asRange(range));
-    for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);
+    clearHighlight();
     const [first] = ranges;
     if (!first) {
       const message = `No instruction in this snapshot of ${labelOf(place.uri)} comes from line ${shader.line + 1}.`;
@@ -87,7 +97,7 @@ export function registerDebugInfo({ server }: Parts): void {
     }
     const editor = await showPlace(place.uri, first, { viewColumn: ViewColumn.Beside, preserveFocus: true });
     editor?.setDecorations(highlight, ranges);
-    highlighted = document;
+    highlighted = { document, line: shader.line };
   });
 
   server.command('slir.toggleDebugInstructions', async () => {

@@ -60,13 +60,11 @@ describe('reading a dump in a real VS Code', () => {
     await code.sees(ACTIVE_TAB, /clamp \(embedded\)\.slang/);
     await code.sees(STATUS_BAR, /Ln 5, Col 5/);
     await code.command('Slang IR: Show Instructions of This Line');
-    await eventually(async () =>
-      assert.equal(
-        await code.page.locator(`${dump} .view-overlays .cdr[class*="TextEditorDecorationType"]`).count(),
-        3,
-      ),
-    );
+    const highlights = code.page.locator(`${dump} .view-overlays .cdr[class*="TextEditorDecorationType"]`);
+    await eventually(async () => assert.equal(await highlights.count(), 3));
     await code.screenshot('instructions-of-a-line');
+    await code.page.keyboard.press('ArrowDown');
+    await eventually(async () => assert.equal(await highlights.count(), 0));
 
     await code.click(dump, 'cmpGT', 'cmpGT');
     await code.command('Slang IR: Toggle Debug Instructions');
