@@ -21,6 +21,17 @@ function offered(marked) {
 }
 
 describe('completion', () => {
+  it('offers types in a witness table and in a generic, but not as the operand of an instruction', () => {
+    const before = 'let %k : _ = key let %I : Type = interface struct %S : Type;\n';
+    for (const text of [
+      'witness_table %t : witness_table_t(%I)(%‸',
+      'witness_table %t : witness_table_t(%I)(%S)\n{\n    witness_table_entry(%k, %‸\n}',
+      'generic %g : Type\n{\nblock %b:\n    return_val(%‸\n}',
+    ])
+      assert.ok(offered(before + text).includes('%S'), text);
+    assert.ok(!offered(`${before}func %f : Func(Int)\n{\nblock %b:\n    return_val(%‸\n}`).includes('%S'));
+  });
+
   it('offers opcodes, types and decorations, each in its place', () => {
     const has = (marked, wanted, unwanted) =>
       assert.deepEqual(

@@ -138,7 +138,12 @@ function operands(doc: DocumentModel, context: TypingContext, list: OpenList): C
   const expected = expectedType(context, list);
   const wanted = expected && evaluator.resolve(expected);
   const suits = ({ type }: Value): number => Number(type !== undefined && evaluator.resolve(type) === wanted);
-  const values = valuesInScope(context, (role) => role !== 'block' && role !== 'key' && !isTypeRole(role));
+  // A table is for a type and holds associated types, and a generic may yield a type.
+  const takesTypes = !opcode || opcode.op === Op.witness_table_entry || context.container?.op === Op.generic;
+  const values = valuesInScope(
+    context,
+    (role) => role !== 'block' && role !== 'key' && (takesTypes || !isTypeRole(role)),
+  );
   return named(values.sort((a, b) => suits(b) - suits(a)));
 }
 
