@@ -8,6 +8,7 @@ import {
   outgoingCalls,
   prepareCallHierarchy,
 } from '../../server/src/features/navigation/call-hierarchy';
+import { cppSubjectAt } from '../../server/src/features/layout/memory-layout';
 import { definition, typeDefinition } from '../../server/src/features/navigation/definition';
 import { foldingRanges } from '../../server/src/features/navigation/folding';
 import { followedAt } from '../../server/src/features/navigation/followed-item';
@@ -73,6 +74,20 @@ func %f : Func(Int, %Point) { block %b(param %p : %Point): return_val(1 : Int) }
     const detailsOf = (count) =>
       outline(fixture(snapshot('AFTER a', helper(1)).repeat(count)).doc).map(({ detail }) => detail);
     assert.deepEqual([detailsOf(1), detailsOf(2)], [[undefined], ['snapshot 1', 'snapshot 2']]);
+  });
+
+  it('takes a key that structs share for the field that is declared or accessed at the cursor', () => {
+    const text = `let %k : _ = key struct %A : Type; struct %B : Type;
+struct %One : Type { field(%k, %A) }
+struct %Two : Type { field(%k, %B) }
+func %f : Func(Void, Ptr(%Two)) { block %b(param %p : Ptr(%Two)): let %at : Ptr(%B) = get_field_addr(%p, %k) }`;
+    for (const place of ['field(%‸k, %B', '(%p, %‸k']) {
+      finds(typeDefinition, text, place, 'struct «%B»');
+      assert.doesNotMatch(hoverText(mark(text, place)), /`A`/);
+      const { doc, position } = fixture(mark(text, place));
+      assert.equal(cppSubjectAt(doc, position).name, '%Two');
+    }
+    finds(typeDefinition, text, 'let %‸k', 'struct «%A»', 'struct «%B»');
   });
 
   it('highlights a definition as a write', () => {

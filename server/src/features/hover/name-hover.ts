@@ -2,11 +2,12 @@
 import { successorsOf } from '../../analysis/control-flow';
 import { abbreviate, plural } from '../../base/text';
 import { describe, displayName } from '../../ir/describe';
-import { is, Op, opcodeName, operandsOf, opSet, opTable } from '../../ir/opcodes';
+import { is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { isTableType } from '../../ir/types';
 import { blocksOf, innermostResult, paramsOf, type Value } from '../../ir/value';
 import type { Cursor } from '../model/cursor';
+import { membersOfKey } from '../model/keys';
 import { isTypeRole, roleOf } from '../model/roles';
 import { castParagraphs } from './cast-hover';
 import type { HoverContext } from './context';
@@ -18,9 +19,10 @@ import { switchParagraphs } from './switch-hover';
 import { typeParagraphs } from './type-hover';
 import { valueParagraphs } from './value-hover';
 
-export function nameParagraphs(context: HoverContext, { value }: Cursor): Paragraphs {
+export function nameParagraphs(context: HoverContext, cursor: Cursor): Paragraphs {
+  const { value } = cursor;
   if (value.op === Op.Undefined) return undefinedParagraphs(context, value);
-  const details = instructionParagraphs(context, value) ?? meaningParagraphs(context, value);
+  const details = instructionParagraphs(context, cursor) ?? meaningParagraphs(context, value);
   return [codeBlock(declarationOf(value)), ...details, linkageParagraph(value)];
 }
 
@@ -51,12 +53,11 @@ const DETAILS = opTable<SyntaxView, [HoverContext], Paragraphs>({
   ],
   field: fieldParagraphs,
   block: blockParagraphs,
-  key: keyParagraphs,
 });
 
 /** For the instructions that have more to show than their type. */
-export const instructionParagraphs = (context: HoverContext, inst: SyntaxView): Paragraphs | undefined =>
-  DETAILS.get(inst.op)?.(inst, context);
+export const instructionParagraphs = (context: HoverContext, cursor: Cursor): Paragraphs | undefined =>
+  cursor.value.op === Op.key ? keyParagraphs(context, cursor) : DETAILS.get(cursor.value.op)?.(cursor.value, context);
 
 /** The table, generic or type that a value comes to, or else the value's type. */
 export function meaningParagraphs(context: HoverContext, written: Value): Paragraphs {
@@ -84,11 +85,12 @@ function blockParagraphs(block: SyntaxView): Paragraphs {
 
 const MAX_MEMBERS = 5;
 
-function keyParagraphs(key: SyntaxView, context: HoverContext): Paragraphs {
-  const members = context.model.usersOf(key).filter((user) => is(user, Op.field, Op.interface_req_entry));
-  return members.slice(0, MAX_MEMBERS).flatMap((member) => {
-    const operands = operandsOf(member);
-    if ('requirement' in operands) return `A requirement: ${code(describe(operands.requirement))}.`;
-    return [...fieldParagraphs(member, context), `A field of type ${code(describe(operands.type))}.`];
+function keyParagraphs(context: HoverContext, cursor: Cursor): Paragraphs {
+  const members = membersOfKey(cursor);
+  const shown = members.slice(0, MAX_MEMBERS).flatMap((member) => {
+    const [, type] = member.operands;
+    if (member.op === Op.interface_req_entry) return `A requirement: ${code(describe(type))}.`;
+    return [...fieldParagraphs(member, context), `A field of type ${code(describe(type))}.`];
   });
+  return [...shown, members.length > MAX_MEMBERS && `…and ${members.length - MAX_MEMBERS} more with this key.`];
 }

@@ -12,7 +12,8 @@ import { switchParagraphs } from './switch-hover';
 
 const MAX_OPERANDS = 12;
 
-export function opcodeParagraphs(context: HoverContext, { value, path, model, item, span }: Cursor): Paragraphs {
+export function opcodeParagraphs(context: HoverContext, cursor: Cursor): Paragraphs {
+  const { value, path, model, item, span } = cursor;
   const { doc } = context;
   const spelling = doc.source.slice(span);
   const parent = path.at(-2);
@@ -28,7 +29,7 @@ export function opcodeParagraphs(context: HoverContext, { value, path, model, it
   }
 
   const hasMeaning = (opcode.kind === 'type' && !hasFlag(value.op, Flag.Marker)) || value.op === Op.witness_table;
-  const details = instructionParagraphs(context, value) ?? (hasMeaning ? meaningParagraphs(context, value) : []);
+  const details = instructionParagraphs(context, cursor) ?? (hasMeaning ? meaningParagraphs(context, value) : []);
   // A hover shows only a few lines, so what is particular to this instruction comes first.
   const body = details.some(Boolean)
     ? [...details, opcode.summary]

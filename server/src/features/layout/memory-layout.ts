@@ -9,6 +9,7 @@ import { isStored, spacingOf } from '../../layout/fields';
 import type { FieldRow, ParameterLayout, TargetLayout } from '../../protocol/layout';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
+import { membersOfKey } from '../model/keys';
 
 export function parameterLayout(
   doc: DocumentModel,
@@ -70,10 +71,12 @@ export function whyIncomplete(doc: DocumentModel, index: number): string | undef
 export function cppSubjectAt(doc: DocumentModel, position: Position): Value | undefined {
   const offset = doc.offsetAt(position);
   const model = doc.modelAt(offset);
-  const value = cursorAt(doc, position)?.value;
+  const cursor = cursorAt(doc, position);
+  const value = cursor?.value;
   const item = model.tree.itemBefore(offset);
   const around = item && offset <= item.locate(item.root).end ? model.views.of(item, item.root) : undefined;
-  const owner = value?.op === Op.key ? model.usersOf(value).find(({ op }) => op === Op.field)?.parent : undefined;
+  const fields = cursor && value?.op === Op.key ? membersOfKey(cursor) : [];
+  const owner = fields.length === 1 ? fields[0]?.parent : undefined;
   const type = value?.type && model.evaluator.resolve(value.type);
   const candidates: (Value | undefined)[] = [value, owner, type && bufferTypeOf(type)?.element, type, around];
   return candidates.find((each) => is(each, Op.struct, Op.global_param) && each.name !== undefined);
