@@ -5,6 +5,7 @@ import { withIdRecordIn } from '../../server/src/driver/recorded-ids';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { slir } from '../support/cli';
 import { CONFORMANCES, LINKED } from '../support/conformance-dump';
+import { hoverText, mark } from '../support/editor';
 import { configurationFor } from '../support/ir';
 
 function lowered(text, index = 1) {
@@ -50,6 +51,9 @@ describe('the IDs of witness tables', () => {
     const text = LINKED.replace('[AnyValueSize(4 : Int)] ', '');
     const { stdout } = slir('layout -', text);
     assert.match(stdout, /local value: size unknown: it may be an instance of a generic.*may be too small/s);
+    const stored = text.replace('[entryPoint', 'let %items : StructuredBuffer(%IItem) = global_param\n$&');
+    assert.match(JSON.parse(slir('layout - --json', stored).stdout).parameters[0].caveats.join(), /may be too small/);
+    assert.match(hoverText(mark(stored, 'let %‸IItem')), /may be too small/);
     assert.doesNotMatch(slir('layout -', LINKED).stdout, /may be too small/);
     assert.doesNotMatch(slir('layout -', CONFORMANCES).stdout, /size unknown/);
   });

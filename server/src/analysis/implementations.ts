@@ -137,7 +137,9 @@ export class Implementations implements Inference {
     const identity = identityOfErased(this.identities, erased);
     return memo(this.inferred, identity, () => {
       this.inferred.set(identity, unknown(`the size of ${describe(named)} depends on itself`));
-      return this.largest(candidates());
+      const largest = this.largest(candidates());
+      const lacksOne = largest.kind === 'capacity' && this.unseenIds.has(named as Inst);
+      return lacksOne ? { ...largest, mayBeTooSmall: true } : largest;
     });
   }
 

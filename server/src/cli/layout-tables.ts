@@ -1,9 +1,9 @@
 /** The text that `slir layout` prints. */
 import { bytes, listed, plural } from '../base/text';
-import { UNSEEN_MAY_BE_LARGER } from '../driver/facts';
 import type { LayoutComparison, Move } from '../driver/layout/compare';
 import type { InterfaceReport, LayoutReport, ParameterReport, TypeReport } from '../driver/layout/report';
 import { isStored, spacingOf, withGaps, type FieldPlace } from '../layout/fields';
+import { MAY_BE_TOO_SMALL } from '../layout/layout';
 import { table } from './output';
 
 export function reportText({ parameters, types, interfaces }: LayoutReport, showsCore: boolean): string {
@@ -85,7 +85,7 @@ function interfaceLines(iface: InterfaceReport): string[] {
       ? table([heading, ...unseen, ...rows], [0, 1], '  ')
       : ['  no concrete implementations']),
     ...(unseen.length > 0 && ['inferred', 'default'].includes(iface.anyValueSource ?? '')
-      ? [`  ${UNSEEN_MAY_BE_LARGER}`]
+      ? [`  ${MAY_BE_TOO_SMALL}`]
       : []),
   ];
 }

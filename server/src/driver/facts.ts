@@ -72,8 +72,6 @@ export const implementationIn = (facts: Facts, table: Value): ImplementationFact
   facts.byTable.get(identityOf(facts.identities, table));
 
 /** The IDs of the conformances that were linked, but that the snapshot does not show: instances of generic tables. */
-export const UNSEEN_MAY_BE_LARGER = 'The size leaves out the instance that is not shown, so it may be too small.';
-
 export const unseenIdsIn = (facts: Facts, iface: Value): readonly number[] =>
   facts.unseenIds.get(identityOf(facts.identities, iface)) ?? [];
 

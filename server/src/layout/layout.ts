@@ -30,7 +30,12 @@ export interface Capacity {
   readonly kind: 'capacity';
   readonly bytes: number;
   readonly source: 'declared' | 'inferred' | 'default';
+  /** It is inferred without an implementation that the snapshot does not show. */
+  readonly mayBeTooSmall?: boolean;
 }
+
+export const MAY_BE_TOO_SMALL =
+  'An inferred size leaves out an instance of a generic that this snapshot does not show, so it may be too small.';
 
 export type Shape =
   | { readonly kind: 'scalar'; readonly scalar: ScalarType }

@@ -1,6 +1,7 @@
 /** Hover: picks what to say about the token under the cursor. */
 import type { Hover, Position } from 'vscode-languageserver';
 import { describe } from '../../ir/describe';
+import { MAY_BE_TOO_SMALL } from '../../layout/layout';
 import { IS_PROVISIONAL } from '../../syntax/snapshot-index';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
@@ -15,6 +16,7 @@ import { shaderParagraph } from './shader-hover';
 const CAVEATS = {
   stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
   provisional: `*${IS_PROVISIONAL}*`,
+  'may be too small': `*${MAY_BE_TOO_SMALL}*`,
 };
 
 const NO_BUFFERS =

@@ -1,7 +1,7 @@
 /** Interfaces, witness tables and lookups: the numbers that a host needs, and where a call can go. */
 import type { LocalForm } from '../../analysis/local-forms';
 import { bytes } from '../../base/text';
-import { UNSEEN_MAY_BE_LARGER, type ImplementationFacts } from '../../driver/facts';
+import type { ImplementationFacts } from '../../driver/facts';
 import { describe, displayName } from '../../ir/describe';
 import { match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -61,7 +61,6 @@ export function interfaceParagraphs(
       local && `Local: ${localText(local)}`,
     ),
     idTable(context, iface),
-    capacity.source !== 'declared' && measure.unseenIdsOf(iface).length > 0 && UNSEEN_MAY_BE_LARGER,
     'kind' in implementations ? undefined : drawImplementations(context, iface, implementations, capacity),
     context.draw([{ segments: fieldSegments(layout) }]),
     `${places.join(', ')}. ${WHERE_THE_ID_IS}`,

@@ -26,6 +26,8 @@ import type { SnapshotModel } from './snapshot-model';
 
 export type ShownIdSource = IdSource | 'as lowered';
 
+export type Caveat = 'stale' | 'provisional' | 'may be too small';
+
 const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
 
 /** Make one for each answer, since it remembers whether that answer used a lowering. */
@@ -35,6 +37,7 @@ export class Measure implements Inference {
   private readonly isUnlinked: boolean;
   /** The answer looked for the buffers that hold a type, in a text that leaves them out. */
   mayLackBuffers = false;
+  private mayBeTooSmall = false;
   private consulted: KnownFacts | string | undefined;
 
   constructor(
@@ -58,9 +61,11 @@ export class Measure implements Inference {
   }
 
   /** Why the numbers from a lowering may not be final. Empty if none were used. */
-  get caveats(): ('stale' | 'provisional')[] {
+  get caveats(): Caveat[] {
     if (typeof this.consulted !== 'object') return [];
-    return [...(this.consulted.stale ? ['stale' as const] : []), ...(this.isUnlinked ? ['provisional' as const] : [])];
+    const { stale } = this.consulted;
+    const all = [stale && 'stale', this.isUnlinked && 'provisional', this.mayBeTooSmall && 'may be too small'] as const;
+    return all.filter((caveat) => caveat !== false);
   }
 
   implementationsOf(iface: Value): readonly ImplementationFacts[] | Unknown {
@@ -114,7 +119,9 @@ export class Measure implements Inference {
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    return this.lookUp((facts) => capacityIn(facts, iface)) ?? this.notInferred(iface);
+    const capacity = this.lookUp((facts) => capacityIn(facts, iface)) ?? this.notInferred(iface);
+    this.mayBeTooSmall ||= 'mayBeTooSmall' in capacity;
+    return capacity;
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {
