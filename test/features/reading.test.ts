@@ -59,6 +59,10 @@ describe('navigation', () => {
     );
   });
 
+  it("takes no struct for a run comment's keyword of that name", () => {
+    finds(references, '// run: %f() == ok(3)\nstruct «%‸ok» : Type;\nfunc %f : Func(Result(Int, Int));');
+  });
+
   it('goes from a run comment to what it names', () => {
     const text = `// run: %f(p: Point{x: 1}) == 1
 let %x : _ = key

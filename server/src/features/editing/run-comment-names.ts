@@ -5,7 +5,7 @@ import { touches, type Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
 import { argumentsTakenBy, keysOf, type Parameter } from '../../interpreter/parameters';
 import { bareName, describe, displayName } from '../../ir/describe';
-import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import { byOpcode, is, match, Op, operandsOf } from '../../ir/opcodes';
 import { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, tupleElements } from '../../ir/types';
 import { innermostResult, nameHintOf, type Value } from '../../ir/value';
@@ -26,6 +26,10 @@ const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
 
 const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
+
+const KEYWORDS = byOpcode({ Bool: ['true', 'false'], Optional: ['some', 'none'], Result: ['ok', 'error'] });
+
+const keywordsOf = (type: Value): readonly string[] => KEYWORDS.get(type.op) ?? [];
 
 const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
 
@@ -154,13 +158,15 @@ function wordsIn(doc: DocumentModel, { range: { body } }: SnapshotModel): WordIn
 /** All that could be named where a word stands. `isInner` asks for the struct inside a generic, if one is expected. */
 function candidatesFor(
   model: SnapshotModel,
-  { role, place, comment }: WordInComment,
+  { role, text, place, comment }: WordInComment,
   isInner: boolean,
 ): readonly Value[] {
   if (role === 'function') return globalsOf(model, 'function');
   if (role === 'label') return place.bracket ? new Call(model, comment).labelsOf(place.bracket) : [];
+  const expected = new Call(model, comment).typeAt(place);
+  if (expected && keywordsOf(expected).includes(text)) return [];
   // Two generics may each have a struct of one name inside. The type that is expected says which is meant.
-  const generic = isInner && new Call(model, comment).typeAt(place)?.instance?.generic;
+  const generic = isInner && expected?.instance?.generic;
   if (generic && innermostResult(generic).op === Op.struct) return [innermostResult(generic)];
   // An instance of a generic goes by the name of the struct inside it, too.
   return globalsOf(model, 'struct').flatMap((each) => [each, innermostResult(each)]);
@@ -192,11 +198,8 @@ const functionItems = (model: SnapshotModel): CompletionItem[] =>
     }));
 
 function valueItems(model: SnapshotModel, type: Value): CompletionItem[] {
-  const keywords = (...labels: string[]): CompletionItem[] =>
-    labels.map((label) => ({ label, kind: CompletionItemKind.Keyword }));
-  if (type.op === Op.Bool) return keywords('true', 'false');
-  if (type.op === Op.Optional) return keywords('some', 'none');
-  if (type.op === Op.Result) return keywords('ok', 'error');
+  const keywords = keywordsOf(type).map((label) => ({ label, kind: CompletionItemKind.Keyword }));
+  if (keywords.length > 0) return keywords;
   const types = type.op === Op.interface ? implementationsOf(model, type) : [type].filter(({ op }) => op === Op.struct);
   return types.map((each) => ({ label: describe(each), kind: CompletionItemKind.Struct }));
 }
