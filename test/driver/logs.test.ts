@@ -84,14 +84,17 @@ describe('a dump inside a log', () => {
   it('finds the header that follows a line which was cut off', async () => {
     const whole = `### AFTER linkIR:\n${helper(1)}`;
     const codesIn = (diagnostics) => diagnostics.map(({ code }) => code);
+    const expected = codesIn(check(whole + DUMP).diagnostics);
+    assert.ok(expected.includes('cut-off'));
     for (const cut of ['\tlet  %17\t: UIn', '[export("_ST4core', '[expo', 'let %17 : ', 'fu']) {
       const log = whole + cut + DUMP;
       assert.deepEqual(listing(log), listing(whole + DUMP), cut);
-      const expected = codesIn(check(whole + DUMP).diagnostics);
-      assert.ok(expected.includes('cut-off'));
       assert.deepEqual(codesIn(check(log).diagnostics), expected, cut);
       assert.deepEqual(codesIn((await checkDump(await inFile(log, 64))).diagnostics), expected, cut);
     }
+    const timed = LOGS['ISO timestamps'](`${whole}let %17 : UIn${DUMP}`);
+    assert.deepEqual(codesIn(check(timed).diagnostics), expected);
+    assert.deepEqual(codesIn((await checkDump(await inFile(timed))).diagnostics), expected);
     const named = DUMP.replace(/^(?=.)/gm, '[INFO(main)] ');
     assert.deepEqual(findings(named), findings(DUMP));
     assert.deepEqual(listing(`${whole}// %a is gone in ### AFTER linkIR:\n###\n`).length, 1);
@@ -142,6 +145,22 @@ describe('a dump inside a log', () => {
         outline.snapshots.map((each) => linkedFrom(outline, each)?.index),
         [undefined, 3, undefined],
       );
+    });
+
+    it("passes over CTest's own lines", () => {
+      const log = inJob('3: ', DUMP).replace(
+        /^3: block.*\n/gm,
+        '$& 1/12 Test  #1: other ...   Passed\ntest 13\n      Start 13: more\n',
+      );
+      assert.deepEqual(findings(log), findings(DUMP));
+      assert.deepEqual(listing(log), listing(DUMP));
+    });
+
+    it('takes no time in seconds for a job', () => {
+      let line = 0;
+      const log = DUMP.replace(/^(?=.)/gm, () => `${1798887000 + Math.floor(line++ / 25)}: `);
+      assert.deepEqual(findings(log), findings(DUMP));
+      assert.deepEqual(listing(log), listing(DUMP));
     });
 
     it('says so when two dump at once, and not when one follows the other', () => {

@@ -1,8 +1,14 @@
 /** MSBuild and CTest number their parallel jobs, and start each line of a log with its job's number. */
 import { isLinked, runsOnce } from './programs';
 
-/** What stands before the job in a line's prefix, and the job. A line number has the same form, but does not repeat. */
-export const JOB_PREFIX = /^(.*?)(?<!\S)(\d+[>:]) {0,4}$/;
+/**
+ * What stands before the job in a line's prefix, and the job. A line number has the same form, but does not repeat,
+ * and a time in seconds is longer.
+ */
+export const JOB_PREFIX = /^(.*?)(?<!\S)(\d{1,5}[>:]) {0,4}$/;
+
+/** What CTest itself prints as a test starts or ends. It names no job. */
+export const CTEST_STATUS = String.raw`\d+/\d+ +Test +#\d+: |Start +\d+: |test \d+\r?$`;
 
 /** The job in the prefix of the line whose own text starts at `offset`. */
 export function jobBefore(text: string, offset: number): string | undefined {

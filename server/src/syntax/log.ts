@@ -3,7 +3,7 @@
  * What the log added is blanked and not removed, so that every offset stays that of the file.
  */
 import { withoutColours } from '../base/text';
-import { JOB_PREFIX } from './jobs';
+import { CTEST_STATUS, JOB_PREFIX } from './jobs';
 
 /** A blanked prefix is spaces and then this, which tells the lexer where the dump's own margin is. */
 const MARGIN = '\f';
@@ -109,7 +109,7 @@ function otherJobsPattern(prefix: string, followingText: string): RegExp | undef
   if (job === undefined) return undefined;
   const start = `^${fieldPatterns(lead).join('')} {0,12}`;
   if (!new RegExp(start + job, 'm').test(followingText)) return undefined;
-  return new RegExp(String.raw`${start}(?!${job})\d+${job.at(-1)}.*`, 'gm');
+  return new RegExp(String.raw`${start}(?:(?!${job})\d+${job.at(-1)}|${CTEST_STATUS}).*`, 'gm');
 }
 
 /** How much of a text with no header is read to guess its prefix. */
@@ -191,8 +191,9 @@ export class LogFilter {
     const parts = [this.cleanLines(text.slice(0, headers[0]?.lineStart))];
     headers.forEach(({ lineStart, prefix, nextLine }, at) => {
       const lines = text.slice(nextLine, headers[at + 1]?.lineStart);
-      this.use(prefix);
-      this.otherJobs = otherJobsPattern(prefix, lines);
+      const shown = isCutLine(prefix) ? (guessPrefix(lines) ?? '') : prefix;
+      this.use(shown);
+      this.otherJobs = otherJobsPattern(shown, lines);
       parts.push(blank(prefix), text.slice(lineStart + prefix.length, nextLine), this.cleanLines(lines));
     });
     const cleaned = blankErrorRecords(parts.join(''));
