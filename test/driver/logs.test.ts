@@ -5,6 +5,7 @@ import { dumpInFile } from '../../server/src/driver/dump/dump';
 import { chooseFor, linkedFrom } from '../../server/src/driver/dump/outline';
 import { outlineOf } from '../../server/src/driver/dump/scanner';
 import { format } from '../../server/src/syntax/formatter';
+import { LogFilter } from '../../server/src/syntax/log';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { helper, shade, snapshot, STREAM, WARNING } from '../support/dumps';
 import { LOGS, PREFIXES, withDebugIds } from '../support/logs';
@@ -95,6 +96,10 @@ describe('a dump inside a log', () => {
     const timed = LOGS['ISO timestamps'](`${whole}let %17 : UIn${DUMP}`);
     assert.deepEqual(codesIn(check(timed).diagnostics), expected);
     assert.deepEqual(codesIn((await checkDump(await inFile(timed))).diagnostics), expected);
+    const filter = new LogFilter();
+    const afterCut = timed.indexOf('\n', timed.indexOf('UIn###')) + 1;
+    const inTwo = filter.clean(timed.slice(0, afterCut)) + filter.clean(timed.slice(afterCut));
+    assert.equal(inTwo, new LogFilter().clean(timed));
     const named = DUMP.replace(/^(?=.)/gm, '[INFO(main)] ');
     assert.deepEqual(findings(named), findings(DUMP));
     assert.deepEqual(listing(`${whole}// %a is gone in ### AFTER linkIR:\n###\n`).length, 1);

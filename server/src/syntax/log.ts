@@ -191,7 +191,7 @@ export class LogFilter {
     const parts = [this.cleanLines(text.slice(0, headers[0]?.lineStart))];
     headers.forEach(({ lineStart, prefix, nextLine }, at) => {
       const lines = text.slice(nextLine, headers[at + 1]?.lineStart);
-      const shown = isCutLine(prefix) ? (guessPrefix(lines) ?? '') : prefix;
+      const shown = isCutLine(prefix) ? this.prefixAfterCut(lines) : prefix;
       this.use(shown);
       this.otherJobs = otherJobsPattern(shown, lines);
       parts.push(blank(prefix), text.slice(lineStart + prefix.length, nextLine), this.cleanLines(lines));
@@ -199,6 +199,11 @@ export class LogFilter {
     const cleaned = blankErrorRecords(parts.join(''));
     this.isLog ||= cleaned !== text;
     return cleaned;
+  }
+
+  /** A cut line shows none. The one in force goes on, but a snapshot that is read by itself has only its own lines. */
+  private prefixAfterCut(lines: string): string {
+    return (this.pattern ? this.prefix : guessPrefix(lines)) ?? '';
   }
 
   private use(prefix: string | undefined): void {
