@@ -1,7 +1,12 @@
 /** The page with the control-flow graph of the function at the cursor. Each follows the other. */
 import { commands, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
-import { GraphRequest, type FunctionIdentity, type GraphParams } from '../../server/src/protocol/reading';
+import {
+  FOR_LARGER_GRAPHS,
+  GraphRequest,
+  type FunctionIdentity,
+  type GraphParams,
+} from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { onCursorMoved } from './cursor';
 import { Latest } from './latest';
@@ -9,7 +14,7 @@ import type { Action, Content } from './pages/graph/content';
 import { Page } from './pages/page';
 import type { Parts } from './parts';
 import { showPlace } from './places';
-import { activeEditor, LANGUAGE } from './server';
+import { activeEditor, LANGUAGE, messageOf } from './server';
 
 interface State extends AtPosition {
   readonly identity: FunctionIdentity;
@@ -68,8 +73,8 @@ export function registerGraph({ server }: Parts): void {
     const place = server.at(editor);
     const state = await graphAt({ ...place, otherwise: page.state.identity }, token).then(
       (graph) => graph && stateOf(graph, place),
-      // If the function has no graph, loading the page says why.
-      () => ({ ...place, identity: { name: 'a function' } }),
+      // Loading the page says that the function is too large. A file that is gone for now must not cost the page its own.
+      (error) => messageOf(error).endsWith(FOR_LARGER_GRAPHS) && { ...place, identity: { name: 'a function' } },
     );
     if (state && !token.isCancellationRequested) page.update(state);
   }
