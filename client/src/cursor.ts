@@ -1,15 +1,12 @@
 /** Where the user's cursor goes, which is not always where VS Code says that the active editor is. */
-import { Disposable, TabInputTextDiff, window, type TextEditor } from 'vscode';
-import { allTabs } from './tabs';
+import { Disposable, window, type TextEditor } from 'vscode';
+import { allTabs, documentsIn } from './tabs';
 
 const areSidesOfDiff = (left: TextEditor, right: TextEditor): boolean =>
-  allTabs().some(
-    ({ input, isActive }) =>
-      isActive &&
-      input instanceof TabInputTextDiff &&
-      String(input.original) === String(left.document.uri) &&
-      String(input.modified) === String(right.document.uri),
-  );
+  allTabs().some((tab) => {
+    const [original, modified] = documentsIn(tab);
+    return tab.isActive && original === left.document.uri.toString() && modified === right.document.uri.toString();
+  });
 
 /** As the focus leaves a diff's left side, its right side becomes active for a moment. That is no move of the user's. */
 export function onCursorMoved(listener: (editor: TextEditor | undefined) => unknown): Disposable {

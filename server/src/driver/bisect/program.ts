@@ -120,7 +120,8 @@ export class ProgramBisection {
       this.options.onSnapshot?.(result);
     }
     this.recorded = undefined;
-    const last = this.snapshots.at(-1) ?? ('offset' in ending ? snapshotAt(this.dump, ending.offset) : undefined);
+    const last =
+      this.snapshots.at(-1) ?? (ending.kind === 'internal-error' ? snapshotAt(this.dump, ending.offset) : undefined);
     const { finding, snapshot, ...judgement } = judge(history, this.snapshots, ending, last);
     const outputs = history.lastRun?.execution.outputs ?? [];
     const buffers = outputs.filter(({ role }) => role === 'buffer');

@@ -39,7 +39,7 @@ export function judge(
 ): Judgement {
   const isPicked = last?.isPicked ?? false;
   const { blame, doubt } = history;
-  const crash = last && crashOf(ending, last, isPicked);
+  const crash = last && crashOf(ending, last);
   // A pass that fails may leave its work half done, so in the last snapshot the crash is the cause.
   if (blame && !(crash && blame.snapshot === last)) {
     const judgement = ofFinding(blame, own, isPicked);
@@ -57,7 +57,7 @@ export function judge(
   return { ...judgement, notes: [...judgement.notes, ...(gap ? [gap.summary] : [])] };
 }
 
-function crashOf(ending: Ending, snapshot: SnapshotSummary, isPicked: boolean): Judgement | undefined {
+function crashOf(ending: Ending, snapshot: SnapshotSummary): Judgement | undefined {
   const crashed = (summary: string, ...notes: string[]): Judgement => ({
     verdict: 'crashed',
     summary,
@@ -65,7 +65,7 @@ function crashOf(ending: Ending, snapshot: SnapshotSummary, isPicked: boolean): 
     snapshot,
     suspects: [],
   });
-  if (ending.kind === 'internal-error' && isPicked)
+  if (ending.kind === 'internal-error' && snapshot.isPicked)
     return crashed(
       `slangc failed in or after ${passAt(snapshot).replace(/^BEFORE /, '')}, the last that it printed. ${DUMP_ALL}`,
       ending.message,

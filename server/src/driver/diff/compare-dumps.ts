@@ -91,17 +91,20 @@ function withOutcomes(
   return lastOfA && lastOfB && !isPaired ? [...pairs, { a: lastOfA, b: lastOfB }] : pairs;
 }
 
-/** Each program under its number, and each run of modules under that of the program before it and a half. */
-function stretchesOf(snapshots: readonly SnapshotSummary[]): Map<number, SnapshotSummary[]> {
+/** Each program and each run of modules, under a name that its counterpart in another dump has too. */
+function stretchesOf(snapshots: readonly SnapshotSummary[]): Map<string, SnapshotSummary[]> {
   let last = 0;
-  return groupBy(snapshots, ({ program }) => (program === undefined ? last + 0.5 : (last = program)));
+  return groupBy(snapshots, ({ program }) => {
+    last = program ?? last;
+    return program === undefined ? `modules after ${last}` : `program ${program}`;
+  });
 }
 
 /** By name and order, within each run of modules and within each program. */
 function pairPasses(a: readonly SnapshotSummary[], b: readonly SnapshotSummary[]): SummaryPair[] {
   const stretchesOfB = stretchesOf(b);
-  const pairs = [...stretchesOf(a)].flatMap(([number, ofA]) => {
-    const ofB = stretchesOfB.get(number) ?? [];
+  const pairs = [...stretchesOf(a)].flatMap(([name, ofA]) => {
+    const ofB = stretchesOfB.get(name) ?? [];
     const named = pairByLabel(ofA, ofB);
     return ofA[0]?.program === undefined ? named : withOutcomes(named, ofA, ofB);
   });
