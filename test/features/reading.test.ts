@@ -72,6 +72,9 @@ func %f : Func(Int, %Point) { block %b(param %p : %Point): return_val(1 : Int) }
     finds(definition, mark(text, '(‸p:', 'param «%p»'));
     finds(definition, mark(text, 'P‸oint{', 'struct «%Point»'));
     finds(references, mark(text, '{«‸x»:', 'let «%x»', 'field(«%x»'));
+    finds(typeDefinition, mark(text, '(‸p:', 'struct «%Point»'));
+    assert.equal(hoverText(mark(text, 'P‸oint{')), hoverText(mark(text, 'struct %‸Point')));
+    assert.equal(hoverText(mark(text, '== ‸1')), undefined);
   });
 
   it('numbers the snapshots in an outline only if there are several', () => {

@@ -198,6 +198,12 @@ describe('rename', () => {
     return typeof edits === 'string' ? edits : apply(edits);
   }
 
+  it('starts from a run comment, unless that uses a hint, which would stay', () => {
+    assert.equal(renamed(mark(DISPATCH, 'run: %‸areaOf'), 'size'), DISPATCH.replaceAll('%areaOf', '%size'));
+    const hinted = '// run: o‸ne() == 1\n[nameHint("one")] func %f : Func(Int);';
+    assert.match(renamed(hinted, 'two'), /name hint of %f/);
+  });
+
   it('changes every use, run comments too', () => {
     assert.equal(renamed(mark(DISPATCH, 'func %‸areaOf'), 'size'), DISPATCH.replaceAll('%areaOf', '%size'));
     assert.equal(renamed(mark(DISPATCH, 'let %‸h :'), '%s'), DISPATCH.replaceAll(/%h\b/g, '%s'));

@@ -171,7 +171,12 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
   connection.onSignatureHelp(
     inDocument((doc, { position }) => signatureHelpFor(workspace.client, signatureHelp(doc, position))),
   );
-  connection.onPrepareRename(inEditable((doc, { position }) => prepareRename(doc, position)));
+  connection.onPrepareRename(
+    inEditable((doc, { position }) => {
+      const range = prepareRename(doc, position);
+      return typeof range === 'string' ? new ResponseError<void>(LSPErrorCodes.RequestFailed, range) : range;
+    }),
+  );
   connection.onRenameRequest(
     inEditable((doc, { position, newName }, { uri }) => {
       const edits = rename(doc, position, newName);

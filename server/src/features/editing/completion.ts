@@ -13,7 +13,7 @@ import type { DocumentModel } from '../model/document-model';
 import { isTypeRole, roleOf, type Role } from '../model/roles';
 import { directiveItems } from './directive-items';
 import { expectedType } from './expected-type';
-import { runCommentItems } from './run-comment-names';
+import { runCommentItems } from './run-comment-items';
 import { snippetItems } from './snippets';
 import { typingContext, wordAt, type OpenList, type TypingContext } from './typing-context';
 

@@ -1,18 +1,32 @@
 /** Renames a value throughout its snapshot, unless that would change what some name means. */
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
-import { definitionSpan, symbolAt } from '../model/cursor';
+import type { Span } from '../../base/diagnostic';
+import { bareName, displayName } from '../../ir/describe';
+import type { SyntaxView } from '../../ir/text/syntax-view';
+import type { Value } from '../../ir/value';
+import { definitionSpan, symbolAt, type Cursor } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
-import { namesakeInRunComments, runCommentEdits } from './run-comment-names';
+import { hintOf, runCommentUses, wordsThatMayName } from '../model/run-comment-names';
+import type { SnapshotModel } from '../model/snapshot-model';
 
-export function prepareRename(doc: DocumentModel, position: Position): Range | undefined {
+/** A run comment may call a value by its hint, which a rename would leave as it is. */
+function whyNotFrom(doc: DocumentModel, { span, value }: Cursor): string | undefined {
+  if (doc.source.slice(span) !== hintOf(value)) return undefined;
+  return `This is the name hint of ${value.name}. Rename changes only names that start with %.`;
+}
+
+/** What would be renamed, or the reason for refusing. */
+export function prepareRename(doc: DocumentModel, position: Position): Range | string | undefined {
   const cursor = symbolAt(doc, position);
-  return cursor && doc.rangeOf(cursor.span);
+  return cursor && (whyNotFrom(doc, cursor) ?? doc.rangeOf(cursor.span));
 }
 
 /** The edits, or the reason for refusing. */
 export function rename(doc: DocumentModel, position: Position, wanted: string): TextEdit[] | string {
   const cursor = symbolAt(doc, position);
   if (!cursor) return 'There is nothing to rename here.';
+  const refusal = whyNotFrom(doc, cursor);
+  if (refusal) return refusal;
   const newText = `%${wanted.trim().replace(/^%/, '')}`;
   if (!/^%\w+$/.test(newText)) return 'A name is made of letters, digits and underscores.';
   if (newText === cursor.value.name) return [];
@@ -33,4 +47,30 @@ export function rename(doc: DocumentModel, position: Position, wanted: string): 
     ...runCommentEdits(doc, cursor.model, cursor.value, newText),
   ];
   return edits.map((edit) => ({ range: doc.rangeOf(edit.span), newText: edit.newText }));
+}
+
+/** The changes to run comments that renaming `value` to `newName` needs. A name hint stays as it is. */
+function runCommentEdits(
+  doc: DocumentModel,
+  model: SnapshotModel,
+  value: SyntaxView,
+  newName: string,
+): { span: Span; newText: string }[] {
+  const hint = hintOf(value);
+  return runCommentUses(doc, model, value)
+    .filter(({ text }) => text !== hint)
+    .map(({ text, span }) => ({ span, newText: text === value.name || hint ? newName : bareName(newName) }));
+}
+
+/** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */
+function namesakeInRunComments(
+  doc: DocumentModel,
+  model: SnapshotModel,
+  value: SyntaxView,
+  newName: string,
+): Value | undefined {
+  if (hintOf(value)) return undefined;
+  const hint = newName.slice(1);
+  const words = wordsThatMayName(doc, model, value, [hint, displayName(value)]);
+  return [...new Set(words.map(({ candidates }) => candidates))].flat().find((each) => hintOf(each) === hint);
 }

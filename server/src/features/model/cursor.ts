@@ -6,6 +6,7 @@ import type { SyntaxView } from '../../ir/text/syntax-view';
 import type { Item } from '../../syntax/snapshot-tree';
 import { nameSpan, opSpan, pathTo, type Node } from '../../syntax/tree';
 import type { DocumentModel } from './document-model';
+import { namedInRunComment } from './run-comment-names';
 import type { SnapshotModel } from './snapshot-model';
 
 export interface Cursor {
@@ -22,6 +23,17 @@ export interface Cursor {
 
 export function cursorAt(doc: DocumentModel, position: Position): Cursor | undefined {
   const offset = doc.offsetAt(position);
+  return inCode(doc, offset) ?? inRunComment(doc, offset);
+}
+
+/** A name in a run comment is taken as if the cursor were on its definition. */
+function inRunComment(doc: DocumentModel, offset: number): Cursor | undefined {
+  const named = namedInRunComment(doc, offset);
+  const definition = named && inCode(doc, definitionSpan(named.value).start);
+  return definition?.on === 'name' ? { ...definition, ...named } : undefined;
+}
+
+function inCode(doc: DocumentModel, offset: number): Cursor | undefined {
   const model = doc.modelAt(offset);
   const item = model.tree.itemBefore(offset);
   const path = item ? pathTo(item.root, offset - item.offset) : [];

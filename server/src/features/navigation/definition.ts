@@ -3,14 +3,13 @@ import type { Location, Position } from 'vscode-languageserver';
 import { match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { innermostResult } from '../../ir/value';
-import { namedInRunComment } from '../editing/run-comment-names';
 import { definitionSpan, symbolAt, type Cursor } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import { membersOfKey } from '../model/keys';
 import { isTypeRole, roleOf } from '../model/roles';
 
 export function definition(doc: DocumentModel, position: Position): Location | undefined {
-  const cursor = symbolAt(doc, position) ?? namedInRunComment(doc, position);
+  const cursor = symbolAt(doc, position);
   return cursor && doc.locationOf(definitionSpan(cursor.value));
 }
 

@@ -1,16 +1,15 @@
 /** Find References, and the highlights of the name at the cursor. Both stay within its snapshot. */
 import { DocumentHighlightKind, type DocumentHighlight, type Location, type Position } from 'vscode-languageserver';
-import { namedInRunComment, runCommentUses } from '../editing/run-comment-names';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
+import { runCommentUses } from '../model/run-comment-names';
 import type { Occurrence } from '../model/snapshot-model';
 
 /** An undefined name has them too, as in a fragment from a bug report. */
 function occurrencesAt(doc: DocumentModel, position: Position): Pick<Occurrence, 'span' | 'isDefinition'>[] {
   const cursor = cursorAt(doc, position);
-  const named = cursor?.on === 'name' ? cursor : namedInRunComment(doc, position);
-  if (!named) return [];
-  const { model, value } = named;
+  if (cursor?.on !== 'name') return [];
+  const { model, value } = cursor;
   const inComments = runCommentUses(doc, model, value).map(({ span }) => ({ span, isDefinition: false }));
   return [...model.occurrencesOf(value), ...inComments];
 }

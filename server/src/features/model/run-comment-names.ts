@@ -1,40 +1,38 @@
-/** What the names in `// run:` comments stand for, for finding, renaming and completing them. */
-import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver';
+/** What the names in `// run:` comments stand for. */
 import { groupBy, memo } from '../../base/collections';
 import { touches, type Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
 import { argumentsTakenBy, keysOf, type Parameter } from '../../interpreter/parameters';
-import { bareName, describe, displayName } from '../../ir/describe';
+import { bareName, displayName } from '../../ir/describe';
 import { byOpcode, is, match, Op, operandsOf } from '../../ir/opcodes';
 import { SyntaxView } from '../../ir/text/syntax-view';
-import { fieldsOf, interfaceOfTable, tupleElements } from '../../ir/types';
+import { fieldsOf, tupleElements } from '../../ir/types';
 import { innermostResult, nameHintOf, type Value } from '../../ir/value';
-import type { Cursor } from '../model/cursor';
-import type { DocumentModel } from '../model/document-model';
-import { roleOf, type Role } from '../model/roles';
-import type { SnapshotModel } from '../model/snapshot-model';
+import type { DocumentModel } from './document-model';
+import { roleOf, type Role } from './roles';
+import type { SnapshotModel } from './snapshot-model';
 import { readWords, type Bracket, type Place, type Word } from './run-comment-tokens';
 
 const globalsByRole = new WeakMap<SnapshotModel, Map<Role, SyntaxView[]>>();
 
-function globalsOf(model: SnapshotModel, role: Role): SyntaxView[] {
+export function globalsOf(model: SnapshotModel, role: Role): SyntaxView[] {
   const globals = (): SyntaxView[] => model.tree.items.map((item) => model.views.of(item, item.root));
   return memo(globalsByRole, model, () => groupBy(globals(), roleOf)).get(role) ?? [];
 }
 
-const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
+export const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
 
-const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
+export const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
 
 const KEYWORDS = byOpcode({ Bool: ['true', 'false'], Optional: ['some', 'none'], Result: ['ok', 'error'] });
 
-const keywordsOf = (type: Value): readonly string[] => KEYWORDS.get(type.op) ?? [];
+export const keywordsOf = (type: Value): readonly string[] => KEYWORDS.get(type.op) ?? [];
 
 const isArgumentList = ({ outer }: Bracket): boolean => !outer.bracket && !outer.isResult;
 
 /** The types of the values in one comment. */
-class Call {
+export class Call {
   private readonly func: SyntaxView | undefined;
   private readonly parameters: readonly Parameter[];
 
@@ -87,13 +85,15 @@ function partOf(whole: Value, word: string | undefined, index: number, label: st
   return (label ? fields.find(({ key }) => isNamed(key, label)) : fields[index])?.type;
 }
 
-/** What the word at a position names, if that is in a run comment and names one value. */
-export function namedInRunComment(doc: DocumentModel, position: Position): Pick<Cursor, 'model' | 'value'> | undefined {
-  const offset = doc.offsetAt(position);
+/** What the word at an offset names, if that is in a run comment and names one value. */
+export function namedInRunComment(doc: DocumentModel, offset: number): { span: Span; value: SyntaxView } | undefined {
   const model = doc.modelAt(offset);
-  const word = wordsIn(doc, model).find(({ span }) => touches(span, offset));
-  const [value, other] = new Set(word && candidatesFor(model, word, true).filter((each) => isNamed(each, word.text)));
-  return value instanceof SyntaxView && !other ? { model, value } : undefined;
+  const { line } = doc.document.positionAt(offset);
+  const wholeLine = doc.spanOf({ start: { line, character: 0 }, end: { line: line + 1, character: 0 } });
+  const word = touches(model.range.body, offset) && wordsIn(doc, wholeLine).find(({ span }) => touches(span, offset));
+  if (!word) return undefined;
+  const [value, other] = new Set(candidatesFor(model, word, true).filter((each) => isNamed(each, word.text)));
+  return value instanceof SyntaxView && !other ? { span: word.span, value } : undefined;
 }
 
 /** The words in run comments that name `value`. */
@@ -104,41 +104,15 @@ export function runCommentUses(doc: DocumentModel, model: SnapshotModel, value: 
   );
 }
 
-/** The changes to run comments that renaming `value` to `newName` needs. A name hint stays as it is. */
-export function runCommentEdits(
-  doc: DocumentModel,
-  model: SnapshotModel,
-  value: SyntaxView,
-  newName: string,
-): { span: Span; newText: string }[] {
-  const hint = hintOf(value);
-  return runCommentUses(doc, model, value)
-    .filter(({ text }) => text !== hint)
-    .map(({ text, span }) => ({ span, newText: text === value.name || hint ? newName : bareName(newName) }));
-}
-
-/** Another value that a run comment calls by its hint, and that `value` would be taken for under `newName`. */
-export function namesakeInRunComments(
-  doc: DocumentModel,
-  model: SnapshotModel,
-  value: SyntaxView,
-  newName: string,
-): Value | undefined {
-  if (hintOf(value)) return undefined;
-  const hint = newName.slice(1);
-  const words = wordsThatMayName(doc, model, value, [hint, displayName(value)]);
-  return [...new Set(words.map(({ candidates }) => candidates))].flat().find((each) => hintOf(each) === hint);
-}
-
 /** The words of these spellings that stand where `value` could be named, each with all that could be named there. */
-function wordsThatMayName(
+export function wordsThatMayName(
   doc: DocumentModel,
   model: SnapshotModel,
   value: SyntaxView,
   spellings: readonly (string | undefined)[],
 ): (Word & { candidates: readonly Value[] })[] {
   if (value.parent && value.op !== Op.param && value.op !== Op.struct) return [];
-  return wordsIn(doc, model)
+  return wordsIn(doc, model.range.body)
     .filter(({ text }) => spellings.includes(text))
     .map((word) => ({ ...word, candidates: candidatesFor(model, word, value.parent !== undefined) }))
     .filter(({ candidates }) => candidates.includes(value));
@@ -148,8 +122,8 @@ interface WordInComment extends Word {
   readonly comment: readonly Word[];
 }
 
-function wordsIn(doc: DocumentModel, { range: { body } }: SnapshotModel): WordInComment[] {
-  return locateRunComments(doc.source.slice(body), body.start).flatMap(({ content }) => {
+function wordsIn(doc: DocumentModel, span: Span): WordInComment[] {
+  return locateRunComments(doc.source.slice(span), span.start).flatMap(({ content }) => {
     const { words } = readWords(doc.source.slice(content), content.start);
     return words.map((word) => ({ ...word, comment: words }));
   });
@@ -171,42 +145,3 @@ function candidatesFor(
   // An instance of a generic goes by the name of the struct inside it, too.
   return globalsOf(model, 'struct').flatMap((each) => [each, innermostResult(each)]);
 }
-
-/** `before` is the comment from after `run:` up to the word that is being typed. */
-export function runCommentItems(model: SnapshotModel, before: string): CompletionItem[] {
-  const { words, place } = readWords(before, 0);
-  if (words.length === 0) return functionItems(model);
-  if (!/(?:[([{,:]|==)\s*$/.test(before)) return [];
-  const call = new Call(model, words);
-  const labels = place.label === undefined && place.bracket ? call.labelsOf(place.bracket) : [];
-  const given = words.filter((word) => word.role === 'label' && word.place.bracket === place.bracket);
-  const fields = labels
-    .filter((key) => !given.some(({ text }) => isNamed(key, text)))
-    .map((key) => ({ label: displayName(key), insertText: `${displayName(key)}: `, kind: CompletionItemKind.Field }));
-  const type = call.typeAt(place);
-  return [...(type ? valueItems(model, type) : []), ...fields];
-}
-
-const functionItems = (model: SnapshotModel): CompletionItem[] =>
-  globalsOf(model, 'function')
-    .filter(({ op }) => op === Op.func)
-    .map((func) => ({
-      label: func.name ?? '',
-      kind: CompletionItemKind.Function,
-      detail: describe(func.type),
-      filterText: `${func.name} ${displayName(func)}`,
-    }));
-
-function valueItems(model: SnapshotModel, type: Value): CompletionItem[] {
-  const keywords = keywordsOf(type).map((label) => ({ label, kind: CompletionItemKind.Keyword }));
-  if (keywords.length > 0) return keywords;
-  const types = type.op === Op.interface ? implementationsOf(model, type) : [type].filter(({ op }) => op === Op.struct);
-  return types.map((each) => ({ label: describe(each), kind: CompletionItemKind.Struct }));
-}
-
-const implementationsOf = ({ tables, evaluator }: SnapshotModel, iface: Value): Value[] =>
-  tables.flatMap((table) => {
-    const implemented = interfaceOfTable(table);
-    if (table.parent || !implemented || evaluator.resolve(implemented) !== iface) return [];
-    return match(table, Op.witness_table)?.concreteType ?? [];
-  });
