@@ -16,7 +16,7 @@ import {
 import type { Value } from '../../ir/value';
 import type { Capacity, Layout, Unknown } from '../../layout/layout';
 import type { Measure, ShownIdSource } from '../model/measure';
-import { genericImplementations, targetsOfLookup } from '../navigation/implementations';
+import { entriesOfLookup, genericImplementations, satisfiers } from '../navigation/implementations';
 import type { HoverContext } from './context';
 import { code, codeList, lines, plain, table, type Paragraphs } from './markdown';
 import { fieldSegments, withPadding, type Segment } from './segments';
@@ -238,7 +238,7 @@ export function lookupParagraphs({ measure, model }: HoverContext, lookup: Synta
     .unseenIdsOf(iface)
     .map((id) => [measure.knowsIdOf({ idSource: 'predicted' }) ? String(id) : '?', UNSEEN, '?']);
   const others = reached.filter(({ id }) => id === undefined).map(({ entry }) => entry);
-  const generic = targetsOfLookup(model, lookup, true);
+  const generic = satisfiers(entriesOfLookup(model, lookup).filter(({ parent }) => parent?.parent));
   return [
     live.length + unseen.length > 0
       ? table(['>ID', 'Implementation', 'Reaches'], [...unseen, ...live])

@@ -15,12 +15,12 @@ import { enclosing } from '../../ir/value';
 import { definitionSpan, symbolAt, wholeSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
-import { declarationOf, targetsOfLookup } from './implementations';
+import { declarationOf, entriesOfLookup, satisfiers } from './implementations';
 
 function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): SyntaxView[] {
   const declared = callee && declarationOf(callee);
   if (!declared) return [];
-  const candidates = is(declared, Op.lookupWitness) ? targetsOfLookup(model, declared) : [declared];
+  const candidates = is(declared, Op.lookupWitness) ? satisfiers(entriesOfLookup(model, declared)) : [declared];
   return [...new Set(candidates)].filter(({ op }) => op === Op.func);
 }
 

@@ -11,8 +11,8 @@ import type { SnapshotModel } from '../model/snapshot-model';
 /** The declaration behind any number of `specialize`s and generics. */
 export const declarationOf = (value: SyntaxView): SyntaxView => innermostResult(baseOf(value)) as SyntaxView;
 
-/** What a lookup can give: one entry if its table is known, and otherwise that of every table that may be it. */
-export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView, onlyInGenerics = false): SyntaxView[] {
+/** What a lookup can find: one entry if its table is known, and otherwise that of every table that may be it. */
+export function entriesOfLookup(model: SnapshotModel, lookup: SyntaxView): SyntaxView[] {
   const { table, key } = match(lookup, Op.lookupWitness) ?? {};
   if (!table) return [];
   const { evaluator } = model;
@@ -22,8 +22,7 @@ export function targetsOfLookup(model: SnapshotModel, lookup: SyntaxView, onlyIn
   // An instance of a generic table is another value, with the same place in the text.
   const mayBe = (candidate: Value): boolean =>
     known ? candidate.origin?.start === known.origin?.start : !areOtherInstances(wanted, interfaceOf(candidate));
-  const entries = model.entriesFor(key).filter(({ parent }) => parent && mayBe(parent));
-  return satisfiers(onlyInGenerics ? entries.filter(({ parent }) => parent?.parent) : entries);
+  return model.entriesFor(key).filter(({ parent }) => parent && mayBe(parent));
 }
 
 /** As `IGet<Int>` and `IGet<Float>` are, which share their keys. `IGet<T>` may be either. */
@@ -36,7 +35,7 @@ function isConcrete(value: Value): boolean {
   return value.form === 'inline' ? value.operands.every(isConcrete) : !value.parent;
 }
 
-const satisfiers = (entries: readonly SyntaxView[]): SyntaxView[] =>
+export const satisfiers = (entries: readonly SyntaxView[]): SyntaxView[] =>
   entries.flatMap((entry) => match(entry, Op.witness_table_entry)?.value ?? []).map(declarationOf);
 
 /** The types whose table for `iface` is inside a generic. */
@@ -58,7 +57,7 @@ export function implementations(doc: DocumentModel, position: Position): Locatio
 }
 
 function implementationsOf(model: SnapshotModel, value: SyntaxView): SyntaxView[] {
-  if (value.op === Op.lookupWitness) return targetsOfLookup(model, value);
+  if (value.op === Op.lookupWitness) return satisfiers(entriesOfLookup(model, value));
   if (is(value, Op.interface_req_entry)) return satisfiers(model.entriesFor(operandsOf(value).key));
   if (value.op !== Op.interface && value.op !== Op.struct) return satisfiers(model.entriesFor(value));
   return model.tables.flatMap((table) => {
