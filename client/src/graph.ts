@@ -1,12 +1,7 @@
 /** The page with the control-flow graph of the function at the cursor. Each follows the other. */
 import { commands, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
-import {
-  FOR_LARGER_GRAPHS,
-  GraphRequest,
-  type FunctionIdentity,
-  type GraphParams,
-} from '../../server/src/protocol/reading';
+import { GraphRequest, type FunctionIdentity, type GraphParams } from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { onCursorMoved } from './cursor';
 import { Latest } from './latest';
@@ -14,7 +9,7 @@ import type { Action, Content } from './pages/graph/content';
 import { Page } from './pages/page';
 import type { Parts } from './parts';
 import { showPlace } from './places';
-import { activeEditor, LANGUAGE, messageOf } from './server';
+import { activeEditor, isOverLimit, LANGUAGE } from './server';
 
 interface State extends AtPosition {
   readonly identity: FunctionIdentity;
@@ -74,7 +69,7 @@ export function registerGraph({ server }: Parts): void {
     const state = await graphAt({ ...place, otherwise: page.state.identity }, token).then(
       (graph) => graph && stateOf(graph, place),
       // Loading the page says that the function is too large. A file that is gone for now must not cost the page its own.
-      (error) => messageOf(error).endsWith(FOR_LARGER_GRAPHS) && { ...place, identity: { name: 'a function' } },
+      (error) => isOverLimit(error) && { ...place, identity: { name: 'a function' } },
     );
     if (state && !token.isCancellationRequested) page.update(state);
   }

@@ -17,7 +17,7 @@ import {
 } from 'vscode';
 import { LSPErrorCodes, ResponseError, State, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
 import { filesLabel } from '../../server/src/protocol/file-labels';
-import type { AtPosition, Notification, Request } from '../../server/src/protocol/messages';
+import type { AtPosition, Notification, RefusalData, Request } from '../../server/src/protocol/messages';
 import { VIEW_SCHEME, type DiffViews } from '../../server/src/protocol/views';
 import { ProgressNotification } from './progress';
 
@@ -36,6 +36,9 @@ export function labelOf(...uris: readonly string[]): string {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const isOverLimit = (error: unknown): boolean =>
+  error instanceof ResponseError && (error.data as RefusalData | undefined)?.isOverLimit === true;
 
 const isCancellation = (error: unknown): boolean =>
   error instanceof CancellationError ||

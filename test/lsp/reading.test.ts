@@ -354,6 +354,9 @@ describe('reading a dump through the server', () => {
   it('has no graph outside a function, and refuses one past the limit', async () => {
     const uri = await openDump(`let %k : _ = key\n${earlyExits(2100)}`);
     assert.equal(await editor.ask('slir/graph', at(uri, 'key')), null);
-    await assert.rejects(editor.ask('slir/graph', at(uri, 'cmpEQ')), /over 2,000 blocks/);
+    await assert.rejects(editor.ask('slir/graph', at(uri, 'cmpEQ')), {
+      message: /over 2,000 blocks/,
+      data: { isOverLimit: true },
+    });
   });
 });

@@ -2,7 +2,7 @@
 import type { Position, Range } from 'vscode-languageserver';
 import type { Span } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
-import { Refusal } from '../base/refusal';
+import { OverLimit } from '../base/refusal';
 import { grouped } from '../base/text';
 import type { Side } from '../diff/align';
 import { linkageOfGlobal, select, signatureOf } from '../diff/identity';
@@ -13,7 +13,7 @@ import { Op } from '../ir/opcodes';
 import { SyntaxViews } from '../ir/text/syntax-view';
 import { innermostResult } from '../ir/value';
 import type { Graph } from '../protocol/graph-shape';
-import { FOR_LARGER_GRAPHS, type FunctionIdentity } from '../protocol/reading';
+import type { FunctionIdentity } from '../protocol/reading';
 import type { SourceFile } from '../syntax/source-file';
 import type { DocumentModel } from './model/document-model';
 
@@ -64,7 +64,9 @@ export function graphAt(doc: DocumentModel, position: Position, diff?: DiffSides
   if (!code) return undefined;
   if (code.func.children.length > LIMITS.graphBlocks) {
     const limit = grouped(LIMITS.graphBlocks);
-    throw new Refusal(`This function has over ${limit} blocks, which is the limit. ${FOR_LARGER_GRAPHS}`);
+    throw new OverLimit(
+      `This function has over ${limit} blocks, which is the limit. 'slir cfg' prints a graph of any size.`,
+    );
   }
   const other = diff && { ownSide: diff.ownSide, code: counterpartOf(code, diff.other) };
   const { release } = doc.host.target(doc.source.snapshotAt(doc.offsetAt(position)));

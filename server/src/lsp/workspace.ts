@@ -10,10 +10,10 @@ import {
   type WorkDoneProgressParams,
   type WorkDoneProgressReporter,
 } from 'vscode-languageserver';
-import { Refusal } from '../base/refusal';
+import { OverLimit, Refusal } from '../base/refusal';
 import type { Host } from '../host/host';
 import type { InitializationOptions } from '../protocol/initialization';
-import type { Notification, Request } from '../protocol/messages';
+import type { Notification, RefusalData, Request } from '../protocol/messages';
 import { OutlineChanged } from '../protocol/views';
 import type { OpenDocument } from './open-document';
 import { withValidPositions } from './positions';
@@ -98,8 +98,9 @@ export class Workspace {
       return await work({ signal: abort.signal, progress });
     } catch (error) {
       if (error instanceof Cancelled) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
-      if (error instanceof Refusal) throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
-      throw error;
+      if (!(error instanceof Refusal)) throw error;
+      const data: RefusalData = { isOverLimit: error instanceof OverLimit };
+      throw new ResponseError(LSPErrorCodes.RequestFailed, error.message, data);
     } finally {
       reporter.done();
       subscription?.dispose();

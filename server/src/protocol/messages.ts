@@ -27,3 +27,8 @@ export interface InDocument {
 export interface AtPosition extends InDocument {
   readonly position: Position;
 }
+
+/** The `data` of the error for a request that cannot be met. */
+export interface RefusalData {
+  readonly isOverLimit: boolean;
+}

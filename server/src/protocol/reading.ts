@@ -65,6 +65,3 @@ export const InstructionsOfLineRequest = request<
 
 /** The same place with debug instructions if it lacks them, and otherwise without. */
 export const ToggleDebugRequest = request<AtPosition, Location | DiffViews>('slir/toggleDebugInstructions');
-
-/** How the refusal of a function with too many blocks ends. */
-export const FOR_LARGER_GRAPHS = "'slir cfg' prints a graph of any size.";
