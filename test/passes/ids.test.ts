@@ -54,6 +54,7 @@ describe('the IDs of witness tables', () => {
     const stored = text.replace('[entryPoint', 'let %items : StructuredBuffer(%IItem) = global_param\n$&');
     assert.match(JSON.parse(slir('layout - --json', stored).stdout).parameters[0].caveats.join(), /may be too small/);
     assert.match(hoverText(mark(stored, 'let %‸IItem')), /may be too small/);
+    assert.equal(hoverText(mark(stored, 'let %‸items')).match(/may be too small/g).length, 1);
     assert.doesNotMatch(slir('layout -', LINKED).stdout, /may be too small/);
     assert.doesNotMatch(slir('layout -', CONFORMANCES).stdout, /size unknown/);
   });

@@ -84,9 +84,7 @@ function interfaceLines(iface: InterfaceReport): string[] {
     ...(rows.length + unseen.length > 0
       ? table([heading, ...unseen, ...rows], [0, 1], '  ')
       : ['  no concrete implementations']),
-    ...(unseen.length > 0 && ['inferred', 'default'].includes(iface.anyValueSource ?? '')
-      ? [`  ${MAY_BE_TOO_SMALL}`]
-      : []),
+    ...(iface.mayBeTooSmall ? [`  ${MAY_BE_TOO_SMALL}`] : []),
   ];
 }
 

@@ -49,6 +49,8 @@ export interface ImplementationReport {
 export interface InterfaceReport extends TypeReport {
   readonly anyValueSize: number | null;
   readonly anyValueSource: Capacity['source'] | 'recorded' | null;
+  /** The any-value was sized without the instances of `unseenIds`. */
+  readonly mayBeTooSmall?: boolean;
   /** The largest value that the shader makes itself. The other sizes are of one that is stored in a buffer. */
   readonly local: Omit<LocalForm, 'kind'> | null;
   /** Why `local` is null although the shader makes such values. */
@@ -106,6 +108,7 @@ export class TypeReporter {
       ...this.type(iface),
       anyValueSize: known?.bytes ?? null,
       anyValueSource: hasInferredSizes && known?.source === 'declared' ? 'recorded' : (known?.source ?? null),
+      mayBeTooSmall: known?.mayBeTooSmall,
       ...localFields(localFormOfInterface(facts, iface)),
       unseenIds: unseenIdsIn(facts, iface),
       implementations: (implementationsIn(facts, iface) ?? []).map((implementation) => ({

@@ -36,7 +36,8 @@ export function hover(doc: DocumentModel, position: Position, showsPictures: boo
   const measure = new Measure(doc, cursor.model);
   const context = { doc, model: cursor.model, measure, draw: showsPictures ? picture : () => undefined };
   const [heading, ...body] = PARAGRAPHS[cursor.on](context, cursor);
-  const caveats = measure.caveats.map((caveat) => CAVEATS[caveat]);
+  // A buffer's layout may carry the same caveat.
+  const caveats = measure.caveats.map((caveat) => CAVEATS[caveat]).filter((caveat) => !body.includes(caveat));
   const lack = measure.mayLackBuffers && NO_BUFFERS;
   const text = [heading, ...caveats, unspecializedNote(measure), lack, shaderParagraph(cursor), ...body]
     .filter(Boolean)
