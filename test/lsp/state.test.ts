@@ -54,6 +54,22 @@ describe("a file's target", () => {
     assert.equal((await status(URI)).label, 'spirv spirv_1_0 + spirv_1_3 (given)');
   });
 
+  it("is, in each row of a switch's hover, what picking that row's target gives", async () => {
+    await start({ settings: { capabilities: ['spirv_1_6'] } });
+    const text = example('target-switch').replace(/^.*\n/, '// slir: target=hlsl\n');
+    await editor.open(URI, text);
+    const line = text.split('\n').findIndex((each) => each.includes('targetSwitch('));
+    const position = { line, character: text.split('\n')[line].indexOf('targetSwitch') };
+    const rows = async () =>
+      (await editor.ask('textDocument/hover', { textDocument: { uri: URI }, position })).contents.value
+        .replace(/ +/g, ' ')
+        .match(/^\| spirv.*/gm);
+    const before = await rows();
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'spirv' } });
+    assert.match(before[0], /spirv \+ spirv_1_6/);
+    assert.deepEqual(await rows(), before);
+  });
+
   it('stays chosen while the file is empty, until its directive is another', async () => {
     await start();
     await editor.open(URI, example('target-switch'));

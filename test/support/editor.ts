@@ -6,6 +6,7 @@ import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
 import { lower } from '../../server/src/driver/lowering';
 import { hover } from '../../server/src/features/hover';
 import { DocumentModel } from '../../server/src/features/model/document-model';
+import { retarget } from '../../server/src/layout/buffer-rules';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { configurationFor } from './ir';
 
@@ -21,6 +22,7 @@ export function documentModelOf(text, { stale = false, noFacts = undefined, ...o
     }));
   return new DocumentModel(TextDocument.create('file:///a.slir', 'slir', 1, text), source, {
     target: () => configuration.target,
+    targetIfPicked: (_, name) => retarget(configuration.target, name),
     factsOf,
   });
 }

@@ -4,7 +4,6 @@ import { listed } from '../base/text';
 import { linkedFrom, type SnapshotSummary } from '../driver/dump/outline';
 import { counterpartIn, cppSubjectAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
 import { Op } from '../ir/opcodes';
-import { retarget } from '../layout/buffer-rules';
 import {
   CppStructsRequest,
   MemoryLayoutRequest,
@@ -114,7 +113,7 @@ export function provideLayoutRequests(services: Services): void {
     const chosen = sources.target(uri, index);
     const others = [params.targets ?? USUAL_TARGETS].flat().map(targetNamed);
     const names = [...new Set([chosen.target.name, ...others])];
-    const targets = names.map((name) => retarget(chosen.target, name));
+    const targets = names.map((name) => sources.targetIfPicked(uri, index, name));
     const rows = await workspace.foreground.run('memoryLayout', { ...(await jobFor(shown)), targets }, call.signal);
     const snapshot = nameOfSnapshot(dump, index);
     return {
@@ -140,7 +139,11 @@ export function provideLayoutRequests(services: Services): void {
     const named = name === undefined ? undefined : { name };
     const selection = parameter === undefined ? named : { label: parameter, occurrence };
     const { snapshot, options } = await jobFor(shown);
-    const target = retarget(options.target, targetNamed(params.target ?? options.target.name));
+    const target = sources.targetIfPicked(
+      shown.document.uri,
+      shown.index,
+      targetNamed(params.target ?? options.target.name),
+    );
     const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(shown) };
     return { ...(await workspace.foreground.run('cppStructs', request, call.signal)), target: target.name };
   }

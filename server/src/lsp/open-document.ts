@@ -11,7 +11,8 @@ import { DocumentModel, type KnownFacts } from '../features/model/document-model
 import { checkedSnapshots, isUnlinked, type SnapshotRange } from '../syntax/snapshot-index';
 import type { Edit } from '../syntax/snapshot-tree';
 import { SourceFile } from '../syntax/source-file';
-import type { ChosenTarget } from '../target/target';
+import type { TargetName } from '../target/capabilities';
+import type { ChosenTarget, Target } from '../target/target';
 import { isPartial, viewOf, type View } from './view-uri';
 
 /** How the text of a view that cannot be made starts. */
@@ -20,6 +21,7 @@ export const REFUSAL = '// This cannot be shown: ';
 /** What only the file behind a document can tell. */
 export interface DocumentSources {
   target(uri: string, index?: number): ChosenTarget;
+  targetIfPicked(uri: string, index: number, name: TargetName): Target;
   snapshotShownBy(view: View): SnapshotSummary | undefined;
 }
 
@@ -65,6 +67,7 @@ export class OpenDocument {
     this.view = viewOf(uri);
     this.doc = new DocumentModel(this.text, this.source, {
       target: (snapshot?: SnapshotRange) => sources.target(uri, snapshot?.index).target,
+      targetIfPicked: (snapshot, name) => sources.targetIfPicked(uri, snapshot.index, name),
       compiledFor: (snapshot) => sources.target(uri, snapshot.index).compiledFor,
       hasInferredSizes: (snapshot) => sources.target(uri, snapshot.index).hasInferredSizes,
       isUnlinked: (snapshot) => isUnlinked((this.view && sources.snapshotShownBy(this.view)) ?? snapshot),

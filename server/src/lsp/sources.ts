@@ -12,7 +12,8 @@ import { SPECIALIZATION } from '../passes/pipeline';
 import { workingCopyOf } from '../protocol/file-labels';
 import type { TargetPick } from '../protocol/targets';
 import { readDirective } from '../syntax/directive';
-import { choiceOfDirective, chooseTarget, type ChosenTarget, type TargetChoice } from '../target/target';
+import type { TargetName } from '../target/capabilities';
+import { choiceOfDirective, chooseTarget, type ChosenTarget, type Target, type TargetChoice } from '../target/target';
 import { Disk } from './disk';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick, Picks } from './picks';
@@ -75,17 +76,22 @@ export class Sources {
   }
 
   /** `index` matters only in a dump that holds programs for several targets. A view knows its own. */
-  target(uri: string, index?: number): ChosenTarget {
+  target(uri: string, index?: number, pick = this.pickOf(fileOf(uri))): ChosenTarget {
     const view = viewOf(uri);
     const file = view?.source ?? uri;
     const outline = this.workspace.documents.get(file)?.settledOutline ?? this.disk.indexed(file);
-    const pick = this.pickOf(file);
     return chooseTarget(
       pick ? choiceOfPick(pick) : {},
       this.directiveOf(file) ?? {},
       outline ? detectedChoice(outline, view ? this.indexShownBy(view) : index) : {},
       this.workspace.settings.choice,
     );
+  }
+
+  /** For showing other targets beside the file's own. */
+  targetIfPicked(uri: string, index: number, name: TargetName): Target {
+    const { target } = this.target(uri, index);
+    return target.name === name ? target : this.target(uri, index, { target: name }).target;
   }
 
   configuration(uri: string, index?: number): Configuration {

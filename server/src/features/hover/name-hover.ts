@@ -46,7 +46,7 @@ function declarationOf(value: Value): string {
 const DETAILS = opTable<SyntaxView, [HoverContext], Paragraphs>({
   bitCast: (cast, context) => castParagraphs(context, cast),
   reinterpret: (cast, context) => castParagraphs(context, cast),
-  targetSwitch: (inst, { doc, model }) => switchParagraphs(inst, doc.host.target(model.range)),
+  targetSwitch: switchParagraphs,
   lookupWitness: (lookup, context) => [
     ...lookupParagraphs(context, lookup),
     ...(roleOf(lookup) === 'type' ? typeParagraphs(context, lookup) : []),

@@ -20,7 +20,7 @@ export function opcodeParagraphs(context: HoverContext, cursor: Cursor): Paragra
   const user = parent && model.views.of(item, parent);
   // A capability's name is written as an opcode is.
   if (user?.op === Op.targetSwitch && value.form === 'inline') {
-    return [codeBlock(spelling), ...switchParagraphs(user, doc.host.target(model.range))];
+    return [codeBlock(spelling), ...switchParagraphs(user, context)];
   }
   const opcode = infoOf(value.op);
   if (!opcode) {

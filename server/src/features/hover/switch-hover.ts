@@ -12,22 +12,21 @@ import {
   type Verdict,
 } from '../../target/switch-cases';
 import { labelWithCapabilities, profilesOf, type Target } from '../../target/target';
+import type { HoverContext } from './context';
 import { code, table, type Paragraphs } from './markdown';
 
 const MAX_CASES = 32;
 
 const nameOf = ({ capability, label }: SwitchCase): string => code(capability ?? describe(label));
 
-export function switchParagraphs(inst: Value, current: Target): Paragraphs {
+export function switchParagraphs(inst: Value, { doc: { host }, model: { range } }: HoverContext): Paragraphs {
+  const current = host.target(range);
   const cases = casesOf(inst, current.release);
   const verdicts = judgeCases(cases, current);
   const here = cases
     .slice(0, MAX_CASES)
     .map((each, at) => `- ${nameOf(each)} ${explain(each, verdicts[at], current.name)}`);
-  // Capabilities and a profile are chosen along with one target.
-  const targets = TARGET_NAMES.map((name) =>
-    name === current.name ? current : { ...current, name, profile: undefined, capabilities: [] },
-  );
+  const targets = TARGET_NAMES.map((name) => host.targetIfPicked(range, name));
   const rows = cases.length > MAX_CASES ? [] : targets.flatMap((target) => rowsFor(cases, target));
   const label = labelWithCapabilities(current);
   return [

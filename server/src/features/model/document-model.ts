@@ -19,6 +19,8 @@ export interface KnownFacts {
 export interface Host {
   /** A dump may hold programs for several targets. With no snapshot, the target of the file as a whole. */
   target(snapshot?: SnapshotRange): Target;
+  /** The snapshot's target if it has this name, and otherwise what picking that name would make it. */
+  targetIfPicked(snapshot: SnapshotRange, name: TargetName): Target;
   /** The target that slangc compiled the snapshot for, if the dump shows it. */
   compiledFor?(snapshot: SnapshotRange): TargetName | undefined;
   /** slangc has written its inferred any-value sizes into the snapshot. */
