@@ -19,6 +19,7 @@ describe("a file's label", () => {
 
   it('starts with its folder in a workspace of several', () => {
     assert.equal(fileLabel('file:///x/new/ir/a.slir', ['file:///x/old', 'file:///x/new']), 'new/ir/a.slir');
+    assert.equal(fileLabel('file:///x/new/ir/a.slir', ['file:///x/old/ir', 'file:///x/new/ir']), 'new/ir/a.slir');
   });
 
   it('says which version of a file it is', () => {

@@ -44,10 +44,13 @@ function decoded(text: string): string {
 
 /** The path within its workspace folder, or else the name, and more of the path if that is another's label too. */
 function pathLabel(uri: string, folders: readonly string[], other: string): string {
-  const folder = folders.map((each) => each.replace(/\/?$/, '/')).find((each) => uri.startsWith(each));
-  // Among several folders, the folder's own name is part of the path.
-  let length = folder ? uri.slice(folder.length).split('/').length + Number(folders.length > 1) : 1;
-  while (other !== uri && length < uri.length && tailOf(uri, length) === tailOf(other, length)) length++;
+  const roots = folders.map((each) => each.replace(/\/?$/, '/'));
+  const root = roots.find((each) => uri.startsWith(each));
+  const within = root && uri.slice(root.length);
+  // Each other folder may have a file of the same path.
+  const namesakes = [other, ...(within ? roots.map((each) => each + within) : [])].filter((each) => each !== uri);
+  let length = within ? within.split('/').length : 1;
+  while (length < uri.length && namesakes.some((each) => tailOf(uri, length) === tailOf(each, length))) length++;
   return decoded(tailOf(uri, length));
 }
 
