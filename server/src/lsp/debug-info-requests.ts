@@ -20,7 +20,7 @@ import { listingOf, displayedSnapshot, WITHOUT_DEBUG_INFO } from './displayed-sn
 import { snapshotViewUri } from './dump-views';
 import type { Services } from './services';
 import { snapshotNamed } from './snapshot-names';
-import { fileOf } from './view-uri';
+import { fileOf, isWithin } from './view-uri';
 import type { Call } from './workspace';
 
 /** A larger file is no shader, and is not read. */
@@ -29,7 +29,9 @@ const MAX_SHADER_BYTES = 16 * 1024 * 1024;
 /** Where the file that slangc knew as `path` may be now. */
 function candidatesFor(path: string, dump: string, folders: readonly string[]): string[] {
   const slashed = path.replaceAll('\\', '/');
-  const bases = [Utils.dirname(URI.parse(dump)), ...folders.map((folder) => URI.parse(folder))];
+  const closeness = (folder: string): number => (isWithin(dump, folder) ? folder.length : 0);
+  const ownFirst = folders.toSorted((a, b) => closeness(b) - closeness(a));
+  const bases = [Utils.dirname(URI.parse(dump)), ...ownFirst.map((folder) => URI.parse(folder))];
   const inFolders = (tail: string): URI[] => bases.map((base) => Utils.joinPath(base, tail));
   const isAbsolute = /^(?:\/|[a-z]:\/)/i.test(slashed);
   // A path such as //host/share would have a dump choose a machine for us to contact.
@@ -146,7 +148,7 @@ export function provideDebugInfoRequests(services: Services): void {
     offer: ({ doc }, position) =>
       doc.modelAt(doc.offsetAt(position)).withOpcode(Op.DebugSource).length > 0 ? "Go to the shader's line" : undefined,
     async execute(place, call) {
-      const { file, embedded, range, caveat } = await shaderSource(place, [], call);
+      const { file, embedded, range, caveat } = await shaderSource(place, workspace.folders, call);
       if (caveat) workspace.tell(caveat);
       return views.show(file ?? (embedded as string), range);
     },

@@ -64,6 +64,9 @@ function sharedTail(a: string, b: string): number {
   return count < 0 ? namesOfA.length : count;
 }
 
+const pathsOf = (files: readonly ShaderFile[]): string[] =>
+  [...new Set(files.map(({ path }) => oneLine(path)))].slice(0, 5);
+
 /** The files of the dump that are the user's `shader`: by their text if it is embedded, and else by their path. */
 function filesThatAre(shader: ShaderFile, files: readonly ShaderFile[]): ShaderFile[] {
   const sameText = files.filter(({ text }) => text !== undefined && isSameText(text, shader.text ?? ''));
@@ -71,13 +74,13 @@ function filesThatAre(shader: ShaderFile, files: readonly ShaderFile[]): ShaderF
   const best = candidates.reduce((most, { path }) => Math.max(most, sharedTail(path, shader.path)), 0);
   const closest = candidates.filter(({ path }) => sharedTail(path, shader.path) === best);
   if (sameText.length > 0) return closest;
-  if (best === 0) {
-    const paths = [...new Set(files.map(({ path }) => oneLine(path)))].slice(0, 5);
-    throw new Refusal(`This snapshot was not compiled from this file, but from ${listed(paths)}.`);
-  }
+  const paths = pathsOf(closest);
+  if (best === 0) throw new Refusal(`This snapshot was not compiled from this file, but from ${listed(paths)}.`);
   if (closest.some(({ text }) => text !== undefined)) {
-    throw new Refusal('This file has changed since the dump was made, so its lines may have moved. Dump it again.');
+    const cause = 'Either this is another file, or it has changed since the dump was made and must be dumped again.';
+    throw new Refusal(`The dump has another text for ${listed(paths)}. ${cause}`);
   }
+  if (paths.length > 1) throw new Refusal(`The dump does not show whether this file is ${listed(paths, 'or')}.`);
   return closest;
 }
 
@@ -103,5 +106,6 @@ export function instructionsOfLine(
     value.children.forEach(visit);
   }
   for (const item of snapshot.tree.items) visit(views.of(item, item.root));
-  return { spans, caveat: [...files].some(({ text }) => text === undefined) ? NOT_EMBEDDED : undefined };
+  const byName = pathsOf([...files].filter(({ text }) => text === undefined));
+  return { spans, caveat: byName.length > 0 ? `This file is taken for ${listed(byName)}. ${NOT_EMBEDDED}` : undefined };
 }
