@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder, slir } from '../support/cli';
@@ -73,6 +73,41 @@ describe('reading a dump through the server', () => {
     assert.match((await editor.ask('slir/shaderSource', at(uri, 'cmpGT'))).caveat, /may have changed/);
     const { caveat } = await editor.ask('slir/shaderSource', at(uri, 'unconditionalBranch(%5, %x'));
     assert.match(caveat, /gives this instruction no line.*may have changed/);
+  });
+
+  it("looks for the shader in the dump's own workspace folder first", async () => {
+    for (const each of ['other', 'own/build']) mkdirSync(join(folder, each), { recursive: true });
+    const [, own] = ['other', 'own'].map((each) => write(`${each}/clamp.slang`, SHADER));
+    const uri = await open(write('own/build/a.slir', clampProgram(255, '')), clampProgram(255, ''));
+    const folders = ['other', 'own'].map((each) => pathToFileURL(join(folder, each)).href);
+    assert.equal((await editor.ask('slir/shaderSource', { ...at(uri, 'cmpGT'), folders })).file, own);
+  });
+
+  it('does not take a file for a shader on its name alone', async () => {
+    const shader = { path: '/c/clamp.slang', text: '// Another.', line: 6 };
+    const ask = async (text) => editor.ask('slir/instructionsOfLine', { ...at(await openDump(text), 'cmpGT'), shader });
+    await assert.rejects(ask(clampProgram()), /Either this is another file, or it has changed/);
+    const included = 'let %included : Void = DebugSource("b/clamp.slang", "", true)\n';
+    await assert.rejects(ask(included + clampProgram(255, '')), /whether this file is b\/clamp.slang or .*clamp.slang/);
+  });
+
+  it('expands a call hierarchy for the same function, though its file has changed or been closed', async () => {
+    const calling = (name, callee) =>
+      `func %${name} : Func(Void) { block %entry: call %${callee}() return_val(void_constant) }\n`;
+    const program = calling('a', 'b') + calling('b', 'c') + calling('c', 'd');
+    const uri = await openDump(snapshot('AFTER one', program));
+    const [item] = await editor.at('prepareCallHierarchy', uri, 3, 7);
+    const callersOf = async (item) =>
+      (await editor.ask('callHierarchy/incomingCalls', { item }))?.map(({ from }) => from);
+    const [caller] = await callersOf(item);
+    const names = async () => (await callersOf(caller))?.map(({ name }) => name);
+    await editor.change(uri, { text: snapshot('AFTER zero', calling('z', 'b') + program) + texts.get(uri) });
+    assert.deepEqual(await names(), ['a']);
+    await editor.change(uri, { text: texts.get(uri).replaceAll('%b :', '%e :') });
+    assert.equal(await names(), undefined);
+    assert.ok(editor.heard.some(({ message }) => /out of date: b has changed/.test(message)));
+    await editor.close(uri);
+    assert.deepEqual(await names(), ['a']);
   });
 
   for (const isEmbedded of [true, false]) {

@@ -1,5 +1,6 @@
 /** The features of the server. Each registers its own requests, commands and views. */
 import { provideBisect } from './bisect-requests';
+import { provideCallHierarchy } from './call-hierarchy-requests';
 import { provideDebugInfoRequests } from './debug-info-requests';
 import { provideDiffRequests } from './diff-requests';
 import { provideDumpRequests } from './dump-requests';
@@ -14,6 +15,7 @@ import { provideTargetRequests } from './target-requests';
 
 export const FEATURES: readonly ((services: Services) => void)[] = [
   provideLanguageFeatures,
+  provideCallHierarchy,
   provideTargetRequests,
   provideLoweringRequests,
   provideRunRequests,

@@ -30,7 +30,6 @@ import {
   symbolsFor,
 } from '../features/model/client-support';
 import type { DocumentModel } from '../features/model/document-model';
-import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../features/navigation/call-hierarchy';
 import { definition, typeDefinition } from '../features/navigation/definition';
 import { foldingRanges } from '../features/navigation/folding';
 import { implementations } from '../features/navigation/implementations';
@@ -129,13 +128,6 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
     inDocument((doc, { position, context }) => references(doc, position, context.includeDeclaration)),
   );
   connection.onDocumentHighlight(inDocument((doc, { position }) => highlights(doc, position)));
-  languages.callHierarchy.onPrepare(inDocument((doc, { position }) => prepareCallHierarchy(doc, position)));
-  languages.callHierarchy.onIncomingCalls(({ item }) =>
-    inDocument((doc) => incomingCalls(doc, withValidPositions(item)))({ textDocument: item }),
-  );
-  languages.callHierarchy.onOutgoingCalls(({ item }) =>
-    inDocument((doc) => outgoingCalls(doc, withValidPositions(item)))({ textDocument: item }),
-  );
   connection.onDocumentSymbol(inDocument((doc, _, { uri }) => symbolsFor(workspace.client, uri, outline(doc))));
   connection.onWorkspaceSymbol(({ query }) =>
     [...documents.values()]

@@ -11,7 +11,7 @@ import { append } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
 import { is, match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { enclosing } from '../../ir/value';
+import { enclosing, linkageOf } from '../../ir/value';
 import { definitionSpan, symbolAt, wholeSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
@@ -24,6 +24,9 @@ function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): 
   return [...new Set(candidates)].filter(({ op }) => op === Op.func);
 }
 
+const marksOf = (func: SyntaxView): string =>
+  [func.name, linkageOf(enclosing(func, Op.generic) ?? func), describe(func.type)].join(' ');
+
 const itemFor = (doc: DocumentModel, func: SyntaxView): CallHierarchyItem => ({
   name: displayName(func),
   kind: SymbolKind.Function,
@@ -31,7 +34,22 @@ const itemFor = (doc: DocumentModel, func: SyntaxView): CallHierarchyItem => ({
   uri: doc.document.uri,
   range: doc.rangeOf(wholeSpan(func)),
   selectionRange: doc.rangeOf(definitionSpan(func)),
+  data: { marks: marksOf(func) },
 });
+
+/** An editor keeps an item while the text changes. This is the item as `model` now has it, if it does. */
+export function findItemAgain(
+  doc: DocumentModel,
+  model: SnapshotModel,
+  { name, selectionRange, data }: CallHierarchyItem,
+): CallHierarchyItem | undefined {
+  const marks = (data as { marks?: string } | undefined)?.marks;
+  const isSame = (func: SyntaxView): boolean => displayName(func) === name && (!marks || marksOf(func) === marks);
+  const same = model.withOpcode(Op.func).filter(isSame);
+  const start = doc.offsetAt(selectionRange.start);
+  const func = same.length === 1 ? same[0] : same.find((each) => definitionSpan(each).start === start);
+  return func && itemFor(doc, func);
+}
 
 export function prepareCallHierarchy(doc: DocumentModel, position: Position): CallHierarchyItem[] {
   const cursor = symbolAt(doc, position);
