@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
+import { cppHeader } from '../../server/src/driver/layout/cpp';
 import { lower } from '../../server/src/driver/lowering';
 import { withIdRecordIn } from '../../server/src/driver/recorded-ids';
 import { SourceFile } from '../../server/src/syntax/source-file';
@@ -47,10 +48,37 @@ describe('the IDs of witness tables', () => {
     assert.match(lowering.leftovers()[0].message, /was linked, but this snapshot does not say which/);
   });
 
+  it('leave in doubt whatever holds such a size, and the associated types', () => {
+    const text = LINKED.replace('[AnyValueSize(4 : Int)] ', '')
+      .replace('interface(%needsWeigh)', 'interface(%needsWeigh, %needsState)')
+      .replace(
+        '[entryPoint',
+        `let %State : _ = key
+let %needsState : _ = interface_req_entry(%State, associated_type)
+struct %Holder : Type { field(%top, %IItem) }
+let %IOuter : Type = interface
+[keepAlive] [hlslExport] witness_table %HolderTable : witness_table_t(%IOuter)(%Holder);
+struct %Nested : Type { field(%top, Array(%IOuter, 2 : Int)) }
+struct %Either : Type { field(%top, Result(%Holder, Int)) }
+$&`,
+      )
+      .replace('    let %self', '    let %S : Type = lookupWitness(%table, %State)\n$&');
+    const { types, interfaces } = JSON.parse(slir('layout - --json', text).stdout);
+    assert.deepEqual(
+      [...types, ...interfaces].filter(({ mayBeTooSmall }) => mayBeTooSmall).map(({ label }) => label),
+      ['Holder', 'Nested', 'Either', 'IItem', 'IOuter'],
+    );
+    for (const place of ['struct %‸Nested', 'let %‸S :'])
+      assert.match(hoverText(mark(text, place)), /may be too small/);
+    const source = new SourceFile(text);
+    const snapshot = parseExcerpt(withIdRecordIn(source, excerptOf(source, source.snapshots[0])));
+    assert.match(cppHeader(snapshot, configurationFor(text), { name: '%Nested' }).warnings.join(), /may be too small/);
+  });
+
   it('leave no size certain that an instance which is not shown may change', () => {
     const text = LINKED.replace('[AnyValueSize(4 : Int)] ', '');
     const { stdout } = slir('layout -', text);
-    assert.match(stdout, /local value: size unknown: it may be an instance of a generic.*may be too small/s);
+    assert.match(stdout, /may be too small.*local value: size unknown: it may be an instance of a generic/s);
     const stored = text.replace('[entryPoint', 'let %items : StructuredBuffer(%IItem) = global_param\n$&');
     assert.match(JSON.parse(slir('layout - --json', stored).stdout).parameters[0].caveats.join(), /may be too small/);
     assert.match(hoverText(mark(stored, 'let %‸IItem')), /may be too small/);

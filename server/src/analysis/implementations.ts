@@ -10,7 +10,7 @@ import { Op, operandsOf } from '../ir/opcodes';
 import { concreteTypeOf, entryFor, isLoweredInterface, isNoneTable, NONE_TABLE_ID, requirementsOf } from '../ir/types';
 import type { Value } from '../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
-import { unknown, type Capacity, type Unknown } from '../layout/layout';
+import { capacityFor, unknown, type Capacity, type Unknown } from '../layout/layout';
 import { Layouts } from '../layout/layouts';
 import { partsOf, type Part } from '../layout/parts';
 import { Reachability } from './reachability';
@@ -83,18 +83,23 @@ export class Implementations implements Inference {
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    return this.infer(iface, iface, () =>
-      this.liveTablesOf(iface)
+    return this.infer(iface, iface, () => {
+      const types = this.liveTablesOf(iface)
         .map((table) => concreteTypeOf(table))
-        .filter((type) => !this.partLeadingTo(iface, type)),
-    );
+        .filter((type) => !this.partLeadingTo(iface, type));
+      return this.largest(types, [iface]);
+    });
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {
     return this.infer(associated, 'type' in associated ? associated.type : associated.key, () => {
       const requirements = 'type' in associated ? this.requirementsOfType(associated.type) : [associated];
-      return requirements.flatMap(({ iface, key }) =>
+      const types = requirements.flatMap(({ iface, key }) =>
         this.liveTablesOf(iface).flatMap((table) => entryFor<Inst>(table, key) ?? []),
+      );
+      return this.largest(
+        types,
+        requirements.map(({ iface }) => iface),
       );
     });
   }
@@ -133,24 +138,19 @@ export class Implementations implements Inference {
     });
   }
 
-  private infer(erased: Erased, named: Value, candidates: () => Value[]): Capacity | Unknown {
+  private infer(erased: Erased, named: Value, compute: () => Capacity | Unknown): Capacity | Unknown {
     const identity = identityOfErased(this.identities, erased);
     return memo(this.inferred, identity, () => {
       this.inferred.set(identity, unknown(`the size of ${describe(named)} depends on itself`));
-      const largest = this.largest(candidates());
-      const lacksOne = largest.kind === 'capacity' && this.unseenIds.has(named as Inst);
-      return lacksOne ? { ...largest, mayBeTooSmall: true } : largest;
+      return compute();
     });
   }
 
-  private largest(types: readonly Value[]): Capacity | Unknown {
-    let bytes = 0;
-    for (const type of types) {
-      const layout = this.layouts.of(type);
-      if (layout.kind === 'unknown') return layout;
-      bytes = Math.max(bytes, layout.size);
-    }
-    return types.length > 0 ? { kind: 'capacity', bytes, source: 'inferred' } : DEFAULT_CAPACITY;
+  /** `types` come from the tables of `interfaces`, of which the snapshot may not show all. */
+  private largest(types: readonly Value[], interfaces: readonly Value[]): Capacity | Unknown {
+    const largest = types.length > 0 ? capacityFor(types, (type) => this.layouts.of(type)) : DEFAULT_CAPACITY;
+    const lacksOne = largest.kind === 'capacity' && interfaces.some((iface) => this.unseenIds.has(iface as Inst));
+    return lacksOne ? { ...largest, mayBeTooSmall: true } : largest;
   }
 
   private requirementsOfType(type: Value): { iface: Value; key: Value }[] {

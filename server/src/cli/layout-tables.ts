@@ -56,7 +56,7 @@ function bufferLines({ label, kind, rule, size = 0, stride, reason, caveats, fie
 const fieldTable = (rows: readonly string[][]): string[] =>
   rows.length > 0 ? table([['offset', 'size', 'field', 'type'], ...rows], [0, 1], '  ') : [];
 
-function typeLines(keyword: string, { label, size, alignment, reason, fields }: TypeReport): string[] {
+function typeLines(keyword: string, { label, size, alignment, reason, mayBeTooSmall, fields }: TypeReport): string[] {
   const extent = size === null ? `size unknown: ${reason}` : `${bytes(size)}, aligned to ${alignment} (natural layout)`;
   let end = 0;
   const rows = fields.flatMap((field) => {
@@ -65,7 +65,8 @@ function typeLines(keyword: string, { label, size, alignment, reason, fields }: 
     end = (field.offset ?? 0) + (field.size ?? 0);
     return [...padding, [shown(field.offset), shown(field.size), field.label, field.type]];
   });
-  return [`${keyword} ${label}: ${extent}`, ...fieldTable(rows)];
+  const notes = mayBeTooSmall ? [`  note: ${MAY_BE_TOO_SMALL}`] : [];
+  return [`${keyword} ${label}: ${extent}`, ...notes, ...fieldTable(rows)];
 }
 
 function interfaceLines(iface: InterfaceReport): string[] {
@@ -84,7 +85,6 @@ function interfaceLines(iface: InterfaceReport): string[] {
     ...(rows.length + unseen.length > 0
       ? table([heading, ...unseen, ...rows], [0, 1], '  ')
       : ['  no concrete implementations']),
-    ...(iface.mayBeTooSmall ? [`  ${MAY_BE_TOO_SMALL}`] : []),
   ];
 }
 

@@ -5,7 +5,7 @@ import { isComInterface, isLoweredInterface, tupleElements } from '../ir/types';
 import type { Value } from '../ir/value';
 import { closeAggregate, NOTHING, pointer, record, type Member } from './aggregates';
 import type { LayoutContext } from './context';
-import { roundUp, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
+import { capacityFor, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
 import { isNullable } from './nullable';
 import { natural } from './rules';
 
@@ -51,7 +51,7 @@ function resultLayout(type: WithOp<Value, 'Result'>, context: LayoutContext): La
   const { value, error } = operandsOf(type);
   const members = [
     { name: 'tag', layout: context.of(context.evaluator.intern(Op.Bool)) },
-    { name: 'anyValue', layout: anyValue(capacityFor([value, error], context), context) },
+    { name: 'anyValue', layout: anyValue(capacityOfTypes([value, error], context), context) },
   ];
   return record(type, members, context.rules);
 }
@@ -66,19 +66,12 @@ function taggedUnionLayout(type: WithOp<Value, 'TaggedUnionType'>, context: Layo
 
 function capacityOfSet(set: Value | undefined, context: LayoutContext): Capacity | Unknown {
   const types = match(set, Op.TypeSet)?.elements.filter(({ op }) => op !== Op.NoneTypeElement);
-  return types ? capacityFor(types, context) : unknown(`${describe(set)} is not a set of types`);
+  return types ? capacityOfTypes(types, context) : unknown(`${describe(set)} is not a set of types`);
 }
 
 /** As many words as the largest of `types` needs. */
-function capacityFor(types: readonly (Value | undefined)[], context: LayoutContext): Capacity | Unknown {
-  let largest = 0;
-  for (const type of types) {
-    const layout = context.of(type, natural);
-    if (layout.kind === 'unknown') return layout;
-    largest = Math.max(largest, layout.size);
-  }
-  return { kind: 'capacity', bytes: roundUp(largest, WORD), source: 'inferred' };
-}
+const capacityOfTypes = (types: readonly (Value | undefined)[], context: LayoutContext): Capacity | Unknown =>
+  capacityFor(types, (type) => context.of(type, natural), WORD);
 
 /** Only for floating-point data is the derivative's type known to be the value's own. */
 function pairLayout(

@@ -1,4 +1,5 @@
 /** Where a type's bytes lie, or why that cannot be told. */
+import { memo } from '../base/collections';
 import type { ScalarType } from '../ir/types';
 import type { Value } from '../ir/value';
 import { roundUp, type SizeAndAlignment } from './rules/rules';
@@ -67,6 +68,33 @@ export const HANDLE_SIZE = 8;
 export const POINTER_SIZE = 8;
 
 export const unknown = (reason: string): Unknown => ({ kind: 'unknown', reason });
+
+const doubts = new WeakMap<Layout, boolean>();
+
+/** Whether any any-value in it may be, and so the whole. */
+export function mayBeTooSmall(layout: Layout): boolean {
+  if (layout.kind === 'anyValue') return layout.capacity.mayBeTooSmall === true;
+  if (layout.kind === 'nullable') return mayBeTooSmall(layout.value);
+  if (layout.kind === 'sequence') return mayBeTooSmall(layout.element);
+  if (layout.kind !== 'record') return false;
+  return memo(doubts, layout, () => layout.fields.some((field) => mayBeTooSmall(field.layout)));
+}
+
+/** That of an any-value for a value of any one of `types`, rounded up to a multiple of `unit`. */
+export function capacityFor<T>(
+  types: readonly T[],
+  layoutOf: (type: T) => Layout | Unknown,
+  unit = 1,
+): Capacity | Unknown {
+  let capacity: Capacity = { kind: 'capacity', bytes: 0, source: 'inferred' };
+  for (const type of types) {
+    const layout = layoutOf(type);
+    if (layout.kind === 'unknown') return layout;
+    const bytes = Math.max(capacity.bytes, roundUp(layout.size, unit));
+    capacity = { ...capacity, bytes, ...(mayBeTooSmall(layout) && { mayBeTooSmall: true }) };
+  }
+  return capacity;
+}
 
 /** From one value to the next, in a structured buffer or behind a pointer. */
 export const strideOf = ({ size, alignment }: SizeAndAlignment): number => roundUp(size, alignment);

@@ -5,7 +5,7 @@ import { describe } from '../../ir/describe';
 import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { holdsMany } from '../../layout/buffer-rules';
-import { strideOf, type Layout } from '../../layout/layout';
+import { MAY_BE_TOO_SMALL, mayBeTooSmall, strideOf, type Layout } from '../../layout/layout';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
 import type { Parameter } from '../../layout/parameters/parameters';
 import { Placements } from '../../layout/parameters/placement';
@@ -56,7 +56,10 @@ export function cppHeader(
     const layout = layouts.of(named);
     const wanted = describe(named);
     if (layout.kind === 'unknown') header.omit(wanted, layout.reason);
-    else header.add(wanted, 'in no buffer', { layout, size: layout.size, wanted, rule: 'natural' }, []);
+    else {
+      const caveats = mayBeTooSmall(layout) ? [MAY_BE_TOO_SMALL] : [];
+      header.add(wanted, 'in no buffer', { layout, size: layout.size, wanted, rule: 'natural' }, caveats);
+    }
   }
   return header.finish(targetLabel(options.target));
 }

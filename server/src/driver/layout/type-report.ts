@@ -8,7 +8,7 @@ import { uniqueNames } from '../../ir/text/names';
 import { Printer } from '../../ir/text/printer';
 import { fieldsOf, isLoweredInterface } from '../../ir/types';
 import { isFromCoreModule } from '../../layout/core-module';
-import type { Capacity, Field, Unknown } from '../../layout/layout';
+import { mayBeTooSmall, type Capacity, type Field, type Unknown } from '../../layout/layout';
 import { implementationIn, implementationsIn, localFormOfInterface, unseenIdsIn } from '../facts';
 import type { Specialized } from './specialized';
 
@@ -29,6 +29,8 @@ export interface TypeReport {
   readonly alignment: number | null;
   /** Why the size is null. */
   readonly reason?: string;
+  /** An any-value in it was sized without a generic instance that the snapshot does not print. */
+  readonly mayBeTooSmall?: true;
   readonly fields: readonly NaturalField[];
 }
 
@@ -49,8 +51,6 @@ export interface ImplementationReport {
 export interface InterfaceReport extends TypeReport {
   readonly anyValueSize: number | null;
   readonly anyValueSource: Capacity['source'] | 'recorded' | null;
-  /** The any-value was sized without the instances of `unseenIds`. */
-  readonly mayBeTooSmall?: boolean;
   /** The largest value that the shader makes itself. The other sizes are of one that is stored in a buffer. */
   readonly local: Omit<LocalForm, 'kind'> | null;
   /** Why `local` is null although the shader makes such values. */
@@ -82,7 +82,8 @@ export class TypeReporter {
     const identity = { name: this.printer.term(type), label: describe(type), core: isFromCoreModule(type) };
     if (layout.kind !== 'unknown') {
       const fields = layout.kind === 'record' ? layout.fields.map((field) => this.placedField(field)) : [];
-      return { ...identity, size: layout.size, alignment: layout.alignment, fields };
+      const { size, alignment } = layout;
+      return { ...identity, size, alignment, mayBeTooSmall: mayBeTooSmall(layout) || undefined, fields };
     }
     const fields = fieldsOf(type).map((field): NaturalField => {
       const { key, type } = operandsOf(field);
@@ -108,7 +109,6 @@ export class TypeReporter {
       ...this.type(iface),
       anyValueSize: known?.bytes ?? null,
       anyValueSource: hasInferredSizes && known?.source === 'declared' ? 'recorded' : (known?.source ?? null),
-      mayBeTooSmall: known?.mayBeTooSmall,
       ...localFields(localFormOfInterface(facts, iface)),
       unseenIds: unseenIdsIn(facts, iface),
       implementations: (implementationsIn(facts, iface) ?? []).map((implementation) => ({

@@ -1,4 +1,5 @@
 /** Layouts for the editor. They are computed from the syntax tree; what must be inferred comes from the last lowering. */
+import type { Erased } from '../../analysis/implementations';
 import type { LocalForm } from '../../analysis/local-forms';
 import type { IdSource } from '../../analysis/table-ids';
 import { memo } from '../../base/collections';
@@ -119,14 +120,17 @@ export class Measure implements Inference {
   }
 
   ofInterface(iface: Value): Capacity | Unknown {
-    const capacity = this.lookUp((facts) => capacityIn(facts, iface)) ?? this.notInferred(iface);
-    this.mayBeTooSmall ||= 'mayBeTooSmall' in capacity;
-    return capacity;
+    return this.inferred(iface, iface);
   }
 
   ofAssociated(associated: Associated): Capacity | Unknown {
-    const iface = 'iface' in associated ? associated.iface : undefined;
-    return this.lookUp((facts) => capacityIn(facts, associated)) ?? this.notInferred(iface);
+    return this.inferred(associated, 'iface' in associated ? associated.iface : undefined);
+  }
+
+  private inferred(erased: Erased, iface: Value | undefined): Capacity | Unknown {
+    const capacity = this.lookUp((facts) => capacityIn(facts, erased)) ?? this.notInferred(iface);
+    this.mayBeTooSmall ||= 'mayBeTooSmall' in capacity;
+    return capacity;
   }
 
   /** An interface that the lowering saw, but inferred nothing for, has no tables. */

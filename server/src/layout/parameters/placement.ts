@@ -9,7 +9,7 @@ import { hasDecoration, type Value } from '../../ir/value';
 import type { TargetName } from '../../target/capabilities';
 import type { Target } from '../../target/target';
 import { rulesFor } from '../buffer-rules';
-import { MAY_BE_TOO_SMALL, unknown, type Field, type Layout, type Unknown } from '../layout';
+import { MAY_BE_TOO_SMALL, mayBeTooSmall, unknown, type Field, type Layout, type Unknown } from '../layout';
 import type { Layouts } from '../layouts';
 import { partsOf } from '../parts';
 import type { LayoutRules } from '../rules';
@@ -150,8 +150,7 @@ export class Placements {
     if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
     const types = typesIn(buffer, this.layouts.evaluator);
     if (types.some((type) => isLoweredInterface(type) || isStoredForm(type))) caveats.push(INTERFACE_MAY_SHRINK);
-    if (types.some((type) => isLoweredInterface(type) && 'mayBeTooSmall' in this.layouts.capacities.ofInterface(type)))
-      caveats.push(MAY_BE_TOO_SMALL);
+    if (mayBeTooSmall(layout)) caveats.push(MAY_BE_TOO_SMALL);
     const difference = !this.areForAnother(bindings) && differenceFromRecord(layout, buffer.recorded);
     if (difference && buffer.mayLackMembers) return unknown(`the dump records ${difference}. ${MAY_LACK_MEMBERS}`);
     if (buffer.mayLackMembers) caveats.push(`${MAY_LACK_MEMBERS}.`);
