@@ -70,6 +70,13 @@ describe("a file's target", () => {
     assert.deepEqual(await rows(), before);
   });
 
+  it('does not come from a directive that Problems says is not read', async () => {
+    await start();
+    editor.open(URI, `${'\n'.repeat(70_000)}// slir: target=metal\n${helper(1)}`);
+    assert.match((await editor.diagnosed(URI, 'directive'))[0].message, /not read/);
+    assert.equal((await status(URI)).target, 'hlsl');
+  });
+
   it('stays chosen while the file is empty, until its directive is another', async () => {
     await start();
     await editor.open(URI, example('target-switch'));

@@ -16,11 +16,15 @@ export interface Directive {
 
 const MAX_LINES = 50;
 
+/** All that is kept of the start of a dump on disk. An open file must read the same. */
+export const HEAD_LENGTH = 64 * 1024;
+
 /** The comments, headers and fences that a file starts with. */
 export function* leadingLines(text: string): Generator<Span> {
+  const head = text.slice(0, HEAD_LENGTH);
   const pattern = /\s*((?:\/\/|#|```).*)/y;
   for (let count = 0; count < MAX_LINES; count++) {
-    const line = pattern.exec(text)?.[1];
+    const line = pattern.exec(head)?.[1];
     if (line === undefined) return;
     yield { start: pattern.lastIndex - line.length, end: pattern.lastIndex };
   }

@@ -2,7 +2,7 @@
 import type { Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { detached, grouped, oneLine, withLineFeeds } from '../../base/text';
-import { locateDirectives } from '../../syntax/directive';
+import { HEAD_LENGTH, locateDirectives } from '../../syntax/directive';
 import { whyMixed } from '../../syntax/jobs';
 import { LogFilter, withoutBlankedLines } from '../../syntax/log';
 import {
@@ -26,7 +26,6 @@ import { messagesByOwner } from './message-owners';
 import { snapshotAt, type Outline, type SnapshotSummary } from './outline';
 import { haveSameText, type Pieces } from './pieces';
 
-const HEAD_LENGTH = 64 * 1024;
 /** If this many snapshots do not show the release, later ones are unlikely to. */
 const SAMPLED_SNAPSHOTS = 6;
 
