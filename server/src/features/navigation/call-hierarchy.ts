@@ -24,12 +24,17 @@ function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): 
   return [...new Set(candidates)].filter(({ op }) => op === Op.func);
 }
 
+const callsIn = (model: SnapshotModel): SyntaxView[] => [...model.withOpcode(Op.call), ...model.withOpcode(Op.tryCall)];
+
+/** A call in no function initializes a global. */
+const callerOf = (call: SyntaxView): SyntaxView => (call.op === Op.func || !call.parent ? call : callerOf(call.parent));
+
 const marksOf = (func: SyntaxView): string =>
   [func.name, linkageOf(enclosing(func, Op.generic) ?? func), describe(func.type)].join(' ');
 
 const itemFor = (doc: DocumentModel, func: SyntaxView): CallHierarchyItem => ({
   name: displayName(func),
-  kind: SymbolKind.Function,
+  kind: func.op === Op.func ? SymbolKind.Function : SymbolKind.Variable,
   detail: describe(func.type),
   uri: doc.document.uri,
   range: doc.rangeOf(wholeSpan(func)),
@@ -45,7 +50,7 @@ export function findItemAgain(
 ): CallHierarchyItem | undefined {
   const marks = (data as { marks?: string } | undefined)?.marks;
   const isSame = (func: SyntaxView): boolean => displayName(func) === name && (!marks || marksOf(func) === marks);
-  const same = model.withOpcode(Op.func).filter(isSame);
+  const same = [...new Set([...model.withOpcode(Op.func), ...callsIn(model).map(callerOf)])].filter(isSame);
   const start = doc.offsetAt(selectionRange.start);
   const func = same.length === 1 ? same[0] : same.find((each) => definitionSpan(each).start === start);
   return func && itemFor(doc, func);
@@ -70,11 +75,10 @@ function groupCalls(
   const cursor = symbolAt(doc, item.selectionRange.start);
   if (!cursor) return [];
   const ranges = new Map<SyntaxView, Range[]>();
-  for (const call of cursor.model.withOpcode(Op.call)) {
-    const caller = enclosing(call, Op.func);
-    if (!caller) continue;
-    const callees = (): SyntaxView[] => functionsBehind(cursor.model, match(call, Op.call)?.callee);
-    for (const end of otherEnds({ caller, callees }, cursor.value)) append(ranges, end, doc.rangeOf(call.origin));
+  for (const call of callsIn(cursor.model)) {
+    const { callee } = match(call, Op.call) ?? match(call, Op.tryCall) ?? {};
+    const site = { caller: callerOf(call), callees: () => functionsBehind(cursor.model, callee) };
+    for (const end of otherEnds(site, cursor.value)) append(ranges, end, doc.rangeOf(call.origin));
   }
   return [...ranges].map(([func, places]) => [itemFor(doc, func), places]);
 }
