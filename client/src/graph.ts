@@ -1,5 +1,14 @@
 /** The page with the control-flow graph of the function at the cursor. Each follows the other. */
-import { commands, ViewColumn, window, workspace, type CancellationToken, type TextEditor } from 'vscode';
+import {
+  commands,
+  Position,
+  Range,
+  ViewColumn,
+  window,
+  workspace,
+  type CancellationToken,
+  type TextEditor,
+} from 'vscode';
 import type { AtPosition } from '../../server/src/protocol/messages';
 import { GraphRequest, type FunctionIdentity, type GraphParams } from '../../server/src/protocol/reading';
 import { SourceChanged } from '../../server/src/protocol/views';
@@ -18,8 +27,8 @@ interface State extends AtPosition {
 
 type Graph = Content['graph'];
 
-const holds = ({ place }: Graph, { line }: AtPosition['position']): boolean =>
-  place.start.line <= line && line <= place.end.line;
+const holds = ({ place: { start, end } }: Graph, { line, character }: AtPosition['position']): boolean =>
+  new Range(start.line, start.character, end.line, end.character).contains(new Position(line, character));
 
 const stateOf = (graph: Graph, { uri, position }: AtPosition): State => ({
   uri,

@@ -8,6 +8,7 @@ import {
   outgoingCalls,
   prepareCallHierarchy,
 } from '../../server/src/features/navigation/call-hierarchy';
+import { graphAt } from '../../server/src/features/graph';
 import { cppSubjectAt } from '../../server/src/features/layout/memory-layout';
 import { definition, typeDefinition } from '../../server/src/features/navigation/definition';
 import { foldingRanges } from '../../server/src/features/navigation/folding';
@@ -146,6 +147,20 @@ generic %any : Generic { block %h(param %U : type_t, param %some : witness_table
     assert.deepEqual(calls(DISPATCH, 'func %‸areaOf', outgoingCalls), ['Square_area', 'Rect_area']);
     assert.deepEqual(calls(DISPATCH, 'func %‸Rect_area', incomingCalls), ['areaOf']);
     assert.deepEqual(calls(example('associated-types'), 'generic %‸convert', incomingCalls), ['filter']);
+    const unusual = `func %make : Func(Int);
+global_var %made : Ptr(Int) { block %b: let %x : Int = call %make() return_val(%x) }
+func %tries : Func(Void) { block %b: tryCall(%b, %b, %make) }`;
+    assert.deepEqual(calls(unusual, 'func %‸make', incomingCalls), ['made', 'tries']);
+  });
+
+  it('graphs the function that the cursor is in, of two in a generic', () => {
+    const func = (name) => `func ${name} : Func(Void) { block %b: unreachable }`;
+    const text = `generic %g : Generic { block %a: ${func('%helper')} ${func('%yielded')} return_val(%yielded) }`;
+    const names = ['%‸helper', 'func %‸yielded', '‸generic'].map((place) => {
+      const { doc, position } = fixture(mark(text, place));
+      return graphAt(doc, position).name;
+    });
+    assert.deepEqual(names, ['helper', 'yielded', 'yielded']);
   });
 
   it('follows the function at the cursor by its source and linkage names', () => {

@@ -1,6 +1,6 @@
 /** The control-flow graph of the function at the cursor. */
 import type { Position, Range } from 'vscode-languageserver';
-import type { Span } from '../base/diagnostic';
+import { touches, type Span } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
 import { OverLimit } from '../base/refusal';
 import { grouped } from '../base/text';
@@ -10,11 +10,12 @@ import type { Code } from '../driver/graph/flow';
 import { codeIn, graphOf } from '../driver/graph/graph';
 import { displayName } from '../ir/describe';
 import { Op } from '../ir/opcodes';
-import { SyntaxViews } from '../ir/text/syntax-view';
+import { SyntaxViews, type SyntaxView } from '../ir/text/syntax-view';
 import { innermostResult } from '../ir/value';
 import type { Graph } from '../protocol/graph-shape';
 import type { FunctionIdentity } from '../protocol/reading';
 import type { SourceFile } from '../syntax/source-file';
+import { wholeSpan } from './model/cursor';
 import type { DocumentModel } from './model/document-model';
 
 /** For a document that is one side of a diff. */
@@ -24,17 +25,31 @@ export interface DiffSides {
   readonly debugInfo?: boolean;
 }
 
+/** The functions of a generic other than the one that it yields. */
+function helpersIn(global: SyntaxView): SyntaxView[] {
+  const members = global.op === Op.generic ? (global.children[0]?.children ?? []) : [];
+  return members.filter((each) => each.op === Op.func && each.children.length > 0 && each !== codeIn(global));
+}
+
+/** Its global, or a helper itself. */
+function ownerOf(func: SyntaxView): SyntaxView {
+  let global = func;
+  while (global.parent) global = global.parent;
+  return codeIn(global) === func ? global : func;
+}
+
 export function codeAt(doc: DocumentModel, position: Position): Code | undefined {
   const offset = doc.offsetAt(position);
   const { tree, views } = doc.modelAt(offset);
   const item = tree.itemAt(offset);
-  const func = item && codeIn(views.of(item, item.root));
+  const global = item && views.of(item, item.root);
+  const func = global && (helpersIn(global).find((each) => touches(wholeSpan(each), offset)) ?? codeIn(global));
   return func && { func, slice: (span) => doc.source.slice(span) };
 }
 
-export function identityOf({ func }: Code, doc: DocumentModel): FunctionIdentity {
-  const global = doc.modelAt(func.item.offset).views.of(func.item, func.item.root);
-  return { name: displayName(func), linkage: linkageOfGlobal(global), signature: signatureOf(global) };
+export function identityOf({ func }: Code): FunctionIdentity {
+  const owner = ownerOf(func);
+  return { name: displayName(func), linkage: linkageOfGlobal(owner), signature: signatureOf(owner) };
 }
 
 /** In the snapshot at `position`. Undefined unless just one function fits. */
@@ -55,7 +70,9 @@ export function startOfFunction(
 function counterpartOf({ func }: Code, other: SourceFile): Code | undefined {
   const tree = other.treeOf(other.snapshotAt(0));
   const item = tree.globals.get(func.item.head.name ?? '')?.[0]?.item;
-  const counterpart = item && codeIn(new SyntaxViews(tree).of(item, item.root));
+  const global = item && new SyntaxViews(tree).of(item, item.root);
+  const counterpart =
+    global && (ownerOf(func).parent ? helpersIn(global).find(({ name }) => name === func.name) : codeIn(global));
   return counterpart && { func: counterpart, slice: (span) => other.slice(span) };
 }
 

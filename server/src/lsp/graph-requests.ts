@@ -50,7 +50,7 @@ export function provideGraphRequests(services: Services): void {
     const origin = await originLabel(services, document, index);
     const snapshot = dump.snapshots.length > 1 ? nameOfSnapshot(dump, index) : undefined;
     const caveat = code.func.item.errors.length > 0 ? MAY_LACK_PARTS : undefined;
-    return { ...graph, identity: identityOf(code, doc), caveat, origin, snapshot };
+    return { ...graph, identity: identityOf(code), caveat, origin, snapshot };
   });
 
   commands.add({

@@ -76,7 +76,7 @@ export function graphOf(code: Code, options: FlowOptions, other?: OtherSide): Gr
   );
   return {
     name: displayName(code.func),
-    place: code.func.item.locate(code.func.item.root),
+    place: code.func.item.locate(code.func.node),
     blocks: names.map((name) => mergeBlock(name, { before: before.get(name), after: after.get(name) }, ownSide)),
     edges,
     isDiff: other !== undefined,
