@@ -83,6 +83,12 @@ describe('reading a dump through the server', () => {
     assert.equal((await editor.ask('slir/shaderSource', { ...at(uri, 'cmpGT'), folders })).file, own);
   });
 
+  it('knows a shader whose comment is not UTF-8', async () => {
+    const uri = await openDump(clampProgram().replace(/DebugSource\(".*?", "/, '$&/* \\251 */'));
+    const shader = { path: '/clamp.slang', text: `/* © */${SHADER}`, line: 6 };
+    assert.equal((await editor.ask('slir/instructionsOfLine', { ...at(uri, 'cmpGT'), shader })).length, 1);
+  });
+
   it('does not take a file for a shader on its name alone', async () => {
     const shader = { path: '/c/clamp.slang', text: '// Another.', line: 6 };
     const ask = async (text) => editor.ask('slir/instructionsOfLine', { ...at(await openDump(text), 'cmpGT'), shader });

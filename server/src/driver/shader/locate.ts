@@ -52,7 +52,13 @@ export const shaderFilesOf = ({ tree }: ParsedExcerpt): ShaderFile[] =>
   filesIn(new SyntaxViews(tree), new ShaderLines());
 
 /** A byte-order mark and the kind of line end move no line. */
-export const isSameText = (a: string, b: string): boolean => normalized(a) === normalized(b);
+export function isSameText(a: string, b: string): boolean {
+  // slangc embeds bytes. Those that are not UTF-8 cannot be compared with what an editor has made of them.
+  const isLossy = a.includes('\ufffd') || b.includes('\ufffd');
+  const comparable = (text: string): string =>
+    isLossy ? normalized(text).replace(/\P{ASCII}/gu, '') : normalized(text);
+  return comparable(a) === comparable(b);
+}
 
 const normalized = (text: string): string => text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 
