@@ -105,8 +105,8 @@ describe('the cases of a target switch', () => {
   });
 
   it('go to the earlier on a tie, unless the later is exactly what is provided', () => {
-    assert.deepEqual(verdicts({ profile: 'sm_6_0' }, 'hlsl', 'textualTarget'), ['wins', 'outranked']);
-    assert.deepEqual(verdicts({}, 'hlsl', 'textualTarget'), ['outranked', 'wins']);
+    assert.deepEqual(verdicts({ profile: 'sm_6_0' }, 'hlsl', 'textualTarget'), ['wins', 'ties']);
+    assert.deepEqual(verdicts({}, 'hlsl', 'textualTarget'), ['ties', 'wins']);
   });
 
   it('count added capabilities', () => {

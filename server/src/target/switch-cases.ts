@@ -15,7 +15,7 @@ export interface SwitchCase<V extends Value = Value> {
 }
 
 export type Verdict =
-  | { readonly kind: 'wins' | 'meaningless' | 'outranked' }
+  | { readonly kind: 'wins' | 'meaningless' | 'outranked' | 'ties' }
   | { readonly kind: 'too-new'; readonly missing: readonly string[] };
 
 export function capabilityOf(label: Value, release: Release): string | undefined {
@@ -40,6 +40,8 @@ const missingFrom = (provided: Atoms, needed: Atoms): string[] => [...needed].fi
 export function judgeCases(cases: readonly Pick<SwitchCase, 'capability'>[], target: Target): Verdict[] {
   const provided = atomsProvidedBy(target);
   let best: { at: number; atoms: number } | undefined;
+  /** For each case that the target meets, how many atoms it needs. */
+  const ranks = new Map<number, number>();
   const verdicts = cases.map(({ capability }, at): Verdict => {
     if (capability === DEFAULT_CASE) {
       best ??= { at, atoms: -1 };
@@ -53,9 +55,11 @@ export function judgeCases(cases: readonly Pick<SwitchCase, 'capability'>[], tar
       return missing ? { kind: 'too-new', missing } : { kind: 'meaningless' };
     }
     const atoms = Math.max(...met.map((needed) => needed.size));
+    ranks.set(at, atoms);
     if (!best || atoms > best.atoms || atoms === provided.size) best = { at, atoms };
     return { kind: 'outranked' };
   });
+  for (const [at, atoms] of ranks) if (atoms === best?.atoms) verdicts[at] = { kind: 'ties' };
   if (best) verdicts[best.at] = { kind: 'wins' };
   return verdicts;
 }

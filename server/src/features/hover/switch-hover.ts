@@ -48,6 +48,7 @@ function winnerText(cases: readonly SwitchCase[], verdicts: readonly Verdict[]):
 function explain({ capability }: SwitchCase, verdict: Verdict | undefined, target: TargetName): string {
   if (verdict?.kind === 'wins') return capability === DEFAULT_CASE ? 'wins, since nothing else does' : 'wins';
   if (verdict?.kind === 'too-new') return `is too new: it needs ${code(describeMissing(verdict.missing))}`;
+  if (verdict?.kind === 'ties') return 'is as specific as the winner, so their order decides';
   if (verdict?.kind === 'outranked') return capability === DEFAULT_CASE ? 'is not needed' : 'is less specific';
   return capability ? `means nothing on ${target}` : 'is not a capability of this release';
 }
@@ -59,6 +60,7 @@ function outcomeCells(cases: readonly SwitchCase[], target: Target): string[] {
   const losers = cases.flatMap((each, at) => {
     const kind = verdicts[at]?.kind;
     if (kind === 'too-new') return `${nameOf(each)} too new`;
+    if (kind === 'ties') return `${nameOf(each)} ties`;
     return kind === 'outranked' && each.capability !== DEFAULT_CASE ? `${nameOf(each)} less specific` : [];
   });
   const failure = losers.length > 0 ? '**E41011**' : '*none*';
