@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { slir } from '../support/cli';
+import { scratchFolder, slir } from '../support/cli';
 import { shade, snapshot, STREAM } from '../support/dumps';
 import { check, example, parse } from '../support/ir';
 
@@ -59,6 +61,18 @@ describe('files as people really have them', () => {
       }
     }
     assert.equal(check(STREAM.slice(0, -30)).at(-1).code, 'cut-off');
+  });
+
+  it('that are cut off do not seem to have lost anything in their last pass', () => {
+    const cut = STREAM.slice(0, STREAM.lastIndexOf('[export'));
+    assert.match(slir('snapshots -', cut).stdout, /cut off +AFTER eliminateDeadCode/);
+    assert.match(slir('snapshots - --function Light.shade', cut).stdout, /cut off +AFTER eliminateDeadCode/);
+    assert.equal(JSON.parse(slir('snapshots - --json', cut).stdout).at(-1).isCutOff, true);
+    assert.match(slir('diff - 5 6', cut).stderr, /snapshot 6 .* is cut off/);
+    const whole = join(scratchFolder(), 'whole.slir');
+    writeFileSync(whole, STREAM);
+    assert.match(slir(`diff ${whole} -`, cut).stdout, /is cut off there, which may be all that differs/);
+    assert.deepEqual(JSON.parse(slir(`diff ${whole} - --json`, cut).stdout).cutOff, ['b']);
   });
 
   it('that are no IR get one message, which says what they are and what to do', () => {

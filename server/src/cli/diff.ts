@@ -10,7 +10,7 @@ import { compareDumps, summarize, type Pass } from '../driver/diff/compare-dumps
 import type { Dump } from '../driver/dump/dump';
 import { chooseFor } from '../driver/dump/outline';
 import { findSnapshot, pickSnapshot, titleOf } from '../syntax/snapshot-index';
-import { announceTarget, nameOf, openDump } from './input';
+import { announceTarget, nameOf, openDump, warnOfCuts } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
 import { withProgress } from './progress';
 
@@ -49,6 +49,7 @@ async function diffSnapshots(file: string, a: string, b: string, flags: Flags): 
   const after = await dump.excerpt(pickSnapshot(dump.snapshots, b).index);
   announceTarget(chooseFor(dump, {}, after.index));
   const selector = selectorOf(flags);
+  warnOfCuts([before, after]);
   const lines = diff(before, after, flags);
   if (flags.json) return sayJson({ a: before.index, b: after.index, diff: lines });
   if (lines.length > 0) return printDiff(titleOf(before), titleOf(after), lines);
@@ -67,7 +68,7 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
   );
   if (selector && !comparison.isSelected) throw new Refusal(`Neither dump has a function or type '${selector.name}'.`);
 
-  const { first, compared, onlyInA, onlyInB } = comparison;
+  const { first, cutOff, compared, onlyInA, onlyInB } = comparison;
   announceTarget(chooseFor(a, {}, first?.a.index), nameOf(fileA));
   announceTarget(chooseFor(b, {}, first?.b.index), nameOf(fileB));
   let lines: string[] = [];
@@ -81,6 +82,7 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
     const listOf = (passes: readonly Pass[]): object[] => passes.map(({ index, label = null }) => ({ index, label }));
     return sayJson({
       first: first ? { label: first.a.label ?? first.b.label ?? null, a: first.a.index, b: first.b.index } : null,
+      cutOff: cutOff.length > 0 ? cutOff : undefined,
       compared,
       onlyInA: listOf(onlyInA),
       onlyInB: listOf(onlyInB),

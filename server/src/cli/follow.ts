@@ -21,18 +21,32 @@ export async function listMilestones(dump: Dump, name: string, flags: Flags): Pr
   const milestones = all.filter(({ isDerived }) => flags.derived || !isDerived);
 
   const listed = milestones.map(({ index, label = null, event, added, removed, selector, note, isDerived }) => {
-    const { line, program } = dump.snapshots[index - 1] as SnapshotSummary;
+    const { line, program, unclosed } = dump.snapshots[index - 1] as SnapshotSummary;
     const subject = { function: selector.name, name: selector.exact?.after ?? selector.exact?.before };
-    return { index, label, line, changed: true, event, added, removed, program, ...subject, derived: isDerived, note };
+    return {
+      index,
+      label,
+      line,
+      changed: true,
+      event,
+      added,
+      removed,
+      program,
+      ...subject,
+      derived: isDerived,
+      note,
+      isCutOff: unclosed || undefined,
+    };
   });
   if (milestones.some(({ index }) => hasUnseenChanges(dump, index)))
     warn('slir: the dump has only some passes, so a change may be that of an earlier one');
   if (flags.json) return sayJson(listed);
 
   const isAmbiguous = flags.derived || listed.filter(({ event }) => event === 'appears').length > 1;
-  const rows = listed.map(({ index, line, event, added, removed, label, note, ...subject }) => {
+  const rows = listed.map(({ index, line, event, added, removed, label, note, isCutOff, ...subject }) => {
     const what = note ? `${subject.function} (${note})` : subject.function;
-    return [String(index), String(line), event, `+${added} -${removed}`, label ?? '', isAmbiguous ? what : ''];
+    const outcome = isCutOff ? ['cut off', ''] : [event, `+${added} -${removed}`];
+    return [String(index), String(line), ...outcome, label ?? '', isAmbiguous ? what : ''];
   });
   say(table([['#', 'line', 'event', 'lines', 'label', isAmbiguous ? 'function' : ''], ...rows], [0, 1]).join('\n'));
   if (milestones.length < all.length)

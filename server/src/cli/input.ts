@@ -12,7 +12,7 @@ import { bytesOfStream, bytesOnDisk } from '../host/node/files';
 import { saveMemory } from '../host/node/tune-engine';
 import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
 import { readDirective } from '../syntax/directive';
-import { pickSnapshot, titleOf } from '../syntax/snapshot-index';
+import { pickSnapshot, titleOf, type SnapshotRange } from '../syntax/snapshot-index';
 import { RELEASES, TARGET_NAMES } from '../target/capabilities';
 import {
   BUFFER_LAYOUTS,
@@ -122,6 +122,11 @@ export function targetFor(flags: TargetFlags, dump: Outline, index?: number): Ch
 export function announceTarget(chosen: ChosenTarget, subject?: string): void {
   warn(`slir: ${subject ? `${subject}: ` : ''}target ${describeChoice(chosen)}`);
   for (const { message } of chosen.contradictions) warn(`slir: warning: ${message}`);
+}
+
+export function warnOfCuts(snapshots: readonly Pick<SnapshotRange, 'index' | 'label' | 'unclosed'>[]): void {
+  const cut = snapshots.findLast(({ unclosed }) => unclosed);
+  if (cut) warn(`slir: warning: ${titleOf(cut)} is cut off, so what it lacks need not be gone`);
 }
 
 export async function report(file: string, dump: Dump, diagnostics: readonly Diagnostic[]): Promise<void> {

@@ -4,7 +4,7 @@ import { chooseFor } from '../driver/dump/outline';
 import { checkedSnapshots } from '../syntax/snapshot-index';
 import { describeChoice } from '../target/target';
 import { listMilestones } from './follow';
-import { announceTarget, openDump } from './input';
+import { announceTarget, openDump, warnOfCuts } from './input';
 import { say, sayEach, sayJsonList } from './output';
 
 export function addSnapshots(program: Command): void {
@@ -18,6 +18,7 @@ export function addSnapshots(program: Command): void {
     .action(async (file: string, flags: { function?: string; derived?: boolean; json?: boolean }) => {
       const dump = await openDump(file);
       announceTargets(dump);
+      warnOfCuts(dump.snapshots);
       if (flags.function !== undefined) await listMilestones(dump, flags.function, flags);
       else if (flags.json) await sayJsonList(dump.snapshots, jsonOf);
       else await listSnapshots(dump);
@@ -37,9 +38,18 @@ function announceTargets(dump: Dump): void {
   }
 }
 
-function jsonOf({ index, label, line, changed, program, module, messages }: SnapshotSummary): object {
+function jsonOf({ index, label, line, changed, program, module, messages, unclosed }: SnapshotSummary): object {
   const said = messages.map(({ severity, text }) => ({ severity, text }));
-  return { index, label: label ?? null, line, changed, messages: said, program, module };
+  return {
+    index,
+    label: label ?? null,
+    line,
+    changed,
+    messages: said,
+    program,
+    module,
+    isCutOff: unclosed || undefined,
+  };
 }
 
 async function listSnapshots({ snapshots }: Dump): Promise<void> {
@@ -52,11 +62,12 @@ async function listSnapshots({ snapshots }: Dump): Promise<void> {
       .trimEnd();
 
   say(row('#', 'line', 'changed', 'label'));
-  await sayEach(snapshots, ({ index, label = '', line, changed, messages, program, module }) => {
+  await sayEach(snapshots, ({ index, label = '', line, changed, messages, program, module, unclosed }) => {
     const startsProgram = hasSeveralPrograms && program !== undefined && program !== snapshots[index - 2]?.program;
     const remark = startsProgram ? `program ${program}` : module;
+    const change = changed ? 'yes' : '';
     return [
-      row(String(index), String(line), changed ? 'yes' : '', remark ? `${label} (${remark})` : label),
+      row(String(index), String(line), unclosed ? 'cut off' : change, remark ? `${label} (${remark})` : label),
       ...messages.map(({ text }) => row('', '', '', `  ${text}`)),
     ].join('\n');
   });

@@ -153,12 +153,9 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
       otherSource: files.a,
       before: nameOfSnapshot(a, first.a.index),
     });
-    const cuts = (['a', 'b'] as const)
-      .filter((side) => ({ a, b })[side].snapshots[first[side].index - 1]?.unclosed)
-      .map((side) => `${labels[side]} is cut off there, which may be all that differs.`);
     return {
       first: { ...diff, label: first.a.label, a: first.a.index, b: first.b.index },
-      summary: [summary, ...cuts].join(' '),
+      summary,
     };
   });
 }

@@ -26,6 +26,8 @@ export interface DumpComparison {
   readonly first: PassPair | undefined;
   /** The last pair before it that does not. */
   readonly lastEqual: PassPair | undefined;
+  /** The sides of `first` whose dump ends inside it. */
+  readonly cutOff: readonly (keyof PassPair)[];
   /** How many pairs were compared. */
   readonly compared: number;
   /** The snapshots of each dump that the other has no counterpart for. */
@@ -146,7 +148,10 @@ export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {
     const paired = new Set(pairs.filter((pair) => pair.a.label === pair.b.label).map((pair) => pair[side]));
     return dump.snapshots.filter((snapshot) => !paired.has(snapshot)).map(passOf);
   };
-  return { first, lastEqual, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
+  const cutOff = (['a', 'b'] as const).filter(
+    (side) => first && { a, b }[side].snapshots[first[side].index - 1]?.unclosed,
+  );
+  return { first, lastEqual, cutOff, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
 }
 
 /** With numbers, since slangc runs some passes several times. */
@@ -169,5 +174,6 @@ export function summarize(comparison: DumpComparison, names: Record<keyof PassPa
   const isSamePass = first.a.label === first.b.label && first.a.label !== undefined;
   const where = isSamePass ? `first differ in ${titleOfPair(first)}` : 'differ in their last snapshots';
   const agreement = lastEqual?.a.label ? [`They last agree in ${titleOfPair(lastEqual)}.`] : [];
-  return [`The dumps ${where}.`, ...agreement, ...notes];
+  const cuts = comparison.cutOff.map((side) => `${names[side]} is cut off there, which may be all that differs.`);
+  return [`The dumps ${where}.`, ...cuts, ...agreement, ...notes];
 }
