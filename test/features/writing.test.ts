@@ -335,6 +335,14 @@ describe('quick fixes', () => {
     );
   });
 
+  it("does not fill an entry with another overload's function", () => {
+    const text = `${DISPATCH}func %Int_area : Func(Int, Int);\nwitness_table %t : witness_table_t(%IShape)(Int);`;
+    assert.match(
+      fixed(text, 'Add 1 missing entry'),
+      /entry\(%area, %Int_area1\).*func %Int_area1 : Func\(Float, Int\)/s,
+    );
+  });
+
   it('indents what it adds as the file does', () => {
     const lacking = `${DISPATCH}witness_table %t : witness_table_t(%IShape)(Int);`;
     for (const [text, title] of [

@@ -10,7 +10,7 @@ import type { DocumentModel } from '../model/document-model';
 import { freshName, insertion, spelled, type Fix } from './fixes';
 
 /**
- * A function is taken from the module if one has the name, and written as a stub if not. Any other
+ * A function is taken from the module if one has the name and the type, and written as a stub if not. Any other
  * entry gets an undefined name, whose error shows what is left to do.
  */
 export function addMissingEntries(doc: DocumentModel, offset: number): Fix[] {
@@ -33,7 +33,9 @@ export function addMissingEntries(doc: DocumentModel, offset: number): Fix[] {
   const entries = missing.map(({ key, requirement }) => {
     const member = key ? displayName(key).replace(/^.*\./, '') : '';
     const wanted = identifier(owner, member);
-    const existing = functions.find((func) => func.name === wanted || displayName(func) === `${owner}.${member}`);
+    const existing = functions
+      .filter((func) => func.name === wanted || displayName(func) === `${owner}.${member}`)
+      .find((func) => mayMeet(func.type, requirement, concreteType));
     const name = existing?.name ?? freshName(model, wanted, taken);
     if (!existing && requirement?.op === Op.Func) {
       const types = requirement.operands.map((type) => spelled(doc, type, concreteType));
@@ -51,6 +53,18 @@ export function addMissingEntries(doc: DocumentModel, offset: number): Fix[] {
     insertion(end, stubs.join('')),
   ];
   return [{ title: `Add ${plural(missing.length, 'missing entry', 'missing entries')}`, edits }];
+}
+
+/** What the table gives for an associated type is not looked up, so anything may meet one. */
+function mayMeet(type: SyntaxView | undefined, required: SyntaxView | undefined, self: SyntaxView): boolean {
+  if (!type || !required || is(required, Op.associated_type, Op.lookupWitness)) return true;
+  if (required.op === Op.this_type) return describe(type) === describe(self);
+  if (required.form !== 'inline' || type.op !== required.op) return describe(type) === describe(required);
+  const { operands } = type;
+  return (
+    operands.length === required.operands.length &&
+    required.operands.every((each, at) => mayMeet(operands[at], each, self))
+  );
 }
 
 function stub(name: string, [result = 'Void', ...params]: readonly string[]): string {
