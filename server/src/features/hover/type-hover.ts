@@ -7,6 +7,7 @@ import type { Value } from '../../ir/value';
 import { bufferTypeOf, isUserPointer } from '../../layout/buffer-rules';
 import type { Layout, Unknown } from '../../layout/layout';
 import { TypeLowering } from '../../layout/lowered-type';
+import { withoutNullableOptionals } from '../../layout/nullable';
 import { parameterOfType } from '../../layout/parameters/parameters';
 import { usesOf } from '../layout/uses';
 import { bufferParagraphs, useLine, useParagraphs } from './buffer-hover';
@@ -55,13 +56,14 @@ function dataParagraphs(context: HoverContext, type: Value, seen: Seen): Paragra
 
 function loweringLine({ measure, model }: HoverContext, type: Value, layout?: Layout | Unknown): string | undefined {
   const lowering = new TypeLowering<Value>(measure.layouts, model.evaluator);
+  const lower = (each: Value): Value => lowering.lower(withoutNullableOptionals(each, model.evaluator));
   if (layout?.kind === 'record' && type.op !== Op.struct) {
     const typeOf = (field: Layout): Value =>
-      (field.kind === 'anyValue' && lowering.anyValue(field.capacity)) || lowering.lower(field.type);
+      (field.kind === 'anyValue' && lowering.anyValue(field.capacity)) || lower(field.type);
     const fields = layout.fields.slice(0, 8).map(({ name, layout }) => `${name}: ${describe(typeOf(layout))}`);
     return `Lowers to ${code(`struct { ${fields.join(', ')}${layout.fields.length > 8 ? ', …' : ''} }`)}`;
   }
-  const lowered = lowering.lower(type);
+  const lowered = lower(type);
   return lowered === type ? undefined : `Lowers to ${code(describe(lowered))}`;
 }
 
