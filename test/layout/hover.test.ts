@@ -65,7 +65,7 @@ describe('the hover of a buffer', () => {
   it("gives a field's offset in each use, and on the targets where it moves", () => {
     assert.deepEqual(leadOf(TWO_USES, 'field(%‸c').split(' \n'), [
       'At **offset 16** of `Settings` in the constant buffer `once`, 20 bytes, stride 16 · **D3D** layout on hlsl',
-      'Differs on glsl, spirv, wgsl (at 32); metal (at 32, stride 4); cuda, cpp (at 16, stride 4).',
+      'Differs on glsl, spirv, wgsl (at 32, 32 bytes); metal (at 32, stride 4); cuda, cpp (at 16, stride 4).',
     ]);
   });
 
@@ -76,6 +76,30 @@ describe('the hover of a buffer', () => {
       /\nUnknown on glsl, .*cpp: an any-value's size was inferred only for hlsl\.$/,
     );
     assert.match(leadOf(LOCAL_VALUES, 'let %‸buffer'), /The same on every other target/);
+  });
+
+  it('does not call a field the same where its size or its inside differs', () => {
+    const keys =
+      'let %a : _ = key let %b : _ = key struct %In : Type { field(%a, Float) field(%b, Vec(Float, 3 : Int)) }';
+    const holding = (type) =>
+      `${keys} struct %S : Type { field(%‸a, ${type}) } let %s : ConstantBuffer(%S) = global_param`;
+    assert.match(hoverText(holding('%In')), /Differs on glsl, spirv.* \(32 bytes, its fields move\)/);
+    assert.match(hoverText(holding('Vec(Float, 3 : Int)')), /Differs on metal \(16 bytes\)/);
+    assert.match(hoverText(holding('SamplerState'), { target: 'cuda' }), /Differs on hlsl, .* \(no bytes\)/);
+  });
+
+  it('shows a field of a generic struct as the instance that is accessed has it', () => {
+    const text = `let %head : _ = key let %tail : _ = key
+generic %Box : Type { block %a(param %T : type_t): struct %Of : Type { field(%head, %T) field(%tail, Int) } return_val(%Of) }
+func %f : Func(Int, specialize(%Box, Double)) {
+block %b(param %box : specialize(%Box, Double)): let %x : Int = get_field(%box, %‸tail) return_val(%x) }`;
+    assert.match(hoverText(text), /offset 8\*\* of `.*Double/);
+  });
+
+  it('lowers an Optional that needs no flag to its value', () => {
+    const lowered = (type) => /Lowers to `(.*)`/.exec(hoverText(`${LOCAL_VALUES}\nfunc %f : Func(‸${type});`))[1];
+    assert.equal(lowered('Optional(%I)'), lowered('%I'));
+    assert.match(lowered('Optional(Optional(Ptr(Int)))'), /value: Ptr\(Int\)/);
   });
 
   it('does not take two fields of one name for one that moves', () => {

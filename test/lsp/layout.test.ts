@@ -35,6 +35,15 @@ describe('the memory layout in the editor', () => {
     assert.deepEqual(layouts[1].bytes[3], { offset: 48, size: 4, label: 'c[1]', field: 2 });
   });
 
+  it('marks a buffer whose field takes bytes on only some targets', async () => {
+    const text =
+      'let %k : _ = key struct %S : Type { field(%k, SamplerState) } let %s : ConstantBuffer(%S) = global_param';
+    await editor.open('file:///sampler.slir', text);
+    const differs = async (targets) =>
+      (await editor.ask('slir/memoryLayout', { uri: 'file:///sampler.slir', targets })).parameters[0].differs;
+    assert.deepEqual([await differs(['cuda']), await differs(['spirv'])], [true, false]);
+  });
+
   it('gives the C++ struct at a position, or of a parameter on another target', async () => {
     const position = { line: lineOf('struct %Settings'), character: 9 };
     assert.match((await editor.ask('slir/cppStructs', { uri, position })).text, /sizeof\(Settings\) == 40/);

@@ -3,13 +3,13 @@ import { CompletionItemKind, type CompletionItem, type CompletionList, type Posi
 import type { Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
 import { describe, displayName } from '../../ir/describe';
-import { Flag, hasFlag, Op, OPCODES, operandAt, operandsOf, signatureOf, type OpcodeKind } from '../../ir/opcodes';
+import { Flag, hasFlag, Op, OPCODES, operandAt, signatureOf, type OpcodeKind } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { fieldsOf, interfaceOfTable, pointeeOf, requirementsOf } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import { capabilityNames, TARGET_NAMES } from '../../target/capabilities';
 import { DEFAULT_CASE } from '../../target/switch-cases';
 import type { DocumentModel } from '../model/document-model';
+import { membersOf } from '../model/keys';
 import { isTypeRole, roleOf, type Role } from '../model/roles';
 import { directiveItems } from './directive-items';
 import { expectedType } from './expected-type';
@@ -150,8 +150,6 @@ function operands(doc: DocumentModel, context: TypingContext, list: OpenList): C
 /** The fields or requirements of what the instruction works on, if that is known. */
 function keysAtHand(context: TypingContext, { opcode, operands }: OpenList): Value[] | undefined {
   const subject = opcode?.op === Op.witness_table_entry ? context.container : context.lookUp(operands[0]);
-  const owner = subject && (interfaceOfTable(subject) ?? pointeeOf(subject.type) ?? subject.type);
-  const resolved = owner && context.model.evaluator.resolve(owner);
-  const members = resolved ? [...fieldsOf(resolved), ...requirementsOf(resolved)] : [];
-  return members.length > 0 ? members.flatMap((member) => operandsOf(member).key ?? []) : undefined;
+  const members = membersOf(subject, context.model.evaluator);
+  return members.length > 0 ? members.flatMap((member) => member.operands[0] ?? []) : undefined;
 }

@@ -17,6 +17,15 @@ const MAX_USES = 4;
 
 export const placesIn = (layout: Layout): FieldPlace[] => take(fieldsIn(layout), MAX_FIELDS).map(({ place }) => place);
 
+export function fieldsMove(from: Layout, to: Layout): boolean {
+  // Two fields may have one name, and are then paired in order.
+  const byPath = (layout: Layout): Map<string, FieldPlace[]> => groupBy(placesIn(layout), ({ path }) => path);
+  const before = byPath(from);
+  return [...byPath(to)].some(([path, places]) =>
+    places.some((place, at) => moves(place, before.get(path)?.[at] ?? place)),
+  );
+}
+
 /** Such as "the constant buffer `settings`". */
 export function holders({ parameters }: Pick<SharedUse, 'parameters'>): string {
   const [{ kind, label, buffer, declaration }] = parameters;
@@ -64,17 +73,12 @@ export function differencesLine(differences: readonly [TargetName, Difference][]
 
 function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse, type?: Value): string | undefined {
   if (use.kind === 'unknown') return undefined;
-  // Two fields may have one name, and are then paired in order.
-  const byPath = (layout: Layout): Map<string, FieldPlace[]> => groupBy(placesIn(layout), ({ path }) => path);
-  const own = byPath(use.layout);
-  const hasMoved = ([path, places]: [string, FieldPlace[]]): boolean =>
-    places.some((place, at) => moves(place, own.get(path)?.[at] ?? place));
   const differences = onOtherTargets(measure.placements, (placements): Difference => {
     const others = parameters.slice(0, MAX_USES).flatMap((parameter) => useIn(placements, parameter, type) ?? []);
     for (const other of others) {
       if (other.kind === 'unknown') return other;
       if (other.layout.size !== use.layout.size) return bytes(other.layout.size);
-      if ([...byPath(other.layout)].some(hasMoved)) return 'fields move';
+      if (fieldsMove(use.layout, other.layout)) return 'fields move';
       if (use.stride && other.stride && other.stride !== use.stride) return `stride ${other.stride}`;
     }
     return undefined;

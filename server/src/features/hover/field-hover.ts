@@ -12,6 +12,7 @@ import {
   caveatLines,
   differencesLine,
   drawUses,
+  fieldsMove,
   holders,
   knownUses,
   ruleText,
@@ -23,18 +24,30 @@ import { code, codeList, lines, plain, type Paragraphs } from './markdown';
 
 const MAX_BINDINGS = 4;
 
-function placeIn(layout: Layout | Unknown, declaration: Value | undefined): FieldPlace | undefined {
-  const field = layout.kind === 'record' ? layout.fields.find((each) => each.declaration === declaration) : undefined;
-  return field && placeOf(field.layout, field.name, field.offset, 0);
+interface Member {
+  readonly place: FieldPlace;
+  readonly layout: Layout;
 }
 
-function differenceOn(other: Use | Unknown | undefined, declaration: Value | undefined, own: FieldPlace): Difference {
-  if (other?.kind === 'unknown') return other;
-  const place = other && placeIn(other.layout, declaration);
-  if (!place || !moves(own, place)) return undefined;
-  const spacing = spacingOf(place) === spacingOf(own) ? undefined : spacingOf(place);
-  const size = place.scalarSize === own.scalarSize ? undefined : bytes(place.size);
-  return [`at ${place.offset}`, spacing, size].filter(Boolean).join(', ');
+function memberOf(whole: Layout, declaration: Value | undefined): Member | undefined {
+  const field = whole.kind === 'record' ? whole.fields.find((each) => each.declaration === declaration) : undefined;
+  return field && { place: placeOf(field.layout, field.name, field.offset, 0), layout: field.layout };
+}
+
+function differenceOn(use: Use | Unknown | undefined, declaration: Value | undefined, own: Member): Difference {
+  if (use?.kind === 'unknown') return use;
+  const other = use && memberOf(use.layout, declaration);
+  if (!other || !isStored(other.place)) return 'no bytes';
+  const { place, layout } = other;
+  const spacing = spacingOf(place) !== spacingOf(own.place) && spacingOf(place);
+  const sizeFollows = spacing && place.scalarSize === own.place.scalarSize;
+  const parts = [
+    moves(own.place, place) && `at ${place.offset}`,
+    spacing,
+    place.size !== own.place.size && !sizeFollows && bytes(place.size),
+    place.scalarSize === undefined && fieldsMove(own.layout, layout) && 'its fields move',
+  ];
+  return parts.filter(Boolean).join(', ') || undefined;
 }
 
 /** `struct` is undefined for a loose uniform, which is a member of the buffer itself. */
@@ -46,13 +59,14 @@ function memberParagraphs(
 ): Paragraphs {
   const { use, parameters } = shared;
   if (use.kind === 'unknown') return [useLine(context, shared)];
-  const place = placeIn(use.layout, declaration);
-  if (!place) return [];
+  const member = memberOf(use.layout, declaration);
+  if (!member) return [];
+  const { place } = member;
   if (!isStored(place)) return [`It takes **no bytes** in ${holders(shared)} · ${ruleText(context, use)}`];
   const extent = [bytes(place.size), spacingOf(place)].filter(Boolean).join(', ');
   const owner = struct ? `${code(describe(struct))} in ${holders(shared)}` : holders(shared);
   const differences = onOtherTargets(context.measure.placements, (placements) =>
-    differenceOn(useIn(placements, parameters[0], struct), declaration, place),
+    differenceOn(useIn(placements, parameters[0], struct), declaration, member),
   );
   return [
     lines(
@@ -84,7 +98,7 @@ function naturalLine(field: Value, { measure }: HoverContext): string | undefine
   const layout = measure.layouts.of(field.parent);
   const owner = code(describe(field.parent));
   if (layout.kind === 'unknown') return `Its natural offset in ${owner} is unknown: ${plain(layout.reason)}.`;
-  const place = placeIn(layout, field);
+  const place = memberOf(layout, field)?.place;
   return place && `At **offset ${place.offset}** of ${owner}, ${bytes(place.size)} · natural layout`;
 }
 

@@ -7,7 +7,7 @@ import type { SyntaxView } from '../../ir/text/syntax-view';
 import { isTableType } from '../../ir/types';
 import { blocksOf, innermostResult, paramsOf, type Value } from '../../ir/value';
 import type { Cursor } from '../model/cursor';
-import { membersOfKey } from '../model/keys';
+import { accessedMember, membersOfKey } from '../model/keys';
 import { isTypeRole, roleOf } from '../model/roles';
 import { castParagraphs } from './cast-hover';
 import type { HoverContext } from './context';
@@ -86,7 +86,8 @@ function blockParagraphs(block: SyntaxView): Paragraphs {
 const MAX_MEMBERS = 5;
 
 function keyParagraphs(context: HoverContext, cursor: Cursor): Paragraphs {
-  const members = membersOfKey(cursor);
+  const accessed = accessedMember(cursor);
+  const members = accessed ? [accessed] : membersOfKey(cursor);
   const shown = members.slice(0, MAX_MEMBERS).flatMap((member) => {
     const [, type] = member.operands;
     if (member.op === Op.interface_req_entry) return `A requirement: ${code(describe(type))}.`;

@@ -27,6 +27,8 @@ export function parameterLayout(
     );
     return [{ path, depth, type, range: origin && doc.rangeOf(origin), moves, places: shown }];
   });
+  const isMissingSomewhere = ({ places }: FieldRow): boolean =>
+    places.some((place, at) => !place && parameters[at]?.rule);
   const rowOfPath = new Map(rows.map(({ path }, at) => [path, at]));
   return [
     {
@@ -37,7 +39,7 @@ export function parameterLayout(
       range: first.origin && doc.rangeOf(first.origin),
       binding: parameters[0]?.binding,
       bindingReason: parameters[0]?.bindingsReason,
-      differs: strideDiffers || rows.some(({ moves }) => moves),
+      differs: strideDiffers || rows.some((row) => row.moves || isMissingSomewhere(row)),
       layouts: parameters.map((parameter) => targetLayout(parameter, rowOfPath)),
       fields: rows,
     },
