@@ -49,6 +49,24 @@ describe('bisection', () => {
     assert.match(result.diff.join('\n'), /^-.*add\(%x, %x\)\n\+.*mul\(%x, 3 : Int\)$/m);
   });
 
+  it('shows the caller into which a pass wrongly inlined a function', async () => {
+    const inlined = DOUBLED.replace(/(\[nameHint\("map"\)\]\s*)?func %map.*?\n}\n/s, '').replace(
+      /call %map\((%\w+)\)/,
+      'neg($1)',
+    );
+    const { functions, diff } = await bisected(stream(DOUBLED, inlined));
+    assert.deepEqual(functions, ['main', 'map']);
+    assert.match(diff.join('\n'), /^\+.*neg\(/m);
+  });
+
+  it('shows a constant that the pass changed along with its user', async () => {
+    const scaled = (factor, rest) =>
+      `[export("scale")] let %scale : Int = globalConstant(${factor} : Int)\n${shader(`${rest}\nlet %y : Int = mul(%x, %scale)`)}`;
+    const result = await bisected(stream(scaled(3, 'let %unused : Int = neg(%x)'), scaled(4, '')));
+    assert.deepEqual([result.functions, result.globals], [['map'], ['scale']]);
+    assert.match(result.diff.join('\n'), /^\+.*globalConstant\(4/m);
+  });
+
   it("shows nothing of a log's prefixes in a faulty instruction or in the diff", async () => {
     const text = stream(DOUBLED, OUT_OF_RANGE);
     const clean = await bisected(text);

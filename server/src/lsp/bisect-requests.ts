@@ -35,14 +35,14 @@ function givenBuffers(buffers: BisectInputs['buffers']): GivenBuffer[] {
   });
 }
 
-/** Just the function that ran differently, if there is only one. */
+/** Just the function that ran differently, if nothing else is in the report's diff. */
 function guiltyDiff(
   file: string,
   dump: Dump,
-  { snapshot, baseline, verdict, diff, functions }: Bisection,
+  { snapshot, baseline, verdict, diff, functions, globals }: Bisection,
 ): DiffViews | undefined {
   if (snapshot === undefined || diff.length === 0) return undefined;
-  const [name, another] = functions;
+  const [name, another] = [...functions, ...globals];
   const before = verdict === 'invalid' ? undefined : baseline;
   return diffViews(
     file,

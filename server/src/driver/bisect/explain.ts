@@ -3,7 +3,9 @@ import { encloses, shift, type Span } from '../../base/diagnostic';
 import { Refusal } from '../../base/refusal';
 import { unifiedDiff, type Alignment, type GlobalPair, type Side } from '../../diff/align';
 import { displayName } from '../../ir/describe';
-import { forEachWithin, type Inst } from '../../ir/inst';
+import { forEachMention, forEachWithin, type Inst } from '../../ir/inst';
+import { Op, opSet } from '../../ir/opcodes';
+import { isKind } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
 import { alignmentOf } from '../diff/changes';
 import { parseExcerpt, type Excerpt } from '../excerpt';
@@ -25,18 +27,43 @@ function holdsAny(global: Inst | undefined, faults: readonly Span[]): boolean {
   return holds;
 }
 
-/** A function that only got other arguments is a victim, and is left out if another made the difference. */
-function ranDifferently(pairs: readonly GlobalPair[], traces: ExplainRequest['traces']): GlobalPair[] {
+interface Traced {
+  readonly pair: GlobalPair;
+  readonly before: FunctionTrace | undefined;
+  readonly after: FunctionTrace | undefined;
+}
+
+function ranDifferently(pairs: readonly GlobalPair[], traces: ExplainRequest['traces']): Traced[] {
   const traceOf = (side: Side, global: Inst | undefined): FunctionTrace | undefined =>
     global && traces[side].find(({ name }) => name === innermostResult(global).name);
-  const traced = pairs.map((pair) => ({
-    pair,
-    before: traceOf('before', pair.before),
-    after: traceOf('after', pair.after),
-  }));
-  const differing = traced.filter(({ before, after }) => before?.outputs !== after?.outputs);
-  const causes = differing.filter(({ before, after }) => !before || !after || before.inputs === after.inputs);
-  return (causes.length > 0 ? causes : differing).map(({ pair }) => pair);
+  return pairs
+    .map((pair) => ({ pair, before: traceOf('before', pair.before), after: traceOf('after', pair.after) }))
+    .filter(({ before, after }) => before?.outputs !== after?.outputs);
+}
+
+/**
+ * A function that only got other inputs is a victim, and is left out if another made the difference. But a callee's
+ * results count as inputs, so once a pass has added or inlined a callee, no function can be cleared.
+ */
+function suspectsAmong(differing: readonly Traced[]): GlobalPair[] {
+  const onBothSides = differing.filter(({ before, after }) => before && after);
+  const onOneSide = differing.filter(({ before, after }) => !before || !after);
+  const causes =
+    onOneSide.length > 0 ? [] : onBothSides.filter(({ before, after }) => before?.inputs === after?.inputs);
+  return (causes.length > 0 ? causes : [...onBothSides, ...onOneSide]).map(({ pair }) => pair);
+}
+
+const NOT_DATA = opSet(Op.func, Op.generic, Op.global_param, Op.key, Op.struct);
+
+/** A global's parent is the module. */
+const isData = (value: Inst): boolean => !value.parent?.parent && !isKind(value.type) && !NOT_DATA.has(value.op);
+
+/** The constants, variables and tables that `functions` use, directly or through each other. */
+function dataUsedBy(functions: readonly Inst[]): Set<Inst> {
+  const reached = new Set(functions);
+  for (const user of reached)
+    forEachWithin(user, (inst) => forEachMention(inst, (leaf) => void (isData(leaf) && reached.add(leaf))));
+  return new Set([...reached].filter(isData));
 }
 
 /** Where the first line of the later global that differs from the earlier one came from. */
@@ -65,12 +92,21 @@ export function explain({ before, after, traces, faults }: ExplainRequest): Expl
   const diffOf = (pairs: readonly GlobalPair[]): string[] =>
     unifiedDiff(pairs.map((pair) => alignment.sectionOf(pair)));
   const changed = alignment.pairs.filter((pair) => diffOf([pair]).length > 0);
+  const isChanged = new Set(changed);
+  const differing = spans.length > 0 ? [] : ranDifferently(alignment.pairs, traces);
   const relevant =
-    spans.length > 0 ? changed.filter((pair) => holdsAny(pair.after, spans)) : ranDifferently(changed, traces);
-  const functions = new Set(relevant.flatMap((pair) => pair.after ?? pair.before ?? []).map(displayName));
+    spans.length > 0
+      ? changed.filter((pair) => holdsAny(pair.after, spans))
+      : suspectsAmong(differing.filter(({ pair }) => isChanged.has(pair)));
+  const used = dataUsedBy(relevant.length > 0 ? differing.flatMap(({ pair }) => pair.after ?? []) : []);
+  const data = changed.filter((pair) => pair.before && pair.after && used.has(pair.after) && !relevant.includes(pair));
+  const namesOf = (pairs: readonly GlobalPair[]): string[] => [
+    ...new Set(pairs.flatMap((pair) => pair.after ?? pair.before ?? []).map(displayName)),
+  ];
   return {
-    functions: [...functions],
-    diff: diffOf(relevant.length > 0 ? relevant : changed),
+    functions: namesOf(relevant),
+    globals: namesOf(data),
+    diff: diffOf(relevant.length > 0 ? [...relevant, ...data] : changed),
     source: shaderPlaceAt(
       after,
       spans[0] ??

@@ -34,15 +34,19 @@ function wordBlocks({ words, baseline, snapshot }: ProgramResult): Block[] {
   return [{ kind: 'table', rows: [header, ...rows] }, ...more(words.length - SHOWN_WORDS, 'word')];
 }
 
-function diffBlocks({ diff, functions, source, verdict }: ProgramResult): Block[] {
+function diffBlocks({ diff, functions, globals, source, verdict }: ProgramResult): Block[] {
   if (diff.length === 0) return [];
+  const alsoChanged = globals.length > 0 ? `, and the pass changed ${listed(globals)}` : '';
+  const from = verdict === 'invalid' ? 'From' : 'The first change is from';
   const subject =
-    verdict === 'invalid' ? `The change to ${listed(functions)}:` : `${listed(functions)} ran differently:`;
+    verdict === 'invalid'
+      ? `The change to ${listed(functions)}:`
+      : `${listed(functions)} ran differently${alsoChanged}:`;
   return [
     paragraph(functions.length > 0 ? subject : 'The whole change:'),
     { kind: 'code', language: 'diff', lines: diff.slice(0, SHOWN_DIFF_LINES) },
     ...more(diff.length - SHOWN_DIFF_LINES, 'line'),
-    ...(source ? [paragraph(`From ${source.place}${source.text ? `: ${source.text}` : '.'}`)] : []),
+    ...(source ? [paragraph(`${from} ${source.place}${source.text ? `: ${source.text}` : '.'}`)] : []),
   ];
 }
 
