@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { scratchFolder, slir } from '../support/cli';
-import { shade, snapshot, STREAM } from '../support/dumps';
+import { helper, shade, snapshot, STREAM } from '../support/dumps';
 import { check, example, parse } from '../support/ir';
 
 const BODY = `[nameHint("größe 😀")]\nlet %named : _ = key\n${example('errors/E41202-bit-cast-size').replaceAll('    ', '\t')}`;
@@ -61,6 +61,16 @@ describe('files as people really have them', () => {
       }
     }
     assert.equal(check(STREAM.slice(0, -30)).at(-1).code, 'cut-off');
+  });
+
+  it('that are cut off in the middle compare the next snapshot with the last whole one', () => {
+    const whole = shade(1, 'add') + helper(9);
+    const text = `${snapshot('AFTER a', whole)}### AFTER b:\n${helper(9)}${snapshot('AFTER c', whole)}${snapshot('AFTER d', shade(1, 'mul'))}`;
+    const { stdout } = slir('snapshots - --function Light.shade --json', text);
+    assert.deepEqual(
+      JSON.parse(stdout).map(({ index, event, isCutOff }) => `${index} ${isCutOff ? 'cut off' : event}`),
+      ['1 appears', '2 cut off', '4 changes'],
+    );
   });
 
   it('that are cut off do not seem to have lost anything in their last pass', () => {

@@ -39,7 +39,7 @@ export async function listMilestones(dump: Dump, name: string, flags: Flags): Pr
     };
   });
   if (milestones.some(({ index }) => hasUnseenChanges(dump, index)))
-    warn('slir: the dump has only some passes, so a change may be that of an earlier one');
+    warn('slir: the dump lacks some snapshots, so a change may be that of an earlier one');
   if (flags.json) return sayJson(listed);
 
   const isAmbiguous = flags.derived || listed.filter(({ event }) => event === 'appears').length > 1;

@@ -135,7 +135,7 @@ function cutOff(body: Span, explained: readonly Diagnostic[]): Diagnostic {
     severity: explained.some(isError) ? 'error' : 'warning',
     code: 'cut-off',
     message:
-      "The dump ends inside this snapshot, with no closing '###', as when slangc crashes. Everything before the cut is kept.",
+      "This snapshot is cut off, with no closing '###', as when slangc crashes. Everything before the cut is kept.",
   };
 }
 

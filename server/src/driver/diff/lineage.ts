@@ -91,7 +91,8 @@ export async function traceLineage(dump: Dump, options: LineageOptions = {}): Pr
         if (version) earlier?.get(from)?.derived.push({ relation, isCertain, version });
       }
     }
-    for (const name of carried) last?.delete(name);
+    // The next snapshot will be traced from the last whole one.
+    if (!snapshot.unclosed) for (const name of carried) last?.delete(name);
     carried = [...current.keys()];
     for (const [name, versions] of candidates) current.set(name, mergeImports(versions));
     lineage.push(current);

@@ -60,16 +60,19 @@ const knownSources = new WeakMap<readonly SnapshotSummary[], (readonly number[])
 
 /**
  * For each snapshot, those that it was made from. A module as written comes from nothing, a newly linked program from
- * the last run of modules before it, and the rest each from the one before.
+ * the last run of modules before it, and the rest each from the last before it that is not cut off.
  */
 export function sourcesOf({ snapshots }: Outline): readonly (readonly number[])[] {
   let modules: number[] = [];
+  let whole: SnapshotSummary | undefined;
   return memo(knownSources, snapshots, () =>
     snapshots.map((snapshot, at) => {
       const last = snapshots[at - 1];
       if (snapshot.isPicked || (last && isOfAnotherCompilation(last, snapshot))) modules = [];
       const followsLinked = last !== undefined && !isUnlinked(last);
-      if (!isUnlinked(snapshot)) return followsLinked && last.program === snapshot.program ? [last.index] : modules;
+      if (!last?.unclosed || whole?.program !== last.program) whole = last;
+      if (!isUnlinked(snapshot))
+        return followsLinked && whole && last.program === snapshot.program ? [whole.index] : modules;
       if (followsLinked) modules = [];
       modules.push(snapshot.index);
       return [];

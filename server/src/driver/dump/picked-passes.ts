@@ -33,6 +33,9 @@ export function followsUnseenPasses({ snapshots }: Outline, index: number): bool
   return snapshot?.isPicked === true && !isBracketed(snapshots[index - 2], snapshot);
 }
 
-/** What it differs in from the snapshot before it may be the work of passes that the dump leaves out. */
-export const hasUnseenChanges = (outline: Outline, index: number): boolean =>
-  followsUnseenPasses(outline, index) && predecessorOf(outline, index) > 0;
+/** What it differs in from the snapshot before it may be the work of passes that the dump leaves out or cuts off. */
+export function hasUnseenChanges(outline: Outline, index: number): boolean {
+  const predecessor = outline.snapshots[predecessorOf(outline, index) - 1];
+  if (!predecessor) return false;
+  return followsUnseenPasses(outline, index) || (!isUnlinked(predecessor) && predecessor.index < index - 1);
+}
