@@ -57,6 +57,8 @@ describe('the memory layout page', () => {
     await eventually(async () => assert.equal(await page().locator('.cell.current').count(), 2));
     await code.page.keyboard.press('Enter');
     await code.sees(STATUS_BAR, new RegExp(`Ln ${lineOf('field(%tint')},`));
+    await code.page.keyboard.press('Control+2');
+    await page().locator('#parameter-0-field-1:focus').waitFor();
   });
 
   it('copies C++, from the page and from the editor', async () => {

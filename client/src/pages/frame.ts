@@ -40,5 +40,14 @@ export function startPage<Content, Action>(draw: (content: Content, act: (action
     document.querySelector('main')?.replaceWith(element('main', {}, children));
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   });
+  // VS Code gives the focus back to the page, and not to the element that had it.
+  let lastFocused = '';
+  document.addEventListener('focusin', () => (lastFocused = document.activeElement?.id || lastFocused));
+  window.addEventListener('focus', () =>
+    setTimeout(() => {
+      if (document.activeElement === document.body)
+        document.getElementById(lastFocused)?.focus({ preventScroll: true });
+    }),
+  );
   send({ kind: 'ready' });
 }
