@@ -213,7 +213,7 @@ describe('reading a dump through the server', () => {
       steps.map(({ note }) => note),
       ['appears', 'with earlier passes', undefined],
     );
-    assert.match(slir('snapshots - --function clampToByte', text).stderr, /only some passes/);
+    assert.match(slir('snapshots - --function clampToByte', text).stderr, /lacks some snapshots/);
   });
 
   it('says where a graph is from, and keeps to a named function outside any', async () => {
@@ -389,7 +389,7 @@ describe('reading a dump through the server', () => {
 
   it("names the shader's line at which a pass changed the result", async () => {
     const { text } = await editor.ask('slir/bisect', { uri: await openDump(clampStream(256)) });
-    assert.match(text, /From (near )?clamp\.slang:\d+: .*255/);
+    assert.match(text, /first change is from (near )?clamp\.slang:\d+: .*255/);
   });
 
   it('has no graph outside a function, and refuses one past the limit', async () => {
