@@ -186,6 +186,12 @@ describe('signature help', () => {
     assert.equal(active('switch(%v, %a, %b, 1 : Int, %c, 2 : Int, %‸')[1], 'target…');
   });
 
+  it('follows an operand list over line ends, as far as the next statement', () => {
+    assert.equal(active('store(\r\n  %p,\n  ‸')[1], 'value');
+    const { doc, position } = fixture('store(%p,\nlet %x : ‸');
+    assert.equal(signatureHelp(doc, position), undefined);
+  });
+
   it("names a function's parameters", () => {
     assert.deepEqual(active(typing('call %areaOf(‸')), ['areaOf(shape: IShape) : Float', 'shape: IShape']);
   });

@@ -22,7 +22,7 @@ export interface TypingContext {
   /** The word or name at the cursor, which a completion replaces. It may be empty. */
   readonly word: Span;
   readonly prefix: string;
-  /** The token before that word, on its line. */
+  /** The token before that word, in its instruction. */
   readonly previous: string | undefined;
   readonly list: OpenList | undefined;
   /** The line starts with `block`. */
@@ -62,7 +62,7 @@ export function typingContext(doc: DocumentModel, position: Position): TypingCon
   const offset = doc.offsetAt(position);
   const lineStart = Math.max(doc.offsetAt({ line: position.line, character: 0 }), offset - MAX_LINE);
   const word = wordAt(doc, position);
-  const line = readLine(text, lineStart, word.start);
+  const line = readLine(text, startOfInstruction(text, lineStart, word.start), word.start);
   if (!line) return undefined;
 
   const model = doc.modelAt(offset);
@@ -99,6 +99,20 @@ export function typingContext(doc: DocumentModel, position: Position): TypingCon
       return locals().find((local) => local.name === name) ?? (global && model.views.of(global.item, global.statement));
     },
   };
+}
+
+const STARTS_STATEMENT = /^\s*(?:let|param|block)\b/;
+
+/** An operand list goes on after a line that ends in `(` or `,`. A block's list of parameters is read line by line. */
+function startOfInstruction(text: string, lineStart: number, end: number): number {
+  let start = lineStart;
+  while (start > 1 && end - start < MAX_LINE && !STARTS_STATEMENT.test(text.slice(start, end))) {
+    const above = Math.max(text.lastIndexOf('\n', start - 2) + 1, start - MAX_LINE);
+    const line = text.slice(above, start);
+    if (!/[(,]$/.test(line.trimEnd()) || /\b(?:param|block)\s|\/\//.test(line)) break;
+    start = above;
+  }
+  return start;
 }
 
 interface Line {
