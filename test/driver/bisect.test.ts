@@ -49,6 +49,12 @@ describe('bisection', () => {
     assert.match(result.diff.join('\n'), /^-.*add\(%x, %x\)\n\+.*mul\(%x, 3 : Int\)$/m);
   });
 
+  it('takes its inputs from a later snapshot if the first linked one is cut off, and clears nothing', async () => {
+    const cut = (text) => text.replace(/(AFTER validate\w+:\n).*?###\n/s, '$1');
+    assert.equal(await verdictOf(cut(stream(DOUBLED, DOUBLED, TRIPLED))), 'changed at 4');
+    assert.equal(await verdictOf(cut(stream(DOUBLED, DOUBLED, ADDED))), 'incomplete');
+  });
+
   it('shows the caller into which a pass wrongly inlined a function', async () => {
     const inlined = DOUBLED.replace(/(\[nameHint\("map"\)\]\s*)?func %map.*?\n}\n/s, '').replace(
       /call %map\((%\w+)\)/,

@@ -52,7 +52,7 @@ export const notRun = (reason: string): Examination => ({
 
 /** The module, or why its text is not to be trusted. */
 function read(excerpt: Excerpt): { module: Module; nameFaults: Diagnostic[] } | string {
-  if (excerpt.unclosed) return 'the dump ends inside it';
+  if (excerpt.unclosed) return 'it is cut off';
   const snapshot = parseExcerpt(excerpt);
   const { module, isClean } = readSnapshot(snapshot);
   const errors = isClean ? [] : checkExcerpt(snapshot).filter(isError);

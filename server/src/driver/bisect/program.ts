@@ -87,7 +87,8 @@ export class ProgramBisection {
 
   /** Or why there is nothing to run. A function that is asked for by name may first appear in a later pass. */
   async findInterface(): Promise<Interface | string> {
-    const distinct = this.snapshots.filter(({ changed }) => changed);
+    const whole = this.snapshots.filter(({ unclosed }) => !unclosed);
+    const distinct = (whole.length > 0 ? whole : this.snapshots).filter(({ changed }) => changed);
     let reason: string | undefined;
     for (const snapshot of this.options.function === undefined ? distinct.slice(0, 1) : distinct) {
       // A copy, since each name in it is a slice that keeps the snapshot's whole text alive.

@@ -64,15 +64,17 @@ const knownSources = new WeakMap<readonly SnapshotSummary[], (readonly number[])
  */
 export function sourcesOf({ snapshots }: Outline): readonly (readonly number[])[] {
   let modules: number[] = [];
-  let whole: SnapshotSummary | undefined;
+  let ofLinked: readonly number[] = [];
   return memo(knownSources, snapshots, () =>
     snapshots.map((snapshot, at) => {
       const last = snapshots[at - 1];
       if (snapshot.isPicked || (last && isOfAnotherCompilation(last, snapshot))) modules = [];
       const followsLinked = last !== undefined && !isUnlinked(last);
-      if (!last?.unclosed || whole?.program !== last.program) whole = last;
-      if (!isUnlinked(snapshot))
-        return followsLinked && whole && last.program === snapshot.program ? [whole.index] : modules;
+      if (!isUnlinked(snapshot)) {
+        if (!followsLinked || last.program !== snapshot.program) ofLinked = modules;
+        else if (!last.unclosed) ofLinked = [last.index];
+        return ofLinked;
+      }
       if (followsLinked) modules = [];
       modules.push(snapshot.index);
       return [];

@@ -35,7 +35,8 @@ export function followsUnseenPasses({ snapshots }: Outline, index: number): bool
 
 /** What it differs in from the snapshot before it may be the work of passes that the dump leaves out or cuts off. */
 export function hasUnseenChanges(outline: Outline, index: number): boolean {
-  const predecessor = outline.snapshots[predecessorOf(outline, index) - 1];
-  if (!predecessor) return false;
-  return followsUnseenPasses(outline, index) || (!isUnlinked(predecessor) && predecessor.index < index - 1);
+  const last = outline.snapshots[index - 2];
+  const followsCut =
+    last?.unclosed === true && last.program !== undefined && last.program === outline.snapshots[index - 1]?.program;
+  return followsCut || (followsUnseenPasses(outline, index) && predecessorOf(outline, index) > 0);
 }
