@@ -55,6 +55,12 @@ describe('bisection', () => {
     assert.equal(await verdictOf(cut(stream(DOUBLED, DOUBLED, ADDED))), 'incomplete');
   });
 
+  it('suspects a pass whose snapshot is cut off of the fault in the next', async () => {
+    const text = stream(DOUBLED, ADDED, OUT_OF_RANGE).replace(/(AFTER pass3:\n).*?###\n/s, '$1');
+    const { verdict, suspects } = await bisected(text);
+    assert.deepEqual([verdict, suspects], ['invalid', [3, 4]]);
+  });
+
   it('shows the caller into which a pass wrongly inlined a function', async () => {
     const inlined = DOUBLED.replace(/(\[nameHint\("map"\)\]\s*)?func %map.*?\n}\n/s, '').replace(
       /call %map\((%\w+)\)/,
@@ -65,11 +71,18 @@ describe('bisection', () => {
     assert.match(diff.join('\n'), /^\+.*neg\(/m);
   });
 
+  it('clears no changed function for having got other inputs, and lists the likeliest first', async () => {
+    const { functions } = await bisected(
+      stream(DOUBLED, TRIPLED.replace('store(%4, %6)', 'let %7 : Int = neg(%6)\nstore(%4, %7)')),
+    );
+    assert.deepEqual(functions, ['map', 'main']);
+  });
+
   it('shows a constant that the pass changed along with its user', async () => {
     const scaled = (factor, rest) =>
       `[export("scale")] let %scale : Int = globalConstant(${factor} : Int)\n${shader(`${rest}\nlet %y : Int = mul(%x, %scale)`)}`;
     const result = await bisected(stream(scaled(3, 'let %unused : Int = neg(%x)'), scaled(4, '')));
-    assert.deepEqual([result.functions, result.globals], [['map'], ['scale']]);
+    assert.deepEqual([result.functions, result.globals], [['map'], ['globalConstant scale']]);
     assert.match(result.diff.join('\n'), /^\+.*globalConstant\(4/m);
   });
 

@@ -1,7 +1,7 @@
 /** Narrows a pass's change to the functions that bear on the verdict. */
 import { encloses, shift, type Span } from '../../base/diagnostic';
 import { Refusal } from '../../base/refusal';
-import { unifiedDiff, type Alignment, type GlobalPair, type Side } from '../../diff/align';
+import { unifiedDiff, type Alignment, type GlobalPair, type Section, type Side } from '../../diff/align';
 import { displayName } from '../../ir/describe';
 import { forEachMention, forEachWithin, type Inst } from '../../ir/inst';
 import { Op, opSet } from '../../ir/opcodes';
@@ -42,15 +42,17 @@ function ranDifferently(pairs: readonly GlobalPair[], traces: ExplainRequest['tr
 }
 
 /**
- * A function that only got other inputs is a victim, and is left out if another made the difference. But a callee's
- * results count as inputs, so once a pass has added or inlined a callee, no function can be cleared.
+ * One that got other inputs may be a mere victim, and comes later. It cannot be cleared: its inputs also differ when a
+ * pass inlines its callee, or gives a value another form.
  */
-function suspectsAmong(differing: readonly Traced[]): GlobalPair[] {
-  const onBothSides = differing.filter(({ before, after }) => before && after);
-  const onOneSide = differing.filter(({ before, after }) => !before || !after);
-  const causes =
-    onOneSide.length > 0 ? [] : onBothSides.filter(({ before, after }) => before?.inputs === after?.inputs);
-  return (causes.length > 0 ? causes : [...onBothSides, ...onOneSide]).map(({ pair }) => pair);
+function likeliestFirst(differing: readonly Traced[]): GlobalPair[] {
+  const rank = ({ before, after }: Traced): number => (before && after ? Number(before.inputs !== after.inputs) : 2);
+  return differing.toSorted((a, b) => rank(a) - rank(b)).map(({ pair }) => pair);
+}
+
+function differsBeyondDecorations({ before, after }: Section): boolean {
+  const codeOf = (lines: readonly string[]): string => lines.filter((line) => !/^\s*\[/.test(line)).join('\n');
+  return codeOf(before) !== codeOf(after);
 }
 
 const NOT_DATA = opSet(Op.func, Op.generic, Op.global_param, Op.key, Op.struct);
@@ -97,15 +99,14 @@ export function explain({ before, after, traces, faults }: ExplainRequest): Expl
   const relevant =
     spans.length > 0
       ? changed.filter((pair) => holdsAny(pair.after, spans))
-      : suspectsAmong(differing.filter(({ pair }) => isChanged.has(pair)));
+      : likeliestFirst(differing.filter(({ pair }) => isChanged.has(pair)));
   const used = dataUsedBy(relevant.length > 0 ? differing.flatMap(({ pair }) => pair.after ?? []) : []);
-  const data = changed.filter((pair) => pair.before && pair.after && used.has(pair.after) && !relevant.includes(pair));
-  const namesOf = (pairs: readonly GlobalPair[]): string[] => [
-    ...new Set(pairs.flatMap((pair) => pair.after ?? pair.before ?? []).map(displayName)),
-  ];
+  const data = changed
+    .filter((pair) => pair.before && pair.after && used.has(pair.after) && !relevant.includes(pair))
+    .filter((pair) => differsBeyondDecorations(alignment.sectionOf(pair)));
   return {
-    functions: namesOf(relevant),
-    globals: namesOf(data),
+    functions: [...new Set(relevant.flatMap((pair) => pair.after ?? pair.before ?? []).map(displayName))],
+    globals: [...new Set(data.map((pair) => alignment.sectionOf(pair).title))],
     diff: diffOf(relevant.length > 0 ? [...relevant, ...data] : changed),
     source: shaderPlaceAt(
       after,

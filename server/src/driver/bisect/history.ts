@@ -18,6 +18,8 @@ export interface Finding {
   readonly status: 'changed' | 'invalid' | 'uncertain';
   readonly snapshot: SnapshotSummary;
   readonly faults: readonly Proof[];
+  /** The last snapshot before it that could be verified. */
+  readonly lastVerified: number;
   readonly comparison: Comparison | undefined;
   readonly before: Run | undefined;
   readonly after: Returned | undefined;
@@ -37,6 +39,7 @@ export class History {
   /** The first run that went outside a buffer. What such a shader does is up to the target. */
   overrun: { readonly index: number; readonly reason: string } | undefined;
   private tookInterfaceValues = false;
+  private lastVerified = 0;
   /** Undefined until a snapshot has been verified. */
   private faultKinds: Set<string> | undefined;
 
@@ -50,6 +53,7 @@ export class History {
   repeat(snapshot: SnapshotSummary): SnapshotResult {
     const { index, label } = snapshot;
     const previous = this.results.at(-1);
+    if (this.lastVerified === previous?.index) this.lastVerified = index;
     if (previous && this.missing.has(previous.index)) this.missing.add(index);
     if (!this.lastRun || this.lastRun.index !== previous?.index) return this.skip(snapshot, previous?.reason);
     this.lastRun = { ...this.lastRun, index };
@@ -59,18 +63,19 @@ export class History {
   judge(snapshot: SnapshotSummary, { faults: proofs, execution, takesInterfaceValues }: Examination): SnapshotResult {
     this.tookInterfaceValues ||= takesInterfaceValues === true;
     const { index, label } = snapshot;
-    const before = this.lastRun;
+    const { lastRun: before, lastVerified } = this;
+    if (proofs) this.lastVerified = index;
     const after = execution.kind === 'returned' ? execution : undefined;
     const comparison = before && after && this.compare(before.execution, after);
     // The shader's own index may be out of range where nothing runs, or where the run stopped before too.
-    const brokeTheRun = before?.index === index - 1 && comparison?.status !== 'same';
+    const brokeTheRun = before?.index === lastVerified && comparison?.status !== 'same';
     const faults = proofs ? this.newFaults(proofs).filter(({ mayBeFolded }) => !mayBeFolded || brokeTheRun) : [];
     if (execution.kind === 'missing') this.missing.add(index);
     if (after) this.noteRun({ index, execution: after }, comparison);
 
     const status = faults.length > 0 ? 'invalid' : comparison?.status;
     if (status && status !== 'same') {
-      const finding: Finding = { status, snapshot, faults, comparison, before, after };
+      const finding: Finding = { status, snapshot, faults, lastVerified, comparison, before, after };
       if (status === 'uncertain') this.doubt ??= finding;
       else this.blame ??= finding;
       const differing = `${plural(comparison?.words.length ?? 0, 'word')} changed`;

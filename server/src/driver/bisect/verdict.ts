@@ -86,7 +86,7 @@ function crashOf(ending: Ending, snapshot: SnapshotSummary): Judgement | undefin
 
 function ofFinding(finding: Finding, own: readonly SnapshotSummary[], isPicked: boolean): Judgement {
   const { status: verdict, snapshot, before, comparison } = finding;
-  const since = verdict === 'invalid' ? snapshot.index - 1 : (before?.index ?? 0);
+  const since = verdict === 'invalid' ? finding.lastVerified : (before?.index ?? 0);
   const suspects = own.filter(({ index, changed }) => changed && index > since && index <= snapshot.index);
   const [first = snapshot] = suspects;
   const isUnseen =
