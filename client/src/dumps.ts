@@ -39,7 +39,7 @@ export function registerDumpCommands(parts: Parts): void {
     const snapshots = await server.ask(SnapshotsRequest, { uri: await passes.activeDump() });
     const items = snapshots.map((snapshot) => ({
       label: passLabel(snapshot),
-      description: snapshot.changed ? undefined : 'no change',
+      description: [snapshot.isCutOff && 'cut off', !snapshot.changed && 'no change'].find((each) => each !== false),
       snapshot,
     }));
     return (await window.showQuickPick(items, { title }))?.snapshot;
