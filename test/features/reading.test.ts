@@ -78,6 +78,26 @@ func %f : Func(Int, %Point) { block %b(param %p : %Point): return_val(1 : Int) }
     assert.equal(hoverText(mark(text, '== ‸1')), undefined);
   });
 
+  it('runs and graphs the function that a run comment names', () => {
+    const { doc, position } = fixture(mark(DISPATCH, 'run: %‸areaOf'));
+    assert.deepEqual([runTargetAt(doc, position).function, graphAt(doc, position).name], ['%areaOf', 'areaOf']);
+  });
+
+  it('ties a key to its struct in a run comment and in a buffer, and finds a generic by either name', () => {
+    const text = `// run: %f(Box{tail: 2}) == 2
+let %head : _ = key let %tail : _ = key
+struct %Other : Type { field(%tail, Float) }
+generic %Box : Type { block %a(param %T : type_t): struct %Of : Type { field(%head, %T) field(%tail, Int) } return_val(%Of) }
+let %boxes : ConstantBuffer(specialize(%Box, Double)) = global_param
+func %f : Func(Int, specialize(%Box, Double)) {
+block %b(param %box : specialize(%Box, Double)): let %p : Ptr(Int) = get_field_addr(%boxes, %tail) unreachable }`;
+    for (const place of ['{t‸ail', '(%boxes, %‸tail']) {
+      assert.match(hoverText(mark(text, place)), /offset 8/);
+      assert.doesNotMatch(hoverText(mark(text, place)), /Other/);
+    }
+    finds(definition, mark(text, 'B‸ox{', 'generic «%Box»'));
+  });
+
   it('numbers the snapshots in an outline only if there are several', () => {
     const detailsOf = (count) =>
       outline(fixture(snapshot('AFTER a', helper(1)).repeat(count)).doc).map(({ detail }) => detail);

@@ -17,6 +17,7 @@ import type { FunctionIdentity } from '../protocol/reading';
 import type { SourceFile } from '../syntax/source-file';
 import { wholeSpan } from './model/cursor';
 import type { DocumentModel } from './model/document-model';
+import { offsetOfFunction } from './model/run-comment-names';
 
 /** For a document that is one side of a diff. */
 export interface DiffSides {
@@ -39,7 +40,7 @@ function ownerOf(func: SyntaxView): SyntaxView {
 }
 
 export function codeAt(doc: DocumentModel, position: Position): Code | undefined {
-  const offset = doc.offsetAt(position);
+  const offset = offsetOfFunction(doc, doc.offsetAt(position));
   const { tree, views } = doc.modelAt(offset);
   const item = tree.itemAt(offset);
   const global = item && views.of(item, item.root);

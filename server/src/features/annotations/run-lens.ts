@@ -12,6 +12,7 @@ import type { Value } from '../../ir/value';
 import type { RunTarget } from '../../protocol/run';
 import type { Target } from '../../target/target';
 import type { DocumentModel } from '../model/document-model';
+import { offsetOfFunction } from '../model/run-comment-names';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 /** It needs a body of IR, and parameters whose values can be typed. */
@@ -37,7 +38,7 @@ export function runLenses(doc: DocumentModel): CodeLens[] {
 }
 
 export function runTargetAt(doc: DocumentModel, position: Position): RunTarget | undefined {
-  const offset = doc.offsetAt(position);
+  const offset = offsetOfFunction(doc, doc.offsetAt(position));
   const model = doc.modelAt(offset);
   const item = model.tree.itemAt(offset);
   const func = item && opcodeFor(item.root.mnemonic) === Op.func ? model.views.of(item, item.root) : undefined;

@@ -3,6 +3,7 @@ import type { Position } from 'vscode-languageserver';
 import { touches, type Span } from '../../base/diagnostic';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
+import type { Value } from '../../ir/value';
 import type { Item } from '../../syntax/snapshot-tree';
 import { nameSpan, opSpan, pathTo, type Node } from '../../syntax/tree';
 import type { DocumentModel } from './document-model';
@@ -19,6 +20,8 @@ export interface Cursor {
   readonly span: Span;
   /** What the name stands for, or the instruction that the opcode or literal is. */
   readonly value: SyntaxView;
+  /** For a key in a run comment, the struct that it is given for. */
+  readonly struct?: Value;
 }
 
 export function cursorAt(doc: DocumentModel, position: Position): Cursor | undefined {

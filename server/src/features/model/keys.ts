@@ -4,13 +4,16 @@ import { is, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, pointeeOf, requirementsOf } from '../../ir/types';
 import type { Value } from '../../ir/value';
+import { bufferTypeOf } from '../../layout/buffer-rules';
 import type { Cursor } from './cursor';
 
-/** The fields of a value or a pointer, or the requirements of a table, as its own instance of the type has them. */
+/** The fields of a value, a pointer or a buffer, or the requirements of a table, as its own instance of the type has them. */
 export function membersOf(subject: Value | undefined, evaluator: Evaluator): Value[] {
   const owner = subject && (interfaceOfTable(subject) ?? pointeeOf(subject.type) ?? subject.type);
-  const resolved = owner && evaluator.resolve(owner);
-  return resolved ? [...fieldsOf(resolved), ...requirementsOf(resolved)] : [];
+  if (!owner) return [];
+  const resolved = evaluator.resolve(owner);
+  const struct = evaluator.resolve(bufferTypeOf(resolved)?.element ?? resolved);
+  return [...fieldsOf(struct), ...requirementsOf(resolved)];
 }
 
 function userAt({ model, item, path }: Cursor): SyntaxView | undefined {
@@ -18,9 +21,12 @@ function userAt({ model, item, path }: Cursor): SyntaxView | undefined {
   return node && model.views.of(item, node);
 }
 
-/** The member that the instruction at the cursor reaches through the key there. */
-export const accessedMember = (cursor: Cursor): Value | undefined =>
-  membersOf(userAt(cursor)?.operands[0], cursor.model.evaluator).find(({ operands }) => operands[0] === cursor.value);
+/** The member that the instruction or run comment at the cursor reaches through the key there. */
+export function accessedMember(cursor: Cursor): Value | undefined {
+  const { struct, model, value } = cursor;
+  const members = struct ? fieldsOf(struct) : membersOf(userAt(cursor)?.operands[0], model.evaluator);
+  return members.find(({ operands }) => operands[0] === value);
+}
 
 /** The written fields and requirements of the key at the cursor: the one that is declared or accessed there, or else all. */
 export function membersOfKey(cursor: Cursor): SyntaxView[] {

@@ -64,7 +64,7 @@ export class Call {
   }
 
   /** An interface value is written as the struct that it holds. */
-  private typeOf({ word, outer }: Bracket): Value | undefined {
+  typeOf({ word, outer }: Bracket): Value | undefined {
     const expected = this.typeAt(outer);
     if (expected && expected.op !== Op.interface) return expected;
     const struct = globalsOf(this.model, 'struct').find((each) => isNamed(each, word));
@@ -85,15 +85,34 @@ function partOf(whole: Value, word: string | undefined, index: number, label: st
   return (label ? fields.find(({ key }) => isNamed(key, label)) : fields[index])?.type;
 }
 
+interface Named {
+  readonly span: Span;
+  readonly value: SyntaxView;
+  /** For a key, the struct that the comment gives it for. */
+  readonly struct: Value | undefined;
+}
+
 /** What the word at an offset names, if that is in a run comment and names one value. */
-export function namedInRunComment(doc: DocumentModel, offset: number): { span: Span; value: SyntaxView } | undefined {
+export function namedInRunComment(doc: DocumentModel, offset: number): Named | undefined {
   const model = doc.modelAt(offset);
   const { line } = doc.document.positionAt(offset);
   const wholeLine = doc.spanOf({ start: { line, character: 0 }, end: { line: line + 1, character: 0 } });
   const word = touches(model.range.body, offset) && wordsIn(doc, wholeLine).find(({ span }) => touches(span, offset));
   if (!word) return undefined;
-  const [value, other] = new Set(candidatesFor(model, word, true).filter((each) => isNamed(each, word.text)));
-  return value instanceof SyntaxView && !other ? { span: word.span, value } : undefined;
+  const named = (isInner: boolean): Value[] =>
+    candidatesFor(model, word, isInner).filter((each) => isNamed(each, word.text));
+  const inner = named(true);
+  const [value, other] = new Set(inner.length > 0 ? inner : named(false));
+  if (!(value instanceof SyntaxView) || other) return undefined;
+  const { bracket } = word.place;
+  const struct = bracket && value.op === Op.key ? new Call(model, word.comment).typeOf(bracket) : undefined;
+  return { span: word.span, value, struct };
+}
+
+/** Where to look for the function at `offset`. On a function's name in a run comment, that is its definition. */
+export function offsetOfFunction(doc: DocumentModel, offset: number): number {
+  const named = namedInRunComment(doc, offset)?.value;
+  return named && roleOf(named) === 'function' ? named.origin.start : offset;
 }
 
 /** The words in run comments that name `value`. */
