@@ -210,6 +210,12 @@ describe('rename', () => {
     assert.match(renamed(hinted, 'two'), /name hint of %f/);
   });
 
+  it('leaves a run comment alone whose parameter is another struct of that name', () => {
+    const text =
+      '// run: %f(Pt{}) == 1\n[nameHint("Pt")] struct %A : Type; struct %‸Pt : Type; func %f : Func(Int, %A) { block %b(param %p : %A): unreachable }';
+    assert.match(renamed(text, 'Wide'), /%f\(Pt\{\}\).*struct %Wide/s);
+  });
+
   it('changes every use, run comments too', () => {
     assert.equal(renamed(mark(DISPATCH, 'func %‸areaOf'), 'size'), DISPATCH.replaceAll('%areaOf', '%size'));
     assert.equal(renamed(mark(DISPATCH, 'let %‸h :'), '%s'), DISPATCH.replaceAll(/%h\b/g, '%s'));

@@ -101,8 +101,8 @@ export function namedInRunComment(doc: DocumentModel, offset: number): Named | u
   if (!word) return undefined;
   const named = (isInner: boolean): Value[] =>
     candidatesFor(model, word, isInner).filter((each) => isNamed(each, word.text));
-  const inner = named(true);
-  const [value, other] = new Set(inner.length > 0 ? inner : named(false));
+  const bare = candidatesFor(model, word, false).filter(({ name = '' }) => bareName(name) === word.text);
+  const [value, other] = new Set([named(true), named(false), bare].find(({ length }) => length > 0));
   if (!(value instanceof SyntaxView) || other) return undefined;
   const { bracket } = word.place;
   const struct = bracket && value.op === Op.key ? new Call(model, word.comment).typeOf(bracket) : undefined;
@@ -158,6 +158,7 @@ function candidatesFor(
   if (role === 'label') return place.bracket ? new Call(model, comment).labelsOf(place.bracket) : [];
   const expected = new Call(model, comment).typeAt(place);
   if (expected && keywordsOf(expected).includes(text)) return [];
+  if (expected?.op === Op.struct && !expected.instance && isNamed(expected, text)) return [expected];
   // Two generics may each have a struct of one name inside. The type that is expected says which is meant.
   const generic = isInner && expected?.instance?.generic;
   if (generic && innermostResult(generic).op === Op.struct) return [innermostResult(generic)];
