@@ -15,8 +15,10 @@ import { CompareDumpsRequest } from '../protocol/reading';
 import { asSide, bothSides, diffView, requestFor, type DiffView, type FollowStart } from './diff-sides';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
-import { fileOf } from './view-uri';
+import { fileOf, type Side } from './view-uri';
 import type { Call } from './workspace';
+
+const CUT_OFF = '// This snapshot is cut off, so what it lacks need not be gone.\n';
 
 const versionsAt = (dump: Dump, lineage: Lineage, { snapshot = '' }: FollowStart): Lineage[number] | undefined =>
   lineage[(findNamed(dump, snapshot)?.index ?? 0) - 1];
@@ -105,7 +107,8 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
         // Two empty sides would read as no change.
         if (view.selector && !(sides.before + sides.after).trim())
           throw new Refusal(`neither snapshot has ${view.selector.name}`);
-        return sides;
+        const ending = (each: Side): string => (sources.snapshotShownBy(asSide(view, each))?.unclosed ? CUT_OFF : '');
+        return { before: sides.before + ending('before'), after: sides.after + ending('after') };
       });
     },
     async ({ source, followed }, call) => {

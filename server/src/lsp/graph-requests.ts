@@ -14,6 +14,7 @@ import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import { viewUri, type View } from './view-uri';
 
 const MAY_LACK_PARTS = 'It has a syntax error, so blocks or edges may be missing.';
+const HAS_CUT_SIDE = 'One of the snapshots is cut off, so blocks or edges may be missing.';
 
 /** When a dump is written again, the same line may be in another pass. */
 function positionIn(document: OpenDocument, { position, snapshot }: GraphParams): Position {
@@ -23,7 +24,7 @@ function positionIn(document: OpenDocument, { position, snapshot }: GraphParams)
 }
 
 export function provideGraphRequests(services: Services): void {
-  const { workspace, views, commands } = services;
+  const { workspace, sources, views, commands } = services;
   const documentOf = pageDocuments(services);
 
   async function sidesOf(view: View | undefined): Promise<DiffSides | undefined> {
@@ -34,6 +35,11 @@ export function provideGraphRequests(services: Services): void {
     );
     const other = open?.source ?? new SourceFile(await views.contentOf(viewUri(opposite, '')));
     return { ownSide: view.side, other, debugInfo: (view as DiffView).debugInfo };
+  }
+
+  function cutIn(view: View | undefined): string | undefined {
+    const sides = view?.kind === 'diff' ? [asSide(view, 'before'), asSide(view, 'after')] : [];
+    return sides.some((side) => sources.snapshotShownBy(side)?.unclosed) ? HAS_CUT_SIDE : undefined;
   }
 
   workspace.answer(GraphRequest, async (params) => {
@@ -49,7 +55,7 @@ export function provideGraphRequests(services: Services): void {
     const { index } = document.snapshotAt(place);
     const origin = await originLabel(services, document, index);
     const snapshot = dump.snapshots.length > 1 ? nameOfSnapshot(dump, index) : undefined;
-    const caveat = code.func.item.errors.length > 0 ? MAY_LACK_PARTS : undefined;
+    const caveat = code.func.item.errors.length > 0 ? MAY_LACK_PARTS : cutIn(view);
     return { ...graph, identity: identityOf(code), caveat, origin, snapshot };
   });
 
