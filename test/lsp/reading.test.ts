@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { scratchFolder, slir } from '../support/cli';
 import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
 import { CONFORMANCES } from '../support/conformance-dump';
-import { helper, snapshot } from '../support/dumps';
+import { helper, shade, snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits } from '../support/graphs';
 import { example } from '../support/ir';
@@ -81,6 +81,22 @@ describe('reading a dump through the server', () => {
     const uri = await open(write('own/build/a.slir', clampProgram(255, '')), clampProgram(255, ''));
     const folders = ['other', 'own'].map((each) => pathToFileURL(join(folder, each)).href);
     assert.equal((await editor.ask('slir/shaderSource', { ...at(uri, 'cmpGT'), folders })).file, own);
+  });
+
+  it('says in the diff of a snapshot that is cut off, and in its graph, that it is', async () => {
+    const uri = await openDump(`${snapshot('AFTER a', helper(1) + shade(2, 'add'))}### AFTER b:\n${helper(1)}`);
+    const diff = await editor.ask('slir/diff', { uri, before: 1, after: 2 });
+    assert.doesNotMatch(await contentOf(diff.before), /cut off/);
+    assert.match(await contentOf(diff.after), /This snapshot is cut off/);
+    assert.match((await editor.ask('slir/graph', at(await open(diff.before), 'add('))).caveat, /cut off/);
+  });
+
+  it('marks what it says of a fragment', async () => {
+    const fragment =
+      'let %I : Type = interface\nfunc %1 : Func(%I) { block %2: let %3 : %I = call %4(%output) return_val(%3) }';
+    const uri = await openDump(fragment);
+    assert.match((await editor.ask('slir/memoryLayout', { uri })).subject, /fragment, so a parameter may be missing/);
+    await eventually(async () => assert.match((await editor.at('hover', uri, 0, 5)).contents.value, /only part of/));
   });
 
   it('knows a shader whose comment is not UTF-8', async () => {

@@ -47,6 +47,8 @@ interface LocalFormFacts {
 }
 
 export interface Facts {
+  /** The snapshot is a fragment or is cut off, so these are facts of a part of the program. */
+  readonly isPartial: boolean;
   readonly identities: Identities;
   readonly inferredSizes: ReadonlyMap<Identity, Capacity | Unknown>;
   readonly byInterface: ReadonlyMap<Identity, readonly ImplementationFacts[]>;
@@ -97,7 +99,7 @@ export const conventionsOf = (facts: Facts): Conventions => ({
 });
 
 /** To be called once generics are specialized, and before any type is lowered. */
-export function gatherFacts(module: Module, context: PassContext): Facts {
+export function gatherFacts(module: Module, context: PassContext, isPartial: boolean): Facts {
   const analysis = context.analysis(Implementations);
   const { identities } = analysis;
   const layouts = context.layouts();
@@ -109,6 +111,7 @@ export function gatherFacts(module: Module, context: PassContext): Facts {
     byInterface.set(identityOf(identities, iface), facts);
   }
   return {
+    isPartial,
     identities,
     inferredSizes: new Map(analysis.inferred),
     byInterface,

@@ -68,7 +68,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     { ...optionsFor(snapshot, configuration), idEvidence, onlyDiagnoses },
     passes,
     (name, context, pass) => {
-      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context);
+      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context, !isWhole && lacksGlobals(snapshot));
       plan.afterPass?.(name, module, context);
     },
   );
@@ -87,10 +87,14 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
 export const factsOf = (work: { snapshot: Excerpt; configuration: Configuration }): Facts | undefined =>
   lower(parseExcerpt(work.snapshot), work.configuration, { passes: SPECIALIZATION, verifies: false }).facts;
 
+const lacksGlobals = ({ tree, label, unclosed }: ParsedExcerpt): boolean =>
+  unclosed || missingFromFragment(tree, label) !== undefined;
+
 /** Missing or broken text has had its message. Further errors in it, or in its users, would only be consequences. */
-function withoutFollowOns({ tree, label, unclosed }: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+function withoutFollowOns(snapshot: ParsedExcerpt, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   if (diagnostics.length === 0) return [];
-  const isPartial = unclosed || missingFromFragment(tree, label) !== undefined;
+  const { tree } = snapshot;
+  const isPartial = lacksGlobals(snapshot);
   const damaged = new Map<Item, boolean>();
   const leadsToDamage = (item: Item, name: Reference): boolean => {
     const definition = tree.resolve(item, name);

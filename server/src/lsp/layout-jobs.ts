@@ -1,6 +1,6 @@
 /** The worker's part of the memory layout page, and of copying C++ structs. */
 import { parseExcerpt, type Excerpt } from '../driver/excerpt';
-import { layoutsAcross, type AcrossTargets } from '../driver/layout/compare';
+import { layoutsAcross, type ParametersAcross } from '../driver/layout/compare';
 import { cppHeader, type CppHeader, type CppSelection } from '../driver/layout/cpp';
 import type { LayoutOptions } from '../driver/layout/specialized';
 import type { Target } from '../target/target';
@@ -11,7 +11,7 @@ export interface LayoutJob {
 }
 
 export const LAYOUT_JOBS = {
-  memoryLayout: ({ snapshot, options, targets }: LayoutJob & { targets: readonly Target[] }): AcrossTargets[] =>
+  memoryLayout: ({ snapshot, options, targets }: LayoutJob & { targets: readonly Target[] }): ParametersAcross =>
     layoutsAcross(parseExcerpt(snapshot), options, targets, true),
   cppStructs: ({
     snapshot,

@@ -114,12 +114,17 @@ export function provideLayoutRequests(services: Services): void {
     const others = [params.targets ?? USUAL_TARGETS].flat().map(targetNamed);
     const names = [...new Set([chosen.target.name, ...others])];
     const targets = names.map((name) => sources.targetIfPicked(uri, index, name));
-    const rows = await workspace.foreground.run('memoryLayout', { ...(await jobFor(shown)), targets }, call.signal);
+    const job = { ...(await jobFor(shown)), targets };
+    const { rows, doubts } = await workspace.foreground.run('memoryLayout', job, call.signal);
     const snapshot = nameOfSnapshot(dump, index);
     return {
       uri,
       snapshot,
-      subject: [subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined), ...doubtsAbout(shown)].join(' '),
+      subject: [
+        subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
+        ...doubtsAbout(shown),
+        ...doubts,
+      ].join(' '),
       targets: names,
       allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
       parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),

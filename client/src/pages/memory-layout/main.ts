@@ -53,7 +53,7 @@ function overview({ parameters, targets }: MemoryLayout, act: Act): Child[] {
 function draw(layout: MemoryLayout, act: Act): Child[] {
   const { subject, parameters, targets } = layout;
   const header = element('header', {}, [targetPicker(layout, act), element('p', { class: 'muted' }, [subject])]);
-  if (parameters.length === 0) return [header, element('p', {}, ['This shader has no parameter that the host binds.'])];
+  if (parameters.length === 0) return [header, element('p', {}, ['There is no parameter here that the host binds.'])];
   const sections = parameters.map(
     (parameter, at) => hasBytes(parameter) && parameterSection({ id: sectionId(at), parameter, targets, act }),
   );

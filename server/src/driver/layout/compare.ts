@@ -16,6 +16,11 @@ export interface AcrossTargets {
   readonly strideDiffers: boolean;
 }
 
+export interface ParametersAcross {
+  readonly rows: readonly AcrossTargets[];
+  readonly doubts: readonly string[];
+}
+
 export interface Move {
   readonly parameter: string;
   /** Null for the stride of the parameter's elements. */
@@ -37,11 +42,16 @@ export function layoutsAcross(
   options: LayoutOptions,
   targets: readonly Target[],
   forDrawing = false,
-): AcrossTargets[] {
-  const reports = targets.map((target) => reportParameters(specialize(snapshot, { ...options, target }), forDrawing));
+): ParametersAcross {
+  let doubts: readonly string[] = [];
+  const reports = targets.map((target) => {
+    const specialized = specialize(snapshot, { ...options, target });
+    doubts = specialized.doubts;
+    return reportParameters(specialized, forDrawing);
+  });
   // Loose uniforms are compared as the fields of their buffer.
   const lists = reports.map((report) => report.filter(({ kind }) => kind !== 'uniform'));
-  return matched(lists, ({ label }) => label).map(({ occurrence, items: parameters }) => ({
+  const rows = matched(lists, ({ label }) => label).map(({ occurrence, items: parameters }) => ({
     occurrence,
     parameters,
     fields: matched(
@@ -50,6 +60,7 @@ export function layoutsAcross(
     ).map(({ items: places }) => ({ places, moves: places.some((a) => places.some((b) => a && b && moves(a, b))) })),
     strideDiffers: new Set(parameters.flatMap((parameter) => parameter?.stride ?? [])).size > 1,
   }));
+  return { rows, doubts };
 }
 
 interface Row<T> {
@@ -74,7 +85,7 @@ function matched<T>(lists: readonly (readonly T[])[], nameOf: (item: T) => strin
 }
 
 export function compareLayouts(snapshot: ParsedExcerpt, options: LayoutOptions, other: Target): LayoutComparison {
-  const rows = layoutsAcross(snapshot, options, [options.target, other]);
+  const { rows } = layoutsAcross(snapshot, options, [options.target, other]);
   const present = rows.map(({ parameters }) => parameters.filter((parameter) => parameter !== undefined));
   return {
     moves: rows.flatMap(movesIn),

@@ -32,7 +32,8 @@ export function cppHeader(
   selection?: CppSelection,
   doubts: readonly string[] = [],
 ): CppHeader {
-  const { module, layouts, compilation } = specialize(snapshot, options);
+  const specialized = specialize(snapshot, options);
+  const { module, layouts, compilation } = specialized;
   const placements = new Placements(layouts, compilation);
   const named =
     selection && 'name' in selection ? module.globals.find(({ name }) => name === selection.name) : undefined;
@@ -40,7 +41,7 @@ export function cppHeader(
     throw new Refusal(`${oneLine(selection.name)} is inside a generic. Copy a buffer that holds an instance of it.`);
   const parameters = selected(new ParameterIndex(module, layouts.evaluator), selection, named);
   const buffers = parameters.filter((parameter) => parameter.buffer && placements.exists(parameter));
-  const header = new Header(doubts);
+  const header = new Header([...doubts, ...specialized.doubts]);
 
   for (const parameter of buffers) {
     const placement = placements.of(parameter);

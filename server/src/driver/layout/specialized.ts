@@ -26,7 +26,11 @@ export interface Specialized {
   readonly layouts: Layouts;
   readonly compilation: Compilation;
   readonly hasInferredSizes: boolean;
+  /** Sentences that qualify every number, and that only reading all of the snapshot shows. */
+  readonly doubts: readonly string[];
 }
+
+const IS_FRAGMENT = 'This looks like a fragment, so a parameter may be missing, and an inferred size too small.';
 
 export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
   let context: PassContext | undefined;
@@ -43,5 +47,6 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     layouts: context.layouts(),
     compilation: { compiledFor: options.compiledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) },
     hasInferredSizes: options.hasInferredSizes === true,
+    doubts: facts.isPartial && !snapshot.unclosed ? [IS_FRAGMENT] : [],
   };
 }

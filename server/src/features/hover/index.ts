@@ -16,6 +16,8 @@ import { shaderParagraph } from './shader-hover';
 const CAVEATS = {
   stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
   provisional: `*${IS_PROVISIONAL}*`,
+  'from partial IR':
+    '*This is only part of a snapshot. The whole may have more implementations, and other sizes and IDs.*',
   'may be too small': `*${MAY_BE_TOO_SMALL}*`,
 };
 

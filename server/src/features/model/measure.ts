@@ -27,7 +27,7 @@ import type { SnapshotModel } from './snapshot-model';
 
 export type ShownIdSource = IdSource | 'as lowered';
 
-export type Caveat = 'stale' | 'provisional' | 'may be too small';
+export type Caveat = 'stale' | 'provisional' | 'from partial IR' | 'may be too small';
 
 const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
 
@@ -64,8 +64,13 @@ export class Measure implements Inference {
   /** Why the numbers from a lowering may not be final. Empty if none were used. */
   get caveats(): Caveat[] {
     if (typeof this.consulted !== 'object') return [];
-    const { stale } = this.consulted;
-    const all = [stale && 'stale', this.isUnlinked && 'provisional', this.mayBeTooSmall && 'may be too small'] as const;
+    const { stale, facts } = this.consulted;
+    const all = [
+      stale && 'stale',
+      this.isUnlinked && 'provisional',
+      facts.isPartial && 'from partial IR',
+      this.mayBeTooSmall && 'may be too small',
+    ] as const;
     return all.filter((caveat) => caveat !== false);
   }
 
