@@ -83,9 +83,15 @@ describe('the hover of a buffer', () => {
       'let %a : _ = key let %b : _ = key struct %In : Type { field(%a, Float) field(%b, Vec(Float, 3 : Int)) }';
     const holding = (type) =>
       `${keys} struct %S : Type { field(%‸a, ${type}) } let %s : ConstantBuffer(%S) = global_param`;
-    assert.match(hoverText(holding('%In')), /Differs on glsl, spirv.* \(32 bytes, its fields move\)/);
+    assert.match(hoverText(holding('%In')), /Differs on glsl, spirv.* \(32 bytes, fields move\)/);
     assert.match(hoverText(holding('Vec(Float, 3 : Int)')), /Differs on metal \(16 bytes\)/);
     assert.match(hoverText(holding('SamplerState'), { target: 'cuda' }), /Differs on hlsl, .* \(no bytes\)/);
+  });
+
+  it('names a target on which a resource leaves only padding', () => {
+    const text = `let %a : _ = key let %b : _ = key struct %S : Type { field(%a, Float) field(%b, SamplerState) }
+let %‸s : ConstantBuffer(%S) = global_param`;
+    assert.match(hoverText(text, { target: 'cuda' }), /spirv.* \(other fields take bytes\)/);
   });
 
   it('shows a field of a generic struct as the instance that is accessed has it', () => {

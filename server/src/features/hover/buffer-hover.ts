@@ -17,13 +17,16 @@ const MAX_USES = 4;
 
 export const placesIn = (layout: Layout): FieldPlace[] => take(fieldsIn(layout), MAX_FIELDS).map(({ place }) => place);
 
-export function fieldsMove(from: Layout, to: Layout): boolean {
+/** A few words on how the fields of one type differ between two of its layouts, if they do. */
+export function fieldDifference(from: Layout, to: Layout): string | undefined {
   // Two fields may have one name, and are then paired in order.
   const byPath = (layout: Layout): Map<string, FieldPlace[]> => groupBy(placesIn(layout), ({ path }) => path);
   const before = byPath(from);
-  return [...byPath(to)].some(([path, places]) =>
-    places.some((place, at) => moves(place, before.get(path)?.[at] ?? place)),
+  const pairs = [...byPath(to)].flatMap(([path, places]) =>
+    places.map((place, at) => [place, before.get(path)?.[at] ?? place] as const),
   );
+  if (pairs.some(([a, b]) => moves(a, b))) return 'fields move';
+  return pairs.some(([a, b]) => isStored(a) !== isStored(b)) ? 'other fields take bytes' : undefined;
 }
 
 /** Such as "the constant buffer `settings`". */
@@ -78,7 +81,8 @@ function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse
     for (const other of others) {
       if (other.kind === 'unknown') return other;
       if (other.layout.size !== use.layout.size) return bytes(other.layout.size);
-      if (fieldsMove(use.layout, other.layout)) return 'fields move';
+      const inside = fieldDifference(use.layout, other.layout);
+      if (inside) return inside;
       if (use.stride && other.stride && other.stride !== use.stride) return `stride ${other.stride}`;
     }
     return undefined;

@@ -12,7 +12,7 @@ import {
   caveatLines,
   differencesLine,
   drawUses,
-  fieldsMove,
+  fieldDifference,
   holders,
   knownUses,
   ruleText,
@@ -45,7 +45,7 @@ function differenceOn(use: Use | Unknown | undefined, declaration: Value | undef
     moves(own.place, place) && `at ${place.offset}`,
     spacing,
     place.size !== own.place.size && !sizeFollows && bytes(place.size),
-    place.scalarSize === undefined && fieldsMove(own.layout, layout) && 'its fields move',
+    place.scalarSize === undefined && fieldDifference(own.layout, layout),
   ];
   return parts.filter(Boolean).join(', ') || undefined;
 }
