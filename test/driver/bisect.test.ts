@@ -78,6 +78,14 @@ describe('bisection', () => {
     assert.deepEqual(functions, ['map', 'main']);
   });
 
+  it('shows a table that got another ID, and none that only lost its own', async () => {
+    const table = (type, id) =>
+      `${id ? `[SequentialIDDecoration(${id} : UInt)]` : ''} [export("${type}")] witness_table %of${type} : witness_table_t(%I)(${type});\n`;
+    const withTables = (text, a, b) => `let %I : Type = interface\n${table('Int', a)}${table('Float', b)}${text}`;
+    const { globals } = await bisected(stream(withTables(DOUBLED, 1, 2), withTables(TRIPLED, 2, undefined)));
+    assert.deepEqual(globals, ['witness_table Int : I']);
+  });
+
   it('shows a constant that the pass changed along with its user', async () => {
     const scaled = (factor, rest) =>
       `[export("scale")] let %scale : Int = globalConstant(${factor} : Int)\n${shader(`${rest}\nlet %y : Int = mul(%x, %scale)`)}`;

@@ -1,11 +1,11 @@
 /** Narrows a pass's change to the functions that bear on the verdict. */
 import { encloses, shift, type Span } from '../../base/diagnostic';
 import { Refusal } from '../../base/refusal';
-import { unifiedDiff, type Alignment, type GlobalPair, type Section, type Side } from '../../diff/align';
+import { unifiedDiff, type Alignment, type GlobalPair, type Side } from '../../diff/align';
 import { displayName } from '../../ir/describe';
 import { forEachMention, forEachWithin, type Inst } from '../../ir/inst';
 import { Op, opSet } from '../../ir/opcodes';
-import { isKind } from '../../ir/types';
+import { isKind, declaredIdOf } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
 import { alignmentOf } from '../diff/changes';
 import { parseExcerpt, type Excerpt } from '../excerpt';
@@ -33,12 +33,10 @@ interface Traced {
   readonly after: FunctionTrace | undefined;
 }
 
-function ranDifferently(pairs: readonly GlobalPair[], traces: ExplainRequest['traces']): Traced[] {
+function withTraces(pairs: readonly GlobalPair[], traces: ExplainRequest['traces']): Traced[] {
   const traceOf = (side: Side, global: Inst | undefined): FunctionTrace | undefined =>
     global && traces[side].find(({ name }) => name === innermostResult(global).name);
-  return pairs
-    .map((pair) => ({ pair, before: traceOf('before', pair.before), after: traceOf('after', pair.after) }))
-    .filter(({ before, after }) => before?.outputs !== after?.outputs);
+  return pairs.map((pair) => ({ pair, before: traceOf('before', pair.before), after: traceOf('after', pair.after) }));
 }
 
 /**
@@ -48,11 +46,6 @@ function ranDifferently(pairs: readonly GlobalPair[], traces: ExplainRequest['tr
 function likeliestFirst(differing: readonly Traced[]): GlobalPair[] {
   const rank = ({ before, after }: Traced): number => (before && after ? Number(before.inputs !== after.inputs) : 2);
   return differing.toSorted((a, b) => rank(a) - rank(b)).map(({ pair }) => pair);
-}
-
-function differsBeyondDecorations({ before, after }: Section): boolean {
-  const codeOf = (lines: readonly string[]): string => lines.filter((line) => !/^\s*\[/.test(line)).join('\n');
-  return codeOf(before) !== codeOf(after);
 }
 
 const NOT_DATA = opSet(Op.func, Op.generic, Op.global_param, Op.key, Op.struct);
@@ -66,6 +59,23 @@ function dataUsedBy(functions: readonly Inst[]): Set<Inst> {
   for (const user of reached)
     forEachWithin(user, (inst) => forEachMention(inst, (leaf) => void (isData(leaf) && reached.add(leaf))));
   return new Set([...reached].filter(isData));
+}
+
+/** Of its decorations, only a table's ID can change a result. */
+function holdsOtherData(alignment: Alignment, pair: GlobalPair): boolean {
+  const { before, after } = alignment.sectionOf(pair);
+  const codeOf = (lines: readonly string[]): string => lines.filter((line) => !/^\s*\[/.test(line)).join('\n');
+  const ids = [pair.before, pair.after].flatMap((global) => (global && declaredIdOf(global)) ?? []);
+  return codeOf(before) !== codeOf(after) || new Set(ids).size > 1;
+}
+
+/** The changed data that the run may have used. An ID can lead to a table that no code names. */
+function changedData(alignment: Alignment, changed: readonly GlobalPair[], traced: readonly Traced[]): GlobalPair[] {
+  const used = dataUsedBy(traced.flatMap(({ pair, after }) => (after && pair.after) ?? []));
+  const mayBeUsed = (global: Inst): boolean => used.has(global) || global.op === Op.witness_table;
+  return changed.filter(
+    (pair) => pair.before && pair.after && mayBeUsed(pair.after) && holdsOtherData(alignment, pair),
+  );
 }
 
 /** Where the first line of the later global that differs from the earlier one came from. */
@@ -95,15 +105,15 @@ export function explain({ before, after, traces, faults }: ExplainRequest): Expl
     unifiedDiff(pairs.map((pair) => alignment.sectionOf(pair)));
   const changed = alignment.pairs.filter((pair) => diffOf([pair]).length > 0);
   const isChanged = new Set(changed);
-  const differing = spans.length > 0 ? [] : ranDifferently(alignment.pairs, traces);
+  const traced = withTraces(alignment.pairs, traces);
   const relevant =
     spans.length > 0
       ? changed.filter((pair) => holdsAny(pair.after, spans))
-      : likeliestFirst(differing.filter(({ pair }) => isChanged.has(pair)));
-  const used = dataUsedBy(relevant.length > 0 ? differing.flatMap(({ pair }) => pair.after ?? []) : []);
-  const data = changed
-    .filter((pair) => pair.before && pair.after && used.has(pair.after) && !relevant.includes(pair))
-    .filter((pair) => differsBeyondDecorations(alignment.sectionOf(pair)));
+      : likeliestFirst(
+          traced.filter(({ pair, before, after }) => isChanged.has(pair) && before?.outputs !== after?.outputs),
+        );
+  const isNarrowed = spans.length === 0 && relevant.length > 0;
+  const data = isNarrowed ? changedData(alignment, changed, traced).filter((pair) => !relevant.includes(pair)) : [];
   return {
     functions: [...new Set(relevant.flatMap((pair) => pair.after ?? pair.before ?? []).map(displayName))],
     globals: [...new Set(data.map((pair) => alignment.sectionOf(pair).title))],

@@ -47,7 +47,7 @@ export interface Fault {
 export interface Explanation {
   /** The source names of the functions in `diff`. Empty if it shows the whole change. */
   readonly functions: readonly string[];
-  /** The headings of the constants, variables and tables in `diff`, which the run used and the pass changed too. */
+  /** The headings of the constants, variables and tables in `diff`, which the run may have used and the pass changed too. */
   readonly globals: readonly string[];
   readonly diff: readonly string[];
   /** Of the first fault, or else of the first instruction in `diff`. */
