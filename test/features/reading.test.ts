@@ -95,6 +95,8 @@ block %b(param %box : specialize(%Box, Double)): let %p : Ptr(Int) = get_field_a
       assert.match(hoverText(mark(text, place)), /offset 8/);
       assert.doesNotMatch(hoverText(mark(text, place)), /Other/);
     }
+    const path = text.replace('unreachable', 'let %q : _ = updateElement(%box, 1 : Int, %head, %‸tail) $&');
+    assert.match(hoverText(path), /Other/);
     finds(definition, mark(text, 'B‸ox{', 'generic «%Box»'));
   });
 

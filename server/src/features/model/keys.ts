@@ -24,8 +24,11 @@ function userAt({ model, item, path }: Cursor): SyntaxView | undefined {
 /** The member that the instruction or run comment at the cursor reaches through the key there. */
 export function accessedMember(cursor: Cursor): Value | undefined {
   const { struct, model, value } = cursor;
-  const members = struct ? fieldsOf(struct) : membersOf(userAt(cursor)?.operands[0], model.evaluator);
-  return members.find(({ operands }) => operands[0] === value);
+  const operands = userAt(cursor)?.operands ?? [];
+  // In a path of keys, a later one is of an inner struct.
+  if (operands.filter(({ op }) => op === Op.key).length > 1) return undefined;
+  const members = struct ? fieldsOf(struct) : membersOf(operands[0], model.evaluator);
+  return members.find((member) => member.operands[0] === value);
 }
 
 /** The written fields and requirements of the key at the cursor: the one that is declared or accessed there, or else all. */
