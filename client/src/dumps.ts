@@ -32,6 +32,11 @@ async function goTo(server: Server, dump: string, { index, line }: SnapshotEntry
   editor.revealRange(selection, TextEditorRevealType.AtTop);
 }
 
+function remarkOn({ isCutOff, changed }: SnapshotEntry): string | undefined {
+  if (isCutOff) return 'cut off';
+  return changed ? undefined : 'no change';
+}
+
 export function registerDumpCommands(parts: Parts): void {
   const { server, passes, steps } = parts;
 
@@ -39,7 +44,7 @@ export function registerDumpCommands(parts: Parts): void {
     const snapshots = await server.ask(SnapshotsRequest, { uri: await passes.activeDump() });
     const items = snapshots.map((snapshot) => ({
       label: passLabel(snapshot),
-      description: [snapshot.isCutOff && 'cut off', !snapshot.changed && 'no change'].find((each) => each !== false),
+      description: remarkOn(snapshot),
       snapshot,
     }));
     return (await window.showQuickPick(items, { title }))?.snapshot;

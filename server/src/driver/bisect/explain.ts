@@ -5,7 +5,7 @@ import { unifiedDiff, type Alignment, type GlobalPair, type Side } from '../../d
 import { displayName } from '../../ir/describe';
 import { forEachMention, forEachWithin, type Inst } from '../../ir/inst';
 import { Op, opSet } from '../../ir/opcodes';
-import { isKind, declaredIdOf } from '../../ir/types';
+import { declaredIdOf, isKind } from '../../ir/types';
 import { innermostResult } from '../../ir/value';
 import { alignmentOf } from '../diff/changes';
 import { parseExcerpt, type Excerpt } from '../excerpt';

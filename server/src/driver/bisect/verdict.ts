@@ -104,7 +104,10 @@ function ofFinding(finding: Finding, own: readonly SnapshotSummary[], isPicked: 
     changed: 'changed the result',
     uncertain: `gave another result, which the dump cannot show to be wrong: ${comparison?.reason}`,
   };
-  const skipped = `The snapshots from ${first.index} to ${snapshot.index - 1} could not run, so the culprit may be among them.`;
+  const skipped =
+    first.index === snapshot.index - 1
+      ? `Snapshot ${first.index} could not run, so its pass may be the culprit.`
+      : `The snapshots from ${first.index} to ${snapshot.index - 1} could not run, so the culprit may be among them.`;
   return {
     verdict,
     snapshot,
