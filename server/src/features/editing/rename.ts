@@ -1,17 +1,18 @@
 /** Renames a value throughout its snapshot, unless that would change what some name means. */
 import type { Position, Range, TextEdit } from 'vscode-languageserver';
 import type { Span } from '../../base/diagnostic';
+import { hintOfGlobal } from '../../diff/identity';
 import { bareName, displayName } from '../../ir/describe';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import type { Value } from '../../ir/value';
 import { definitionSpan, symbolAt, type Cursor } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
-import { hintOf, runCommentUses, wordsThatMayName } from '../model/run-comment-names';
+import { runCommentUses, wordsThatMayName } from '../model/run-comment-names';
 import type { SnapshotModel } from '../model/snapshot-model';
 
 /** A run comment may call a value by its hint, which a rename would leave as it is. */
 function whyNotFrom(doc: DocumentModel, { span, value }: Cursor): string | undefined {
-  if (doc.source.slice(span) !== hintOf(value)) return undefined;
+  if (doc.source.slice(span) !== hintOfGlobal(value)) return undefined;
   return `This is the name hint of ${value.name}. Rename changes only names that start with %.`;
 }
 
@@ -56,7 +57,7 @@ function runCommentEdits(
   value: SyntaxView,
   newName: string,
 ): { span: Span; newText: string }[] {
-  const hint = hintOf(value);
+  const hint = hintOfGlobal(value);
   return runCommentUses(doc, model, value)
     .filter(({ text }) => text !== hint)
     .map(({ text, span }) => ({ span, newText: text === value.name || hint ? newName : bareName(newName) }));
@@ -69,8 +70,8 @@ function namesakeInRunComments(
   value: SyntaxView,
   newName: string,
 ): Value | undefined {
-  if (hintOf(value)) return undefined;
+  if (hintOfGlobal(value)) return undefined;
   const hint = newName.slice(1);
   const words = wordsThatMayName(doc, model, value, [hint, displayName(value)]);
-  return [...new Set(words.map(({ candidates }) => candidates))].flat().find((each) => hintOf(each) === hint);
+  return [...new Set(words.map(({ candidates }) => candidates))].flat().find((each) => hintOfGlobal(each) === hint);
 }

@@ -1,5 +1,5 @@
 /** Parameters, and the structs in buffers: the layout that each use has on the current target. */
-import { groupBy } from '../../base/collections';
+import { groupBy, memo } from '../../base/collections';
 import { bytes } from '../../base/text';
 import type { Value } from '../../ir/value';
 import { fieldsIn, isStored, moves, spacingOf, take, withGaps, type FieldPlace } from '../../layout/fields';
@@ -17,10 +17,14 @@ const MAX_USES = 4;
 
 export const placesIn = (layout: Layout): FieldPlace[] => take(fieldsIn(layout), MAX_FIELDS).map(({ place }) => place);
 
+const knownPlaces = new WeakMap<Layout, Map<string, FieldPlace[]>>();
+
+/** Two fields may have one name, and are then paired in order. One layout is compared with that of every other target. */
+const byPath = (layout: Layout): Map<string, FieldPlace[]> =>
+  memo(knownPlaces, layout, () => groupBy(placesIn(layout), ({ path }) => path));
+
 /** A few words on how the fields of one type differ between two of its layouts, if they do. */
 export function fieldDifference(from: Layout, to: Layout): string | undefined {
-  // Two fields may have one name, and are then paired in order.
-  const byPath = (layout: Layout): Map<string, FieldPlace[]> => groupBy(placesIn(layout), ({ path }) => path);
   const before = byPath(from);
   const pairs = [...byPath(to)].flatMap(([path, places]) =>
     places.map((place, at) => [place, before.get(path)?.[at] ?? place] as const),

@@ -3,7 +3,7 @@ import { abbreviate } from '../../base/text';
 import { describe } from '../../ir/describe';
 import { Flag, hasFlag, infoOf, Op, opcodeName, operandAt, signatureOf, type OpcodeInfo } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import type { Cursor } from '../model/cursor';
+import { userAt, type Cursor } from '../model/cursor';
 import { decodeOperand } from '../model/magic-numbers';
 import type { HoverContext } from './context';
 import { code, codeBlock, plain, type Paragraphs } from './markdown';
@@ -13,11 +13,10 @@ import { switchParagraphs } from './switch-hover';
 const MAX_OPERANDS = 12;
 
 export function opcodeParagraphs(context: HoverContext, cursor: Cursor): Paragraphs {
-  const { value, path, model, item, span } = cursor;
+  const { value, span } = cursor;
   const { doc } = context;
   const spelling = doc.source.slice(span);
-  const parent = path.at(-2);
-  const user = parent && model.views.of(item, parent);
+  const user = userAt(cursor);
   // A capability's name is written as an opcode is.
   if (user?.op === Op.targetSwitch && value.form === 'inline') {
     return [codeBlock(spelling), ...switchParagraphs(user, context)];

@@ -53,6 +53,12 @@ function tokensOf(node: Node): [Cursor['on'], Span][] {
   return node.kind === 'statement' && node.name ? [['name', nameSpan(node)], ...opcode] : opcode;
 }
 
+/** The instruction or term that holds what is at the cursor. */
+export function userAt({ model, item, path }: Cursor): SyntaxView | undefined {
+  const node = path.at(-2);
+  return node && model.views.of(item, node);
+}
+
 /** The cursor, if it is on a name that has a definition. */
 export function symbolAt(doc: DocumentModel, position: Position): Cursor | undefined {
   const cursor = cursorAt(doc, position);

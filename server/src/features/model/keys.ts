@@ -5,7 +5,7 @@ import type { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, interfaceOfTable, pointeeOf, requirementsOf } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import { bufferTypeOf } from '../../layout/buffer-rules';
-import type { Cursor } from './cursor';
+import { userAt, type Cursor } from './cursor';
 
 /** The fields of a value, a pointer or a buffer, or the requirements of a table, as its own instance of the type has them. */
 export function membersOf(subject: Value | undefined, evaluator: Evaluator): Value[] {
@@ -14,11 +14,6 @@ export function membersOf(subject: Value | undefined, evaluator: Evaluator): Val
   const resolved = evaluator.resolve(owner);
   const struct = evaluator.resolve(bufferTypeOf(resolved)?.element ?? resolved);
   return [...fieldsOf(struct), ...requirementsOf(resolved)];
-}
-
-function userAt({ model, item, path }: Cursor): SyntaxView | undefined {
-  const node = path.at(-2);
-  return node && model.views.of(item, node);
 }
 
 /** The member that the instruction or run comment at the cursor reaches through the key there. */

@@ -1,13 +1,14 @@
 /** What the names in `// run:` comments stand for. */
 import { groupBy, memo } from '../../base/collections';
 import { touches, type Span } from '../../base/diagnostic';
+import { hintOfGlobal } from '../../diff/identity';
 import { locateRunComments } from '../../driver/run/locate-comments';
 import { argumentsTakenBy, keysOf, type Parameter } from '../../interpreter/parameters';
 import { bareName, displayName } from '../../ir/describe';
 import { byOpcode, is, match, Op, operandsOf } from '../../ir/opcodes';
 import { SyntaxView } from '../../ir/text/syntax-view';
 import { fieldsOf, tupleElements } from '../../ir/types';
-import { innermostResult, nameHintOf, type Value } from '../../ir/value';
+import { innermostResult, type Value } from '../../ir/value';
 import type { DocumentModel } from './document-model';
 import { roleOf, type Role } from './roles';
 import type { SnapshotModel } from './snapshot-model';
@@ -22,8 +23,6 @@ export function globalsOf(model: SnapshotModel, role: Role): SyntaxView[] {
 
 export const isNamed = (value: Value | undefined, word: string | undefined): boolean =>
   value !== undefined && (value.name === word || displayName(value) === word);
-
-export const hintOf = (value: Value): string | undefined => nameHintOf(value) ?? nameHintOf(innermostResult(value));
 
 const KEYWORDS = byOpcode({ Bool: ['true', 'false'], Optional: ['some', 'none'], Result: ['ok', 'error'] });
 
@@ -99,10 +98,11 @@ export function namedInRunComment(doc: DocumentModel, offset: number): Named | u
   const wholeLine = doc.spanOf({ start: { line, character: 0 }, end: { line: line + 1, character: 0 } });
   const word = touches(model.range.body, offset) && wordsIn(doc, wholeLine).find(({ span }) => touches(span, offset));
   if (!word) return undefined;
-  const named = (isInner: boolean): Value[] =>
-    candidatesFor(model, word, isInner).filter((each) => isNamed(each, word.text));
-  const bare = candidatesFor(model, word, false).filter(({ name = '' }) => bareName(name) === word.text);
-  const [value, other] = new Set([named(true), named(false), bare].find(({ length }) => length > 0));
+  const named = (values: readonly Value[]): Value[] => values.filter((each) => isNamed(each, word.text));
+  const inner = candidatesFor(model, word, true);
+  const all = candidatesFor(model, word, false);
+  const bare = all.filter(({ name = '' }) => bareName(name) === word.text);
+  const [value, other] = new Set([named(inner), named(all), bare].find(({ length }) => length > 0));
   if (!(value instanceof SyntaxView) || other) return undefined;
   const { bracket } = word.place;
   const struct = bracket && value.op === Op.key ? new Call(model, word.comment).typeOf(bracket) : undefined;
@@ -117,9 +117,10 @@ export function offsetOfFunction(doc: DocumentModel, offset: number): number {
 
 /** The words in run comments that name `value`. */
 export function runCommentUses(doc: DocumentModel, model: SnapshotModel, value: SyntaxView): Word[] {
-  const hint = hintOf(value);
+  const hint = hintOfGlobal(value);
   return wordsThatMayName(doc, model, value, [value.name, bareName(value.name ?? ''), hint]).filter(
-    ({ text, candidates }) => hint === undefined || hint === text || !candidates.some((each) => hintOf(each) === text),
+    ({ text, candidates }) =>
+      hint === undefined || hint === text || !candidates.some((each) => hintOfGlobal(each) === text),
   );
 }
 
