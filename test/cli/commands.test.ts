@@ -115,6 +115,17 @@ witness_table %sampler : witness_table_t(%I)(SamplerState);\n`;
     );
   });
 
+  it('layout says in each of its forms that a fragment or a cut-off snapshot may lack a parameter', () => {
+    const buffer = 'let %all : StructuredBuffer(Int) = global_param\n';
+    const fragment = `${buffer}func %1 : Func(Int) { block %2: let %3 : Int = call %4(%output) return_val(%3) }`;
+    const cut = `### AFTER a:\n${buffer}`;
+    for (const form of ['', ' --compare spirv', ' --emit cpp']) {
+      assert.match(slir(`layout - --target hlsl${form}`, fragment).stderr, /fragment, so a parameter may be/, form);
+      assert.match(slir(`layout - --target hlsl${form}`, cut).stderr, /cut off, so a parameter may be/, form);
+    }
+    assert.match(JSON.parse(slir('layout - --compare spirv --json', fragment).stdout).doubts[0], /fragment/);
+  });
+
   it('layout says in each of its forms that sizes are provisional before linking', () => {
     const text = unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n');
     for (const form of ['', ' --compare spirv', ' --emit cpp'])

@@ -6,7 +6,6 @@ import { cppHeader } from '../driver/layout/cpp';
 import type { LayoutOptions } from '../driver/layout/report';
 import { textDiagnosticsOf } from '../driver/read';
 import { retarget } from '../layout/buffer-rules';
-import { IS_PROVISIONAL, isUnlinked } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import type { ChosenTarget } from '../target/target';
 import { loadSnapshot, withSharedFlags, type Loaded, type SharedFlags } from './input';
@@ -42,9 +41,7 @@ export function addLayout(program: Command): void {
       const snapshot = parseExcerpt(loaded.snapshot);
       loaded.reporter.print(textDiagnosticsOf(snapshot), warn);
       const options = { ...loaded.configuration, compiledFor: loaded.chosen.compiledFor };
-      const doubts = isUnlinked(snapshot) && layout(loaded).interfaces.length > 0 ? [IS_PROVISIONAL] : [];
-      if (!flags.compare) return printCpp(snapshot, options, doubts);
-      for (const doubt of doubts) warn(`slir: ${doubt}`);
+      if (!flags.compare) return printCpp(snapshot, options);
       printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
     });
 }
@@ -57,10 +54,10 @@ const choiceFields = ({ target, targetSource, slangSource }: ChosenTarget): obje
 });
 
 function printReport(loaded: Loaded, flags: LayoutFlags): void {
-  const { snapshot, chosen, reporter } = loaded;
+  const { chosen, reporter } = loaded;
   const { diagnostics, ...report } = layout(loaded);
   reporter.print(diagnostics, warn);
-  if (isUnlinked(snapshot) && report.interfaces.length > 0) warn(`slir: ${IS_PROVISIONAL}`);
+  for (const doubt of report.doubts) warn(`slir: ${doubt}`);
   if (flags.json) sayJson({ ...choiceFields(chosen), ...report });
   else say(reportText(report, flags.all ?? false));
 }
@@ -73,6 +70,7 @@ function printComparison(
   flags: LayoutFlags,
 ): void {
   const comparison = compareLayouts(snapshot, options, retarget(options.target, other));
+  for (const doubt of comparison.doubts) warn(`slir: ${doubt}`);
   if (flags.json) sayJson({ ...choiceFields(chosen), compare: other, ...comparison });
   else say(comparisonText(comparison, options.target.name, other));
   // Status 0 is an all-clear, which a parameter of unknown layout rules out.
@@ -80,8 +78,8 @@ function printComparison(
   else if (comparison.unknown.length > 0) failWith(WRONG_CALL);
 }
 
-function printCpp(snapshot: ParsedExcerpt, options: LayoutOptions, doubts: readonly string[]): void {
-  const { text, warnings } = cppHeader(snapshot, options, undefined, doubts);
+function printCpp(snapshot: ParsedExcerpt, options: LayoutOptions): void {
+  const { text, warnings } = cppHeader(snapshot, options);
   say(text.trimEnd());
   for (const warning of warnings) warn(`slir: warning: ${warning}`);
 }

@@ -2,8 +2,7 @@
 import { Refusal } from '../base/refusal';
 import { listed } from '../base/text';
 import { linkedFrom, type SnapshotSummary } from '../driver/dump/outline';
-import { counterpartIn, cppSubjectAt, parameterLayout, whyIncomplete } from '../features/layout/memory-layout';
-import { Op } from '../ir/opcodes';
+import { counterpartIn, cppSubjectAt, doubtFromSyntax, parameterLayout } from '../features/layout/memory-layout';
 import {
   CppStructsRequest,
   MemoryLayoutRequest,
@@ -11,7 +10,7 @@ import {
   type CppStructsParams,
   type InSnapshot,
 } from '../protocol/layout';
-import { defaultSnapshot, IS_PROVISIONAL } from '../syntax/snapshot-index';
+import { defaultSnapshot } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import { describeChoice, type ChosenTarget } from '../target/target';
 import { placeInSnapshot } from './displayed-snapshot';
@@ -58,13 +57,7 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
 }
 
-/** What qualifies every number of a snapshot. */
-function doubtsAbout({ document: { doc, source }, index }: Shown): string[] {
-  const snapshot = source.snapshots[index - 1];
-  const isProvisional =
-    snapshot && doc.host.isUnlinked?.(snapshot) && doc.modelOf(snapshot).withOpcode(Op.interface).length > 0;
-  return [whyIncomplete(doc, index) ?? [], isProvisional ? IS_PROVISIONAL : []].flat();
-}
+const doubtsAbout = ({ document, index }: Shown): string[] => [doubtFromSyntax(document.doc, index) ?? []].flat();
 
 export function provideLayoutRequests(services: Services): void {
   const { workspace, sources, views, commands } = services;

@@ -34,6 +34,7 @@ export interface LayoutComparison {
   /** Parameters whose layout is unknown on either target. Their fields may move too. */
   readonly unknown: readonly { readonly parameter: string; readonly reason: string }[];
   readonly caveats: readonly { readonly parameter: string; readonly text: string }[];
+  readonly doubts: readonly string[];
 }
 
 /** Each target gets its own specialization, since target switches decide which types an interface value must hold. */
@@ -85,7 +86,7 @@ function matched<T>(lists: readonly (readonly T[])[], nameOf: (item: T) => strin
 }
 
 export function compareLayouts(snapshot: ParsedExcerpt, options: LayoutOptions, other: Target): LayoutComparison {
-  const { rows } = layoutsAcross(snapshot, options, [options.target, other]);
+  const { rows, doubts } = layoutsAcross(snapshot, options, [options.target, other]);
   const present = rows.map(({ parameters }) => parameters.filter((parameter) => parameter !== undefined));
   return {
     moves: rows.flatMap(movesIn),
@@ -97,6 +98,7 @@ export function compareLayouts(snapshot: ParsedExcerpt, options: LayoutOptions, 
       const texts = new Set(sides.flatMap(({ caveats }) => caveats));
       return [...texts].map((text) => ({ parameter: sides[0]?.label ?? '', text }));
     }),
+    doubts,
   };
 }
 

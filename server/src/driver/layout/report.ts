@@ -10,10 +10,16 @@ export interface LayoutReport {
   readonly parameters: readonly ParameterReport[];
   readonly types: readonly TypeReport[];
   readonly interfaces: readonly InterfaceReport[];
+  readonly doubts: readonly string[];
 }
 
 export function reportLayouts(snapshot: ParsedExcerpt, options: LayoutOptions): LayoutReport {
   const specialized = specialize(snapshot, options);
   const reporter = new TypeReporter(specialized);
-  return { parameters: reportParameters(specialized), types: reporter.structs(), interfaces: reporter.interfaces() };
+  return {
+    parameters: reportParameters(specialized),
+    types: reporter.structs(),
+    interfaces: reporter.interfaces(),
+    doubts: specialized.doubts,
+  };
 }

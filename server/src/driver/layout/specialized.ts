@@ -1,11 +1,13 @@
 /** A snapshot at the point where layouts are asked for: generics are specialized, and no type is lowered yet. */
 import { Implementations } from '../../analysis/implementations';
+import { forEachWithin } from '../../ir/inst';
 import type { Module } from '../../ir/module';
+import { Op } from '../../ir/opcodes';
 import type { Layouts } from '../../layout/layouts';
 import type { Compilation } from '../../layout/parameters/placement';
 import { SPECIALIZATION } from '../../passes/pipeline';
 import type { PassContext } from '../../passes/support/context';
-import { isUnlinked } from '../../syntax/snapshot-index';
+import { IS_PROVISIONAL, isUnlinked } from '../../syntax/snapshot-index';
 import type { TargetName } from '../../target/capabilities';
 import type { ParsedExcerpt } from '../excerpt';
 import type { Facts } from '../facts';
@@ -26,27 +28,34 @@ export interface Specialized {
   readonly layouts: Layouts;
   readonly compilation: Compilation;
   readonly hasInferredSizes: boolean;
-  /** Sentences that qualify every number, and that only reading all of the snapshot shows. */
+  /** Sentences that qualify every number. */
   readonly doubts: readonly string[];
 }
 
+export const IS_CUT_OFF = 'The snapshot is cut off, so a parameter may be missing.';
 const IS_FRAGMENT = 'This looks like a fragment, so a parameter may be missing, and an inferred size too small.';
 
 export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
   let context: PassContext | undefined;
+  let hasInterfaces = false;
   const { module, facts } = lower(snapshot, options, {
     passes: SPECIALIZATION,
     verifies: false,
+    beforePasses: ({ root }) => forEachWithin(root, ({ op }) => void (hasInterfaces ||= op === Op.interface)),
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
+  const compilation = { compiledFor: options.compiledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
   return {
     module,
     facts,
     implementations: context.analysis(Implementations),
     layouts: context.layouts(),
-    compilation: { compiledFor: options.compiledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) },
+    compilation,
     hasInferredSizes: options.hasInferredSizes === true,
-    doubts: facts.isPartial && !snapshot.unclosed ? [IS_FRAGMENT] : [],
+    doubts: [
+      facts.isPartial ? (snapshot.unclosed ? IS_CUT_OFF : IS_FRAGMENT) : [],
+      compilation.isUnlinked && hasInterfaces ? IS_PROVISIONAL : [],
+    ].flat(),
   };
 }

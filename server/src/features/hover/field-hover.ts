@@ -1,11 +1,12 @@
 /** Where a field or a loose uniform lies: first in each buffer that holds it, and then in natural layout. */
+import { IS_CUT_OFF } from '../../driver/layout/specialized';
 import { bytes } from '../../base/text';
 import { describe } from '../../ir/describe';
 import type { Value } from '../../ir/value';
 import { isStored, moves, placeOf, spacingOf, type FieldPlace } from '../../layout/fields';
 import type { Layout, Unknown } from '../../layout/layout';
 import type { Parameter } from '../../layout/parameters/parameters';
-import { whyIncomplete } from '../layout/memory-layout';
+import { doubtFromSyntax } from '../layout/memory-layout';
 import { onOtherTargets, useIn, usesOf, type SharedUse, type Use } from '../layout/uses';
 import {
   bindingLine,
@@ -107,7 +108,8 @@ export function looseUniformParagraphs(context: HoverContext, { block, declarati
   if (!block || !use) return [];
   const shared: SharedUse = { parameters: [block], use };
   const binding = bindingLine(context, block);
-  const doubt = whyIncomplete(context.doc, context.model.range.index);
+  const { unclosed, index } = context.model.range;
+  const doubt = unclosed ? IS_CUT_OFF : doubtFromSyntax(context.doc, index);
   return [
     ...memberParagraphs(context, shared, declaration),
     doubt && `*${doubt}*`,

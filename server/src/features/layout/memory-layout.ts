@@ -57,11 +57,10 @@ function targetLayout(
   return { kind: 'known', rule, size, stride, caveats, bytes: ranges };
 }
 
-/** Why the page may lack a parameter that the shader has. A function's body declares none, and is not parsed for this. */
-export function whyIncomplete(doc: DocumentModel, index: number): string | undefined {
+/** Says so if syntax errors may hide a parameter. A function's body declares none, and is not parsed for this. */
+export function doubtFromSyntax(doc: DocumentModel, index: number): string | undefined {
   const snapshot = doc.source.snapshots[index - 1];
-  if (!snapshot) return undefined;
-  if (snapshot.unclosed) return 'The snapshot is cut off, so a parameter may be missing.';
+  if (!snapshot || snapshot.unclosed) return undefined;
   const { tree, views } = doc.modelOf(snapshot);
   const isDamaged = tree.items.some(
     (item) => !is(views.of(item, item.head), Op.func, Op.generic) && item.errors.length > 0,
