@@ -1,5 +1,6 @@
 /** The features of the client. Each registers its own commands and listeners. */
 import { registerBisect } from './bisect';
+import { registerCallHierarchy } from './call-hierarchy';
 import { closeFilesWithTheirTabs } from './closed-files';
 import { registerCompareDumps } from './compare-dumps';
 import { registerDebugInfo } from './debug-info';
@@ -26,6 +27,7 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   reportReloads,
   reportUnsaved,
   refreshOutlines,
+  registerCallHierarchy,
   keepPlacesInFiles,
   treatFirstSavesAsRenames,
   closeFilesWithTheirTabs,

@@ -3,12 +3,14 @@ import { clampProgram, clampStream, SHADER } from '../support/debug-dumps';
 import { snapshot } from '../support/dumps';
 import { eventually } from '../support/eventually';
 import { earlyExits, LOOP } from '../support/graphs';
-import { DIFF, editorOf, PASSES, PROBLEMS, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
+import { DIFF, editorOf, PASSES, PROBLEMS, SIDE_BAR, STATUS_BAR, TABS, TOASTS, useWorkbench } from './workbench';
 
 const SELECTED = '.block[aria-selected="true"] .heading';
 const ACTIVE_TAB = '.editor-group-container.active .tab.active';
 
 const returning = (name, value) => `func %${name} : Func(Int)\n{\nblock %entry:\n    return_val(${value} : Int)\n}\n`;
+const calling = (name, callee) =>
+  `func %${name} : Func(Int)\n{\nblock %entry:\n    let %got : Int = call %${callee}()\n    return_val(%got)\n}\n`;
 const twoPasses = (padding) =>
   snapshot('AFTER first', clampProgram() + padding) + snapshot('AFTER second', clampProgram());
 
@@ -24,6 +26,7 @@ describe('reading a dump in a real VS Code', () => {
     const filler = snapshot('AFTER filler', `// ${'x'.repeat(200)}\n`.repeat(6000));
     const passes = ['first', 'second', 'third'].map((name) => snapshot(`AFTER ${name}`, returning(`${name}Only`, 1)));
     code.write('unsaved.slir', twoPasses('') + snapshot('AFTER last', returning('last', 1)));
+    code.write('calls.slir', returning('inner', 1) + calling('middle', 'inner') + calling('outer', 'middle'));
     code.write('stops.slir', twoPasses('').replaceAll('call %clampToByte', 'someFutureOpcode'));
     code.write('large.slir', passes.join(filler));
   });
@@ -116,6 +119,21 @@ describe('reading a dump in a real VS Code', () => {
     await code.command('File: Revert File');
     await code.seesNo(PROBLEMS, /%lost/);
     await code.command('View: Toggle Panel Visibility');
+  });
+
+  it('expands a call hierarchy after the server has restarted', async () => {
+    const rows = `${SIDE_BAR} .monaco-list-row`;
+    await code.open('calls.slir');
+    await code.sees(STATUS_BAR, /hlsl/);
+    await code.click(editorOf('calls.slir'), 'func %inner', 'inner');
+    await code.command('Calls: Show Call Hierarchy');
+    await code.sees(rows, /middle/);
+    const [old] = await code.languageServers();
+    await code.killLanguageServer();
+    await eventually(async () => assert.notEqual((await code.languageServers())[0], old), 60_000);
+    await code.hover(editorOf('calls.slir'), 'func %inner', 'inner', /inner/);
+    await code.page.locator(rows, { hasText: 'middle' }).locator('.monaco-tl-twistie').click();
+    await code.sees(rows, /outer/);
   });
 
   it("says when the line of a run's stop is a tab's, and not the file's", async () => {

@@ -55,7 +55,10 @@ export function provideCallHierarchy(services: Services): void {
   callHierarchy.onPrepare((params) => {
     const { textDocument, position } = withValidPositions(params);
     const document = workspace.documents.get(textDocument.uri);
-    return document ? prepareCallHierarchy(document.doc, position).map((item) => withSnapshot(document, item)) : null;
+    if (!document) return null;
+    return workspace.using(document, () =>
+      prepareCallHierarchy(document.doc, position).map((item) => withSnapshot(document, item)),
+    );
   });
   callHierarchy.onIncomingCalls(({ item }) =>
     expand(item, (document, now) =>

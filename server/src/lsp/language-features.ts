@@ -91,10 +91,7 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
     (params: Params): Result | null => {
       const document = documents.get(params.textDocument.uri);
       if (!document) return null;
-      workspace.lastUsed = document.uri;
-      const result = answer(document.doc, withValidPositions(params), document);
-      workspace.refreshIfParsedMore(document);
-      return result;
+      return workspace.using(document, () => answer(document.doc, withValidPositions(params), document));
     };
   const inEditable: typeof inDocument = (answer) => (params) =>
     documents.get(params.textDocument.uri)?.view ? null : inDocument(answer)(params);

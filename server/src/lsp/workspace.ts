@@ -65,6 +65,14 @@ export class Workspace {
     return document;
   }
 
+  /** Runs a request's work on an open document. */
+  using<Result>(document: OpenDocument, work: () => Result): Result {
+    this.lastUsed = document.uri;
+    const result = work();
+    this.refreshIfParsedMore(document);
+    return result;
+  }
+
   answer<Params extends object, Result>(
     { method }: Request<Params, Result>,
     handler: (params: Params, call: Call) => NoInfer<Result> | Promise<NoInfer<Result>>,
