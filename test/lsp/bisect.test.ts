@@ -36,6 +36,28 @@ describe('bisection in the server', () => {
     assert.doesNotMatch(text, /%main/);
   });
 
+  it('opens just the functions of the report, under the numbers that both give them', async () => {
+    const idle = (name) => `func ${name} : Func(Int, Int)\n{\nblock %a(param %b : Int):\nreturn_val(%b)\n}\n`;
+    const nameless = (expression, name) =>
+      computing(expression).replace('[nameHint("map")]', '').replaceAll('%map', name);
+    const before = idle('%46') + nameless('add(%x, %x)', '%45');
+    const after = idle('%45') + nameless('mul(%x, 3 : Int)', '%46');
+    ({ editor } = await startServer({ capabilities: SHOWS_VIEWS }));
+    async function shownFor(uri, text) {
+      await editor.open(uri, text);
+      const { diff, text: report } = await bisect({ uri });
+      const side = await editor.ask('workspace/textDocumentContent', { uri: diff?.after });
+      return [/^(.*) ran differently/m.exec(report)?.[1], diff?.subject, side.text.match(/^func %\w+/gm)];
+    }
+    assert.deepEqual(await shownFor(URI, stream(before, after)), ['%45', '%45: pass3', ['func %45']]);
+    const twice = after.replace('store(%4, %6)', 'let %7 : Int = neg(%6)\nstore(%4, %7)');
+    assert.deepEqual(await shownFor('file:///b.slir', stream(before, twice)), [
+      '%45 and main',
+      '%45 and main: pass3',
+      ['func %45', 'func %main'],
+    ]);
+  });
+
   it("runs for the file's target and release, or else says that it ran for the dump's own", async () => {
     ({ editor } = await startServer({ settings: { slangRelease: '2025.23' } }));
     await editor.open(URI, `// slir: target=spirv\n${BROKEN}`);

@@ -8,7 +8,7 @@ import { Op, opcodeName } from '../ir/opcodes';
 import type { Namer } from '../ir/text/names';
 import { Printer, type Listing } from '../ir/text/printer';
 import { innermostResult } from '../ir/value';
-import { isNumbered, select, type Selector } from './identity';
+import { isNumbered, select, type Selector, type Selectors } from './identity';
 import { MAX_EDITS } from './match-locals';
 import { pairValues } from './pairing';
 import { sharedNames } from './shared-names';
@@ -44,7 +44,7 @@ export class Alignment {
   }
 
   /** The pairs that any of `selectors` picks on either side, or all if none are given. */
-  select(selectors?: Selector | readonly Selector[]): readonly GlobalPair[] {
+  select(selectors?: Selectors): readonly GlobalPair[] {
     if (!selectors) return this.pairs;
     const picksOf = (selector: Selector): Inst[] => [
       ...select(this.before.globals, 'before', selector),
@@ -52,6 +52,13 @@ export class Alignment {
     ];
     const picked = new Set<Inst | undefined>([selectors].flat().flatMap(picksOf));
     return this.pairs.filter(({ before, after }) => picked.has(before) || picked.has(after));
+  }
+
+  /** Its source name, or else the number that both sides are printed with. */
+  nameOf({ before, after }: GlobalPair): string {
+    const global = (after ?? before) as Inst;
+    const name = displayName(global);
+    return isNumbered(name) ? this.names[after ? 'after' : 'before'](global) : name;
   }
 
   sectionOf({ before, after }: GlobalPair): Section {
@@ -63,13 +70,13 @@ export class Alignment {
   }
 
   /** One side as a document, with the place in its snapshot that each line came from. */
-  listing(side: Side, selectors?: Selector | readonly Selector[]): Listing {
+  listing(side: Side, selectors?: Selectors): Listing {
     const globals = this.select(selectors).flatMap((pair) => pair[side] ?? []);
     return new Printer(this.names[side]).globals(globals);
   }
 }
 
-export function align(before: Module, after: Module, selectors?: Selector | readonly Selector[]): Section[] {
+export function align(before: Module, after: Module, selectors?: Selectors): Section[] {
   const alignment = new Alignment(before, after);
   return alignment.select(selectors).map((pair) => alignment.sectionOf(pair));
 }

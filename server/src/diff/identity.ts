@@ -54,6 +54,8 @@ export interface Selector {
   readonly signatures?: NamePair;
 }
 
+export type Selectors = Selector | readonly Selector[];
+
 /** What tells apart the globals that share a source name, from the most lasting mark to the least. */
 export interface Marks {
   readonly linkage: string | undefined;
@@ -96,9 +98,16 @@ export function select<V extends Value>(
   const signature = signatures?.[side];
   if (exact) {
     if (exact[side] === undefined) return [];
-    const isNamed = (global: V): boolean => `${name} : `.startsWith(`${displayName(global)} : `);
+    const isExact = (global: V): boolean => global.name === exact[side];
+    // A number is one side's, and on the other it may be another global's.
+    const isNamed = (global: V): boolean =>
+      isNumbered(name)
+        ? isExact(global) && isNumbered(displayName(global))
+        : `${name} : `.startsWith(`${displayName(global)} : `);
     const isLinked = (global: V): boolean => linkage !== undefined && linkageOfGlobal(global) === linkage;
-    const namesakes = globals.filter((global) => isDeclaration(global) && (isNamed(global) || isLinked(global)));
+    const namesakes = globals.filter(
+      (global) => (isDeclaration(global) || isExact(global)) && (isNamed(global) || isLinked(global)),
+    );
     const isOverload = isNumbered(name) || namesakes.some((global) => displayName(global) !== name);
     const found = findAgain(namesakes, marksOf, { linkage, signature, global: exact[side] }, isOverload);
     return found ? [found] : [];

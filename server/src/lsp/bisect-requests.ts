@@ -35,21 +35,21 @@ function givenBuffers(buffers: BisectInputs['buffers']): GivenBuffer[] {
   });
 }
 
-/** Just the function that ran differently, if nothing else is in the report's diff. */
+/** The globals that the report's diff has. */
 function guiltyDiff(
   file: string,
   dump: Dump,
-  { snapshot, baseline, verdict, diff, functions, globals }: Bisection,
+  { snapshot, baseline, verdict, diff, shown }: Bisection,
 ): DiffViews | undefined {
   if (snapshot === undefined || diff.length === 0) return undefined;
-  const [name, another] = [...functions, ...globals];
+  const selectors = shown.map(({ name, ...exact }) => ({ name, exact }));
   const before = verdict === 'invalid' ? undefined : baseline;
   return diffViews(
     file,
     dump,
     before ?? predecessorOf(dump, snapshot),
     snapshot,
-    name && !another ? { name } : undefined,
+    shown.length > 0 ? selectors : undefined,
   );
 }
 

@@ -12,7 +12,7 @@ import { FollowRequest, type Followed } from '../protocol/dumps';
 import { fileLabel } from '../protocol/file-labels';
 import type { AtPosition } from '../protocol/messages';
 import { CompareDumpsRequest } from '../protocol/reading';
-import { asSide, bothSides, diffView, requestFor, type DiffView, type FollowStart } from './diff-sides';
+import { asSide, bothSides, diffView, namesOf, requestFor, type DiffView, type FollowStart } from './diff-sides';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
 import { fileOf, type Side } from './view-uri';
@@ -106,7 +106,7 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
         const sides = await workspace.foreground.run('diff', await requestFor(sources, view));
         // Two empty sides would read as no change.
         if (view.selector && !(sides.before + sides.after).trim())
-          throw new Refusal(`neither snapshot has ${view.selector.name}`);
+          throw new Refusal(`neither snapshot has ${namesOf(view.selector)}`);
         const ending = (each: Side): string => (sources.snapshotShownBy(asSide(view, each))?.unclosed ? CUT_OFF : '');
         return { before: sides.before + ending('before'), after: sides.after + ending('after') };
       });

@@ -1,5 +1,6 @@
 /** The two sides of a diff of snapshots: their addresses, and the snapshots that they stand for. */
-import type { Selector } from '../diff/identity';
+import { listed } from '../base/text';
+import type { Selector, Selectors } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
 import { predecessorOf, sourcesOf, type Outline } from '../driver/dump/outline';
 import { filesLabel } from '../protocol/file-labels';
@@ -21,8 +22,8 @@ export interface FollowStart extends Selector {
 export interface DiffView extends View {
   readonly snapshot: string;
   readonly side: Side;
-  /** The one function or type to show. */
-  readonly selector?: Selector;
+  /** The functions or types to show. */
+  readonly selector?: Selectors;
   readonly debugInfo?: boolean;
   /** For a step in following a function, from which all the steps can be listed again. */
   readonly followed?: FollowStart;
@@ -51,11 +52,17 @@ export const titled = (subject: string, files: readonly string[]): Omit<DiffView
   files,
 });
 
+/** Short enough for a tab. */
+export function namesOf(selectors: Selectors): string {
+  const names = [...new Set([selectors].flat().map(({ name }) => name))];
+  return listed(names.length > 2 ? [...names.slice(0, 1), `${names.length - 1} more`] : names);
+}
+
 export function bothSides(view: DiffView): DiffViews {
   const { source, otherSource, snapshot, before, selector, debugInfo } = asSide(view, 'after');
   const passes = before && before !== snapshot ? `${before} ↔ ${snapshot}` : snapshot;
   const files = [otherSource, source].flatMap((file) => file ?? []);
-  const subject = `${selector ? `${selector.name}: ` : ''}${passes}${debugInfo ? ', with debug info' : ''}`;
+  const subject = `${selector ? `${namesOf(selector)}: ` : ''}${passes}${debugInfo ? ', with debug info' : ''}`;
   const uriOf = (side: Side): string => viewUri(asSide(view, side), `${side} ${snapshot}`);
   return {
     before: uriOf('before'),

@@ -1,5 +1,5 @@
 /** The addresses of one snapshot of a dump, and of the diff of two. */
-import type { Selector } from '../diff/align';
+import type { Selectors } from '../diff/identity';
 import type { Outline } from '../driver/dump/outline';
 import type { DiffViews } from '../protocol/views';
 import { bothSides, diffView } from './diff-sides';
@@ -12,5 +12,10 @@ export function snapshotViewUri(file: string, dump: Outline, index: number): str
 }
 
 /** Snapshot 0 is empty. */
-export const diffViews = (file: string, dump: Outline, first: number, second: number, selector?: Selector): DiffViews =>
-  bothSides({ ...diffView(file, dump, first, second), selector });
+export const diffViews = (
+  file: string,
+  dump: Outline,
+  first: number,
+  second: number,
+  selector?: Selectors,
+): DiffViews => bothSides({ ...diffView(file, dump, first, second), selector });

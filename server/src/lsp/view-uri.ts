@@ -57,7 +57,7 @@ export function viewOf(uri: string): View | undefined {
 /** The file behind a view. That of a file is itself. */
 export const fileOf = (uri: string): string => viewOf(uri)?.source ?? uri;
 
-/** It shows one function or type, and not its module. */
+/** It shows some functions or types, and not their module. */
 export const isPartial = (view: View | undefined): boolean => view !== undefined && 'selector' in view;
 
 export const isViewOf = (view: View | undefined, file: string): boolean =>

@@ -34,9 +34,12 @@ interface Traced {
 }
 
 function withTraces(pairs: readonly GlobalPair[], traces: ExplainRequest['traces']): Traced[] {
-  const traceOf = (side: Side, global: Inst | undefined): FunctionTrace | undefined =>
-    global && traces[side].find(({ name }) => name === innermostResult(global).name);
-  return pairs.map((pair) => ({ pair, before: traceOf('before', pair.before), after: traceOf('after', pair.after) }));
+  const finderFor = (side: Side): ((pair: GlobalPair) => FunctionTrace | undefined) => {
+    const byName = new Map<string | undefined, FunctionTrace>(traces[side].map((trace) => [trace.name, trace]));
+    return ({ [side]: global }) => global && byName.get(innermostResult(global).name);
+  };
+  const [before, after] = [finderFor('before'), finderFor('after')];
+  return pairs.map((pair) => ({ pair, before: before(pair), after: after(pair) }));
 }
 
 /**
@@ -114,10 +117,12 @@ export function explain({ before, after, traces, faults }: ExplainRequest): Expl
         );
   const isNarrowed = spans.length === 0 && relevant.length > 0;
   const data = isNarrowed ? changedData(alignment, changed, traced).filter((pair) => !relevant.includes(pair)) : [];
+  const shown = [...relevant, ...data];
   return {
-    functions: [...new Set(relevant.flatMap((pair) => pair.after ?? pair.before ?? []).map(displayName))],
+    functions: [...new Set(relevant.map((pair) => alignment.nameOf(pair)))],
     globals: [...new Set(data.map((pair) => alignment.sectionOf(pair).title))],
-    diff: diffOf(relevant.length > 0 ? [...relevant, ...data] : changed),
+    shown: shown.map((pair) => ({ name: alignment.nameOf(pair), before: pair.before?.name, after: pair.after?.name })),
+    diff: diffOf(shown.length > 0 ? shown : changed),
     source: shaderPlaceAt(
       after,
       spans[0] ??

@@ -1,4 +1,5 @@
 /** What a bisection finds. It is plain data, and `docs/bisect.md` describes its JSON. */
+import type { NamePair } from '../../diff/identity';
 import type { Source } from '../../target/target';
 
 export type Verdict = 'changed' | 'invalid' | 'crashed' | 'uncertain' | 'incomplete' | 'clean';
@@ -49,6 +50,8 @@ export interface Explanation {
   readonly functions: readonly string[];
   /** The headings of the constants, variables and tables in `diff`, which the run may have used and the pass changed too. */
   readonly globals: readonly string[];
+  /** Each of both: its name in `diff`, and its `%name` in each snapshot that has it. */
+  readonly shown: readonly (NamePair & { readonly name: string })[];
   readonly diff: readonly string[];
   /** Of the first fault, or else of the first instruction in `diff`. */
   readonly source?: ShaderPlace;

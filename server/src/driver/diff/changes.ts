@@ -8,7 +8,7 @@ import {
   type Section,
   type Side,
 } from '../../diff/align';
-import type { Selector } from '../../diff/identity';
+import type { Selectors } from '../../diff/identity';
 import { readForDiff, type DiffOptions } from '../../diff/read';
 import type { Listing } from '../../ir/text/printer';
 
@@ -16,18 +16,14 @@ import type { Listing } from '../../ir/text/printer';
 export type Sides = Readonly<Record<Side, string>>;
 
 export interface DiffRequest extends Sides, DiffOptions {
-  readonly selector?: Selector;
+  readonly selector?: Selectors;
 }
 
 export const alignmentOf = (request: Sides & DiffOptions): Alignment =>
   new Alignment(readForDiff(request.before, request), readForDiff(request.after, request));
 
-export const alignTexts = (
-  before: string,
-  after: string,
-  selectors?: Selector | readonly Selector[],
-  options?: DiffOptions,
-): Section[] => align(readForDiff(before, options), readForDiff(after, options), selectors);
+export const alignTexts = (before: string, after: string, selectors?: Selectors, options?: DiffOptions): Section[] =>
+  align(readForDiff(before, options), readForDiff(after, options), selectors);
 
 /** The two documents that an editor shows as a diff. Their origins count from the start of each text. */
 export function diffListings(request: DiffRequest): Record<Side, Listing> {
