@@ -74,6 +74,16 @@ describe('the problems of a dump', () => {
       ['Affects hlsl and glsl.'],
     );
   });
+
+  it('ask for an any-value size that is enough on every target', () => {
+    const text = `[AnyValueSize(4 : Int)] let %I : Type = interface
+let %samples : _ = key
+struct %S : Type { field(%samples, StructuredBuffer(Float)) }
+witness_table %table : witness_table_t(%I)(%S);`;
+    const sizeAskedFor = (others) => problemsOf(text, { target: 'metal' }, others).diagnostics[0].remedy.size;
+    assert.equal(sizeAskedFor([]), 8);
+    assert.equal(sizeAskedFor([chooseTarget({ target: 'cuda' }).target]), 16);
+  });
 });
 
 describe('a preview', () => {

@@ -118,8 +118,10 @@ function merged(findings: readonly Finding[]): Diagnostic {
   const main = diagnostics.find(isError) ?? (diagnostics[0] as Diagnostic);
   const labels = new Set(findings.map(({ label }) => label));
   const otherMessages = new Set(diagnostics.map(({ message }) => message).filter((each) => each !== main.message));
+  const sizes = diagnostics.flatMap(({ remedy }) => (remedy?.kind === 'raise-any-value-size' ? remedy.size : []));
   return {
     ...main,
+    remedy: main.remedy?.kind === 'raise-any-value-size' ? { ...main.remedy, size: Math.max(...sizes) } : main.remedy,
     message: `${main.message} Affects ${listed([...labels])}.`,
     related: [...(main.related ?? []), ...[...otherMessages].map((message) => ({ span: main.span, message }))],
   };
