@@ -57,7 +57,7 @@ export function registerGraph({ server }: Parts): void {
     title: ({ identity }) => `Graph of ${identity.name}`,
     async load(state, token) {
       const graph = await graphAt({ ...state, otherwise: state.identity }, token);
-      if (!graph) throw new Error('Put the cursor in a function to see its graph.');
+      if (!graph) throw new Error(`${state.identity.name} can no longer be found. Put the cursor in a function.`);
       // The file may have been written again, with another function in this place.
       const isAnother = JSON.stringify(graph.identity) !== JSON.stringify(state.identity);
       if (isAnother && !token.isCancellationRequested) page.update({ ...state, identity: graph.identity });
