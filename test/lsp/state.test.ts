@@ -113,6 +113,21 @@ describe("a file's target", () => {
     assert.equal((await status(URI)).target, 'wgsl');
   });
 
+  it('ends for its earlier versions too, when the file is opened with another directive', async () => {
+    await start();
+    const committed = 'git:/a.slir?HEAD';
+    const retargetings = () =>
+      heard('slir/sourceChanged').filter(({ uri, change }) => uri === committed && change === 'target').length;
+    editor.open(URI, '// slir: target=wgsl\n');
+    editor.open(committed, example('target-switch'));
+    await editor.ask('slir/setTarget', { uri: URI, pick: { target: 'hlsl' } });
+    assert.equal(retargetings(), 1);
+    editor.close(URI);
+    editor.open(URI, example('target-switch'));
+    await eventually(() => assert.equal(retargetings(), 2));
+    assert.equal((await status(committed)).target, 'spirv');
+  });
+
   it('reaches the preview of an earlier version that is closed, whose tab says which it is', async () => {
     await start();
     const committed = 'git:/a.slir?HEAD';

@@ -36,6 +36,7 @@ export class Changes {
     previews: Previews,
   ) {
     previews.onRender = (file) => this.lowerIfEdited(file);
+    sources.picks.onEnd = (file) => this.afterPause(`pick ${file}`, () => this.retargetVersions(file));
     sources.disk.onChange = (file) => {
       // The editor has its own text of an open file, and says when it has reloaded that.
       if (!workspace.documents.has(file)) this.textChanged(file);
@@ -221,6 +222,11 @@ export class Changes {
     }
     this.views.refresh(file, ({ kind }) => kind !== 'snapshot' && kind !== 'diff');
     this.workspace.notify(SourceChanged, { uri: file, change: 'target' });
+    this.retargetVersions(file);
+  }
+
+  /** They share the file's pick. */
+  private retargetVersions(file: string): void {
     for (const version of this.filesInUse())
       if (version !== file && workingCopyOf(version, this.workspace.folders) === file) this.targetChanged(version);
   }

@@ -18,6 +18,9 @@ export class Picks {
   /** That of the untitled document last closed, which may turn out to have been saved under a name. */
   private aside: SavedPick | undefined;
 
+  /** Called when a changed directive has ended a file's pick. */
+  onEnd: (file: string) => void = () => {};
+
   constructor(private readonly workspace: Workspace) {}
 
   restore(saved: unknown): void {
@@ -29,9 +32,13 @@ export class Picks {
   of(file: string, directive: TargetChoice | undefined): TargetPick | undefined {
     const saved = this.byFile.get(file);
     if (!saved || !directive || saved.directive === JSON.stringify(directive)) return saved?.pick;
-    if (saved.directive === NOT_READ) this.set(file, saved.pick, directive);
-    else this.clear(file);
-    return this.byFile.get(file)?.pick;
+    if (saved.directive === NOT_READ) {
+      this.set(file, saved.pick, directive);
+      return saved.pick;
+    }
+    this.clear(file);
+    this.onEnd(file);
+    return undefined;
   }
 
   set(file: string, { target, profile }: TargetPick, directive: TargetChoice | undefined): void {
