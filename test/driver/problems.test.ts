@@ -66,6 +66,16 @@ describe('the problems of a dump', () => {
     ]);
   });
 
+  it('suggest what was meant, in a target switch and in a run comment', () => {
+    const text = `// run: %mian() == 1
+func %main : Func(Int) { block %a: targetSwitch(%b, defualt, %b) block %b: return_val(1 : Int) }`;
+    const messages = problemsOf(text)
+      .diagnostics.map(({ message }) => message)
+      .join('\n');
+    assert.match(messages, /Did you mean default\b/);
+    assert.match(messages, /Did you mean %main\?$/m);
+  });
+
   it('name the targets that each affects', () => {
     const text = example('errors/E41014-holds-resource');
     const others = ['cuda', 'glsl', 'hlsl'].map((target) => chooseTarget({ target }).target);

@@ -40,6 +40,9 @@ export function nearest(word: string, candidates: Iterable<string>, maxDistance:
 export const didYouMean = (candidates: readonly string[]): string =>
   candidates.length > 0 ? ` Did you mean ${listed(candidates, 'or')}?` : '';
 
+/** A reason may end in a question of its own. */
+export const withFullStop = (text: string): string => (text.endsWith('?') ? text : `${text}.`);
+
 /** A carriage return alone ends a line, as it does in an editor. Offsets stay the same. */
 export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text);
 

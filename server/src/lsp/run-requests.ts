@@ -1,7 +1,7 @@
 /** Running one function, before and after lowering. */
 import { MessageType } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
-import { abbreviate } from '../base/text';
+import { abbreviate, withFullStop } from '../base/text';
 import { parseWords } from '../driver/run/call';
 import { argumentsInRunComment } from '../driver/run/run-comments';
 import { describeInexact, summarize } from '../driver/run/runner';
@@ -44,7 +44,8 @@ export function provideRunRequests(services: Services): void {
     const origin = `${await originLabel(services, document, params.snapshot)}, for ${labelWithCapabilities(request.configuration.target)}`;
     const comparison = await workspace.foreground.run('run', request, signal);
     if (!comparison) throw new Refusal('Nothing was run.');
-    if (comparison.before.kind === 'refused') throw new Refusal(`This cannot be run: ${comparison.before.reason}.`);
+    if (comparison.before.kind === 'refused')
+      throw new Refusal(`This cannot be run: ${withFullStop(comparison.before.reason)}`);
     const outcomes = [comparison.before, comparison.after];
     const frames = outcomes.flatMap((outcome) => (outcome && outcome.kind !== 'returned' ? outcome.frames : []));
     const stack = frames.map(({ span, message }) => ({ function: message, location: document.doc.locationOf(span) }));

@@ -9,6 +9,7 @@ import { Op } from '../ir/opcodes';
 import { numberOf } from '../ir/value';
 import {
   casesOf,
+  DEFAULT_CASE,
   describeMissing,
   judgeCases,
   lowestProfileFor,
@@ -89,7 +90,7 @@ function reportOutcome(
     if (capability) continue;
     const message =
       numberOf(label) === undefined
-        ? unknownCapability(describe(label), target.release).message
+        ? unknownCapability(describe(label), target.release, [DEFAULT_CASE]).message
         : `Slang ${target.release} has no capability ${describe(label)}. Is the dump from another release?`;
     context.report(jump, 'warning', { code: 'unknown-capability', message });
   }

@@ -105,8 +105,8 @@ export function atomsProvidedBy({ name, profile, capabilities }: Target): Atoms 
 /** Where a resource is an ordinary value, which an any-value can hold. */
 export const canPackResources = ({ name }: Target): boolean => name === 'cpp' || name === 'cuda' || name === 'metal';
 
-export function unknownCapability(name: string, release: Release): UnknownName {
-  const unknown = unknownName('capability', name, capabilityNames(release));
+export function unknownCapability(name: string, release: Release, alsoValid: readonly string[] = []): UnknownName {
+  const unknown = unknownName('capability', name, [...alsoValid, ...capabilityNames(release)]);
   const isOfOtherRelease = RELEASES.some((other) => capabilityNumber(name, other) !== undefined);
   return isOfOtherRelease ? { ...unknown, message: `Slang ${release} has no capability '${name}'.` } : unknown;
 }

@@ -1,7 +1,7 @@
 /** Checks each `// run: %f(1, 2.5) == 7` of a snapshot, before lowering and after it. */
 import type { Diagnostic, Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
-import { abbreviate } from '../../base/text';
+import { abbreviate, withFullStop } from '../../base/text';
 import { Stop } from '../../interpreter/datum';
 import type { Excerpt, ParsedExcerpt } from '../excerpt';
 import type { Configuration } from '../lowering';
@@ -65,13 +65,14 @@ function judge(
   { before, after, changedBy, caveat }: Comparison,
   lowered: boolean,
 ): Fault | undefined {
-  if (before.kind === 'refused') return { code: 'run-comment', message: `This cannot be run: ${before.reason}.` };
+  if (before.kind === 'refused')
+    return { code: 'run-comment', message: `This cannot be run: ${withFullStop(before.reason)}` };
   let expected: string;
   try {
     expected = runner.canonicalResult(call, written);
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
-    return { code: 'run-comment', message: `The expected result cannot be read: ${error.message}.` };
+    return { code: 'run-comment', message: `The expected result cannot be read: ${withFullStop(error.message)}` };
   }
   const check = (outcome: Outcome, when: string): Fault | undefined => {
     if (outcome.kind !== 'returned')
