@@ -91,6 +91,34 @@ describe('reading a dump through the server', () => {
     assert.match((await editor.ask('slir/graph', at(await open(diff.before), 'add('))).caveat, /cut off/);
   });
 
+  it('works in the diff and the preview of a snapshot that is cut off, and marks what it says there', async () => {
+    const iface = 'let %I : Type = interface\n';
+    const uri = await openDump(
+      `${snapshot('AFTER a', iface + helper(1) + shade(2, 'add'))}### AFTER b:\n${iface}${helper(1)}`,
+    );
+    const side = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).after);
+    assert.match((await editor.ask('slir/memoryLayout', at(side, 'return_val'))).subject, /cut off/);
+    const { line, character } = at(side, '%I').position;
+    await eventually(async () =>
+      assert.match((await editor.at('hover', side, line, character)).contents.value, /only part of/),
+    );
+    assert.match(await contentOf(await editor.ask('slir/preview', { uri, snapshot: 2 })), /only part of/);
+    assert.doesNotMatch(await contentOf(await editor.ask('slir/preview', { uri, snapshot: 1 })), /only part of/);
+  });
+
+  it('finds a cut as grave in a late snapshot as in one that it checks', async () => {
+    const whole = snapshot('AFTER a', helper(1));
+    for (const [rest, severity, status] of [
+      [helper(1), 2, 0],
+      [helper(1).slice(0, -12), 1, 1],
+    ]) {
+      const text = `${whole}### AFTER b:\n${rest}`;
+      const [cut] = await editor.diagnosed(await open(write(`${status}.slir`, text), text), 'cut-off');
+      assert.equal(cut.severity, severity);
+      assert.deepEqual([slir('check -', text).status, slir('check - --all-snapshots', text).status], [status, status]);
+    }
+  });
+
   it('marks what it says of a fragment', async () => {
     const fragment =
       'let %I : Type = interface\nfunc %1 : Func(%I) { block %2: let %3 : %I = call %4(%output) return_val(%3) }';

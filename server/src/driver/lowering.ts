@@ -19,6 +19,9 @@ import { gatherFacts, type Facts } from './facts';
 import { readSnapshot } from './read';
 import { gatherIdEvidence } from './recorded-ids';
 
+export const IS_PARTIAL =
+  'This is only part of a snapshot. The whole may have more implementations, and other sizes and IDs.';
+
 export interface Configuration {
   readonly target: Target;
   readonly dispatch: DispatchStyle;
@@ -34,6 +37,8 @@ export interface Lowering {
   textDiagnostics(): Diagnostic[];
   /** Present if they were asked for, and generics were specialized. */
   readonly facts: Facts | undefined;
+  /** The snapshot is a fragment, or is cut off. */
+  isPartial(): boolean;
   leftovers(): Note[];
   print(): Listing;
 }
@@ -60,6 +65,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   const isWhole = isClean && !snapshot.unclosed && !isTooLarge(bodyOf(snapshot));
   const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutFollowOns(snapshot, found));
   const malformed = verifies ? worthSaying(verify(module)) : [];
+  const isPartial = (): boolean => !isWhole && lacksGlobals(snapshot);
   let facts: Facts | undefined;
   const idEvidence = passes.length > 0 ? gatherIdEvidence(module, snapshot) : undefined;
   plan.beforePasses?.(module);
@@ -68,7 +74,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     { ...optionsFor(snapshot, configuration), idEvidence, onlyDiagnoses },
     passes,
     (name, context, pass) => {
-      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context, !isWhole && lacksGlobals(snapshot));
+      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context, isPartial());
       plan.afterPass?.(name, module, context);
     },
   );
@@ -78,6 +84,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     malformed,
     textDiagnostics: () => (isWhole ? [] : checkExcerpt(snapshot)),
     facts,
+    isPartial,
     leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
     print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),
   };

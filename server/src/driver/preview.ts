@@ -6,7 +6,7 @@ import type { Listing } from '../ir/text/printer';
 import { IS_PROVISIONAL, isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
-import { lower, type Configuration, type Lowering } from './lowering';
+import { IS_PARTIAL, lower, type Configuration, type Lowering } from './lowering';
 
 export const SWITCHES_ALREADY_CHOSEN =
   'This snapshot is linked: slangc has already chosen its target switches, for the target that it was run with.';
@@ -56,6 +56,7 @@ function remarksOn(
     request.targetIsAssumed && 'The target is assumed: the file does not show its own.',
     isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
     isUnlinked(snapshot) && IS_PROVISIONAL,
+    lowering.isPartial() && IS_PARTIAL,
     hasInterfaceValues && LOCAL_VALUES_DIFFER,
     errors.length > 0 && `Lowering found ${plural(errors.length, 'error')}. Below is what could be lowered.`,
   ];

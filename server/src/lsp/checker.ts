@@ -7,11 +7,14 @@ import type { Diagnostic } from '../base/diagnostic';
 import {
   capped,
   checkChoices,
+  checkCut,
   checkIsIr,
   checkOutline,
   checkSkippedRuns,
   checkText,
+  uncheckedCut,
 } from '../driver/check/text-checks';
+import { parseExcerpt } from '../driver/excerpt';
 import { toProtocol } from '../features/annotations/diagnostics';
 import { inactiveCases } from '../features/annotations/inactive-cases';
 import { isOtherVersion } from '../protocol/file-labels';
@@ -194,10 +197,12 @@ export class Checker {
   private textFaults(document: OpenDocument, { hasCheckedText }: Round): Diagnostic[] {
     const { uri, dump, source } = document;
     const snapshots = document.snapshotsToCheck();
+    const cut = uncheckedCut(source.snapshots, snapshots);
     const choices = snapshots.map(({ index, start }) => ({ chosen: this.sources.target(uri, index), start }));
     return [
       ...checkChoices(dump, [{ chosen: this.sources.target(uri), start: 0 }, ...choices]),
-      ...checkOutline(dump, snapshots),
+      ...checkOutline(dump),
+      ...(cut ? [checkCut(parseExcerpt(document.excerpt(cut.index), source.treeOf(cut)))] : []),
       ...checkSkippedRuns(dump),
       ...(hasCheckedText ? [] : checkText(source, snapshots)),
     ];

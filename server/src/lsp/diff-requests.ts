@@ -12,13 +12,20 @@ import { FollowRequest, type Followed } from '../protocol/dumps';
 import { fileLabel } from '../protocol/file-labels';
 import type { AtPosition } from '../protocol/messages';
 import { CompareDumpsRequest } from '../protocol/reading';
-import { asSide, bothSides, diffView, namesOf, requestFor, type DiffView, type FollowStart } from './diff-sides';
+import {
+  asSide,
+  bothSides,
+  CUT_OFF,
+  diffView,
+  namesOf,
+  requestFor,
+  type DiffView,
+  type FollowStart,
+} from './diff-sides';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
 import { fileOf, type Side } from './view-uri';
 import type { Call } from './workspace';
-
-const CUT_OFF = '// This snapshot is cut off, so what it lacks need not be gone.\n';
 
 const versionsAt = (dump: Dump, lineage: Lineage, { snapshot = '' }: FollowStart): Lineage[number] | undefined =>
   lineage[(findNamed(dump, snapshot)?.index ?? 0) - 1];

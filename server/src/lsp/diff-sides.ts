@@ -9,6 +9,9 @@ import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import type { Sources } from './sources';
 import { viewUri, type Side, type View } from './view-uri';
 
+/** The last line of a side whose snapshot is cut off. */
+export const CUT_OFF = '// This snapshot is cut off, so what it lacks need not be gone.\n';
+
 /** Where "Follow Through Passes" began. Without `snapshot` and `global`, it goes by name. */
 export interface FollowStart extends Selector {
   readonly snapshot?: string;

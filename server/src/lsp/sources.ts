@@ -47,10 +47,12 @@ export class Sources {
   /** A snapshot of an open document, with the IDs that the rest of its dump records. */
   async excerpt(document: OpenDocument, index: number): Promise<WithIdRecord> {
     const { view, source } = document;
-    const excerpt = document.excerpt(index);
-    if (!view || hasIdsInText(view)) return withIdRecordIn(source, excerpt);
+    const own = document.excerpt(index);
+    if (!view) return withIdRecordIn(source, own);
     const dump = await this.dump(view.source);
     const shown = this.snapshotShownBy(view);
+    const excerpt = { ...own, unclosed: own.unclosed || shown?.unclosed === true };
+    if (hasIdsInText(view)) return withIdRecordIn(source, excerpt);
     const { idRecord } = await withIdRecord(dump, { ...excerpt, index: shown?.index ?? 0 });
     return { ...excerpt, label: excerpt.label ?? shown?.label, idRecord };
   }

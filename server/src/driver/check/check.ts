@@ -10,16 +10,18 @@ import type { ChosenTarget, TargetChoice } from '../../target/target';
 import type { Dump } from '../dump/dump';
 import { chooseFor, type Outline, type SnapshotSummary } from '../dump/outline';
 import { outlineOf } from '../dump/scanner';
-import { excerptOf, type Excerpt } from '../excerpt';
+import { excerptOf, parseExcerpt, type Excerpt } from '../excerpt';
 import { withIdRecord, withIdRecordIn } from '../recorded-ids';
 import { ProblemFinder } from './problems';
 import {
   capped,
   checkChoices,
+  checkCut,
   checkOutline,
   checkSkippedRuns,
   notIr,
   tooLarge,
+  uncheckedCut,
   type PlacedChoice,
 } from './text-checks';
 
@@ -72,6 +74,8 @@ class Check {
   readonly snapshots: readonly SnapshotSummary[];
   /** Those of them that the passes run on. The others are only verified. */
   readonly lowered: ReadonlySet<SnapshotSummary>;
+  /** One of them that is read only to judge its cut. */
+  private readonly cut: SnapshotSummary | undefined;
   private readonly finder = new ProblemFinder({ otherTargets: [], lowers: true, checksText: true });
   /** Each different one once. */
   private readonly choices = new Map<string, PlacedChoice>();
@@ -89,16 +93,15 @@ class Check {
     );
     const isNeeded = (each: SnapshotSummary): boolean =>
       this.lowered.has(each) || (allSnapshots === true && (each.changed || each.unclosed));
-    const needed = all.filter(isNeeded);
+    this.cut = uncheckedCut(all, all.filter(isNeeded));
+    const needed = all.filter((each) => isNeeded(each) || each === this.cut);
     this.snapshots = needed.filter(({ body }) => !isTooLarge(body));
     const unread = needed.filter(({ body }) => isTooLarge(body)).map(({ body }) => tooLarge(body));
     const skipped = checkSkippedRuns(
       outline,
       [...this.lowered].map(({ index }) => index),
     );
-    this.diagnostics = outline.whyNotIr
-      ? notIr(outline.whyNotIr)
-      : [...checkOutline(outline, needed), ...skipped, ...unread];
+    this.diagnostics = outline.whyNotIr ? notIr(outline.whyNotIr) : [...checkOutline(outline), ...skipped, ...unread];
   }
 
   /** Nothing that later snapshots have would be shown. */
@@ -107,11 +110,14 @@ class Check {
   }
 
   add(snapshot: SnapshotSummary, excerpt: Excerpt): void {
+    if (snapshot === this.cut) return void this.diagnostics.push(checkCut(parseExcerpt(excerpt)));
     const { choice, dispatch = 'switch' } = this.options;
     const chosen = chooseFor(this.outline, choice, snapshot.index);
     const configuration = { target: chosen.target, dispatch };
     if (!this.lowered.has(snapshot)) return this.finder.addLater(excerpt, configuration);
-    this.finder.add(excerpt, configuration, { isLast: snapshot === this.snapshots.at(-1) });
+    this.finder.add(excerpt, configuration, {
+      isLast: snapshot === this.snapshots.findLast((each) => each !== this.cut),
+    });
     memo(this.choices, JSON.stringify(chosen), () => ({ chosen, start: snapshot.start }));
   }
 

@@ -68,9 +68,8 @@ export function checkChoices(outline: Outline, choices: readonly PlacedChoice[])
   return faults;
 }
 
-/** What lies between snapshots, and cuts in those that are not among the `checked` ones, which report their own. */
-export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRange, 'index'>[]): Diagnostic[] {
-  const isChecked = new Set(checked.map(({ index }) => index));
+/** What lies between snapshots. */
+export function checkOutline(outline: Outline): Diagnostic[] {
   const messages = outline.snapshots.flatMap((snapshot) =>
     snapshot.messages.map((printed): Diagnostic => {
       const { span, text } = printed;
@@ -82,9 +81,21 @@ export function checkOutline(outline: Outline, checked: readonly Pick<SnapshotRa
     const message = "This stands outside every snapshot, so it is not read. Move it between '### LABEL:' and '###'.";
     return { span, severity: 'warning', code: 'outside-snapshot', message };
   });
-  const cut = outline.snapshots.findLast(({ index, unclosed }) => unclosed && !isChecked.has(index));
-  return [...messages, ...stray, ...(cut ? [cutOff(cut.body, [])] : [])];
+  return [...messages, ...stray];
 }
+
+/** The last snapshot that is cut off, of those that are not `checked` and so do not report it themselves. */
+export function uncheckedCut<S extends Pick<SnapshotRange, 'unclosed'>>(
+  all: readonly S[],
+  checked: readonly S[],
+): S | undefined {
+  const isChecked = new Set(checked);
+  return all.findLast((snapshot) => snapshot.unclosed && !isChecked.has(snapshot));
+}
+
+/** Its cut alone, which is as grave as when the snapshot is checked. */
+export const checkCut = (snapshot: ParsedExcerpt): Diagnostic =>
+  checkExcerpt(snapshot).find(({ code }) => code === 'cut-off') ?? cutOff(bodyOf(snapshot), []);
 
 /** Without this, a run comment that is never run would look like one that passes. `alsoRun` are by number. */
 export function checkSkippedRuns(outline: Outline, alsoRun: readonly number[] = []): Diagnostic[] {

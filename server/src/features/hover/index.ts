@@ -1,5 +1,6 @@
 /** Hover: picks what to say about the token under the cursor. */
 import type { Hover, Position } from 'vscode-languageserver';
+import { IS_PARTIAL } from '../../driver/lowering';
 import { describe } from '../../ir/describe';
 import { MAY_BE_TOO_SMALL } from '../../layout/layout';
 import { IS_PROVISIONAL } from '../../syntax/snapshot-index';
@@ -16,8 +17,7 @@ import { shaderParagraph } from './shader-hover';
 const CAVEATS = {
   stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
   provisional: `*${IS_PROVISIONAL}*`,
-  'from partial IR':
-    '*This is only part of a snapshot. The whole may have more implementations, and other sizes and IDs.*',
+  'from partial IR': `*${IS_PARTIAL}*`,
   'may be too small': `*${MAY_BE_TOO_SMALL}*`,
 };
 
