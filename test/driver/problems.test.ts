@@ -76,6 +76,12 @@ func %main : Func(Int) { block %a: targetSwitch(%b, defualt, %b) block %b: retur
     assert.match(messages, /Did you mean %main\?$/m);
   });
 
+  it('say that a run came to an instruction that could not be read', () => {
+    const text =
+      '// run: %f() == 1\nfunc %f : Func(Int) { block %a:\nlet %th is : Int = neg(1 : Int)\nreturn_val(%th) }';
+    assert.match(JSON.stringify(problemsOf(text).diagnostics), /before lowering: an instruction could not be read/);
+  });
+
   it('name the targets that each affects', () => {
     const text = example('errors/E41014-holds-resource');
     const others = ['cuda', 'glsl', 'hlsl'].map((target) => chooseTarget({ target }).target);

@@ -1,11 +1,11 @@
 /** Where each terminator sends control. */
-import { infoOf, opcodeName, operandsOf, opTable, type Handlers } from '../ir/opcodes';
+import { infoOf, operandsOf, opTable, type Handlers } from '../ir/opcodes';
 import type { Value } from '../ir/value';
 import { casesOf, judgeCases } from '../target/switch-cases';
 import { targetLabel } from '../target/target';
 import { expect, stop } from './datum';
 import { equal } from './numeric';
-import type { Step } from './operation';
+import { whyUnknown, type Step } from './operation';
 
 export interface Jump {
   readonly block: Value | undefined;
@@ -64,5 +64,5 @@ export function exitFor(terminator: Value): Exit {
   if (handler) return handler(terminator);
   const kind = infoOf(terminator.op)?.kind ?? 'terminator';
   if (kind !== 'terminator') return stopsWith('the block ends without a terminator');
-  return stopsWith(`the interpreter does not know ${opcodeName(terminator.op)}`);
+  return stopsWith(whyUnknown(terminator.op));
 }

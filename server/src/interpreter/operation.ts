@@ -1,5 +1,5 @@
 /** What an opcode's implementation can see of the run. */
-import type { Handlers } from '../ir/opcodes';
+import { Op, opcodeName, type Handlers, type Opcode } from '../ir/opcodes';
 import type { Value } from '../ir/value';
 import type { Target } from '../target/target';
 import type { Codec } from './codec';
@@ -47,3 +47,7 @@ export type Operation = (inst: Value, step: Step) => Datum | void;
 
 /** One family of opcodes. */
 export type Operations = Handlers<Value, [step: Step], Datum | void>;
+
+/** The reader gives `Unrecognized` to a statement that has no opcode. */
+export const whyUnknown = (op: Opcode): string =>
+  op === Op.Unrecognized ? 'an instruction could not be read' : `the interpreter does not know ${opcodeName(op)}`;

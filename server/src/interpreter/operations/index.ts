@@ -1,8 +1,8 @@
 /** Every opcode that the interpreter knows, but for calls and terminators. */
-import { Flag, hasFlag, is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
+import { Flag, hasFlag, is, Op, opSet, opTable } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { absent, stop, Stop, VOID, type Datum } from '../datum';
-import type { Operation, Step } from '../operation';
+import { whyUnknown, type Operation, type Step } from '../operation';
 import { AGGREGATES } from './aggregates';
 import { ARITHMETIC } from './arithmetic';
 import { ATOMICS } from './atomics';
@@ -88,7 +88,7 @@ export function operationFor(inst: Value): Operation {
   if (operation) return is(inst.type, Op.Void) && isPureValue(inst) ? () => VOID : operation;
   if (MARKERS.has(op) || hasFlag(op, Flag.Debug)) return () => VOID;
   if (DECLARATIONS.has(op) || hasFlag(op, Flag.Derivative)) return () => ({ kind: 'static', value: inst });
-  return () => stop(`the interpreter does not know ${opcodeName(op)}`);
+  return () => stop(whyUnknown(op));
 }
 
 /** slangc leaves dead instructions that make no sense. So one with no effect stops a run only if its value is used. */
