@@ -78,6 +78,47 @@ describe('bisection', () => {
     assert.deepEqual(functions, ['map', 'main']);
   });
 
+  it('shows a function that returns another implementation, though neither holds anything', async () => {
+    const implementation = (name, result) => `struct %${name} : Type;
+func %get${name} : Func(Int, %${name}) { block %b(param %this : %${name}): return_val(${result} : Int) }
+witness_table %of${name} : witness_table_t(%I)(%${name}) { witness_table_entry(%get, %get${name}) }
+`;
+    const making = (name) => `let %get : _ = key
+let %requirement : _ = interface_req_entry(%get, Func(Int, this_type(%I)))
+let %I : Type = interface(%requirement)
+${implementation('A', 1)}${implementation('B', 2)}
+func %make : Func(%I) { block %b: let %s : %${name} = makeStruct let %i : %I = makeExistential(%s, %of${name}) return_val(%i) }
+${shader(`let %made : %I = call %make()
+let %table : witness_table_t(%I) = extractExistentialWitnessTable(%made)
+let %T : Type = extractExistentialType(%made)
+let %value : %T = extractExistentialValue(%made)
+let %method : Func(Int, %T) = lookupWitness(%table, %get)
+let %y : Int = call %method(%value)`)}`;
+    const result = await bisected(stream(making('A'), making('B').replace('func %main', '[readNone] func %main')));
+    assert.deepEqual(result.functions, ['make', 'main']);
+  });
+
+  it('shows a function that passes on another address', async () => {
+    const clearing = (index) =>
+      'func %clear : Func(Void, Ptr(Int)) { block %b(param %p : Ptr(Int)): store(%p, 0 : Int) return_val(void_constant) }\n' +
+      shader(
+        `let %at : Ptr(Int) = rwstructuredBufferGetElementPtr(%data, ${index} : UInt)\ncall %clear(%at)\nlet %y : Int = neg(%x)`,
+      );
+    const { functions } = await bisected(stream(clearing(4), clearing(5)), data(1, 2, 3, 4, 5, 6));
+    assert.deepEqual(functions, ['map']);
+  });
+
+  it('names the changed functions in which it saw no difference', async () => {
+    const withOne = (expression, one) =>
+      `func %one : Func(Int) { block %b: let %v : Int = ${one} return_val(%v) }\n` +
+      shader(`let %u : Int = call %one()\nlet %y : Int = ${expression}`);
+    const result = await bisected(
+      stream(withOne('add(%x, %u)', 'neg(-1 : Int)'), withOne('sub(%x, %u)', 'add(0 : Int, 1 : Int)')),
+    );
+    assert.deepEqual([result.functions, result.others], [['map'], ['one']]);
+    assert.match(bisectionAsText(result), /also changed one, where the run saw no difference/);
+  });
+
   it('shows a table that got another ID, and none that only lost its own', async () => {
     const table = (type, id) =>
       `${id ? `[SequentialIDDecoration(${id} : UInt)]` : ''} [export("${type}")] witness_table %of${type} : witness_table_t(%I)(${type});\n`;

@@ -17,6 +17,10 @@ export const abbreviate = (text: string, length: number): string =>
 export const listed = (words: readonly string[], conjunction: 'and' | 'or' = 'and'): string =>
   new Intl.ListFormat('en-GB', { type: conjunction === 'and' ? 'conjunction' : 'disjunction' }).format(words);
 
+/** `a, b and 3 more`. One word more takes no more room than its count would. */
+export const listedUpTo = (words: readonly string[], count: number): string =>
+  listed(words.length > count + 1 ? [...words.slice(0, count), `${words.length - count} more`] : words);
+
 /** Pads each cell to the width of its column. */
 export function aligned(rows: readonly (readonly string[])[], isRight: (column: number) => boolean): string[][] {
   const widths: number[] = [];

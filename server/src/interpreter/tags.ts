@@ -9,6 +9,7 @@ import { bare, declaredIdOf } from '../ir/types';
 import { blocksOf, nameHintOf, numberOf, type Value } from '../ir/value';
 import { stop, type Scalar } from './datum';
 import { fromBits, UINT } from './scalars';
+import { digestOfName } from './trace';
 
 /** Clear of slangc's own numbers, which count from 1. */
 const FIRST_FREE_TAG = 2 ** 30;
@@ -18,17 +19,26 @@ export const isUnnumbered = (tag: Scalar): boolean => tag.bits >= BigInt(FIRST_F
 
 export class Tags {
   private known: Map<Value, number> | undefined;
+  private readonly dealt = new Set<number>();
 
   constructor(private readonly globals: readonly Value[]) {}
 
   of(element: Value): Scalar {
     const known = (this.known ??= spelledOutTags(this.globals));
-    return fromBits(UINT, BigInt(memo(known, element, () => FIRST_FREE_TAG + known.size)));
+    return fromBits(UINT, BigInt(memo(known, element, () => this.freeTagFor(element))));
   }
 
   /** Undefined if no element of the set has this tag, as when it was never initialized. */
   elementWith(tag: number, set: readonly Value[]): Value | undefined {
     return set.find((element) => Number(this.of(element).bits) === tag);
+  }
+
+  /** It goes by the element's name, so that the runs of two snapshots can be compared. */
+  private freeTagFor(element: Value): number {
+    let tag = FIRST_FREE_TAG + (digestOfName(element) % FIRST_FREE_TAG);
+    while (this.dealt.has(tag)) tag++;
+    this.dealt.add(tag);
+    return tag;
   }
 }
 

@@ -1,6 +1,7 @@
 /** Digests of what goes into each function and what comes out, to tell which one ran differently in two snapshots. */
 import { memo } from '../base/collections';
-import { displayName } from '../ir/describe';
+import { describe, describeTable, displayName } from '../ir/describe';
+import { Op } from '../ir/opcodes';
 import { linkageOf, type Value } from '../ir/value';
 import { isBytes } from './bytes';
 import type { Datum } from './datum';
@@ -21,7 +22,16 @@ export interface FunctionTrace {
 /** One round of FNV-1a. */
 export const mix = (digest: number, word: number): number => Math.imul(digest ^ word, 0x01000193) >>> 0;
 
-/** Only the scalars count, since passes change the types that hold them. */
+const names = new WeakMap<Value, number>();
+
+/** The same in every snapshot, so it leaves out the numbers that slangc deals afresh. */
+export const digestOfName = (value: Value): number =>
+  memo(names, value, () => {
+    const name = value.op === Op.witness_table ? describeTable(value) : describe(value);
+    return new TextEncoder().encode(name.replace(/%\d+/g, '')).reduce(mix, 0);
+  });
+
+/** The scalars count, and which case or implementation holds them. Their types do not, since passes change those. */
 export function digestOf(digest: number, datum: Datum): number {
   switch (datum.kind) {
     case 'scalar':
@@ -30,9 +40,15 @@ export function digestOf(digest: number, datum: Datum): number {
     case 'aggregate':
       return datum.elements.reduce(digestOf, digest);
     case 'optional':
+      return datum.value ? digestOf(digest, datum.value) : mix(digest, 1);
     case 'result':
+      return digestOf(datum.isError ? mix(digest, 1) : digest, datum.value);
     case 'interface':
-      return datum.value ? digestOf(digest, datum.value) : digest;
+      return digestOf(digestOf(digest, datum.table), datum.value);
+    case 'table':
+      return mix(digest, datum.table ? digestOfName(datum.table) : (datum.id ?? 0));
+    case 'pointer':
+      return datum.place?.offset ? mix(digest, datum.place.offset) : digest;
     case 'opaque':
       return isBytes(datum.content) ? datum.content.data.reduce(mix, digest) : digestOf(digest, datum.content);
     default:

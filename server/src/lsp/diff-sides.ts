@@ -1,5 +1,5 @@
 /** The two sides of a diff of snapshots: their addresses, and the snapshots that they stand for. */
-import { listed } from '../base/text';
+import { listedUpTo } from '../base/text';
 import type { Selector, Selectors } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
 import { predecessorOf, sourcesOf, type Outline } from '../driver/dump/outline';
@@ -56,10 +56,8 @@ export const titled = (subject: string, files: readonly string[]): Omit<DiffView
 });
 
 /** Short enough for a tab. */
-export function namesOf(selectors: Selectors): string {
-  const names = [...new Set([selectors].flat().map(({ name }) => name))];
-  return listed(names.length > 2 ? [...names.slice(0, 1), `${names.length - 1} more`] : names);
-}
+export const namesOf = (selectors: Selectors): string =>
+  listedUpTo([...new Set([selectors].flat().map(({ name }) => name))], 1);
 
 export function bothSides(view: DiffView): DiffViews {
   const { source, otherSource, snapshot, before, selector, debugInfo } = asSide(view, 'after');

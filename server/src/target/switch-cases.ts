@@ -1,5 +1,5 @@
 /** Which case of a target switch a target takes, and why each other one loses. */
-import { listed } from '../base/text';
+import { listedUpTo } from '../base/text';
 import { opcodeName } from '../ir/opcodes';
 import { numberOf, type Value } from '../ir/value';
 import { capabilityNumber, capabilityWithNumber, meaningOf, type Atoms, type Release } from './capabilities';
@@ -68,10 +68,7 @@ export const lowestProfileFor = (capability: string, target: Target): string | u
   profilesOf(target.name).find((profile) => judgeCases([{ capability }], { ...target, profile })[0]?.kind === 'wins');
 
 /** The atoms come with the most specific first, so a long list can lose its end. */
-export function describeMissing(missing: readonly string[]): string {
-  const shown = missing.length > 6 ? [...missing.slice(0, 5), `${missing.length - 5} more`] : missing;
-  return listed(shown);
-}
+export const describeMissing = (missing: readonly string[]): string => listedUpTo(missing, 5);
 
 export const winnerOf = <Case>(cases: readonly Case[], verdicts: readonly Verdict[]): Case | undefined =>
   cases[verdicts.findIndex(({ kind }) => kind === 'wins')];

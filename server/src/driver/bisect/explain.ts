@@ -117,11 +117,15 @@ export function explain({ before, after, traces, faults }: ExplainRequest): Expl
         );
   const isNarrowed = spans.length === 0 && relevant.length > 0;
   const data = isNarrowed ? changedData(alignment, changed, traced).filter((pair) => !relevant.includes(pair)) : [];
+  const others = traced.filter(
+    ({ pair, after }) => isNarrowed && after && isChanged.has(pair) && !relevant.includes(pair),
+  );
   const shown = [...relevant, ...data];
   return {
     functions: [...new Set(relevant.map((pair) => alignment.nameOf(pair)))],
     globals: [...new Set(data.map((pair) => alignment.sectionOf(pair).title))],
     shown: shown.map((pair) => ({ name: alignment.nameOf(pair), before: pair.before?.name, after: pair.after?.name })),
+    others: [...new Set(others.map(({ pair }) => alignment.nameOf(pair)))],
     diff: diffOf(shown.length > 0 ? shown : changed),
     source: shaderPlaceAt(
       after,

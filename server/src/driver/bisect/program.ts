@@ -145,7 +145,7 @@ export class ProgramBisection {
       baseline: finding?.comparison && finding.before?.index,
       words: finding?.comparison?.words ?? [],
       faults: await Promise.all(finding?.faults.map((fault) => this.located(fault)) ?? []),
-      ...(finding ? await this.explanation(finding) : { functions: [], globals: [], shown: [], diff: [] }),
+      ...(finding ? await this.explanation(finding) : { functions: [], globals: [], shown: [], others: [], diff: [] }),
       call,
       inputs,
       buffers: Object.fromEntries(buffers.map((output) => [output.name, output.words])),

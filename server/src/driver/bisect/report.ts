@@ -1,6 +1,6 @@
 /** A bisection for people: as text for a terminal, or as Markdown for a bug report. */
 import { groupBy } from '../../base/collections';
-import { abbreviate, aligned, listed, plural } from '../../base/text';
+import { abbreviate, aligned, listed, listedUpTo, plural } from '../../base/text';
 import type { Bisection, Fault, ProgramResult, RunInput, SnapshotResult } from './result';
 
 type Block =
@@ -8,6 +8,7 @@ type Block =
   | { readonly kind: 'table'; readonly rows: readonly (readonly string[])[] }
   | { readonly kind: 'code'; readonly language: string; readonly lines: readonly string[] };
 
+const SHOWN_NAMES = 8;
 const SHOWN_WORDS = 16;
 const SHOWN_FAULTS = 5;
 const SHOWN_DIFF_LINES = 200;
@@ -34,7 +35,7 @@ function wordBlocks({ words, baseline, snapshot }: ProgramResult): Block[] {
   return [{ kind: 'table', rows: [header, ...rows] }, ...more(words.length - SHOWN_WORDS, 'word')];
 }
 
-function diffBlocks({ diff, functions, globals, source, verdict }: ProgramResult): Block[] {
+function diffBlocks({ diff, functions, globals, others, source, verdict }: ProgramResult): Block[] {
   if (diff.length === 0) return [];
   const alsoChanged = globals.length > 0 ? `, and the pass changed ${listed(globals)}` : '';
   const from = verdict === 'invalid' ? 'From' : 'The first change is from';
@@ -47,6 +48,9 @@ function diffBlocks({ diff, functions, globals, source, verdict }: ProgramResult
     { kind: 'code', language: 'diff', lines: diff.slice(0, SHOWN_DIFF_LINES) },
     ...more(diff.length - SHOWN_DIFF_LINES, 'line'),
     ...(source ? [paragraph(`${from} ${source.place}${source.text ? `: ${source.text}` : '.'}`)] : []),
+    ...(others.length > 0
+      ? [paragraph(`The pass also changed ${listedUpTo(others, SHOWN_NAMES)}, where the run saw no difference.`)]
+      : []),
   ];
 }
 

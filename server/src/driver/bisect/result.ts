@@ -52,6 +52,8 @@ export interface Explanation {
   readonly globals: readonly string[];
   /** Each of both: its name in `diff`, and its `%name` in each snapshot that has it. */
   readonly shown: readonly (NamePair & { readonly name: string })[];
+  /** The other changed functions that ran. No difference was seen in them, which does not clear them. */
+  readonly others: readonly string[];
   readonly diff: readonly string[];
   /** Of the first fault, or else of the first instruction in `diff`. */
   readonly source?: ShaderPlace;
