@@ -108,6 +108,15 @@ let %y : Int = call %method(%value)`)}`;
     assert.deepEqual(functions, ['map']);
   });
 
+  it('shows a function that no longer makes its one write', async () => {
+    const marking = (store) =>
+      `func %mark : Func(Void) { block %b: let %p : Ptr(Int) = rwstructuredBufferGetElementPtr(%data, 0 : UInt) ${store} return_val(void_constant) }\n` +
+      DOUBLED.replace('store(%4, %6)', 'call %mark()');
+    assert.deepEqual((await bisected(stream(marking('store(%p, 1 : Int)'), marking('')), data(7, 7, 7, 7))).functions, [
+      'mark',
+    ]);
+  });
+
   it('names the changed functions in which it saw no difference', async () => {
     const withOne = (expression, one) =>
       `func %one : Func(Int) { block %b: let %v : Int = ${one} return_val(%v) }\n` +

@@ -14,7 +14,7 @@ import { toTaggedUnion } from './operations/tagged-unions';
 import { formatScalar, toInteger } from './scalars';
 import type { Tables } from './tables';
 import type { Tags } from './tags';
-import { digestOf, type FunctionTrace } from './trace';
+import { digestOf, mix, type FunctionTrace } from './trace';
 import { scalarTypeOf, type Types } from './types';
 import { causeIn } from './uncertainty';
 
@@ -189,7 +189,7 @@ export class Frame implements Step {
       stop('the interpreter cannot run the backward derivative of a function that writes to buffers or globals');
     place.store(value);
     if (!this.trace || place.owner === this) return;
-    this.trace.outputs = digestOf(this.trace.outputs + place.offset, value);
+    this.trace.outputs = digestOf(mix(this.trace.outputs, place.offset), value);
     this.effects = digestOf(this.effects, value);
   }
 

@@ -19,8 +19,8 @@ export interface FunctionTrace {
   outputs: number;
 }
 
-/** One round of FNV-1a. */
-export const mix = (digest: number, word: number): number => Math.imul(digest ^ word, 0x01000193) >>> 0;
+/** One round of FNV-1a. Its basis is added each time, so that no small word leaves a digest of 0 as it was. */
+export const mix = (digest: number, word: number): number => (Math.imul(digest ^ word, 0x01000193) + 0x811c9dc5) >>> 0;
 
 const names = new WeakMap<Value, number>();
 
@@ -35,8 +35,8 @@ export const digestOfName = (value: Value): number =>
 export function digestOf(digest: number, datum: Datum): number {
   switch (datum.kind) {
     case 'scalar':
-      if (datum.type.size < 8) return mix(digest + 1, Number(datum.bits));
-      return mix(mix(digest + 1, Number(datum.bits & 0xffffffffn)), Number(datum.bits >> 32n));
+      if (datum.type.size < 8) return mix(digest, Number(datum.bits));
+      return mix(mix(digest, Number(datum.bits & 0xffffffffn)), Number(datum.bits >> 32n));
     case 'aggregate':
       return datum.elements.reduce(digestOf, digest);
     case 'optional':
