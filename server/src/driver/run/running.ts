@@ -8,7 +8,7 @@ import { hasDecoration } from '../../ir/value';
 import { passesThrough, type PassName } from '../../passes/pipeline';
 import type { ParsedExcerpt } from '../excerpt';
 import { conventionsOf, type Facts } from '../facts';
-import { lower, type Configuration } from '../lowering';
+import { IS_PARTIAL, lower, type Configuration } from '../lowering';
 import { readSnapshot } from '../read';
 import { gatherIdEvidence } from '../recorded-ids';
 import { candidatesFor, type Call } from './call';
@@ -44,11 +44,15 @@ function runnerFor(
   const facts = factsWith(calls);
   const { module } = readSnapshot(snapshot);
   gatherIdEvidence(module, snapshot);
-  const mayWiden =
-    hasEntryPoint(module) && liveTablesIn(facts) > 0 && calls.some((call) => call.function !== undefined);
+  const liveTables = liveTablesIn(facts);
+  const mayWiden = hasEntryPoint(module) && liveTables > 0 && calls.some((call) => call.function !== undefined);
+  const caveats = [
+    liveTables > 0 && facts?.isPartial && IS_PARTIAL,
+    mayWiden && liveTables > liveTablesIn(factsWith([])) && MORE_LIVE_TABLES,
+  ];
   return {
     runner: new Runner(module, configuration.target, facts && conventionsOf(facts)),
-    caveat: mayWiden && liveTablesIn(facts) > liveTablesIn(factsWith([])) ? MORE_LIVE_TABLES : undefined,
+    caveat: caveats.filter(Boolean).join(' ') || undefined,
   };
 }
 
