@@ -82,6 +82,28 @@ func %main : Func(Int) { block %a: targetSwitch(%b, defualt, %b) block %b: retur
     assert.match(JSON.stringify(problemsOf(text).diagnostics), /before lowering: an instruction could not be read/);
   });
 
+  it('keep apart the faults of one field for two interfaces, with another target too', () => {
+    const conformance = (name) => `[AnyValueSize(4 : Int)] let %${name} : Type = interface
+witness_table %is${name} : witness_table_t(%${name})(%S);\n`;
+    const text = `let %x : _ = key\nstruct %S : Type { field(%x, Double) }\n${conformance('A')}${conformance('B')}`;
+    assert.equal(problemsOf(text, {}, [chooseTarget({ target: 'spirv' }).target]).diagnostics.length, 2);
+  });
+
+  it("hold a run to its result after lowering, whatever another target's errors", () => {
+    const text = `// run: %f() == true
+func %f : Func(Bool) { block %b:
+  let %null : Ptr(Int) = defaultConstruct
+  let %some : Optional(Ptr(Int)) = makeOptionalValue(%null)
+  let %has : Bool = optionalHasValue(%some)
+  return_val(%has) }
+let %I : Type = interface
+let %samples : _ = key
+struct %S : Type { field(%samples, StructuredBuffer(Float)) }
+witness_table %table : witness_table_t(%I)(%S);`;
+    const { diagnostics } = problemsOf(text, { target: 'cuda' }, [chooseTarget({ target: 'hlsl' }).target]);
+    assert.deepEqual(diagnostics.map(({ code }) => code).sort(), ['E41014', 'run-mismatch']);
+  });
+
   it('name the targets that each affects', () => {
     const text = example('errors/E41014-holds-resource');
     const others = ['cuda', 'glsl', 'hlsl'].map((target) => chooseTarget({ target }).target);

@@ -323,7 +323,7 @@ describe('quick fixes', () => {
 
   it('raises AnyValueSize to fit every implementation', () => {
     const text = `${example('errors/E41019-does-not-fit')}witness_table %t : witness_table_t(%ILight)(Array(Half, 11 : Int));`;
-    assert.match(fixed(text, 'Raise AnyValueSize to 24 bytes'), /\[AnyValueSize\(24 : Int\)\]/);
+    assert.match(fixed(text, 'Raise AnyValueSize to 24 bytes for ILight'), /\[AnyValueSize\(24 : Int\)\]/);
   });
 
   it('adds a default case', () => {

@@ -60,7 +60,7 @@ export class ProblemFinder {
     const snapshot = parseExcerpt(excerpt);
     const lowering = lower(snapshot, configuration, lowers ? { gathersFacts, onlyDiagnoses: true } : { passes: [] });
     const found = lowers ? withOtherTargets(snapshot, configuration, otherTargets, lowering) : lowering.diagnostics;
-    if (lowers) found.push(...checkRunComments(snapshot, configuration, !found.some(isError)));
+    if (lowers) found.push(...checkRunComments(snapshot, configuration, !lowering.diagnostics.some(isError)));
     const text = checksText ? lowering.textDiagnostics() : [];
     if (isLast) this.log.addLast(snapshot, text, found);
     else this.log.addFirst(snapshot, text, found);
@@ -98,7 +98,11 @@ function withOtherTargets(
           ).diagnostics.map(withoutProfileRemedy);
     return found.map((diagnostic) => ({ diagnostic, label: labelWithCapabilities(target) }));
   });
-  const groups = groupBy(findings, ({ diagnostic }) => `${diagnostic.span.start} ${diagnostic.code}`);
+  // A field may be at fault for several interfaces, which the first note tells apart.
+  const groups = groupBy(
+    findings,
+    ({ diagnostic: { span, code, related } }) => `${span.start} ${code} ${related?.[0]?.span.start}`,
+  );
   return [...malformed, ...[...groups.values()].map(merged)];
 }
 

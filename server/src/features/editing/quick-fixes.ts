@@ -2,6 +2,7 @@
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver';
 import { meets, type Diagnostic, type Span } from '../../base/diagnostic';
 import { bytes } from '../../base/text';
+import { describe } from '../../ir/describe';
 import { match, Op } from '../../ir/opcodes';
 import { roundUp, WORD } from '../../layout/layout';
 import { INDENT, lineEndOf } from '../../syntax/formatter';
@@ -65,10 +66,9 @@ function raiseAnyValueSize(doc: DocumentModel, at: number, all: readonly Diagnos
   );
   const size = roundUp(Math.max(...sizes), WORD);
   const decoration = cursorAt(doc, doc.document.positionAt(at))?.value;
-  const span = decoration && { start: at, end: decoration.origin.end };
-  return span
-    ? [{ title: `Raise AnyValueSize to ${bytes(size)}`, edits: [{ span, text: `AnyValueSize(${size} : Int)` }] }]
-    : [];
+  if (!decoration) return [];
+  const title = `Raise AnyValueSize to ${bytes(size)} for ${describe(decoration.parent)}`;
+  return [{ title, edits: [{ span: { start: at, end: decoration.origin.end }, text: `AnyValueSize(${size} : Int)` }] }];
 }
 
 function addDefaultCase(doc: DocumentModel, { start }: Span): Fix[] {
