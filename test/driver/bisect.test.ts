@@ -117,6 +117,11 @@ let %y : Int = call %method(%value)`)}`;
     ]);
   });
 
+  it('shows a function that gives an even number of threads the wrong sign', async () => {
+    const scaled = (factor) => computing(`mul(%x, ${factor} : Float)`, 'Float');
+    assert.deepEqual((await bisected(stream(scaled(2), scaled(-2)), {})).functions, ['map']);
+  });
+
   it('names the changed functions in which it saw no difference', async () => {
     const withOne = (expression, one) =>
       `func %one : Func(Int) { block %b: let %v : Int = ${one} return_val(%v) }\n` +
@@ -126,6 +131,10 @@ let %y : Int = call %method(%value)`)}`;
     );
     assert.deepEqual([result.functions, result.others], [['map'], ['one']]);
     assert.match(bisectionAsText(result), /also changed one, where the run saw no difference/);
+    assert.match(
+      bisectionAsText({ ...result, programs: [{ ...result, others: ['map'] }] }),
+      /also changed another map,/,
+    );
   });
 
   it('shows a table that got another ID, and none that only lost its own', async () => {

@@ -46,6 +46,7 @@ describe('bisection in the server', () => {
     async function shownFor(uri, text) {
       await editor.open(uri, text);
       const { diff, text: report } = await bisect({ uri });
+      assert.match(report, /@@ func %45 @@/);
       const side = await editor.ask('workspace/textDocumentContent', { uri: diff?.after });
       return [/^(.*) ran differently/m.exec(report)?.[1], diff?.subject, side.text.match(/^func %\w+/gm)];
     }

@@ -61,9 +61,10 @@ export class Alignment {
     return isNumbered(name) ? this.names[after ? 'after' : 'before'](global) : name;
   }
 
-  sectionOf({ before, after }: GlobalPair): Section {
+  sectionOf(pair: GlobalPair): Section {
+    const { before, after } = pair;
     return {
-      title: titleOf((after ?? before) as Inst),
+      title: titleOf((after ?? before) as Inst, this.nameOf(pair)),
       before: before ? this.printers.before.linesOf(before) : [],
       after: after ? this.printers.after.linesOf(after) : [],
     };
@@ -101,12 +102,12 @@ function orderedPairs(before: Module, after: Module, partners: ReadonlyMap<Inst,
 
 const UNNAMED_GLOBALS = 'unnamed globals';
 
-function titleOf(global: Inst): string {
+function titleOf(global: Inst, name: string): string {
   const inner = innermostResult(global);
   const kind = opcodeName(inner.op);
   if (inner.op === Op.witness_table) return `${kind} ${describeTable(inner)}`;
-  if (global.name !== undefined && !isNumbered(displayName(global))) return `${kind} ${displayName(global)}`;
-  return inner.op === Op.func ? kind : UNNAMED_GLOBALS;
+  const hasName = global.name !== undefined && !isNumbered(name);
+  return hasName || inner.op === Op.func ? `${kind} ${name}` : UNNAMED_GLOBALS;
 }
 
 const isChanged = ({ before, after }: Section): boolean =>

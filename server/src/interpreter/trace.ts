@@ -19,8 +19,12 @@ export interface FunctionTrace {
   outputs: number;
 }
 
-/** One round of FNV-1a. Its basis is added each time, so that no small word leaves a digest of 0 as it was. */
-export const mix = (digest: number, word: number): number => (Math.imul(digest ^ word, 0x01000193) + 0x811c9dc5) >>> 0;
+/** A product carries bits only upward, so the shift brings them down again. Otherwise two wrong signs would cancel. */
+export function mix(digest: number, word: number): number {
+  const product = Math.imul((digest ^ word) + 0x811c9dc5, 0x9e3779b1);
+  const again = Math.imul(product ^ (product >>> 15), 0x9e3779b1);
+  return (again ^ (again >>> 16)) >>> 0;
+}
 
 const names = new WeakMap<Value, number>();
 

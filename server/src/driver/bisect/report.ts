@@ -38,6 +38,7 @@ function wordBlocks({ words, baseline, snapshot }: ProgramResult): Block[] {
 function diffBlocks({ diff, functions, globals, others, source, verdict }: ProgramResult): Block[] {
   if (diff.length === 0) return [];
   const alsoChanged = globals.length > 0 ? `, and the pass changed ${listed(globals)}` : '';
+  const rest = others.map((name) => (functions.includes(name) ? `another ${name}` : name));
   const from = verdict === 'invalid' ? 'From' : 'The first change is from';
   const subject =
     verdict === 'invalid'
@@ -49,7 +50,7 @@ function diffBlocks({ diff, functions, globals, others, source, verdict }: Progr
     ...more(diff.length - SHOWN_DIFF_LINES, 'line'),
     ...(source ? [paragraph(`${from} ${source.place}${source.text ? `: ${source.text}` : '.'}`)] : []),
     ...(others.length > 0
-      ? [paragraph(`The pass also changed ${listedUpTo(others, SHOWN_NAMES)}, where the run saw no difference.`)]
+      ? [paragraph(`The pass also changed ${listedUpTo(rest, SHOWN_NAMES)}, where the run saw no difference.`)]
       : []),
   ];
 }
