@@ -5,7 +5,7 @@ import { allTabs, documentsIn } from './tabs';
 const areSidesOfDiff = (left: TextEditor, right: TextEditor): boolean =>
   allTabs().some((tab) => {
     const [original, modified] = documentsIn(tab);
-    return tab.isActive && original === left.document.uri.toString() && modified === right.document.uri.toString();
+    return original === left.document.uri.toString() && modified === right.document.uri.toString();
   });
 
 /** As the focus leaves a diff's left side, its right side becomes active for a moment. That is no move of the user's. */

@@ -98,6 +98,12 @@ export function registerDebugInfo({ server }: Parts): void {
     const editor = await showPlace(place.uri, first, { viewColumn: ViewColumn.Beside, preserveFocus: true });
     editor?.setDecorations(highlight, ranges);
     highlighted = { document, line: shader.line };
+    // Some may be out of sight, or folded away in a diff.
+    const count = ranges.reduce((sum, { start, end }) => sum + 1 + end.line - start.line, 0);
+    window.setStatusBarMessage(
+      `Line ${shader.line + 1} became ${count} line${count > 1 ? 's' : ''} of IR.`,
+      MESSAGE_MS,
+    );
   });
 
   server.command('slir.toggleDebugInstructions', async () => {

@@ -235,6 +235,27 @@ describe('reading a dump in a real VS Code', () => {
     code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': undefined });
   });
 
+  it("shows a line's instructions on the side of a diff that was last used, from a tab of the same group", async () => {
+    code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': false });
+    code.write('clamp.slang', SHADER);
+    await code.open('clamp.slang');
+    await code.click(editorOf('clamp.slang'), 'if (x > 255', '255');
+    await code.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'guilty.slir' }).dblclick();
+    await code.sees(STATUS_BAR, /LOWER-TO-IR/);
+    await code.command('Slang IR: Find the Pass That Changed the Result');
+    await code.sees(DIFF, /unconditionalBranch\(%5, 256/);
+    await code.command('Notifications: Clear All Notifications');
+    await code.hover(`${DIFF} .editor.original`, 'Branch(%5, 255', 'Branch', /unconditionalBranch/);
+    await code.page.keyboard.press('Escape');
+    await code.click(`${DIFF} .editor.original`, 'Branch(%5, 255', 'Branch');
+    await code.sees(STATUS_BAR, /\b2\/\d AFTER/);
+    await code.tab(/^clamp\.slang/).click();
+    await code.command('Slang IR: Show Instructions of This Line');
+    await code.page.locator(`${DIFF} .editor.original .cdr[class*="TextEditorDecorationType"]`).first().waitFor();
+    await code.sees(STATUS_BAR, /Line 5 became 3 lines of IR/);
+    code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': undefined });
+  });
+
   it('keeps the graph to its function from pass to pass, and names the pass', async () => {
     const key = 'let %k : _ = key\n';
     const versions = [returning('f', 1), returning('f', 2), key + returning('f', 2)];
