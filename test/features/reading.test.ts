@@ -173,6 +173,11 @@ generic %any : Generic { block %h(param %U : type_t, param %some : witness_table
 global_var %made : Ptr(Int) { block %b: let %x : Int = call %make() return_val(%x) }
 func %tries : Func(Void) { block %b: tryCall(%b, %b, %make) }`;
     assert.deepEqual(calls(unusual, 'func %‸make', incomingCalls), ['made', 'tries']);
+    const derived = `func %cubic : Func(Float, Float);
+let %forward : _ = ForwardDifferentiate(%cubic, %forward)
+func %main : Func(Void) { block %b: call %forward() unreachable }`;
+    assert.deepEqual(calls(derived, 'func %‸main', outgoingCalls), ['cubic']);
+    assert.deepEqual(calls(derived, 'func %‸cubic', incomingCalls), ['main']);
   });
 
   it('graphs the function that the cursor is in, of two in a generic', () => {

@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver';
 import { append } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
-import { is, match, Op } from '../../ir/opcodes';
+import { Flag, hasFlag, is, match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
 import { enclosing, linkageOf } from '../../ir/value';
 import { definitionSpan, symbolAt, wholeSpan } from '../model/cursor';
@@ -17,11 +17,15 @@ import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
 import { declarationOf, entriesOfLookup, satisfiers } from './implementations';
 
+/** A derivative stands for the function that it is made from. */
 function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): SyntaxView[] {
-  const declared = callee && declarationOf(callee);
-  if (!declared) return [];
-  const candidates = is(declared, Op.lookupWitness) ? satisfiers(entriesOfLookup(model, declared)) : [declared];
-  return [...new Set(candidates)].filter(({ op }) => op === Op.func);
+  const reached = new Set(callee && [declarationOf(callee)]);
+  for (const each of reached) {
+    if (is(each, Op.lookupWitness)) for (const found of satisfiers(entriesOfLookup(model, each))) reached.add(found);
+    else if (hasFlag(each.op, Flag.Derivative))
+      for (const operand of each.operands) reached.add(declarationOf(operand));
+  }
+  return [...reached].filter(({ op }) => op === Op.func);
 }
 
 const callsIn = (model: SnapshotModel): SyntaxView[] => [...model.withOpcode(Op.call), ...model.withOpcode(Op.tryCall)];
