@@ -119,6 +119,32 @@ describe('reading a dump through the server', () => {
     }
   });
 
+  it('says what a diff of one function leaves out', async () => {
+    const uri = await openDump(clampStream(256));
+    const side = await open((await editor.ask('slir/follow', at(uri, 'func %main'))).steps[0].after);
+    const shader = { path: '/clamp.slang', text: SHADER, line: 4 };
+    await assert.rejects(
+      editor.ask('slir/instructionsOfLine', { ...at(side, 'func'), shader }),
+      /this diff does not show/,
+    );
+    await editor.at('prepareCallHierarchy', side, at(side, '%main').position.line, 7);
+    assert.match(JSON.stringify(editor.heard), /call hierarchy lacks the other functions/);
+  });
+
+  it("titles the diff of a table with the number that it shows, and does not deny the table's ID", async () => {
+    const table = (name, type) =>
+      `let %I : Type = interface\n[export("t")] witness_table ${name} : witness_table_t(%I)(${type});\n`;
+    const uri = await openDump(snapshot('AFTER a', table('%1', 'Int')) + snapshot('AFTER b', table('%2', 'Float')));
+    const step = (await editor.ask('slir/follow', at(uri, '%2'))).steps.at(-1);
+    assert.equal(step.subject, '%1: b');
+    const side = await open(step.after);
+    const { line, character } = at(side, '%1').position;
+    assert.match(
+      (await editor.at('hover', side, line, character)).contents.value,
+      /ID unknown: that interface is not defined here/,
+    );
+  });
+
   it('marks what it says of a fragment', async () => {
     const fragment =
       'let %I : Type = interface\nfunc %1 : Func(%I) { block %2: let %3 : %I = call %4(%output) return_val(%3) }';

@@ -13,6 +13,9 @@ import { pageDocuments } from './page-documents';
 import { withValidPositions } from './positions';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
+import { isPartial } from './view-uri';
+
+const LACKS_CALLS = 'This diff shows only a part of its snapshot, so the call hierarchy lacks the other functions.';
 
 interface InSnapshot {
   readonly snapshot?: string;
@@ -56,6 +59,7 @@ export function provideCallHierarchy(services: Services): void {
     const { textDocument, position } = withValidPositions(params);
     const document = workspace.documents.get(textDocument.uri);
     if (!document) return null;
+    if (isPartial(document.view)) workspace.tell(LACKS_CALLS, MessageType.Warning);
     return workspace.using(document, () =>
       prepareCallHierarchy(document.doc, position).map((item) => withSnapshot(document, item)),
     );

@@ -20,7 +20,7 @@ import { listingOf, displayedSnapshot, WITHOUT_DEBUG_INFO } from './displayed-sn
 import { snapshotViewUri } from './dump-views';
 import type { Services } from './services';
 import { snapshotNamed } from './snapshot-names';
-import { fileOf, isWithin } from './view-uri';
+import { fileOf, isPartial, isWithin, viewOf } from './view-uri';
 import type { Call } from './workspace';
 
 /** A larger file is no shader, and is not read. */
@@ -128,8 +128,13 @@ export function provideDebugInfoRequests(services: Services): void {
     const { text, rangesOf } = await displayedSnapshot(services, place, call);
     const request = { text, shader, line: shader.line + 1 };
     const { spans, caveat } = await workspace.foreground.run('instructionsOfLine', request, call.signal);
+    const ranges = rangesOf(spans);
+    const lacksSome = isPartial(viewOf(place.uri)) && spans.some((span) => rangesOf([span]).length === 0);
+    const lack = `Line ${request.line} has instructions in a part of the snapshot that this diff does not show.`;
+    if (lacksSome && ranges.length === 0) throw new Refusal(lack);
     if (caveat) workspace.tell(caveat);
-    return rangesOf(spans);
+    if (lacksSome) workspace.tell(lack);
+    return ranges;
   });
 
   workspace.answer(ToggleDebugRequest, (place, call) => {

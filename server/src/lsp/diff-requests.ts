@@ -17,6 +17,7 @@ import {
   bothSides,
   CUT_OFF,
   diffView,
+  nameInDiff,
   namesOf,
   requestFor,
   type DiffView,
@@ -90,7 +91,10 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
         // What a snapshot that is cut off lacks need not have vanished.
         const isCutOff = dump.snapshots[milestone.index - 1]?.unclosed || undefined;
         const event = isCutOff ? 'cut off' : note;
-        const remarks = [isDerived && selector.name, event ?? (milestone.event !== 'changes' && milestone.event)];
+        const remarks = [
+          isDerived && nameInDiff(selector),
+          event ?? (milestone.event !== 'changes' && milestone.event),
+        ];
         const gap = hasUnseenChanges(dump, milestone.index) && 'with earlier passes';
         return {
           ...milestone,

@@ -1,6 +1,6 @@
 /** The two sides of a diff of snapshots: their addresses, and the snapshots that they stand for. */
 import { listedUpTo } from '../base/text';
-import type { Selector, Selectors } from '../diff/identity';
+import { isNumbered, type Selector, type Selectors } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
 import { predecessorOf, sourcesOf, type Outline } from '../driver/dump/outline';
 import { filesLabel } from '../protocol/file-labels';
@@ -55,9 +55,12 @@ export const titled = (subject: string, files: readonly string[]): Omit<DiffView
   files,
 });
 
+/** Both sides are printed with the earlier one's numbers. */
+export const nameInDiff = ({ name, exact }: Selector): string => (isNumbered(name) && exact?.before) || name;
+
 /** Short enough for a tab. */
 export const namesOf = (selectors: Selectors): string =>
-  listedUpTo([...new Set([selectors].flat().map(({ name }) => name))], 1);
+  listedUpTo([...new Set([selectors].flat().map(nameInDiff))], 1);
 
 export function bothSides(view: DiffView): DiffViews {
   const { source, otherSource, snapshot, before, selector, debugInfo } = asSide(view, 'after');

@@ -13,7 +13,7 @@ import {
   isNoneTable,
   valueForKey,
 } from '../../ir/types';
-import type { Value } from '../../ir/value';
+import { baseOf, type Value } from '../../ir/value';
 import type { Capacity, Layout, Unknown } from '../../layout/layout';
 import type { Measure, ShownIdSource } from '../model/measure';
 import { entriesOfLookup, genericImplementations, satisfiers } from '../navigation/implementations';
@@ -180,6 +180,7 @@ export function tableParagraphs({ measure, model, draw }: HoverContext, witnessT
   const iface = model.evaluator.resolve(interfaceOfTable(witnessTable) ?? witnessTable);
   const type = concreteTypeOf(witnessTable);
   const conformance = `${code(describe(type))} implements ${code(describe(iface))}.`;
+  if (baseOf(iface).op === Op.Undefined) return [`${conformance} ID unknown: that interface is not defined here.`];
   if (!isLoweredInterface(iface)) return [`${conformance} That interface is never lowered, so the table needs no ID.`];
 
   const own = measure.implementationOf(witnessTable);
