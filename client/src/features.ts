@@ -10,6 +10,7 @@ import { registerGraph } from './graph';
 import { registerMemoryLayout } from './memory-layout';
 import { refreshOutlines } from './outline';
 import type { Parts } from './parts';
+import { rememberSplits } from './places';
 import { registerPreview } from './preview';
 import { keepPlacesInFiles } from './reading-place';
 import { reportReloads } from './reloads';
@@ -29,6 +30,7 @@ export const FEATURES: readonly ((parts: Parts) => void)[] = [
   refreshOutlines,
   registerCallHierarchy,
   keepPlacesInFiles,
+  rememberSplits,
   treatFirstSavesAsRenames,
   closeFilesWithTheirTabs,
   moveViewsWithTheirFiles,

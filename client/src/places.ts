@@ -6,18 +6,34 @@ import {
   TextEditorRevealType,
   Uri,
   window,
+  workspace,
   type Range,
   type Tab,
   type TextEditor,
   type ViewColumn,
 } from 'vscode';
-import { editorOf } from './server';
+import type { Parts } from './parts';
+import { editorOf, editorsOf } from './server';
 import { allTabs, documentsIn } from './tabs';
+
+/** By document. One that is split is shown where the user last was in it. */
+const lastColumns = new Map<string, ViewColumn | undefined>();
+
+export function rememberSplits({ server }: Parts): void {
+  const remember = (editor: TextEditor | undefined): unknown =>
+    editor && lastColumns.set(editor.document.uri.toString(), editor.viewColumn);
+  remember(window.activeTextEditor);
+  server.own(
+    window.onDidChangeActiveTextEditor(remember),
+    workspace.onDidCloseTextDocument(({ uri }) => lastColumns.delete(uri.toString())),
+  );
+}
 
 export function tabOf(uri: string): Tab | undefined {
   const tabs = allTabs().filter((tab) => documentsIn(tab).includes(uri));
   const inFront = tabs.filter(({ isActive }) => isActive);
-  return inFront.find(({ group }) => group.isActive) ?? inFront[0] ?? tabs[0];
+  const lastUsed = inFront.find(({ group }) => group.viewColumn === lastColumns.get(uri));
+  return inFront.find(({ group }) => group.isActive) ?? lastUsed ?? inFront[0] ?? tabs[0];
 }
 
 export interface ShowOptions {
@@ -38,7 +54,8 @@ export async function showPlace(uri: string, { start }: Range, options: ShowOpti
     if (!options.preserveFocus && uri === tab.input.original.toString())
       await commands.executeCommand('workbench.action.compareEditor.focusSecondarySide');
   }
-  const editor = editorOf(uri);
+  const editor =
+    editorsOf(Uri.parse(uri)).find(({ viewColumn }) => viewColumn === tab?.group.viewColumn) ?? editorOf(uri);
   if (editor) {
     editor.selection = selection;
     editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);

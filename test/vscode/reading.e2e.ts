@@ -256,6 +256,25 @@ describe('reading a dump in a real VS Code', () => {
     code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': undefined });
   });
 
+  it('moves the cursor from the graph in the split that was last used', async () => {
+    const splits = '.editor-group-container:has(.monaco-editor[data-uri$="loop.slir"])';
+    await code.open('loop.slir');
+    await code.click(editorOf('loop.slir'), 'cmpLT', 'cmpLT');
+    await code.command('View: Split Editor Right');
+    const lines = code.page.locator(`${splits} .active-line-number`);
+    await eventually(async () => assert.equal(await lines.count(), 2));
+    const [start] = await lines.allInnerTexts();
+    await code.command('Slang IR: Show Control-Flow Graph');
+    await graphShows(SELECTED, /^%head/);
+    await code.page.keyboard.press('ArrowDown');
+    await eventually(async () =>
+      assert.deepEqual(
+        (await lines.allInnerTexts()).map((line) => line === start),
+        [true, false],
+      ),
+    );
+  });
+
   it('keeps the graph to its function from pass to pass, and names the pass', async () => {
     const key = 'let %k : _ = key\n';
     const versions = [returning('f', 1), returning('f', 2), key + returning('f', 2)];
