@@ -40,6 +40,9 @@ describe("slangc's tagged unions", () => {
     assert.equal(result(type, body, NUMBERED), '[unnumbered, bytes(42, 0, 0, 0)]');
     const tag = 'SetTagType(%tables)';
     assert.equal(result(tag, `let %x : ${tag} = GetTagOfElementInSet(%small, %tables)`, NUMBERED), 'unnumbered');
+    const tuple = `tuple_type(${tag}, UInt)`;
+    const made = `let %x : ${tuple} = makeTuple(%smallTag, 1073741824 : UInt)`;
+    assert.equal(result(tuple, made, NUMBERED), '[unnumbered, 1073741824]');
   });
 
   it('are uncertain where no ID is recorded', () => {

@@ -1,14 +1,15 @@
 /** Values as text, in the notation that `notation.ts` reads, and as JSON. */
 import { LIMITS } from '../base/limits';
 import { describe, displayName } from '../ir/describe';
-import { is, Op, operandsOf } from '../ir/opcodes';
-import { bare, fieldsOf, isInteger } from '../ir/types';
+import { is, Op } from '../ir/opcodes';
+import { bare, isInteger } from '../ir/types';
 import type { Value } from '../ir/value';
 import { stop, type Aggregate, type Datum, type InterfaceValue, type Scalar } from './datum';
 import type { Machine } from './machine';
 import { keysOf } from './parameters';
 import { formatScalar } from './scalars';
 import { isUnnumbered } from './tags';
+import { isAggregateType } from './types';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -16,14 +17,18 @@ const fieldNames = ({ type }: Aggregate): string[] => keysOf(type).map(displayNa
 
 export const UNNUMBERED = 'unnumbered';
 
-/** It is a tag, or the tag of a union, and has no number in the dump. */
+/** It is a tag, and has no number in the dump. */
 export const isUnnumberedTag = (datum: Datum, type: Value | undefined): boolean =>
-  is(bare(type), Op.SetTagType, Op.TaggedUnionType) && datum.kind === 'scalar' && isUnnumbered(datum);
+  is(bare(type), Op.SetTagType) && datum.kind === 'scalar' && isUnnumbered(datum);
 
 /** The elements as `show` gives them, but for unnumbered tags. */
-function shownElements<T>({ type, elements }: Aggregate, show: (element: Datum) => T): (T | string)[] {
-  const fields = fieldsOf<Value>(type).map((field) => operandsOf(field).type);
-  return elements.map((each, at) => (isUnnumberedTag(each, fields[at] ?? type) ? UNNUMBERED : show(each)));
+function shownElements<T>(
+  { types }: Machine,
+  { type, elements }: Aggregate,
+  show: (element: Datum) => T,
+): (T | string)[] {
+  const members = isAggregateType(type) ? types.membersOf(type) : [];
+  return elements.map((each, at) => (isUnnumberedTag(each, members[at]) ? UNNUMBERED : show(each)));
 }
 
 function heldBy(machine: Machine, { table, value }: InterfaceValue, depth: number): { type: Value; value: Datum } {
@@ -39,7 +44,7 @@ export function formatDatum(machine: Machine, datum: Datum, depth = 0): string {
     case 'scalar':
       return formatScalar(datum);
     case 'aggregate': {
-      const parts = shownElements(datum, format);
+      const parts = shownElements(machine, datum, format);
       if (!is(datum.type, Op.struct)) return `[${parts.join(', ')}]`;
       const fields = fieldNames(datum).map((name, at) => `${name}: ${parts[at]}`);
       return `${describe(datum.type)}{${fields.join(', ')}}`;
@@ -78,7 +83,7 @@ export function toJson(machine: Machine, datum: Datum, depth = 0): Json {
     case 'scalar':
       return scalarToJson(datum);
     case 'aggregate': {
-      const parts = shownElements(datum, json);
+      const parts = shownElements(machine, datum, json);
       if (!is(datum.type, Op.struct)) return parts;
       return Object.fromEntries(fieldNames(datum).map((name, at) => [name, parts[at] ?? null]));
     }
