@@ -9,7 +9,7 @@ import { bare, declaredIdOf } from '../ir/types';
 import { blocksOf, nameHintOf, numberOf, type Value } from '../ir/value';
 import { stop, type Scalar } from './datum';
 import { fromBits, UINT } from './scalars';
-import { digestOfName } from './trace';
+import { digestOfName, mix } from './trace';
 
 /** Clear of slangc's own numbers, which count from 1. */
 const FIRST_FREE_TAG = 2 ** 30;
@@ -36,7 +36,7 @@ export class Tags {
   /** It goes by the element's name, so that the runs of two snapshots can be compared. */
   private freeTagFor(element: Value): number {
     let tag = FIRST_FREE_TAG + (digestOfName(element) % FIRST_FREE_TAG);
-    while (this.dealt.has(tag)) tag++;
+    while (this.dealt.has(tag)) tag = FIRST_FREE_TAG + (mix(tag, this.dealt.size) % FIRST_FREE_TAG);
     this.dealt.add(tag);
     return tag;
   }
