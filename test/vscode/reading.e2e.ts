@@ -26,6 +26,7 @@ describe('reading a dump in a real VS Code', () => {
     const filler = snapshot('AFTER filler', `// ${'x'.repeat(200)}\n`.repeat(6000));
     const passes = ['first', 'second', 'third'].map((name) => snapshot(`AFTER ${name}`, returning(`${name}Only`, 1)));
     code.write('unsaved.slir', twoPasses('') + snapshot('AFTER last', returning('last', 1)));
+    code.write('halves.slir', LOOP);
     code.write('calls.slir', returning('inner', 1) + calling('middle', 'inner') + calling('outer', 'middle'));
     code.write('stops.slir', twoPasses('').replaceAll('call %clampToByte', 'someFutureOpcode'));
     code.write('large.slir', passes.join(filler));
@@ -124,7 +125,8 @@ describe('reading a dump in a real VS Code', () => {
   it('expands a call hierarchy after the server has restarted', async () => {
     const rows = `${SIDE_BAR} .monaco-list-row`;
     await code.open('calls.slir');
-    await code.sees(STATUS_BAR, /hlsl/);
+    // The lenses push the lines down.
+    await code.sees('.codelens-decoration', /Run/);
     await code.click(editorOf('calls.slir'), 'func %inner', 'inner');
     await code.command('Calls: Show Call Hierarchy');
     await code.sees(rows, /middle/);
@@ -257,9 +259,10 @@ describe('reading a dump in a real VS Code', () => {
   });
 
   it('moves the cursor from the graph in the split that was last used', async () => {
-    const splits = '.editor-group-container:has(.monaco-editor[data-uri$="loop.slir"])';
-    await code.open('loop.slir');
-    await code.click(editorOf('loop.slir'), 'cmpLT', 'cmpLT');
+    const splits = '.editor-group-container:has(.monaco-editor[data-uri$="halves.slir"])';
+    await code.open('halves.slir');
+    await code.sees('.codelens-decoration', /Run/);
+    await code.click(editorOf('halves.slir'), 'cmpLT', 'cmpLT');
     await code.command('View: Split Editor Right');
     const lines = code.page.locator(`${splits} .active-line-number`);
     await eventually(async () => assert.equal(await lines.count(), 2));
