@@ -34,12 +34,14 @@ interface Traced {
 }
 
 function withTraces(pairs: readonly GlobalPair[], traces: ExplainRequest['traces']): Traced[] {
-  const finderFor = (side: Side): ((pair: GlobalPair) => FunctionTrace | undefined) => {
-    const byName = new Map<string | undefined, FunctionTrace>(traces[side].map((trace) => [trace.name, trace]));
-    return ({ [side]: global }) => global && byName.get(innermostResult(global).name);
-  };
-  const [before, after] = [finderFor('before'), finderFor('after')];
-  return pairs.map((pair) => ({ pair, before: before(pair), after: after(pair) }));
+  const byName = (side: Side): Map<string | undefined, FunctionTrace> =>
+    new Map(traces[side].map((trace) => [trace.name, trace]));
+  const [before, after] = [byName('before'), byName('after')];
+  return pairs.map((pair) => ({
+    pair,
+    before: pair.before && before.get(innermostResult(pair.before).name),
+    after: pair.after && after.get(innermostResult(pair.after).name),
+  }));
 }
 
 /**

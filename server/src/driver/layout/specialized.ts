@@ -1,6 +1,5 @@
 /** A snapshot at the point where layouts are asked for: generics are specialized, and no type is lowered yet. */
 import { Implementations } from '../../analysis/implementations';
-import { forEachWithin } from '../../ir/inst';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import type { Layouts } from '../../layout/layouts';
@@ -41,7 +40,7 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
   const { module, facts } = lower(snapshot, options, {
     passes: SPECIALIZATION,
     verifies: false,
-    beforePasses: ({ root }) => forEachWithin(root, ({ op }) => void (hasInterfaces ||= op === Op.interface)),
+    beforePasses: (read) => (hasInterfaces = read.withOpcode(Op.interface).length > 0),
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
