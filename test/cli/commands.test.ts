@@ -124,6 +124,12 @@ witness_table %sampler : witness_table_t(%I)(SamplerState);\n`;
       assert.match(slir(`layout - --target hlsl${form}`, cut).stderr, /cut off, so a parameter may be/, form);
     }
     assert.match(JSON.parse(slir('layout - --compare spirv --json', fragment).stdout).doubts[0], /fragment/);
+    const compared = [buffer, fragment, cut].map((text) => slir('layout - --target hlsl --compare spirv', text));
+    assert.deepEqual(
+      compared.map(({ status }) => status),
+      [0, 2, 2],
+    );
+    assert.match(compared[1].stdout, /No field moves .* in the parameters that are here/);
   });
 
   it('layout says in each of its forms that sizes are provisional before linking', () => {

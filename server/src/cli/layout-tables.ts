@@ -95,14 +95,16 @@ function localLines({ local, localReason }: InterfaceReport): string[] {
   return [`  local value: ${bytes(local.size)} (${local.tagSize > 0 ? 'a tagged union of' : 'just'} ${types})`];
 }
 
-export function comparisonText({ moves, unknown, caveats }: LayoutComparison, own: string, other: string): string {
+export function comparisonText(comparison: LayoutComparison, own: string, other: string): string {
+  const { moves, unknown, caveats, isPartial } = comparison;
   const rows = moves.map((move) => [
     move.parameter,
     move.path === null ? '(elements)' : move.path || '(element)',
     sideOf(move, move.from),
     sideOf(move, move.to),
   ]);
-  const scope = unknown.length > 0 ? ' in the other parameters' : '';
+  const compared = unknown.length > 0 ? 'the other parameters' : isPartial && 'the parameters that are here';
+  const scope = compared ? ` in ${compared}` : '';
   return joined([
     unknown.map(({ parameter, reason }) => `${parameter} is not compared: ${reason}.`),
     rows.length > 0

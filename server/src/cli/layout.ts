@@ -73,9 +73,9 @@ function printComparison(
   for (const doubt of comparison.doubts) warn(`slir: ${doubt}`);
   if (flags.json) sayJson({ ...choiceFields(chosen), compare: other, ...comparison });
   else say(comparisonText(comparison, options.target.name, other));
-  // Status 0 is an all-clear, which a parameter of unknown layout rules out.
+  // Status 0 is an all-clear, which a parameter that is missing, or of unknown layout, rules out.
   if (comparison.moves.length > 0) failWith(ERRORS_REPORTED);
-  else if (comparison.unknown.length > 0) failWith(WRONG_CALL);
+  else if (comparison.unknown.length > 0 || comparison.isPartial) failWith(WRONG_CALL);
 }
 
 function printCpp(snapshot: ParsedExcerpt, options: LayoutOptions): void {

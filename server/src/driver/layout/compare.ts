@@ -19,6 +19,8 @@ export interface AcrossTargets {
 export interface ParametersAcross {
   readonly rows: readonly AcrossTargets[];
   readonly doubts: readonly string[];
+  /** The snapshot is a fragment or is cut off. */
+  readonly isPartial: boolean;
 }
 
 export interface Move {
@@ -35,6 +37,8 @@ export interface LayoutComparison {
   readonly unknown: readonly { readonly parameter: string; readonly reason: string }[];
   readonly caveats: readonly { readonly parameter: string; readonly text: string }[];
   readonly doubts: readonly string[];
+  /** A parameter may be missing, and its fields may move too. */
+  readonly isPartial: boolean;
 }
 
 /** Each target gets its own specialization, since target switches decide which types an interface value must hold. */
@@ -45,9 +49,11 @@ export function layoutsAcross(
   forDrawing = false,
 ): ParametersAcross {
   let doubts: readonly string[] = [];
+  let isPartial = false;
   const reports = targets.map((target) => {
     const specialized = specialize(snapshot, { ...options, target });
     doubts = specialized.doubts;
+    isPartial = specialized.facts.isPartial;
     return reportParameters(specialized, forDrawing);
   });
   // Loose uniforms are compared as the fields of their buffer.
@@ -61,7 +67,7 @@ export function layoutsAcross(
     ).map(({ items: places }) => ({ places, moves: places.some((a) => places.some((b) => a && b && moves(a, b))) })),
     strideDiffers: new Set(parameters.flatMap((parameter) => parameter?.stride ?? [])).size > 1,
   }));
-  return { rows, doubts };
+  return { rows, doubts, isPartial };
 }
 
 interface Row<T> {
@@ -86,7 +92,7 @@ function matched<T>(lists: readonly (readonly T[])[], nameOf: (item: T) => strin
 }
 
 export function compareLayouts(snapshot: ParsedExcerpt, options: LayoutOptions, other: Target): LayoutComparison {
-  const { rows, doubts } = layoutsAcross(snapshot, options, [options.target, other]);
+  const { rows, doubts, isPartial } = layoutsAcross(snapshot, options, [options.target, other]);
   const present = rows.map(({ parameters }) => parameters.filter((parameter) => parameter !== undefined));
   return {
     moves: rows.flatMap(movesIn),
@@ -99,6 +105,7 @@ export function compareLayouts(snapshot: ParsedExcerpt, options: LayoutOptions, 
       return [...texts].map((text) => ({ parameter: sides[0]?.label ?? '', text }));
     }),
     doubts,
+    isPartial,
   };
 }
 
