@@ -54,6 +54,22 @@ describe('completion', () => {
     assert.deepEqual(offered(typing('return_val(‸')).slice(0, 2), ['%h', '%w']);
   });
 
+  it('puts last a value that is not defined on every path to the cursor', () => {
+    const text = `func %f : Func(Int, Bool, Int) {
+block %entry(param %c : Bool, param %p : Int):
+    ifElse(%c, %then, %else, %else)
+block %then:
+    let %aside : Int = neg(%p)
+    return_val(%aside)
+block %else:
+    let %x : Int = add(‸
+    let %later : Int = neg(%p)
+    return_val(%later)
+}`;
+    const labels = offered(text);
+    assert.deepEqual([labels[0], ...labels.slice(-2)], ['%p', '%aside', '%later']);
+  });
+
   it('offers blocks, the keys at hand, capabilities and the directive', () => {
     assert.deepEqual(offered(typing('ifElse(true, ‸')), ['%entry']);
     assert.deepEqual(offered(typing('let %x : Float = get_field(%this, ‸')), ['%columns', '%height']);

@@ -1,11 +1,12 @@
 /** Completion. What is offered follows from the sort of operand that the opcode table expects. */
 import { CompletionItemKind, type CompletionItem, type CompletionList, type Position } from 'vscode-languageserver';
+import { Dominators } from '../../analysis/dominators';
 import type { Span } from '../../base/diagnostic';
 import { locateRunComments } from '../../driver/run/locate-comments';
 import { describe, displayName } from '../../ir/describe';
 import { Flag, hasFlag, Op, OPCODES, operandAt, signatureOf, type OpcodeKind } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import type { Value } from '../../ir/value';
+import { blocksOf, type Value } from '../../ir/value';
 import { capabilityNames, TARGET_NAMES } from '../../target/capabilities';
 import { DEFAULT_CASE } from '../../target/switch-cases';
 import type { DocumentModel } from '../model/document-model';
@@ -144,7 +145,22 @@ function operands(doc: DocumentModel, context: TypingContext, list: OpenList): C
     context,
     (role) => role !== 'block' && role !== 'key' && (takesTypes || !isTypeRole(role)),
   );
-  return named(values.sort((a, b) => suits(b) - suits(a)));
+  const isDefined = definedAt(context);
+  const ranks = new Map(values.map((value) => [value, isDefined(value) ? suits(value) : -1]));
+  return named(values.sort((a, b) => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0)));
+}
+
+/** Tells whether a value is defined on every path to the cursor. */
+function definedAt({ container, word }: TypingContext): (value: SyntaxView) => boolean {
+  const blocks = container ? blocksOf(container) : [];
+  const here = blocks.findLast(({ origin }) => origin.start < word.start);
+  const dominators = blocks[0] && new Dominators(blocks[0]);
+  return ({ parent, origin }) => {
+    if (!here || !parent || parent.parent !== container) return true;
+    // Nothing jumps yet to a block that is being written.
+    if (parent === here || !dominators?.canRun(here)) return origin.start < word.start;
+    return dominators.dominates(parent, here);
+  };
 }
 
 /** The fields or requirements of what the instruction works on, if that is known. */
