@@ -145,6 +145,12 @@ let %y : Int = call %method(%value)`)}`;
     assert.deepEqual(globals, ['witness_table Int : I']);
   });
 
+  it('shows no empty table whose type alone was lowered', async () => {
+    const withTable = (text, type) => `[export("t")] witness_table %t : witness_table_t(${type})(Int);\n${text}`;
+    const result = await bisected(stream(withTable(DOUBLED, 'Float'), withTable(TRIPLED, '0 : Int')));
+    assert.deepEqual([result.functions, result.globals], [['map'], []]);
+  });
+
   it('shows a constant that the pass changed along with its user', async () => {
     const scaled = (factor, rest) =>
       `[export("scale")] let %scale : Int = globalConstant(${factor} : Int)\n${shader(`${rest}\nlet %y : Int = mul(%x, %scale)`)}`;

@@ -66,12 +66,16 @@ function dataUsedBy(functions: readonly Inst[]): Set<Inst> {
   return new Set([...reached].filter(isData));
 }
 
-/** Of its decorations, only a table's ID can change a result. */
+const isEmptyTable = (global: Inst | undefined): boolean =>
+  global?.op === Op.witness_table && global.children.length === 0;
+
+/** Of its decorations, only a table's ID can change a result. That is all that an empty table has. */
 function holdsOtherData(alignment: Alignment, pair: GlobalPair): boolean {
   const { before, after } = alignment.sectionOf(pair);
   const codeOf = (lines: readonly string[]): string => lines.filter((line) => !/^\s*\[/.test(line)).join('\n');
   const ids = [pair.before, pair.after].flatMap((global) => (global && declaredIdOf(global)) ?? []);
-  return codeOf(before) !== codeOf(after) || new Set(ids).size > 1;
+  const isEmpty = isEmptyTable(pair.before) && isEmptyTable(pair.after);
+  return new Set(ids).size > 1 || (!isEmpty && codeOf(before) !== codeOf(after));
 }
 
 /** The changed data that the run may have used. An ID can lead to a table that no code names. */
