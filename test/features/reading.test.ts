@@ -178,6 +178,12 @@ let %forward : _ = ForwardDifferentiate(%cubic, %forward)
 func %main : Func(Void) { block %b: call %forward() unreachable }`;
     assert.deepEqual(calls(derived, 'func %‸main', outgoingCalls), ['cubic']);
     assert.deepEqual(calls(derived, 'func %‸cubic', incomingCalls), ['main']);
+    const passed = `func %square : Func(Int); func %cube : Func(Int);
+func %apply : Func(Int) { block %b(param %skipped : Func(Int), param %f : Func(Int)): call %f() unreachable }
+func %again : Func(Int) { block %b(param %g : Func(Int)): call %apply(%cube, %g) call %again(%g) unreachable }
+func %main : Func(Void) { block %b: call %again(%square) unreachable }`;
+    assert.deepEqual(calls(passed, 'func %‸apply', outgoingCalls), ['square']);
+    assert.deepEqual(calls(passed, 'func %‸square', incomingCalls), ['apply']);
   });
 
   it('graphs the function that the cursor is in, of two in a generic', () => {

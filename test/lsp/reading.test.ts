@@ -129,6 +129,10 @@ describe('reading a dump through the server', () => {
     );
     await editor.at('prepareCallHierarchy', side, at(side, '%main').position.line, 7);
     assert.match(JSON.stringify(editor.heard), /call hierarchy lacks the other functions/);
+    await editor.at('references', uri, at(uri, 'func %main').position.line, 7, { context: {} });
+    assert.doesNotMatch(JSON.stringify(editor.heard), /the list lacks/);
+    await editor.at('references', side, at(side, '%main').position.line, 7, { context: {} });
+    assert.match(JSON.stringify(editor.heard), /the list lacks/);
   });
 
   it("titles the diff of a table with the number that it shows, and does not deny the table's ID", async () => {

@@ -1,6 +1,7 @@
 /** Connects the standard requests to the features. */
 import {
   CodeActionKind,
+  MessageType,
   CodeActionTriggerKind,
   LSPErrorCodes,
   ResponseError,
@@ -43,6 +44,7 @@ import type { OpenDocument } from './open-document';
 import { withValidPositions } from './positions';
 import type { Services } from './services';
 import type { Sources } from './sources';
+import { isPartial } from './view-uri';
 
 export const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -79,6 +81,8 @@ const PATIENCE_MS = 2000;
 
 const MAX_WORKSPACE_SYMBOLS = 2000;
 
+const LACKS_PLACES = 'This diff shows only a part of its snapshot, so the list lacks what is in the rest.';
+
 export function provideLanguageFeatures({ workspace, sources, previews, checker, commands }: Services): void {
   const { connection, documents } = workspace;
   const { languages } = connection;
@@ -95,6 +99,12 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
     };
   const inEditable: typeof inDocument = (answer) => (params) =>
     documents.get(params.textDocument.uri)?.view ? null : inDocument(answer)(params);
+
+  /** An editor shows a list of places as if it were complete. */
+  const inWholeSnapshot: typeof inDocument = (answer) => (params) => {
+    if (isPartial(documents.get(params.textDocument.uri)?.view)) workspace.tell(LACKS_PLACES, MessageType.Warning);
+    return inDocument(answer)(params);
+  };
 
   connection.onHover(
     inDocument(async (doc, { position }, document) => {
@@ -120,9 +130,9 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
     }),
   );
   connection.onTypeDefinition(inDocument((doc, { position }) => typeDefinition(doc, position)));
-  connection.onImplementation(inDocument((doc, { position }) => implementations(doc, position)));
+  connection.onImplementation(inWholeSnapshot((doc, { position }) => implementations(doc, position)));
   connection.onReferences(
-    inDocument((doc, { position, context }) => references(doc, position, context.includeDeclaration)),
+    inWholeSnapshot((doc, { position, context }) => references(doc, position, context.includeDeclaration)),
   );
   connection.onDocumentHighlight(inDocument((doc, { position }) => highlights(doc, position)));
   connection.onDocumentSymbol(inDocument((doc, _, { uri }) => symbolsFor(workspace.client, uri, outline(doc))));

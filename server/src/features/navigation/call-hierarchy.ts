@@ -1,4 +1,4 @@
-/** Who calls whom, through generics and dynamic dispatch too. */
+/** Who calls whom, through generics, dynamic dispatch and parameters too. */
 import {
   SymbolKind,
   type CallHierarchyIncomingCall,
@@ -7,11 +7,11 @@ import {
   type Position,
   type Range,
 } from 'vscode-languageserver';
-import { append } from '../../base/collections';
+import { append, groupBy, memo } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
 import { Flag, hasFlag, is, match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { enclosing, linkageOf } from '../../ir/value';
+import { blocksOf, enclosing, linkageOf, paramsOf } from '../../ir/value';
 import { definitionSpan, symbolAt, wholeSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
@@ -22,6 +22,7 @@ function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): 
   const reached = new Set(callee && [declarationOf(callee)]);
   for (const each of reached) {
     if (is(each, Op.lookupWitness)) for (const found of satisfiers(entriesOfLookup(model, each))) reached.add(found);
+    else if (each.op === Op.param) for (const passed of argumentsFor(model, each)) reached.add(declarationOf(passed));
     else if (hasFlag(each.op, Flag.Derivative))
       for (const operand of each.operands) reached.add(declarationOf(operand));
   }
@@ -29,6 +30,24 @@ function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): 
 }
 
 const callsIn = (model: SnapshotModel): SyntaxView[] => [...model.withOpcode(Op.call), ...model.withOpcode(Op.tryCall)];
+
+const callsByCallee = new WeakMap<SnapshotModel, Map<SyntaxView | undefined, SyntaxView[]>>();
+
+const partsOf = (call: SyntaxView): { callee?: SyntaxView; arguments?: readonly SyntaxView[] } =>
+  match(call, Op.call) ?? match(call, Op.tryCall) ?? {};
+
+/** What the calls of a function pass for its parameter. */
+function argumentsFor(model: SnapshotModel, param: SyntaxView): SyntaxView[] {
+  const func = param.parent?.parent;
+  const at = paramsOf(func && blocksOf(func)[0]).indexOf(param);
+  const calls = memo(callsByCallee, model, () =>
+    groupBy(callsIn(model), (call) => {
+      const { callee } = partsOf(call);
+      return callee && declarationOf(callee);
+    }),
+  );
+  return (calls.get(func) ?? []).flatMap((call) => partsOf(call).arguments?.[at] ?? []);
+}
 
 /** A call in no function initializes a global. */
 const callerOf = (call: SyntaxView): SyntaxView => (call.op === Op.func || !call.parent ? call : callerOf(call.parent));
@@ -80,7 +99,7 @@ function groupCalls(
   if (!cursor) return [];
   const ranges = new Map<SyntaxView, Range[]>();
   for (const call of callsIn(cursor.model)) {
-    const { callee } = match(call, Op.call) ?? match(call, Op.tryCall) ?? {};
+    const { callee } = partsOf(call);
     const site = { caller: callerOf(call), callees: () => functionsBehind(cursor.model, callee) };
     for (const end of otherEnds(site, cursor.value)) append(ranges, end, doc.rangeOf(call.origin));
   }
