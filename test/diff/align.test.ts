@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { unifiedDiff } from '../../server/src/diff/align';
 import { markChanges, withCarets } from '../../server/src/diff/marks';
-import { alignTexts } from '../../server/src/driver/diff/changes';
+import { alignTexts, diffTexts } from '../../server/src/driver/diff/changes';
 import { clampProgram } from '../support/debug-dumps';
 import { helper, shade } from '../support/dumps';
 
@@ -249,5 +249,16 @@ describe('the blocks of a diff', () => {
       changes(before, after).filter((line) => line.startsWith('+')),
       ['+    unconditionalBranch(%no)'],
     );
+  });
+});
+
+describe('a diff of a few functions', () => {
+  it('names those of them that neither snapshot has', () => {
+    const sides = { before: shade(1, 'add'), after: shade(1, 'mul') };
+    const remarksWith = (...names) =>
+      diffTexts({ ...sides, selector: names.map((name) => ({ name })) }).after.match(/^\/\/.*/gm);
+    assert.equal(remarksWith('Light.shade'), null);
+    assert.deepEqual(remarksWith('Light.shade', 'sum'), ['// Neither snapshot has sum.']);
+    assert.throws(() => remarksWith('digits', 'sum'), /neither snapshot has digits and sum/);
   });
 });

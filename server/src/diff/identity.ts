@@ -1,4 +1,5 @@
 /** What a global is known by from one snapshot to the next, and the choice of globals by name. */
+import { listedUpTo } from '../base/text';
 import { describe, displayName } from '../ir/describe';
 import { Op, opSet } from '../ir/opcodes';
 import { innermostResult, linkageOf, nameHintOf, type Value } from '../ir/value';
@@ -55,6 +56,13 @@ export interface Selector {
 }
 
 export type Selectors = Selector | readonly Selector[];
+
+/** Both sides of a diff are printed with the earlier one's numbers. */
+export const nameInDiff = ({ name, exact }: Selector): string => (isNumbered(name) && exact?.before) || name;
+
+/** Short enough for a tab. */
+export const namesOf = (selectors: Selectors): string =>
+  listedUpTo([...new Set([selectors].flat().map(nameInDiff))], 1);
 
 /** What tells apart the globals that share a source name, from the most lasting mark to the least. */
 export interface Marks {

@@ -1,6 +1,6 @@
 /** Diffs of snapshots: of one function through the passes, and of two dumps. */
 import { Refusal } from '../base/refusal';
-import { findAgain, isNumbered } from '../diff/identity';
+import { findAgain, isNumbered, nameInDiff } from '../diff/identity';
 import { withoutNewSuffix } from '../diff/shared-names';
 import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
@@ -12,20 +12,10 @@ import { FollowRequest, type Followed } from '../protocol/dumps';
 import { fileLabel } from '../protocol/file-labels';
 import type { AtPosition } from '../protocol/messages';
 import { CompareDumpsRequest } from '../protocol/reading';
-import {
-  asSide,
-  bothSides,
-  CUT_OFF,
-  diffView,
-  nameInDiff,
-  namesOf,
-  requestFor,
-  type DiffView,
-  type FollowStart,
-} from './diff-sides';
+import { asSide, bothSides, diffView, requestFor, type DiffView, type FollowStart } from './diff-sides';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
-import { fileOf, type Side } from './view-uri';
+import { fileOf } from './view-uri';
 import type { Call } from './workspace';
 
 const versionsAt = (dump: Dump, lineage: Lineage, { snapshot = '' }: FollowStart): Lineage[number] | undefined =>
@@ -110,18 +100,10 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
 
   views.define<DiffView>(
     'diff',
-    async (view) => {
-      const { side } = view;
-      const both = { ...asSide(view, 'after'), side };
-      return views.sideOf(both, async () => {
-        const sides = await workspace.foreground.run('diff', await requestFor(sources, view));
-        // Two empty sides would read as no change.
-        if (view.selector && !(sides.before + sides.after).trim())
-          throw new Refusal(`neither snapshot has ${namesOf(view.selector)}`);
-        const ending = (each: Side): string => (sources.snapshotShownBy(asSide(view, each))?.unclosed ? CUT_OFF : '');
-        return { before: sides.before + ending('before'), after: sides.after + ending('after') };
-      });
-    },
+    (view) =>
+      views.sideOf({ ...asSide(view, 'after'), side: view.side }, async () =>
+        workspace.foreground.run('diff', await requestFor(sources, view)),
+      ),
     async ({ source, followed }, call) => {
       if (!followed) return [];
       const dump = await sources.dump(source);

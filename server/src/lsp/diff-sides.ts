@@ -1,6 +1,5 @@
 /** The two sides of a diff of snapshots: their addresses, and the snapshots that they stand for. */
-import { listedUpTo } from '../base/text';
-import { isNumbered, type Selector, type Selectors } from '../diff/identity';
+import { namesOf, type Selector, type Selectors } from '../diff/identity';
 import type { DiffRequest } from '../driver/diff/changes';
 import { predecessorOf, sourcesOf, type Outline } from '../driver/dump/outline';
 import { filesLabel } from '../protocol/file-labels';
@@ -8,9 +7,6 @@ import type { DiffViews } from '../protocol/views';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import type { Sources } from './sources';
 import { viewUri, type Side, type View } from './view-uri';
-
-/** The last line of a side whose snapshot is cut off. */
-export const CUT_OFF = '// This snapshot is cut off, so what it lacks need not be gone.\n';
 
 /** Where "Follow Through Passes" began. Without `snapshot` and `global`, it goes by name. */
 export interface FollowStart extends Selector {
@@ -55,13 +51,6 @@ export const titled = (subject: string, files: readonly string[]): Omit<DiffView
   files,
 });
 
-/** Both sides are printed with the earlier one's numbers. */
-export const nameInDiff = ({ name, exact }: Selector): string => (isNumbered(name) && exact?.before) || name;
-
-/** Short enough for a tab. */
-export const namesOf = (selectors: Selectors): string =>
-  listedUpTo([...new Set([selectors].flat().map(nameInDiff))], 1);
-
 export function bothSides(view: DiffView): DiffViews {
   const { source, otherSource, snapshot, before, selector, debugInfo } = asSide(view, 'after');
   const passes = before && before !== snapshot ? `${before} ↔ ${snapshot}` : snapshot;
@@ -87,5 +76,6 @@ export async function requestFor(sources: Sources, view: DiffView): Promise<Diff
     after: (await later.excerpt(second)).text,
     selector,
     debugInfo,
+    isCutOff: { before: earlier.snapshots[first - 1]?.unclosed, after: later.snapshots[second - 1]?.unclosed },
   };
 }

@@ -5,7 +5,7 @@ import { shift, type Span } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
 import type { Listing } from '../ir/text/printer';
 import type { AtPosition } from '../protocol/messages';
-import { CUT_OFF, requestFor, type DiffView } from './diff-sides';
+import { requestFor, type DiffView } from './diff-sides';
 import { snapshotViewUri } from './dump-views';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
@@ -48,7 +48,7 @@ export async function displayedSnapshot(
 
   const { text: printed, origins } = await listingOf(services, view, call);
   const lines = printed.split('\n');
-  if (document.source.text.replace(CUT_OFF, '').trimEnd() !== printed.trimEnd()) {
+  if (document.source.text.trimEnd() !== printed.trimEnd()) {
     throw new Refusal(`${fileNameOf(fileOf(uri))} has changed since this was shown. Save it, and try again.`);
   }
   function rangesOf(spans: readonly Span[]): Range[] {

@@ -1,4 +1,6 @@
 /** What changed between two snapshots. */
+import { Refusal } from '../../base/refusal';
+import { oneLine } from '../../base/text';
 import {
   Alignment,
   align,
@@ -8,7 +10,7 @@ import {
   type Section,
   type Side,
 } from '../../diff/align';
-import type { Selectors } from '../../diff/identity';
+import { namesOf, type Selectors } from '../../diff/identity';
 import { readForDiff, type DiffOptions } from '../../diff/read';
 import type { Listing } from '../../ir/text/printer';
 
@@ -17,6 +19,7 @@ export type Sides = Readonly<Record<Side, string>>;
 
 export interface DiffRequest extends Sides, DiffOptions {
   readonly selector?: Selectors;
+  readonly isCutOff?: Readonly<Record<Side, boolean | undefined>>;
 }
 
 export const alignmentOf = (request: Sides & DiffOptions): Alignment =>
@@ -27,8 +30,27 @@ export const alignTexts = (before: string, after: string, selectors?: Selectors,
 
 /** The two documents that an editor shows as a diff. Their origins count from the start of each text. */
 export function diffListings(request: DiffRequest): Record<Side, Listing> {
+  const { selector, isCutOff } = request;
   const alignment = alignmentOf(request);
-  return { before: alignment.listing('before', request.selector), after: alignment.listing('after', request.selector) };
+  const wanted = [selector ?? []].flat();
+  const missing = wanted.filter((each) => alignment.select(each).length === 0);
+  // Two empty sides would read as no change.
+  if (selector && missing.length === wanted.length) throw new Refusal(`neither snapshot has ${namesOf(selector)}`);
+  const listing = (side: Side): Listing =>
+    withRemarks(alignment.listing(side, selector), [
+      // On one side only, so that the editor does not fold it away as unchanged.
+      side === 'after' && missing.length > 0 && `Neither snapshot has ${oneLine(namesOf(missing))}.`,
+      isCutOff?.[side] && 'This snapshot is cut off, so what it lacks need not be gone.',
+    ]);
+  return { before: listing('before'), after: listing('after') };
+}
+
+function withRemarks({ text, origins }: Listing, remarks: readonly (string | false | undefined)[]): Listing {
+  const comments = remarks.flatMap((remark) => (remark ? `// ${remark}` : []));
+  return {
+    text: [text, ...comments].filter(Boolean).join('\n'),
+    origins: [...origins, ...comments.map(() => undefined)],
+  };
 }
 
 /** The same, as text alone. */
