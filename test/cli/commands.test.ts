@@ -115,21 +115,26 @@ witness_table %sampler : witness_table_t(%I)(SamplerState);\n`;
     );
   });
 
-  it('layout says in each of its forms that a fragment or a cut-off snapshot may lack a parameter', () => {
+  it('layout says in each of its forms that a fragment, a cut-off snapshot or broken text may lack a parameter', () => {
     const buffer = 'let %all : StructuredBuffer(Int) = global_param\n';
     const fragment = `${buffer}func %1 : Func(Int) { block %2: let %3 : Int = call %4(%output) return_val(%3) }`;
     const cut = `### AFTER a:\n${buffer}`;
+    const broken = `${buffer}lt %more : StructuredBuffer(Int) = global_param\n`;
     for (const form of ['', ' --compare spirv', ' --emit cpp']) {
+      assert.match(slir(`layout - --target hlsl${form}`, broken).stderr, /syntax errors, so a parameter may be/, form);
       assert.match(slir(`layout - --target hlsl${form}`, fragment).stderr, /fragment, so a parameter may be/, form);
       assert.match(slir(`layout - --target hlsl${form}`, cut).stderr, /cut off, so a parameter may be/, form);
     }
     assert.match(JSON.parse(slir('layout - --compare spirv --json', fragment).stdout).doubts[0], /fragment/);
-    const compared = [buffer, fragment, cut].map((text) => slir('layout - --target hlsl --compare spirv', text));
+    const compared = [buffer, fragment, cut, broken].map((text) =>
+      slir('layout - --target hlsl --compare spirv', text),
+    );
     assert.deepEqual(
       compared.map(({ status }) => status),
-      [0, 2, 2],
+      [0, 2, 2, 2],
     );
-    assert.match(compared[1].stdout, /No field moves .* in the parameters that are here/);
+    for (const { stdout } of compared.slice(1))
+      assert.match(stdout, /No field moves .* in the parameters that are here/);
   });
 
   it('layout says in each of its forms that sizes are provisional before linking', () => {

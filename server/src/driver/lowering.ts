@@ -37,6 +37,8 @@ export interface Lowering {
   textDiagnostics(): Diagnostic[];
   /** Present if they were asked for, and generics were specialized. */
   readonly facts: Facts | undefined;
+  /** Its text was read without a fault, so no syntax tree is needed to explain one. */
+  readonly isWhole: boolean;
   /** The snapshot is a fragment, or is cut off. */
   isPartial(): boolean;
   leftovers(): Note[];
@@ -84,6 +86,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     malformed,
     textDiagnostics: () => (isWhole ? [] : checkExcerpt(snapshot)),
     facts,
+    isWhole,
     isPartial,
     leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
     print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),

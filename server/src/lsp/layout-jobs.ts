@@ -13,11 +13,6 @@ export interface LayoutJob {
 export const LAYOUT_JOBS = {
   memoryLayout: ({ snapshot, options, targets }: LayoutJob & { targets: readonly Target[] }): ParametersAcross =>
     layoutsAcross(parseExcerpt(snapshot), options, targets, true),
-  cppStructs: ({
-    snapshot,
-    options,
-    selection,
-    doubts,
-  }: LayoutJob & { selection?: CppSelection; doubts: readonly string[] }): CppHeader =>
-    cppHeader(parseExcerpt(snapshot), options, selection, doubts),
+  cppStructs: ({ snapshot, options, selection }: LayoutJob & { selection?: CppSelection }): CppHeader =>
+    cppHeader(parseExcerpt(snapshot), options, selection),
 };

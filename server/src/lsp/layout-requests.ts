@@ -2,7 +2,7 @@
 import { Refusal } from '../base/refusal';
 import { listed } from '../base/text';
 import { linkedFrom, type SnapshotSummary } from '../driver/dump/outline';
-import { counterpartIn, cppSubjectAt, doubtFromSyntax, parameterLayout } from '../features/layout/memory-layout';
+import { counterpartIn, cppSubjectAt, parameterLayout } from '../features/layout/memory-layout';
 import {
   CppStructsRequest,
   MemoryLayoutRequest,
@@ -56,8 +56,6 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
   ];
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
 }
-
-const doubtsAbout = ({ document, index }: Shown): string[] => [doubtFromSyntax(document.doc, index) ?? []].flat();
 
 export function provideLayoutRequests(services: Services): void {
   const { workspace, sources, views, commands } = services;
@@ -113,11 +111,7 @@ export function provideLayoutRequests(services: Services): void {
     return {
       uri,
       snapshot,
-      subject: [
-        subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined),
-        ...doubtsAbout(shown),
-        ...doubts,
-      ].join(' '),
+      subject: [subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined), ...doubts].join(' '),
       targets: names,
       allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
       parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),
@@ -142,7 +136,7 @@ export function provideLayoutRequests(services: Services): void {
       shown.index,
       targetNamed(params.target ?? options.target.name),
     );
-    const request = { snapshot, options: { ...options, target }, selection, doubts: doubtsAbout(shown) };
+    const request = { snapshot, options: { ...options, target }, selection };
     return { ...(await workspace.foreground.run('cppStructs', request, call.signal)), target: target.name };
   }
 

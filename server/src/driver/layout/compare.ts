@@ -19,7 +19,7 @@ export interface AcrossTargets {
 export interface ParametersAcross {
   readonly rows: readonly AcrossTargets[];
   readonly doubts: readonly string[];
-  /** The snapshot is a fragment or is cut off. */
+  /** A parameter may be missing. */
   readonly isPartial: boolean;
 }
 
@@ -52,8 +52,7 @@ export function layoutsAcross(
   let isPartial = false;
   const reports = targets.map((target) => {
     const specialized = specialize(snapshot, { ...options, target });
-    doubts = specialized.doubts;
-    isPartial = specialized.facts.isPartial;
+    ({ doubts, isPartial } = specialized);
     return reportParameters(specialized, forDrawing);
   });
   // Loose uniforms are compared as the fields of their buffer.

@@ -25,13 +25,7 @@ export interface CppHeader {
   readonly warnings: readonly string[];
 }
 
-/** `doubts` are sentences that qualify the whole header. */
-export function cppHeader(
-  snapshot: ParsedExcerpt,
-  options: LayoutOptions,
-  selection?: CppSelection,
-  doubts: readonly string[] = [],
-): CppHeader {
+export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
   const specialized = specialize(snapshot, options);
   const { module, layouts, compilation } = specialized;
   const placements = new Placements(layouts, compilation);
@@ -41,7 +35,7 @@ export function cppHeader(
     throw new Refusal(`${oneLine(selection.name)} is inside a generic. Copy a buffer that holds an instance of it.`);
   const parameters = selected(new ParameterIndex(module, layouts.evaluator), selection, named);
   const buffers = parameters.filter((parameter) => parameter.buffer && placements.exists(parameter));
-  const header = new Header([...doubts, ...specialized.doubts]);
+  const header = new Header(specialized.doubts);
 
   for (const parameter of buffers) {
     const placement = placements.of(parameter);

@@ -1,7 +1,7 @@
 /** A snapshot at the point where layouts are asked for: generics are specialized, and no type is lowered yet. */
 import { Implementations } from '../../analysis/implementations';
 import type { Module } from '../../ir/module';
-import { Op } from '../../ir/opcodes';
+import { Op, opcodeFor, opSet } from '../../ir/opcodes';
 import type { Layouts } from '../../layout/layouts';
 import type { Compilation } from '../../layout/parameters/placement';
 import { SPECIALIZATION } from '../../passes/pipeline';
@@ -27,17 +27,26 @@ export interface Specialized {
   readonly layouts: Layouts;
   readonly compilation: Compilation;
   readonly hasInferredSizes: boolean;
+  /** The snapshot is a fragment, is cut off, or has a global that does not parse. */
+  readonly isPartial: boolean;
   /** Sentences that qualify every number. */
   readonly doubts: readonly string[];
 }
 
-export const IS_CUT_OFF = 'The snapshot is cut off, so a parameter may be missing.';
+const CODE = opSet(Op.func, Op.generic);
 const IS_FRAGMENT = 'This looks like a fragment, so a parameter may be missing, and an inferred size too small.';
+
+/** Says so if the text may hide a parameter. A function's body declares none, and is not parsed for this. */
+export function doubtFromText({ tree, unclosed }: Pick<ParsedExcerpt, 'tree' | 'unclosed'>): string | undefined {
+  if (unclosed) return 'The snapshot is cut off, so a parameter may be missing.';
+  const isDamaged = tree.items.some((item) => !CODE.has(opcodeFor(item.head.mnemonic)) && item.errors.length > 0);
+  return isDamaged ? 'There are syntax errors, so a parameter may be missing.' : undefined;
+}
 
 export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
   let context: PassContext | undefined;
   let hasInterfaces = false;
-  const { module, facts } = lower(snapshot, options, {
+  const { module, facts, isWhole } = lower(snapshot, options, {
     passes: SPECIALIZATION,
     verifies: false,
     beforePasses: (read) => (hasInterfaces = read.withOpcode(Op.interface).length > 0),
@@ -45,6 +54,9 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
   });
   if (!context || !facts) throw new Error('generics were not specialized');
   const compilation = { compiledFor: options.compiledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
+  const missing = isWhole
+    ? []
+    : [doubtFromText(snapshot) ?? [], facts.isPartial && !snapshot.unclosed ? IS_FRAGMENT : []].flat();
   return {
     module,
     facts,
@@ -52,9 +64,7 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     layouts: context.layouts(),
     compilation,
     hasInferredSizes: options.hasInferredSizes === true,
-    doubts: [
-      facts.isPartial ? (snapshot.unclosed ? IS_CUT_OFF : IS_FRAGMENT) : [],
-      compilation.isUnlinked && hasInterfaces ? IS_PROVISIONAL : [],
-    ].flat(),
+    isPartial: missing.length > 0,
+    doubts: compilation.isUnlinked && hasInterfaces ? [...missing, IS_PROVISIONAL] : missing,
   };
 }

@@ -1,12 +1,11 @@
 /** Where a field or a loose uniform lies: first in each buffer that holds it, and then in natural layout. */
-import { IS_CUT_OFF } from '../../driver/layout/specialized';
 import { bytes } from '../../base/text';
+import { doubtFromText } from '../../driver/layout/specialized';
 import { describe } from '../../ir/describe';
 import type { Value } from '../../ir/value';
 import { isStored, moves, placeOf, spacingOf, type FieldPlace } from '../../layout/fields';
 import type { Layout, Unknown } from '../../layout/layout';
 import type { Parameter } from '../../layout/parameters/parameters';
-import { doubtFromSyntax } from '../layout/memory-layout';
 import { onOtherTargets, useIn, usesOf, type SharedUse, type Use } from '../layout/uses';
 import {
   bindingLine,
@@ -108,8 +107,8 @@ export function looseUniformParagraphs(context: HoverContext, { block, declarati
   if (!block || !use) return [];
   const shared: SharedUse = { parameters: [block], use };
   const binding = bindingLine(context, block);
-  const { unclosed, index } = context.model.range;
-  const doubt = unclosed ? IS_CUT_OFF : doubtFromSyntax(context.doc, index);
+  const { tree, range } = context.model;
+  const doubt = doubtFromText({ tree, unclosed: range.unclosed });
   return [
     ...memberParagraphs(context, shared, declaration),
     doubt && `*${doubt}*`,

@@ -57,17 +57,6 @@ function targetLayout(
   return { kind: 'known', rule, size, stride, caveats, bytes: ranges };
 }
 
-/** Says so if syntax errors may hide a parameter. A function's body declares none, and is not parsed for this. */
-export function doubtFromSyntax(doc: DocumentModel, index: number): string | undefined {
-  const snapshot = doc.source.snapshots[index - 1];
-  if (!snapshot || snapshot.unclosed) return undefined;
-  const { tree, views } = doc.modelOf(snapshot);
-  const isDamaged = tree.items.some(
-    (item) => !is(views.of(item, item.head), Op.func, Op.generic) && item.errors.length > 0,
-  );
-  return isDamaged ? 'There are syntax errors, so a parameter may be missing.' : undefined;
-}
-
 /** The parameter or struct that the cursor is on, or in. */
 export function cppSubjectAt(doc: DocumentModel, position: Position): Value | undefined {
   const offset = doc.offsetAt(position);
