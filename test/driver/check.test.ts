@@ -56,6 +56,32 @@ describe('what a dump shows of itself', () => {
     assert.match(told(snapshot('AFTER simplifyIR', body.replace('9', '2'))), /^hlsl \(assumed/);
   });
 
+  it('follows the way that a structured buffer is bound', () => {
+    const bound = (kind, ...others) =>
+      snapshot(
+        'AFTER simplifyIR',
+        [
+          'let  %1\t: Void\t= structuredBufferTypeLayout(%2, %3)',
+          'let  %33\t: Void\t= size(9 : Int, 1 : Int)',
+          `let  %3\t: Void\t= size(${kind} : Int, 1 : Int)`,
+          ...[kind, ...others].map((each, at) => `let  %4${at}\t: Void\t= offset(${each} : Int, 0 : Int)`),
+          '',
+        ].join('\n'),
+      );
+    assert.match(told(bound(2)), /^metal \(detected/);
+    assert.match(told(bound(8)), /^cpp \(assumed/);
+    // In an argument buffer.
+    assert.match(told(bound(8, 2)), /^metal \(detected/);
+    // With a shift, spirv has registers too.
+    assert.match(told(bound(4)), /^hlsl \(assumed/);
+    const contradicts = (text, target) =>
+      check(text, { choice: { target } }).diagnostics.some(({ code }) => code === 'contradicts-dump');
+    assert.deepEqual(
+      [contradicts(bound(2), 'spirv'), contradicts(bound(4), 'metal'), contradicts(bound(4), 'spirv')],
+      [true, true, false],
+    );
+  });
+
   it('picks the case of a target switch as its own release numbers them', () => {
     const body = `func %f : Func(Int) { block %a: targetSwitch(%d, 18 : Int, %b, 0 : Int, %c)
       block %b: return_val(2025 : Int) block %c: return_val(2026 : Int) block %d: unreachable }\n`;

@@ -201,6 +201,6 @@ block %entry([nameHint("data")] param %data : StructuredBuffer(${type})):
     assert.equal((await bindingOn('hlsl')).binding, 'b3, space1');
     const onSpirv = await bindingOn('spirv');
     assert.equal(onSpirv.binding, undefined);
-    assert.match(JSON.stringify(onSpirv), /records only those of hlsl or metal/);
+    assert.match(JSON.stringify(onSpirv), /kinds of binding that are usual on hlsl or metal/);
   });
 });

@@ -130,17 +130,6 @@ export function releaseOfPasses(passes: readonly string[]): Clue<Release> | unde
   return isEarly ? { value: '2025.23', evidence: 'fixEntryPointCallsites before replaceGlobalConstants' } : undefined;
 }
 
-const TARGETS_BY_TEXT: readonly (TargetClue & { readonly pattern: RegExp })[] = [
-  // Linking keeps only the chosen case of a target switch, so SPIR-V assembly survives it for spirv alone.
-  { value: ['spirv'], evidence: 'SPIRVAsm', pattern: /SPIRVAsm %\w+\s*:/ },
-  // The layout resource kind `DescriptorTableSlot`.
-  { value: ['spirv', 'glsl', 'wgsl'], evidence: 'a binding in a descriptor set', pattern: /= offset\(9 : Int,/ },
-];
-
-/** For the text of a linked snapshot, in pieces of whole lines. */
-export const targetsOfText = (pieces: readonly string[]): TargetClue | undefined =>
-  TARGETS_BY_TEXT.find(({ pattern }) => pieces.some((piece) => pattern.test(piece)));
-
 /** For one linked program. Passes that no one target runs together show nothing. The text only narrows them down. */
 export function targetsOfProgram(passes: readonly string[], inText: readonly TargetClue[]): Provenance['targets'] {
   let clue: Provenance['targets'];

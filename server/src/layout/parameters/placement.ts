@@ -87,7 +87,9 @@ export class Placements {
     if (isForAnother(compilation, target))
       return unknown(`the dump records only those of ${compilation.compiledFor}, which it was compiled for`);
     if (this.areForAnother(bindings))
-      return unknown(`the dump records only those of ${listed(bindings.targets ?? [], 'or')}, as their kinds show`);
+      return unknown(
+        `the dump records only the kinds of binding that are usual on ${listed(bindings.targets ?? [], 'or')}`,
+      );
     return { kind: 'bindings', all: bindings.all, text: spellBindings(bindings.own, target.name) };
   }
 

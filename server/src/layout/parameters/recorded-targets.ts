@@ -1,4 +1,4 @@
-/** A dump that does not show its target still shows whose kinds of binding it records. */
+/** Which targets usually have the kinds of binding that a text records. On any other, they cannot be spelled. */
 import { TARGET_NAMES, type TargetName } from '../../target/capabilities';
 import type { Binding, BindingKind } from './recorded';
 
