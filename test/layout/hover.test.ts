@@ -27,6 +27,22 @@ block %end(param %either : %I): return_val(void_constant)
 /** The hover's first paragraph after its declaration. */
 const leadOf = (text, place, options = {}) => hoverText(mark(text, place), options).split('\n\n')[1];
 
+describe('a size that depends on a name with no definition', () => {
+  for (const type of [
+    'UntaggedUnionType(%gone)',
+    'Array(Int, %gone)',
+    'AnyValueType(%gone)',
+    'this_type(%gone)',
+    'lookupWitness(%gone, %k)',
+    'extractExistentialType(%gone)',
+    'extractExistentialType(%value)',
+  ])
+    it(`gives that name as the reason, for ${type}`, () => {
+      const text = `let %k : _ = key\nlet %value : %gone = global_param\nstruct %S : Type { field(%k, ${type}) }`;
+      assert.match(hoverText(mark(text, 'struct %‸S')), /unknown\*\*: %gone is not defined/);
+    });
+});
+
 describe('the hover of a buffer', () => {
   it('leads with its layout on the current target, its binding, and the targets that differ', () => {
     assert.deepEqual(leadOf(LINKED_SETTINGS, 'let %‸settings').split(' \n'), [

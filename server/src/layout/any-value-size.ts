@@ -5,7 +5,7 @@ import type { Evaluator } from '../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../ir/opcodes';
 import { constraintOf, interfaceOfTable, isKind, isLoweredInterface, requirementsOf, valueForKey } from '../ir/types';
 import { decorationOf, numberOf, type Value } from '../ir/value';
-import { unknown, type Capacity, type Unknown } from './layout';
+import { undefinedName, unknown, type Capacity, type Unknown } from './layout';
 
 export const DEFAULT_CAPACITY: Capacity = { kind: 'capacity', bytes: 16, source: 'default' };
 
@@ -60,6 +60,8 @@ export class Capacities {
   }
 
   private ofErased(type: Value): Capacity | Unknown {
+    const missing = undefinedName(type.operands[0]);
+    if (missing) return missing;
     if (is(type, Op.AnyValueType))
       return this.declared(operandsOf(type).size) ?? unknown('the size of the any-value is not a constant');
     if (is(type, Op.this_type)) return this.ofInterface(operandsOf(type).interface);
@@ -71,7 +73,8 @@ export class Capacities {
   }
 
   private ofParameter(param: Value): Capacity | Unknown {
-    if (!isKind(param.type)) return unknown(`${describe(param)} is not known until its generic is specialized`);
+    if (!isKind(param.type))
+      return undefinedName(param.type) ?? unknown(`${describe(param)} is not known until its generic is specialized`);
     const constraint = constraintOf(param);
     return constraint ? this.ofInterface(constraint) : DEFAULT_CAPACITY;
   }
@@ -94,6 +97,7 @@ export class Capacities {
 }
 
 const noAnyValue = (constraint: Value | undefined): Unknown =>
+  undefinedName(constraint) ??
   unknown(
     constraint?.op === Op.interface
       ? `it is whichever type implements ${describe(constraint)}, which is not lowered to an any-value`

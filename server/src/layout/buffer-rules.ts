@@ -5,7 +5,7 @@ import { isPointer, isStructuredBuffer } from '../ir/types';
 import { numberOf, type Value } from '../ir/value';
 import type { TargetName } from '../target/capabilities';
 import type { Target } from '../target/target';
-import { unknown, type Unknown } from './layout';
+import { undefinedName, unknown, type Unknown } from './layout';
 import { c, cuda, d3d, metal, metalArgumentBuffer, scalar, std140, std430, type LayoutRules } from './rules';
 
 export type BufferKind =
@@ -41,7 +41,11 @@ const EXPLICIT = byOpcode({
 /** Undefined if the operand leaves the choice to the target. */
 export function explicitRules(layout: Value | undefined): LayoutRules | Unknown | undefined {
   if (!layout || is(layout, Op.DefaultLayout, Op.DefaultPushConstantLayout)) return undefined;
-  return EXPLICIT.get(layout.op) ?? unknown(`the data layout ${describe(layout)} is not a known rule`);
+  return (
+    EXPLICIT.get(layout.op) ??
+    undefinedName(layout) ??
+    unknown(`the data layout ${describe(layout)} is not a known rule`)
+  );
 }
 
 /** Takes a resolved type apart, if it is a pointer or a buffer with an element type. */
@@ -81,7 +85,9 @@ export const holdsMany = (kind: BufferKind): boolean => kind === 'structured buf
 export function rulesOfBuffer(type: Value, target: Target): LayoutRules | Unknown {
   const buffer = bufferTypeOf(type);
   if (buffer) return rulesFor(buffer.kind, target, buffer.layout);
-  return isPointer(type) ? rulesFor('pointer', target) : unknown(`${describe(type)} is not a buffer`);
+  return isPointer(type)
+    ? rulesFor('pointer', target)
+    : (undefinedName(type) ?? unknown(`${describe(type)} is not a buffer`));
 }
 
 export function rulesFor(kind: BufferKind, target: Target, layout?: Value): LayoutRules | Unknown {

@@ -5,7 +5,7 @@ import { isComInterface, isLoweredInterface, tupleElements } from '../ir/types';
 import type { Value } from '../ir/value';
 import { closeAggregate, NOTHING, pointer, record, type Member } from './aggregates';
 import type { LayoutContext } from './context';
-import { capacityFor, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
+import { capacityFor, undefinedName, unknown, WORD, type Capacity, type Layout, type Unknown } from './layout';
 import { isNullable } from './nullable';
 import { natural } from './rules';
 
@@ -66,7 +66,9 @@ function taggedUnionLayout(type: WithOp<Value, 'TaggedUnionType'>, context: Layo
 
 function capacityOfSet(set: Value | undefined, context: LayoutContext): Capacity | Unknown {
   const types = match(set, Op.TypeSet)?.elements.filter(({ op }) => op !== Op.NoneTypeElement);
-  return types ? capacityOfTypes(types, context) : unknown(`${describe(set)} is not a set of types`);
+  return types
+    ? capacityOfTypes(types, context)
+    : (undefinedName(set) ?? unknown(`${describe(set)} is not a set of types`));
 }
 
 /** As many words as the largest of `types` needs. */

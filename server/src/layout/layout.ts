@@ -1,5 +1,6 @@
 /** Where a type's bytes lie, or why that cannot be told. */
 import { memo } from '../base/collections';
+import { Op } from '../ir/opcodes';
 import type { ScalarType } from '../ir/types';
 import type { Value } from '../ir/value';
 import { roundUp, type SizeAndAlignment } from './rules/rules';
@@ -68,6 +69,12 @@ export const HANDLE_SIZE = 8;
 export const POINTER_SIZE = 8;
 
 export const unknown = (reason: string): Unknown => ({ kind: 'unknown', reason });
+
+/** A name with no definition, as in a part of a module, is the reason before any other. */
+export function undefinedName(...values: readonly (Value | undefined)[]): Unknown | undefined {
+  const missing = values.find((value) => value?.op === Op.Undefined);
+  return missing && unknown(`${missing.name} is not defined`);
+}
 
 const doubts = new WeakMap<Layout, boolean>();
 

@@ -17,7 +17,7 @@ import type { Target } from '../target/target';
 import { array, empty, leaf, matrix, pointer, record, unsizedArray, vector, type Member } from './aggregates';
 import type { LayoutContext } from './context';
 import { anyValue, HIGH_LEVEL_LAYOUTS } from './high-level-types';
-import { unknown, WORD, type Layout, type Unknown } from './layout';
+import { undefinedName, unknown, WORD, type Layout, type Unknown } from './layout';
 import { descriptorHandleLayout, resourceLayout, wordPair } from './resources';
 import { hasNoBindings, natural, type LayoutRules } from './rules';
 
@@ -42,7 +42,7 @@ export function computeLayout(type: Value, context: LayoutContext): Layout | Unk
   if (isResource(type)) return resourceLayout(type, rules, target);
   if (isKind(type) || isTableType(type) || type.op === Op.rtti_handle_type)
     return leaf(type, { kind: 'handle' }, wordPair(rules));
-  return unknown(whyNoLayout(type));
+  return undefinedName(type) ?? unknown(whyNoLayout(type));
 }
 
 /** Undefined leaves a type to the general cases above. */
@@ -85,7 +85,10 @@ const BY_OPCODE = opTable<Value, [LayoutContext], Layout | Unknown | undefined>(
 function lengthOf(value: Value | undefined): number | Unknown {
   const count = constantOf(value);
   if (count !== undefined) return count >= 0 ? Number(count) : unknown(`${count} is not a length`);
-  return unknown(value ? `the length ${describe(value)} is not a constant yet` : 'its length is missing');
+  return (
+    undefinedName(value) ??
+    unknown(value ? `the length ${describe(value)} is not a constant yet` : 'its length is missing')
+  );
 }
 
 function vectorLayout(
@@ -160,7 +163,6 @@ function requestedOffset(key: Value, { name }: Target): number | undefined {
 }
 
 function whyNoLayout(type: Value): string {
-  if (type.op === Op.Undefined) return `${type.name} is not defined`;
   if (type.op === Op.UnsizedArray) return `${describe(type)} has no length`;
   if (type.op === Op.specialize) return `${describe(type)} cannot be specialized here`;
   if (type.op === Op.generic) return `${describe(type)} is generic, and has a size only once it is specialized`;
