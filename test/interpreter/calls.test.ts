@@ -79,6 +79,17 @@ describe('buffers', () => {
     assert.equal(runWith('data'), 'refused: the buffer data could be data#1 (%one) or data#2 (%two); name one of them');
   });
 
+  it('that share a name keep their numbers when their declarations change places', () => {
+    const swapped = text.replace(`${buffer('one')} ${buffer('two')}`, `${buffer('two')} ${buffer('one')}`);
+    const words = ['%one', '%two'].map((name) => ({ name, words: [0] }));
+    assert.deepEqual(
+      summarize(runText(swapped, undefined, '', words))
+        .split('; ')
+        .sort(),
+      ['data#1 = [1]', 'data#2 = [2]'],
+    );
+  });
+
   it('cannot be given twice', () =>
     assert.equal(runWith('%one', 'data#1'), 'refused: the buffer data#1 is given twice'));
 

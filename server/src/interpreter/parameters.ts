@@ -64,6 +64,13 @@ function bindingOrder(declaration: Value): number {
   return space * 2 ** 24 + (numberOf(binding?.offset) ?? 0);
 }
 
+/** The order of fields and of a function's parameters means something, but a pass is free to move a global. */
+function byName(a: Value, b: Value): number {
+  const nameOf = (each: Value): string => linkageOf(each) ?? each.name ?? '';
+  const areGlobal = a.op === Op.global_param && b.op === Op.global_param;
+  return areGlobal ? nameOf(a).localeCompare(nameOf(b), 'en', { numeric: true }) : 0;
+}
+
 /**
  * The source's name for each parameter, or field's key. Several with one name are `data#1`, `data#2` and so on,
  * unless they are views that slangc made of one buffer.
@@ -71,7 +78,7 @@ function bindingOrder(declaration: Value): number {
 export function sourceNamesOf(declarations: readonly Value[]): Map<Value, string> {
   const names = new Map<Value, string>();
   for (const [name, sharers] of groupBy(declarations, (each) => displayName(each).replace(GROUP_PREFIX, ''))) {
-    const ordered = sharers.toSorted((a, b) => bindingOrder(a) - bindingOrder(b));
+    const ordered = sharers.toSorted((a, b) => bindingOrder(a) - bindingOrder(b) || byName(a, b));
     const distinct = [...groupBy(ordered, (each) => linkageOf(each) ?? layoutOf(each) ?? each).values()];
     distinct.forEach((views, at) => {
       for (const view of views) names.set(view, distinct.length > 1 ? `${name}#${at + 1}` : name);
