@@ -43,6 +43,14 @@ describe('a size that depends on a name with no definition', () => {
     });
 });
 
+describe('the hover of a descriptor handle', () => {
+  it('says where sizeOf gives another size than a field has', () => {
+    const text = 'let %n : Int = sizeOf(Descriptor‸Handle(RWStructuredBuffer(Int)))';
+    assert.match(hoverText(text, { target: 'cuda' }), /16 bytes.*`sizeOf` gives 8, and `alignOf` 4/s);
+    assert.doesNotMatch(hoverText(text, { target: 'hlsl' }), /gives 8/);
+  });
+});
+
 describe('the hover of a buffer', () => {
   it('leads with its layout on the current target, its binding, and the targets that differ', () => {
     assert.deepEqual(leadOf(LINKED_SETTINGS, 'let %‸settings').split(' \n'), [

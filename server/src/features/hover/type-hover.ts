@@ -9,6 +9,7 @@ import type { Layout, Unknown } from '../../layout/layout';
 import { TypeLowering } from '../../layout/lowered-type';
 import { withoutNullableOptionals } from '../../layout/nullable';
 import { parameterOfType } from '../../layout/parameters/parameters';
+import { sizeAndAlignment } from '../../layout/size-of';
 import { usesOf } from '../layout/uses';
 import { bufferParagraphs, useLine, useParagraphs } from './buffer-hover';
 import type { HoverContext } from './context';
@@ -49,9 +50,17 @@ function dataParagraphs(context: HoverContext, type: Value, seen: Seen): Paragra
     return [...useParagraphs(context, uses, type), `As a value in the shader: ${extentLine(layout)}`];
   return [
     lines(extentLine(layout), useLines),
+    is(type, Op.DescriptorHandle) && sizeOfLine(context, type, layout),
     loweringLine(context, type, layout),
     ...(layout.kind === 'unknown' ? [] : shapeParagraphs(context, layout)),
   ];
+}
+
+function sizeOfLine({ measure }: HoverContext, handle: Value, layout: Layout | Unknown): string | undefined {
+  const folded = sizeAndAlignment(measure.layouts, handle);
+  if (folded.kind === 'unknown' || layout.kind === 'unknown') return undefined;
+  if (folded.size === layout.size && folded.alignment === layout.alignment) return undefined;
+  return `That is as a field. For a handle by itself, slangc's \`sizeOf\` gives ${folded.size}, and \`alignOf\` ${folded.alignment}.`;
 }
 
 function loweringLine({ measure, model }: HoverContext, type: Value, layout?: Layout | Unknown): string | undefined {
