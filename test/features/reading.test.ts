@@ -184,6 +184,13 @@ func %again : Func(Int) { block %b(param %g : Func(Int)): call %apply(%cube, %g)
 func %main : Func(Void) { block %b: call %again(%square) unreachable }`;
     assert.deepEqual(calls(passed, 'func %‸apply', outgoingCalls), ['square']);
     assert.deepEqual(calls(passed, 'func %‸square', incomingCalls), ['apply']);
+    const dispatched = `${passed}
+let %key : _ = key
+let %I : Type = interface(interface_req_entry(%key, Func(Int)))
+witness_table %table : witness_table_t(%I)(Int) { witness_table_entry(%key, %apply) }
+func %other : Func(Void) { block %b(param %t : witness_table_t(%I)):
+  let %method : Func(Int) = lookupWitness(%t, %key) call %method(%square, %cube) unreachable }`;
+    assert.deepEqual(calls(dispatched, 'func %‸cube', incomingCalls), ['apply']);
   });
 
   it('graphs the function that the cursor is in, of two in a generic', () => {

@@ -7,7 +7,7 @@ import {
   type Position,
   type Range,
 } from 'vscode-languageserver';
-import { append, groupBy, memo } from '../../base/collections';
+import { append, memo } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
 import { Flag, hasFlag, is, match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -18,11 +18,11 @@ import type { SnapshotModel } from '../model/snapshot-model';
 import { declarationOf, entriesOfLookup, satisfiers } from './implementations';
 
 /** A derivative stands for the function that it is made from. */
-function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): SyntaxView[] {
+function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined, passedFor = argumentsFor): SyntaxView[] {
   const reached = new Set(callee && [declarationOf(callee)]);
   for (const each of reached) {
     if (is(each, Op.lookupWitness)) for (const found of satisfiers(entriesOfLookup(model, each))) reached.add(found);
-    else if (each.op === Op.param) for (const passed of argumentsFor(model, each)) reached.add(declarationOf(passed));
+    else if (each.op === Op.param) for (const passed of passedFor(model, each)) reached.add(declarationOf(passed));
     else if (hasFlag(each.op, Flag.Derivative))
       for (const operand of each.operands) reached.add(declarationOf(operand));
   }
@@ -31,22 +31,22 @@ function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined): 
 
 const callsIn = (model: SnapshotModel): SyntaxView[] => [...model.withOpcode(Op.call), ...model.withOpcode(Op.tryCall)];
 
-const callsByCallee = new WeakMap<SnapshotModel, Map<SyntaxView | undefined, SyntaxView[]>>();
+const callsByCallee = new WeakMap<SnapshotModel, Map<SyntaxView, SyntaxView[]>>();
 
 const partsOf = (call: SyntaxView): { callee?: SyntaxView; arguments?: readonly SyntaxView[] } =>
   match(call, Op.call) ?? match(call, Op.tryCall) ?? {};
 
-/** What the calls of a function pass for its parameter. */
+/** What the calls of a function, direct or dispatched, pass for its parameter. */
 function argumentsFor(model: SnapshotModel, param: SyntaxView): SyntaxView[] {
   const func = param.parent?.parent;
   const at = paramsOf(func && blocksOf(func)[0]).indexOf(param);
-  const calls = memo(callsByCallee, model, () =>
-    groupBy(callsIn(model), (call) => {
-      const { callee } = partsOf(call);
-      return callee && declarationOf(callee);
-    }),
-  );
-  return (calls.get(func) ?? []).flatMap((call) => partsOf(call).arguments?.[at] ?? []);
+  const calls = memo(callsByCallee, model, () => {
+    const found = new Map<SyntaxView, SyntaxView[]>();
+    for (const call of callsIn(model))
+      for (const callee of functionsBehind(model, partsOf(call).callee, () => [])) append(found, callee, call);
+    return found;
+  });
+  return ((func && calls.get(func)) ?? []).flatMap((call) => partsOf(call).arguments?.[at] ?? []);
 }
 
 /** A call in no function initializes a global. */
