@@ -63,6 +63,43 @@ describe('the local size of an interface value', () => {
     assert.deepEqual(sizes('%list', '%read', '%out'), [12, 12, 8]);
   });
 
+  describe('after a write that takes a detour', () => {
+    const declarations = `struct %Pair : Type { field(%k, %I) }
+      func %elsewhere : Func(Void, OutParam(%I));
+      func %makePair : Func(%Pair);
+      func %byRef : Func(Void, RefParam(%I), %I) { block %b(param %r : RefParam(%I), param %v : %I): store(%r, %v) return_val(void_constant) }
+      func %byPtr : Func(Void, Ptr(%I), %I) { block %b(param %p : Ptr(%I), param %w : %I): store(%p, %w) return_val(void_constant) }`;
+    const variable = (write) =>
+      sizesIn(
+        `let %var : Ptr(%I) = var store(%var, %small) ${write} let %read : %I = load(%var)`,
+        declarations,
+      )('%read')[0];
+    const field = (write) =>
+      sizesIn(
+        `let %var : Ptr(%Pair) = var let %pair : %Pair = makeStruct(%small) store(%var, %pair) ${write}
+        let %whole : %Pair = load(%var) let %read : %I = get_field(%whole, %k)`,
+        declarations,
+      )('%read')[0];
+
+    it('has the written type, if the write can be followed', () => {
+      assert.equal(variable(''), 2);
+      assert.equal(variable('call %byRef(%var, %large)'), 20);
+      const alias = 'let %alias : Ptr(%Pair) = select(%c, %var, %var) let %at : Ptr(%I) = get_field_addr(%alias, %k)';
+      assert.equal(field(`${alias} store(%at, %large)`), 20);
+    });
+
+    it('is unknown otherwise', () => {
+      assert.match(variable('call %elsewhere(%var)'), /code is not here/);
+      assert.match(field('let %other : %Pair = call %makePair() store(%var, %other)'), /code is not here/);
+      for (const write of [
+        'call %byPtr(%var, %large)',
+        'let %alias : Ptr(%I) = select(%c, %var, %var) store(%alias, %large)',
+        'let %box : Ptr(Ptr(%I)) = var store(%box, %var) let %alias : Ptr(%I) = load(%box) store(%alias, %large)',
+      ])
+        assert.match(variable(write), /its address goes/, write);
+    });
+  });
+
   it('is one for all values of a field, and sizes the struct that holds it', () => {
     const sizes = sizesIn(
       `let %p : %Pair = makeStruct(%small) let %q : %Pair = makeStruct(%medium) let %held : %I = get_field(%p, %k)

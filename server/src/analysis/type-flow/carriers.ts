@@ -1,6 +1,6 @@
 /** Which types and pointers the type-flow analysis follows. A struct is not one: it follows each field by itself. */
 import type { Inst } from '../../ir/inst';
-import { is, match, Op, operandsOf } from '../../ir/opcodes';
+import { is, match, Op, operandsOf, opSet } from '../../ir/opcodes';
 import { bare, heldTypes, isLoweredInterface, isRunTimeType, isTableType, pointeeOf } from '../../ir/types';
 
 /** Whether a value of `written` may be, hold or point at an interface value or a witness table. */
@@ -47,4 +47,15 @@ export function isLocalPointer(pointer: Inst): boolean {
   for (let steps = 0; is(root, Op.getElementPtr, Op.get_field_addr) && steps < MAX_STEPS; steps++)
     root = operandsOf(root).pointer;
   return root.op === Op.var || (root.form === 'param' && bare(root.type)?.op !== Op.Ptr);
+}
+
+export const isWritableLocal = (value: Inst): boolean =>
+  pointeeOf(value.type) !== undefined && !is(bare(value.type), Op.BorrowInParam) && isLocalPointer(value);
+
+const KEEP_IN_SIGHT = opSet(Op.load, Op.getElementPtr, Op.get_field_addr, Op.call, Op.DebugValue);
+
+/** The operands that, if they are pointers, leave the analysis's sight at `inst`. A call's depend on its callee. */
+export function escapingOperands(inst: Inst): readonly Inst[] {
+  if (is(inst, Op.store)) return [operandsOf(inst).value];
+  return KEEP_IN_SIGHT.has(inst.op) ? [] : inst.operands;
 }

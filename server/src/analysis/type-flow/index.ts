@@ -8,17 +8,18 @@ import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import type { Inst } from '../../ir/inst';
 import { is, Op, opcodeName, operandsOf, type WithOp } from '../../ir/opcodes';
-import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
+import { bare, entryFor, fieldsOf, heldTypes, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { ControlFlow } from '../control-flow';
 import { Implementations } from '../implementations';
 import { Reachability } from '../reachability';
 import { rootsOf } from '../roots';
 import type { TargetAnalyses } from '../target-analyses';
-import { carriesTables, interfaceUnder, isLocalPointer, placeOf } from './carriers';
+import { carriesTables, escapingOperands, interfaceUnder, isLocalPointer, isWritableLocal, placeOf } from './carriers';
 import { PossibilitySets, type Possibilities } from './possibilities';
 import { TRANSFERS, type Scope } from './transfer';
 
+const ESCAPES = 'its address goes where its writes cannot be followed';
 const MAY_BE_UNSEEN = 'it may be an instance of a generic that this snapshot does not show';
 
 /** A function with one list of possibilities for its parameters. */
@@ -43,6 +44,8 @@ export class TypeFlow implements Scope {
   private readonly fieldReaders = new Map<Inst, Set<Context>>();
   private readonly storedValues = new Map<Inst, Possibilities>();
   private readonly globals = new Map<Inst, Possibilities>();
+  /** The types whose fields `callUnseen` has put in doubt. */
+  private readonly exposed = new Set<Inst>();
   private readonly pending = new Set<Context>();
   private current: Context = this.newContext(undefined);
   private globalDepth = 0;
@@ -74,8 +77,7 @@ export class TypeFlow implements Scope {
 
   ofField(field: WithOp<Inst, 'field'>): Possibilities {
     const written = this.fields.get(field) ?? this.sets.empty;
-    const isFromOutside = field.parent !== undefined && this.reach.fromOutside.has(field.parent);
-    return isFromOutside ? this.sets.union(written, this.stored(operandsOf(field).type)) : written;
+    return this.isFromOutside(field) ? this.sets.union(written, this.stored(operandsOf(field).type)) : written;
   }
 
   carries(type: Inst | undefined): boolean {
@@ -97,11 +99,13 @@ export class TypeFlow implements Scope {
   }
 
   store(pointer: Inst, more: Possibilities): void {
-    if (more === this.sets.empty || !isLocalPointer(pointer)) return;
+    if (more === this.sets.empty) return;
     const place = placeOf(pointer);
-    if (!is(place, Op.get_field_addr)) return this.merge(place, more);
+    const isLocal = isLocalPointer(pointer);
+    if (!is(place, Op.get_field_addr)) return isLocal ? this.merge(place, more) : undefined;
     const field = findField(pointeeOf(operandsOf(place).pointer.type), operandsOf(place).key);
-    if (field) this.writeField(field, more);
+    // A struct that the host fills may have any live table already.
+    if (field && (isLocal || !this.isFromOutside(field))) this.writeField(field, more);
   }
 
   returns(more: Possibilities): void {
@@ -138,16 +142,26 @@ export class TypeFlow implements Scope {
   }
 
   call(call: WithOp<Inst, 'call'>): Possibilities {
-    const { callee, arguments: args } = operandsOf(call);
+    const { callee } = operandsOf(call);
     let callees = [callee];
     let result = this.sets.empty;
     if (is(callee, Op.lookupWitness)) {
       const { tables, doubt } = this.of(operandsOf(callee).table);
       callees = tables.flatMap((table) => entryFor<Inst>(table, operandsOf(callee).key) ?? []);
-      result = this.sets.doubting(doubt);
+      if (doubt) result = this.callUnseen(call, doubt);
       this.hasOpaqueCalls ||= doubt !== undefined;
     }
-    return callees.reduce((all, func) => this.sets.union(all, this.callOne(func, args)), result);
+    return callees.reduce((all, func) => this.sets.union(all, this.callOne(func, call)), result);
+  }
+
+  private isFromOutside({ parent }: Inst): boolean {
+    return parent !== undefined && this.reach.fromOutside.has(parent);
+  }
+
+  /** Anything may be written through those of `values` that point into a local variable. */
+  private escape(values: readonly Inst[]): void {
+    for (const value of values)
+      if (isWritableLocal(value) && this.carries(value.type)) this.store(value, this.sets.doubting(ESCAPES));
   }
 
   /** Returns whether that added anything. */
@@ -159,10 +173,30 @@ export class TypeFlow implements Scope {
     return merged !== old;
   }
 
-  private callOne(func: Inst, args: readonly Inst[]): Possibilities {
+  /** Code that is not analysed may write any field of what it returns, and whatever it gets the address of. */
+  private callUnseen(call: WithOp<Inst, 'call'>, doubt: string): Possibilities {
+    const written = operandsOf(call).arguments.filter(isWritableLocal);
+    const unknown = this.sets.doubting(doubt);
+    for (const pointer of written) if (this.carries(pointer.type)) this.store(pointer, unknown);
+    const types = [call, ...written].map(({ type }) => type);
+    for (const each of types) {
+      const type = bare(pointeeOf(each) ?? each);
+      if (!type || this.exposed.has(type)) continue;
+      this.exposed.add(type);
+      types.push(...heldTypes<Inst>(type));
+      for (const field of fieldsOf(type)) {
+        types.push(operandsOf(field).type);
+        if (this.carries(operandsOf(field).type)) this.writeField(field, unknown);
+      }
+    }
+    return unknown;
+  }
+
+  private callOne(func: Inst, call: WithOp<Inst, 'call'>): Possibilities {
+    const args = operandsOf(call).arguments;
     if (func.op !== Op.func || func.children.length === 0) {
       this.hasOpaqueCalls ||= func.op !== Op.func;
-      return this.sets.of({ doubt: 'it comes from a function whose code is not here' });
+      return this.callUnseen(call, 'it comes from a function whose code is not here');
     }
     const params = paramsOf(func.children[0]);
     const callee = this.enter(
@@ -171,8 +205,9 @@ export class TypeFlow implements Scope {
     );
     callee.callers.add(this.current);
     params.forEach((param, at) => {
-      const written = is(bare(param.type), Op.OutParam, Op.BorrowInOutParam) ? callee.values.get(param) : undefined;
-      if (written && args[at]) this.store(args[at], written);
+      const arg = args[at];
+      if (arg && isWritableLocal(param)) this.store(arg, callee.values.get(param) ?? this.sets.empty);
+      else if (arg && is(bare(param.type), Op.Ptr)) this.escape([arg]);
     });
     return callee.result;
   }
@@ -204,6 +239,7 @@ export class TypeFlow implements Scope {
     const body = context.func ? this.bodyOf(context.func) : [];
     for (const inst of body) {
       const possibilities = this.transfer(inst);
+      this.escape(escapingOperands(inst));
       if (possibilities && this.carries(inst.type)) this.widen(inst, possibilities);
     }
     // What a context remembers costs as much as what it visits.
@@ -228,10 +264,12 @@ export class TypeFlow implements Scope {
 
   /** The instructions of `func` that bear on the analysis, which are few. */
   private bodyOf(func: Inst): Inst[] {
-    const matters = ({ op, form, type, operands }: Inst): boolean => {
+    const matters = (inst: Inst): boolean => {
+      const { op, form, type, operands } = inst;
       if (op === Op.call) return true;
       if (form === 'param' || isKind(type)) return false;
-      return this.carries(type) || (TRANSFERS.has(op) && operands.some((operand) => this.carries(operand.type)));
+      const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritableLocal);
+      return this.carries(type) || read.some((operand) => this.carries(operand.type));
     };
     return memo(this.bodies, func, () => {
       const blocks = [...this.analyses.get(ControlFlow).of(func).order.keys()];
