@@ -187,6 +187,11 @@ describe('loose uniforms', () => {
       assert.match(blockOf(declared).caveats[0], /may lack some/);
       assert.match(blockOf(declared.replace(/.*let %gain :.*/, '')).reason, /records tint at 4, not at 0.*may lack/);
     });
+
+    it("are unknown if the module's layout names one before them that is missing", () => {
+      const text = `${varLayout(structLayout({ gain: '%gainLayout', tint: '%tintLayout' }))}\n${declared}`;
+      assert.match(blockOf(text.replace(/.*let %gain :.*/, '')).reason, /records tint at 4, not at 0.*may lack/);
+    });
   });
 
   describe('that slangc has gathered for cpp', () => {

@@ -28,7 +28,7 @@ export type ParameterKind = BufferKind | 'uniform' | 'resource' | 'specializatio
 export interface Buffer extends BufferType {
   /** In place of an element: the loose uniforms that slangc gathers into a buffer of its own making. */
   readonly members?: readonly LooseMember[];
-  /** The members have records, but their scope has none to say that they are all there. */
+  /** The members have records, but their scope has none to say that they are all there, or one that names more. */
   readonly mayLackMembers?: boolean;
   /** Only a raw pointer to it is left. */
   readonly isErased?: boolean;
@@ -122,7 +122,9 @@ class Finder {
         type: valueTypeOf(declaration, this.evaluator),
         declaration,
       }));
-    const mayLackMembers = !recorded && members.some(({ declaration }) => recordedLayoutOf(declaration));
+    const mayLackMembers = recorded
+      ? [...fieldLayoutsOf(contentsOf(typeLayoutOf(recorded))).keys()].some(({ op }) => op === Op.Undefined)
+      : members.some(({ declaration }) => recordedLayoutOf(declaration));
     const isBuffer = is(typeLayoutOf(recorded), Op.parameterGroupTypeLayout);
     const own = isBuffer ? ownBindingsOf(recorded, TOP_LEVEL).filter((binding) => binding.kind !== 'uniform') : [];
     return {

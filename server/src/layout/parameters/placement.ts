@@ -60,7 +60,7 @@ const ORDER_IS_ASSUMED =
 const INTERFACE_MAY_SHRINK =
   "slangc shrinks an interface value that the shader itself stores here, or that nothing implements. The dump's last snapshot has the final layout.";
 
-const MAY_LACK_MEMBERS = "This file may lack some of the shader's uniforms, as an extract does";
+const MAY_LACK_MEMBERS = "This file may lack some of the shader's uniforms, as an extract or a cut-off snapshot does";
 
 const LAYOUT_OPTIONS = ([undefined, 'row'] as const).flatMap((matrixLayout) =>
   ([undefined, 'scalar', 'c', 'dx'] as const).map((bufferLayout) => ({ bufferLayout, matrixLayout })),
