@@ -121,6 +121,8 @@ describe('what the editor shows of one file', () => {
     await code.sees(PROBLEMS, /%missing is not defined/);
     await code.click(editorOf('compared.slir'), 'slir:', 'slir');
     await pickTarget('Select Target', 'metal', 'default');
+    await code.sees(STATUS_BAR, /metal/);
+    await code.click(editorOf('compared.slir'), 'slir:', 'slir');
     await code.page.keyboard.press('Control+End');
     await code.page.keyboard.press('Control+Shift+K');
     await code.seesNo(PROBLEMS, /%missing/);
