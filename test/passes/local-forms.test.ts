@@ -100,6 +100,43 @@ describe('the local size of an interface value', () => {
     });
   });
 
+  describe('in a function that is called directly, and in a way that cannot be followed', () => {
+    const USE = 'Func(Void, %I)';
+    const declarations = `struct %Pair : Type { field(%k, %I) }
+      func %use : ${USE} { block %b(param %used : %I): call %keep(%used) return_val(void_constant) }
+      func %keep : ${USE} { block %b(param %kept : %I): let %made : %Pair = makeStruct(%kept) return_val(void_constant) }
+      func %apply : Func(Void, ${USE}, %I) { block %b(param %f : ${USE}, param %v : %I): call %f(%v) return_val(void_constant) }
+      let %take : _ = key let %J : Type = interface struct %Taker : Type { }
+      witness_table %takes : witness_table_t(%J)(%Taker) { witness_table_entry(%take, %use) }
+      func %elsewhere : Func(%J); func %register : Func(Void, ${USE});`;
+    const methodOf = (value) => `let %aTaker : %Taker = makeStruct let %taker : %J = makeExistential(%aTaker, %takes)
+      let %far : %J = call %elsewhere() let %table : witness_table_t(%J) = extractExistentialWitnessTable(${value})
+      let %method : ${USE} = lookupWitness(%table, %take)`;
+    const sizes = (call) =>
+      sizesIn(
+        `call %use(%small) let %pair : %Pair = makeStruct(%small) let %held : %I = get_field(%pair, %k) ${call}`,
+        declarations,
+      )('%used', '%kept', '%held', '%large');
+
+    it('is known if every call can be followed', () => {
+      assert.deepEqual(sizes(''), [2, 2, 2, 16]);
+      assert.deepEqual(sizes(`${methodOf('%taker')} call %method(%large)`), [16, 16, 20, 16]);
+    });
+
+    for (const [way, call] of Object.entries({
+      passed: 'call %apply(%use, %large)',
+      'passed to another module': 'call %register(%use)',
+      selected: `let %either : ${USE} = select(%c, %use, %use) call %either(%large)`,
+      differentiated: `let %derived : ${USE} = ForwardDifferentiate(%use) call %derived(%large)`,
+      'passed as a method': `${methodOf('%taker')} call %apply(%method, %large)`,
+      'looked up in an unknown table': `${methodOf('%far')} call %method(%large)`,
+    }))
+      it(`is unknown there, in its callees and in the fields that they write, if it is ${way}`, () => {
+        const reason = 'its function may be reached by a call that cannot be followed';
+        assert.deepEqual(sizes(call), [reason, reason, reason, 16]);
+      });
+  });
+
   it('is one for all values of a field, and sizes the struct that holds it', () => {
     const sizes = sizesIn(
       `let %p : %Pair = makeStruct(%small) let %q : %Pair = makeStruct(%medium) let %held : %I = get_field(%p, %k)

@@ -8,7 +8,7 @@ import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import type { Inst } from '../../ir/inst';
 import { is, Op, opcodeName, operandsOf, type WithOp } from '../../ir/opcodes';
-import { bare, entryFor, fieldsOf, heldTypes, isKind, pointeeOf } from '../../ir/types';
+import { bare, entryFor, fieldsOf, heldTypes, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { ControlFlow } from '../control-flow';
 import { Implementations } from '../implementations';
@@ -16,15 +16,19 @@ import { Reachability } from '../reachability';
 import { rootsOf } from '../roots';
 import type { TargetAnalyses } from '../target-analyses';
 import { carriesTables, escapingOperands, interfaceUnder, isLocalPointer, isWritableLocal, placeOf } from './carriers';
+import { escapingFunctions, methodsFor } from './escaping-functions';
 import { PossibilitySets, type Possibilities } from './possibilities';
-import { TRANSFERS, type Scope } from './transfer';
+import { bearsOnFlow, TRANSFERS, type Scope } from './transfer';
 
 const ESCAPES = 'its address goes where its writes cannot be followed';
+const CALLED_UNSEEN = 'its function may be reached by a call that cannot be followed';
 const MAY_BE_UNSEEN = 'it may be an instance of a generic that this snapshot does not show';
 
 /** A function with one list of possibilities for its parameters. */
 interface Context {
   readonly func: Inst | undefined;
+  /** Added to every value. It is not empty under a call that cannot be followed, which may pass anything or not run. */
+  readonly doubt: Possibilities;
   readonly values: Map<Inst, Possibilities>;
   readonly callers: Set<Context>;
   result: Possibilities;
@@ -46,8 +50,10 @@ export class TypeFlow implements Scope {
   private readonly globals = new Map<Inst, Possibilities>();
   /** The types whose fields `callUnseen` has put in doubt. */
   private readonly exposed = new Set<Inst>();
+  /** The keys that were looked up in a table that is in doubt. */
+  private readonly doubtedKeys = new Set<Inst>();
   private readonly pending = new Set<Context>();
-  private current: Context = this.newContext(undefined);
+  private current: Context = this.newContext(undefined, this.sets.empty);
   private globalDepth = 0;
 
   constructor(private readonly analyses: TargetAnalyses) {
@@ -59,6 +65,7 @@ export class TypeFlow implements Scope {
           paramsOf(root.children[0]).map(({ type }) => this.stored(type)),
         );
     }
+    this.enterUnseen(escapingFunctions(analyses.module, this.reach));
     let steps = 0;
     for (const context of this.pending) {
       this.pending.delete(context);
@@ -146,10 +153,15 @@ export class TypeFlow implements Scope {
     let callees = [callee];
     let result = this.sets.empty;
     if (is(callee, Op.lookupWitness)) {
-      const { tables, doubt } = this.of(operandsOf(callee).table);
-      callees = tables.flatMap((table) => entryFor<Inst>(table, operandsOf(callee).key) ?? []);
-      if (doubt) result = this.callUnseen(call, doubt);
-      this.hasOpaqueCalls ||= doubt !== undefined;
+      const { table, key } = operandsOf(callee);
+      const { tables, doubt } = this.of(table);
+      callees = tables.flatMap((each) => entryFor<Inst>(each, key) ?? []);
+      if (doubt) {
+        result = this.callUnseen(call, doubt);
+        if (!this.doubtedKeys.has(key)) this.enterUnseen(methodsFor(key, this.reach));
+        this.doubtedKeys.add(key);
+        this.hasOpaqueCalls = true;
+      }
     }
     return callees.reduce((all, func) => this.sets.union(all, this.callOne(func, call)), result);
   }
@@ -166,9 +178,9 @@ export class TypeFlow implements Scope {
 
   /** Returns whether that added anything. */
   private widen(value: Inst, more: Possibilities): boolean {
-    const { values } = this.current;
+    const { values, doubt } = this.current;
     const old = values.get(value) ?? this.sets.empty;
-    const merged = this.sets.union(old, more);
+    const merged = this.sets.union(this.sets.union(old, more), doubt);
     if (merged !== old) values.set(value, merged);
     return merged !== old;
   }
@@ -194,7 +206,7 @@ export class TypeFlow implements Scope {
 
   private callOne(func: Inst, call: WithOp<Inst, 'call'>): Possibilities {
     const args = operandsOf(call).arguments;
-    if (func.op !== Op.func || func.children.length === 0) {
+    if (!hasBody(func)) {
       this.hasOpaqueCalls ||= func.op !== Op.func;
       return this.callUnseen(call, 'it comes from a function whose code is not here');
     }
@@ -217,10 +229,18 @@ export class TypeFlow implements Scope {
     return pointeeOf(arg.type) && !isLocalPointer(arg) ? this.stored(arg.type) : this.of(arg);
   }
 
-  private enter(func: Inst, args: readonly Possibilities[]): Context {
+  private enterUnseen(funcs: readonly Inst[]): void {
+    const doubt = this.sets.doubting(CALLED_UNSEEN);
+    for (const func of funcs.filter(hasBody)) {
+      const args = paramsOf(func.children[0]).map(({ type }) => (this.carries(type) ? doubt : this.sets.empty));
+      this.enter(func, args, doubt);
+    }
+  }
+
+  private enter(func: Inst, args: readonly Possibilities[], doubt = this.current.doubt): Context {
     const contexts = memo(this.contexts, func, () => new Map<string, Context>());
-    return memo(contexts, args.map(({ id }) => id).join(), () => {
-      const context = this.newContext(func);
+    return memo(contexts, [doubt, ...args].map(({ id }) => id).join(), () => {
+      const context = this.newContext(func, doubt);
       paramsOf(func.children[0]).forEach((param, at) => {
         if (args[at] && args[at] !== this.sets.empty) context.values.set(param, args[at]);
       });
@@ -229,8 +249,8 @@ export class TypeFlow implements Scope {
     });
   }
 
-  private newContext(func: Inst | undefined): Context {
-    return { func, values: new Map(), callers: new Set(), result: this.sets.empty };
+  private newContext(func: Inst | undefined, doubt: Possibilities): Context {
+    return { func, doubt, values: new Map(), callers: new Set(), result: this.sets.empty };
   }
 
   /** A definition comes before its uses, so one pass settles all but variables and loops. Returns its steps. */
@@ -264,19 +284,14 @@ export class TypeFlow implements Scope {
 
   /** The instructions of `func` that bear on the analysis, which are few. */
   private bodyOf(func: Inst): Inst[] {
-    const matters = (inst: Inst): boolean => {
-      const { op, form, type, operands } = inst;
-      if (op === Op.call) return true;
-      if (form === 'param' || isKind(type)) return false;
-      const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritableLocal);
-      return this.carries(type) || read.some((operand) => this.carries(operand.type));
-    };
     return memo(this.bodies, func, () => {
       const blocks = [...this.analyses.get(ControlFlow).of(func).order.keys()];
-      return blocks.flatMap(({ children }) => children.filter(matters));
+      return blocks.flatMap(({ children }) => children.filter((inst) => bearsOnFlow(inst, this)));
     });
   }
 }
+
+const hasBody = (func: Inst): boolean => func.op === Op.func && func.children.length > 0;
 
 function findField(type: Inst | undefined, key: Inst): WithOp<Inst, 'field'> | undefined {
   const struct = bare(type);

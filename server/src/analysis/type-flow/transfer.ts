@@ -1,10 +1,10 @@
 /** What each instruction does to the possibilities of its operands. */
 import type { Inst } from '../../ir/inst';
 import { is, Op, operandsOf, opTable, type WithOp } from '../../ir/opcodes';
-import { bare, entryFor, fieldsOf, pointeeOf } from '../../ir/types';
+import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { branchArguments } from '../control-flow';
-import { isLocalPointer } from './carriers';
+import { escapingOperands, isLocalPointer, isWritableLocal } from './carriers';
 import type { Possibilities, PossibilitySets } from './possibilities';
 
 /** One function, as it is called with one list of possibilities. */
@@ -111,3 +111,11 @@ export const TRANSFERS = opTable<Inst, [Scope], Possibilities | undefined>({
   loop: branch,
   return_val: (inst, scope) => void scope.returns(scope.of(operandsOf(inst).value)),
 });
+
+export function bearsOnFlow(inst: Inst, scope: Scope): boolean {
+  const { op, form, type, operands } = inst;
+  if (op === Op.call) return true;
+  if (form === 'param' || isKind(type)) return false;
+  const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritableLocal);
+  return scope.carries(type) || read.some((operand) => scope.carries(operand.type));
+}
