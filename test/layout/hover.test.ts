@@ -185,6 +185,31 @@ struct %S : Type { field(%a, Float) field(%a1, Float) } let %‸many : Structure
     assert.match(leadOf(text, 'let %‸b', { target: 'spirv' }), /^At \*\*offset 16\*\* of the global uniforms/);
   });
 
+  describe('of a struct that is a loose uniform', () => {
+    const text = `let %x : _ = key let %y : _ = key
+struct %S : Type { field(%x, Float) field(%y, Vec(Float, 3 : Int)) }
+let %a : Float = global_param let %s : %S = global_param
+let %weights : Array(Float, 2 : Int) = global_param
+func %f : Func(Void, %S) { block %entry(param %copy : %S): return_val(void_constant) }`;
+    const hoverAt = (place) => hoverText(mark(text, place), { target: 'spirv' });
+
+    it("lists its fields at the buffer's offsets, and at no others", () => {
+      const hover = hoverAt('let %‸s ');
+      assert.match(hover, /From its own start in that buffer:.*\| 16 \| 12 \| `y` /s);
+      assert.doesNotMatch(hover, /\| 4 \| 12 \| `y` /);
+      assert.match(hover, /As a value in the shader: \*\*16 bytes/);
+    });
+
+    it("gives an array only the buffer's stride", () => {
+      assert.match(hoverAt('let %‸weights'), /stride 16/);
+      assert.doesNotMatch(hoverAt('let %‸weights'), /4 bytes apart|Offset/);
+    });
+
+    it("names the layout of a local copy's table", () => {
+      assert.match(hoverAt('param %‸copy'), /std140.*In natural layout:.*\| 4 \| 12 \| `y` /s);
+    });
+  });
+
   it('agrees with the inlay hints', () => {
     const { doc, whole } = fixture(TWO_USES, { target: 'spirv' });
     const labels = inlayHints(doc, whole, { fieldOffsets: true, sizes: true }).map(({ label }) => label);

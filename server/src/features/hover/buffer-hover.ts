@@ -102,7 +102,7 @@ export function drawUses({ draw }: HoverContext, uses: readonly Use[]): string |
   return rows.some(({ segments }) => segments.length > 1) ? draw(rows) : undefined;
 }
 
-function fieldTable({ layout, stride }: Use): string | undefined {
+export function fieldTable(layout: Layout, stride?: number): string | undefined {
   const places = placesIn(layout).filter(isStored);
   const rows = withGaps(places, stride ?? layout.size).map((row) => {
     const numbers = [String(row.offset), String(row.size)];
@@ -136,7 +136,7 @@ export function useParagraphs(
     ]),
     ...all.slice(MAX_USES).map((shared) => useLine(context, shared)),
     drawUses(context, uses),
-    ...uses.flatMap((use) => [uses.length > 1 && `In ${use.rules.name} layout:`, fieldTable(use)]),
+    ...uses.flatMap((use) => [uses.length > 1 && `In ${use.rules.name} layout:`, fieldTable(use.layout, use.stride)]),
   ];
 }
 

@@ -13,8 +13,10 @@ import {
   differencesLine,
   drawUses,
   fieldDifference,
+  fieldTable,
   holders,
   knownUses,
+  placesIn,
   ruleText,
   useLine,
   type Difference,
@@ -109,10 +111,13 @@ export function looseUniformParagraphs(context: HoverContext, { block, declarati
   const binding = bindingLine(context, block);
   const { tree, range } = context.model;
   const doubt = doubtFromText({ tree, unclosed: range.unclosed });
+  const own = use.kind === 'use' ? memberOf(use.layout, declaration)?.layout : undefined;
+  const parts = own && placesIn(own).some(({ path }) => path) && fieldTable(own);
   return [
     ...memberParagraphs(context, shared, declaration),
     doubt && `*${doubt}*`,
     binding,
     drawUses(context, knownUses([shared])),
+    parts && `From its own start in that buffer:\n\n${parts}`,
   ];
 }

@@ -18,8 +18,11 @@ import { code, lines, type Paragraphs } from './markdown';
 import { fieldSegments } from './segments';
 import { extentLine, capacityText, segmentTable } from './sizes';
 
-/** A value in the shader has natural layout. Its type, hovered as a type, leads with the buffers that hold it. */
-export type Seen = 'as a type' | 'as a value';
+/**
+ * A value in the shader has natural layout. Its type, hovered as a type, leads with the buffers that hold it.
+ * A uniform's own offsets are those of its buffer, so the natural ones would mislead.
+ */
+export type Seen = 'as a type' | 'as a value' | 'as a uniform';
 
 export function typeParagraphs(context: HoverContext, written: Value, seen: Seen = 'as a type'): Paragraphs {
   const type = context.model.evaluator.resolve(written);
@@ -46,13 +49,19 @@ function dataParagraphs(context: HoverContext, type: Value, seen: Seen): Paragra
     const showsLocal = seen === 'as a type';
     return [...interfaceParagraphs(context, iface, layout, showsLocal), useLines, loweringLine(context, type)];
   }
-  if (uses.length > 0 && seen === 'as a type')
-    return [...useParagraphs(context, uses, type), `As a value in the shader: ${extentLine(layout)}`];
-  return [
-    lines(extentLine(layout), useLines),
+  const asValue = `As a value in the shader: ${extentLine(layout)}`;
+  if (uses.length > 0 && seen === 'as a type') return [...useParagraphs(context, uses, type), asValue];
+  const lowering = [
     is(type, Op.DescriptorHandle) && sizeOfLine(context, type, layout),
     loweringLine(context, type, layout),
-    ...(layout.kind === 'unknown' ? [] : shapeParagraphs(context, layout)),
+  ];
+  if (seen === 'as a uniform') return [asValue, ...lowering];
+  const shape = layout.kind === 'unknown' ? [] : shapeParagraphs(context, layout);
+  return [
+    lines(extentLine(layout), useLines),
+    ...lowering,
+    uses.length > 0 && shape.length > 0 && 'In natural layout:',
+    ...shape,
   ];
 }
 

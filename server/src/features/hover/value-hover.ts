@@ -23,7 +23,7 @@ export function valueParagraphs(context: HoverContext, value: Value): Paragraphs
     ];
   if (parameter?.buffer) return bufferParagraphs(context, parameter);
   if (parameter?.kind === 'uniform')
-    return [...looseUniformParagraphs(context, parameter), ...typeParagraphs(context, type, 'as a value')];
+    return [...looseUniformParagraphs(context, parameter), ...typeParagraphs(context, type, 'as a uniform')];
   if (parameter) return [bindingLine(context, parameter)];
 
   const iface = interfaceHeldBy(type);
