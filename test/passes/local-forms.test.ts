@@ -166,6 +166,26 @@ describe('the local size of an interface value', () => {
     assert.deepEqual(sizes('%far', '%I'), Array(2).fill('it comes from a function whose code is not here'));
   });
 
+  it('is unknown once it has come back from a call that may throw', () => {
+    const sizes = sizesIn(
+      `tryCall(%ok, %thrown, %mayThrow, %large)
+      block %thrown(param %error : Int): return_val(void_constant)
+      block %ok(param %got : %I): let %either : %I = select(%c, %small, %got)`,
+      'func %mayThrow : Func(%I, %I, FuncThrowType(Int)) { block %b(param %p : %I): return_val(%p) }',
+    );
+    assert.deepEqual(sizes('%got', '%either', '%small'), [...Array(2).fill('it passes through tryCall'), 2]);
+  });
+
+  for (const op of ['bitCast', 'reinterpret', 'newToUs'])
+    it(`is unknown in a field of a struct that ${op} makes`, () => {
+      const sizes = sizesIn(
+        `let %from : %A = makeStruct(%large) let %own : %B = makeStruct(%small) let %to : %B = ${op}(%from)
+        let %held : %I = get_field(%to, %k) let %first : %I = get_field(%from, %k)`,
+        'struct %A : Type { field(%k, %I) } struct %B : Type { field(%k, %I) }',
+      );
+      assert.deepEqual(sizes('%held', '%first'), [`it passes through ${op}`, 16]);
+    });
+
   it('does not exist in Slang 2025.23', () => {
     assert.deepEqual(sizesIn('', '', { slang: '2025.23' })('%small', '%I'), [undefined, undefined]);
   });

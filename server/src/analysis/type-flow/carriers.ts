@@ -1,7 +1,9 @@
 /** Which types and pointers the type-flow analysis follows. A struct is not one: it follows each field by itself. */
 import type { Inst } from '../../ir/inst';
-import { is, match, Op, operandsOf, opSet } from '../../ir/opcodes';
+import { infoOf, is, match, Op, operandsOf, opSet } from '../../ir/opcodes';
 import { bare, heldTypes, isLoweredInterface, isRunTimeType, isTableType, pointeeOf } from '../../ir/types';
+import { paramsOf } from '../../ir/value';
+import { branchArguments, successorsOf } from '../control-flow';
 
 /** Whether a value of `written` may be, hold or point at an interface value or a witness table. */
 export function carriesTables(written: Inst | undefined, known: Map<Inst, boolean>): boolean {
@@ -58,4 +60,13 @@ const KEEP_IN_SIGHT = opSet(Op.load, Op.getElementPtr, Op.get_field_addr, Op.cal
 export function escapingOperands(inst: Inst): readonly Inst[] {
   if (is(inst, Op.store)) return [operandsOf(inst).value];
   return KEEP_IN_SIGHT.has(inst.op) ? [] : inst.operands;
+}
+
+/** The values that `inst` fills out of sight: its result by a cast, or a block's parameters by other than a branch. */
+export function opaqueResults(inst: Inst): Inst[] {
+  const { op, parent } = inst;
+  const leaves = parent?.children.at(-1) === inst && !branchArguments(inst);
+  const params = leaves ? successorsOf(parent).flatMap((block) => paramsOf(block)) : [];
+  const isOpaque = is(inst, Op.bitCast, Op.reinterpret) || !infoOf(op);
+  return (isOpaque ? [inst, ...params] : params).filter(({ type }) => type?.termInfo.hasLeaves);
 }

@@ -15,7 +15,15 @@ import { Implementations } from '../implementations';
 import { Reachability } from '../reachability';
 import { rootsOf } from '../roots';
 import type { TargetAnalyses } from '../target-analyses';
-import { carriesTables, escapingOperands, interfaceUnder, isLocalPointer, isWritableLocal, placeOf } from './carriers';
+import {
+  carriesTables,
+  escapingOperands,
+  interfaceUnder,
+  isLocalPointer,
+  isWritableLocal,
+  opaqueResults,
+  placeOf,
+} from './carriers';
 import { escapingFunctions, methodsFor } from './escaping-functions';
 import { PossibilitySets, type Possibilities } from './possibilities';
 import { bearsOnFlow, TRANSFERS, type Scope } from './transfer';
@@ -48,7 +56,7 @@ export class TypeFlow implements Scope {
   private readonly fieldReaders = new Map<Inst, Set<Context>>();
   private readonly storedValues = new Map<Inst, Possibilities>();
   private readonly globals = new Map<Inst, Possibilities>();
-  /** The types whose fields `callUnseen` has put in doubt. */
+  /** The types whose fields `expose` has put in doubt. */
   private readonly exposed = new Set<Inst>();
   /** The keys that were looked up in a table that is in doubt. */
   private readonly doubtedKeys = new Set<Inst>();
@@ -190,7 +198,19 @@ export class TypeFlow implements Scope {
     const written = operandsOf(call).arguments.filter(isWritableLocal);
     const unknown = this.sets.doubting(doubt);
     for (const pointer of written) if (this.carries(pointer.type)) this.store(pointer, unknown);
-    const types = [call, ...written].map(({ type }) => type);
+    this.expose([call, ...written], unknown);
+    return unknown;
+  }
+
+  private fillUnseen(value: Inst, by: Inst): void {
+    const unknown = this.sets.doubting(passesThrough(by));
+    if (this.carries(value.type)) this.merge(value, unknown);
+    this.expose([value], unknown);
+  }
+
+  /** Puts in doubt every field that `values` hold or point at. */
+  private expose(values: readonly Inst[], unknown: Possibilities): void {
+    const types = values.map(({ type }) => type);
     for (const each of types) {
       const type = bare(pointeeOf(each) ?? each);
       if (!type || this.exposed.has(type)) continue;
@@ -201,7 +221,6 @@ export class TypeFlow implements Scope {
         if (this.carries(operandsOf(field).type)) this.writeField(field, unknown);
       }
     }
-    return unknown;
   }
 
   private callOne(func: Inst, call: WithOp<Inst, 'call'>): Possibilities {
@@ -260,6 +279,7 @@ export class TypeFlow implements Scope {
     for (const inst of body) {
       const possibilities = this.transfer(inst);
       this.escape(escapingOperands(inst));
+      for (const value of opaqueResults(inst)) this.fillUnseen(value, inst);
       if (possibilities && this.carries(inst.type)) this.widen(inst, possibilities);
     }
     // What a context remembers costs as much as what it visits.
@@ -268,7 +288,7 @@ export class TypeFlow implements Scope {
 
   private transfer(inst: Inst): Possibilities | undefined {
     const transfer = TRANSFERS.get(inst.op);
-    return transfer ? transfer(inst, this) : this.sets.of({ doubt: `it passes through ${opcodeName(inst.op)}` });
+    return transfer ? transfer(inst, this) : this.sets.of({ doubt: passesThrough(inst) });
   }
 
   private ofGlobal(value: Inst): Possibilities {
@@ -290,6 +310,8 @@ export class TypeFlow implements Scope {
     });
   }
 }
+
+const passesThrough = ({ op }: Inst): string => `it passes through ${opcodeName(op)}`;
 
 const hasBody = (func: Inst): boolean => func.op === Op.func && func.children.length > 0;
 

@@ -4,7 +4,7 @@ import { is, Op, operandsOf, opTable, type WithOp } from '../../ir/opcodes';
 import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { branchArguments } from '../control-flow';
-import { escapingOperands, isLocalPointer, isWritableLocal } from './carriers';
+import { escapingOperands, isLocalPointer, isWritableLocal, opaqueResults } from './carriers';
 import type { Possibilities, PossibilitySets } from './possibilities';
 
 /** One function, as it is called with one list of possibilities. */
@@ -114,7 +114,7 @@ export const TRANSFERS = opTable<Inst, [Scope], Possibilities | undefined>({
 
 export function bearsOnFlow(inst: Inst, scope: Scope): boolean {
   const { op, form, type, operands } = inst;
-  if (op === Op.call) return true;
+  if (op === Op.call || opaqueResults(inst).length > 0) return true;
   if (form === 'param' || isKind(type)) return false;
   const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritableLocal);
   return scope.carries(type) || read.some((operand) => scope.carries(operand.type));
