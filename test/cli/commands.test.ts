@@ -115,6 +115,24 @@ witness_table %sampler : witness_table_t(%I)(SamplerState);\n`;
     );
   });
 
+  it("layout gives no all-clear after a syntax error in an entry point's head", () => {
+    const whole = `let %all : StructuredBuffer(Int) = global_param
+[entryPoint(6 : Int, "main")]
+func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(void_constant) }`;
+    const compare = (text) => slir('layout - --target hlsl --compare spirv', text);
+    assert.doesNotMatch(compare(whole).stderr, /may be missing/);
+    for (const slip of [whole.replace('%gain :', '%gain'), whole.replace('Int, "main"', 'Int "main"')]) {
+      assert.match(compare(slip).stderr, /syntax errors, so a parameter may be missing/);
+      assert.equal(compare(slip).status, 2);
+    }
+  });
+
+  it('layout doubts the sizes of interfaces when a name is undefined', () => {
+    const text = 'let %I : Type = interface struct %S : Type { } witness_table %t : witness_table_t(%I)(%S);';
+    assert.doesNotMatch(slir('layout -', text).stderr, /undefined name/);
+    assert.match(slir('layout -', text.replace('(%I)', '(%J)')).stderr, /undefined name.*may differ/);
+  });
+
   it('layout says in each of its forms that a fragment, a cut-off snapshot or broken text may lack a parameter', () => {
     const buffer = 'let %all : StructuredBuffer(Int) = global_param\n';
     const fragment = `${buffer}func %1 : Func(Int) { block %2: let %3 : Int = call %4(%output) return_val(%3) }`;

@@ -235,6 +235,14 @@ describe('the hover of an interface value', () => {
     assert.match(leadOf(LOCAL_VALUES, 'let %‸one', { slang: '2025.23' }), /^Stored: \*\*80 bytes/);
   });
 
+  it('is marked when a slip in the text may have hidden a type', () => {
+    const branch = 'unconditionalBranch(%end, %other)';
+    const hoverWith = (text) => hoverText(mark(LOCAL_VALUES.replace(branch, text), 'param %‸either'));
+    for (const slip of ['unconditionalBranch(%end, %othr)', 'unconditionalBranch(%end %other)'])
+      assert.match(hoverWith(slip), /syntax error or an undefined name/, slip);
+    assert.doesNotMatch(hoverWith(branch), /syntax error/);
+  });
+
   it('does not pick a size from a lowering that an edit has outdated', () => {
     assert.match(
       hoverText(mark(LOCAL_VALUES, 'let %‸one'), { stale: true }),

@@ -46,9 +46,15 @@ interface LocalFormFacts {
   readonly byOrigin: ReadonlyMap<number, LocalForm | Unknown>;
 }
 
-export interface Facts {
-  /** The snapshot is a fragment or is cut off, so these are facts of a part of the program. */
+/** How far the snapshot is the program that was meant. */
+export interface Soundness {
+  /** It is a fragment or is cut off, so these are facts of a part of the program. */
   readonly isPartial: boolean;
+  /** A syntax error or an undefined name may have hidden a table or a write. */
+  readonly isDamaged: boolean;
+}
+
+export interface Facts extends Soundness {
   readonly identities: Identities;
   readonly inferredSizes: ReadonlyMap<Identity, Capacity | Unknown>;
   readonly byInterface: ReadonlyMap<Identity, readonly ImplementationFacts[]>;
@@ -99,7 +105,7 @@ export const conventionsOf = (facts: Facts): Conventions => ({
 });
 
 /** To be called once generics are specialized, and before any type is lowered. */
-export function gatherFacts(module: Module, context: PassContext, isPartial: boolean): Facts {
+export function gatherFacts(module: Module, context: PassContext, soundness: Soundness): Facts {
   const analysis = context.analysis(Implementations);
   const { identities } = analysis;
   const layouts = context.layouts();
@@ -111,7 +117,7 @@ export function gatherFacts(module: Module, context: PassContext, isPartial: boo
     byInterface.set(identityOf(identities, iface), facts);
   }
   return {
-    isPartial,
+    ...soundness,
     identities,
     inferredSizes: new Map(analysis.inferred),
     byInterface,

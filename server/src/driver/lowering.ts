@@ -1,6 +1,6 @@
 /** Lowers one snapshot, from its tree to its diagnostics and its text. */
 import { memo } from '../base/collections';
-import type { Diagnostic, Note } from '../base/diagnostic';
+import { isError, type Diagnostic, type Note } from '../base/diagnostic';
 import type { Module } from '../ir/module';
 import { namesAsWritten } from '../ir/text/names';
 import { printModule, type Listing } from '../ir/text/printer';
@@ -15,12 +15,14 @@ import { verify } from '../verify/verifier';
 import { missingFromFragment } from './check/damage';
 import { checkExcerpt } from './check/text-checks';
 import { bodyOf, parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
-import { gatherFacts, type Facts } from './facts';
+import { gatherFacts, type Facts, type Soundness } from './facts';
 import { readSnapshot } from './read';
 import { gatherIdEvidence } from './recorded-ids';
 
 export const IS_PARTIAL =
   'This is only part of a snapshot. The whole may have more implementations, and other sizes and IDs.';
+export const IS_DAMAGED =
+  'This snapshot has a syntax error or an undefined name. Once that is mended, sizes, IDs and implementations may differ.';
 
 export interface Configuration {
   readonly target: Target;
@@ -68,6 +70,12 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   const worthSaying = (found: Diagnostic[]): Diagnostic[] => (isWhole ? found : withoutFollowOns(snapshot, found));
   const malformed = verifies ? worthSaying(verify(module)) : [];
   const isPartial = (): boolean => !isWhole && lacksGlobals(snapshot);
+  let ofText: Diagnostic[] | undefined;
+  const textDiagnostics = (): Diagnostic[] => (ofText ??= isWhole ? [] : checkExcerpt(snapshot));
+  const soundness = (): Soundness => ({
+    isPartial: isPartial(),
+    isDamaged: textDiagnostics().some(isDamage),
+  });
   let facts: Facts | undefined;
   const idEvidence = passes.length > 0 ? gatherIdEvidence(module, snapshot) : undefined;
   plan.beforePasses?.(module);
@@ -76,7 +84,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     { ...optionsFor(snapshot, configuration), idEvidence, onlyDiagnoses },
     passes,
     (name, context, pass) => {
-      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context, isPartial());
+      if (gathersFacts && pass.specializes) facts ??= gatherFacts(module, context, soundness());
       plan.afterPass?.(name, module, context);
     },
   );
@@ -84,7 +92,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     module,
     diagnostics: [...malformed, ...worthSaying(context.diagnostics)],
     malformed,
-    textDiagnostics: () => (isWhole ? [] : checkExcerpt(snapshot)),
+    textDiagnostics,
     facts,
     isWhole,
     isPartial,
@@ -96,6 +104,8 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
 /** Runs only the passes that the facts need. */
 export const factsOf = (work: { snapshot: Excerpt; configuration: Configuration }): Facts | undefined =>
   lower(parseExcerpt(work.snapshot), work.configuration, { passes: SPECIALIZATION, verifies: false }).facts;
+
+const isDamage = (found: Diagnostic): boolean => isError(found) && ['syntax', 'undefined-name'].includes(found.code);
 
 const lacksGlobals = ({ tree, label, unclosed }: ParsedExcerpt): boolean =>
   unclosed || missingFromFragment(tree, label) !== undefined;

@@ -1,7 +1,7 @@
 /** A snapshot at the point where layouts are asked for: generics are specialized, and no type is lowered yet. */
 import { Implementations } from '../../analysis/implementations';
 import type { Module } from '../../ir/module';
-import { Op, opcodeFor, opSet } from '../../ir/opcodes';
+import { Op } from '../../ir/opcodes';
 import type { Layouts } from '../../layout/layouts';
 import type { Compilation } from '../../layout/parameters/placement';
 import { SPECIALIZATION } from '../../passes/pipeline';
@@ -10,7 +10,7 @@ import { IS_PROVISIONAL, isUnlinked } from '../../syntax/snapshot-index';
 import type { TargetName } from '../../target/capabilities';
 import type { ParsedExcerpt } from '../excerpt';
 import type { Facts } from '../facts';
-import { lower, type Configuration } from '../lowering';
+import { IS_DAMAGED, lower, type Configuration } from '../lowering';
 
 export interface LayoutOptions extends Configuration {
   /** The target that slangc compiled the dump for, if the dump shows it. Recorded bindings hold only there. */
@@ -27,19 +27,18 @@ export interface Specialized {
   readonly layouts: Layouts;
   readonly compilation: Compilation;
   readonly hasInferredSizes: boolean;
-  /** The snapshot is a fragment, is cut off, or has a global that does not parse. */
+  /** The snapshot is a fragment, is cut off, or has a syntax error. */
   readonly isPartial: boolean;
   /** Sentences that qualify every number. */
   readonly doubts: readonly string[];
 }
 
-const CODE = opSet(Op.func, Op.generic);
 const IS_FRAGMENT = 'This looks like a fragment, so a parameter may be missing, and an inferred size too small.';
 
-/** Says so if the text may hide a parameter. A function's body declares none, and is not parsed for this. */
+/** Says so if the text may hide a parameter. An error in a function may hide that it is an entry point. */
 export function doubtFromText({ tree, unclosed }: Pick<ParsedExcerpt, 'tree' | 'unclosed'>): string | undefined {
   if (unclosed) return 'The snapshot is cut off, so a parameter may be missing.';
-  const isDamaged = tree.items.some((item) => !CODE.has(opcodeFor(item.head.mnemonic)) && item.errors.length > 0);
+  const isDamaged = tree.items.some(({ errors }) => errors.length > 0);
   return isDamaged ? 'There are syntax errors, so a parameter may be missing.' : undefined;
 }
 
@@ -57,6 +56,7 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
   const missing = isWhole
     ? []
     : [doubtFromText(snapshot) ?? [], facts.isPartial && !snapshot.unclosed ? IS_FRAGMENT : []].flat();
+  const ofInterfaces = [facts.isDamaged ? IS_DAMAGED : [], compilation.isUnlinked ? IS_PROVISIONAL : []].flat();
   return {
     module,
     facts,
@@ -65,6 +65,6 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     compilation,
     hasInferredSizes: options.hasInferredSizes === true,
     isPartial: missing.length > 0,
-    doubts: compilation.isUnlinked && hasInterfaces ? [...missing, IS_PROVISIONAL] : missing,
+    doubts: hasInterfaces ? [...missing, ...ofInterfaces] : missing,
   };
 }

@@ -1,6 +1,6 @@
 /** Hover: picks what to say about the token under the cursor. */
 import type { Hover, Position } from 'vscode-languageserver';
-import { IS_PARTIAL } from '../../driver/lowering';
+import { IS_DAMAGED, IS_PARTIAL } from '../../driver/lowering';
 import { describe } from '../../ir/describe';
 import { MAY_BE_TOO_SMALL } from '../../layout/layout';
 import { IS_PROVISIONAL } from '../../syntax/snapshot-index';
@@ -18,6 +18,7 @@ const CAVEATS = {
   stale: '*Inferred sizes, IDs and implementations are from before your last edit.*',
   provisional: `*${IS_PROVISIONAL}*`,
   'from partial IR': `*${IS_PARTIAL}*`,
+  'from IR with errors': `*${IS_DAMAGED}*`,
   'may be too small': `*${MAY_BE_TOO_SMALL}*`,
 };
 

@@ -27,7 +27,7 @@ import type { SnapshotModel } from './snapshot-model';
 
 export type ShownIdSource = IdSource | 'as lowered';
 
-export type Caveat = 'stale' | 'provisional' | 'from partial IR' | 'may be too small';
+export type Caveat = 'stale' | 'provisional' | 'from partial IR' | 'from IR with errors' | 'may be too small';
 
 const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
 
@@ -69,6 +69,7 @@ export class Measure implements Inference {
       stale && 'stale',
       this.isUnlinked && 'provisional',
       facts.isPartial && 'from partial IR',
+      facts.isDamaged && 'from IR with errors',
       this.mayBeTooSmall && 'may be too small',
     ] as const;
     return all.filter((caveat) => caveat !== false);
