@@ -8,7 +8,7 @@ import { LIMITS } from '../../base/limits';
 import { grouped } from '../../base/text';
 import type { Inst } from '../../ir/inst';
 import { is, Op, opcodeName, operandsOf, type WithOp } from '../../ir/opcodes';
-import { bare, entryFor, fieldsOf, heldTypes, pointeeOf } from '../../ir/types';
+import { bare, entryFor, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { ControlFlow } from '../control-flow';
 import { Implementations } from '../implementations';
@@ -25,6 +25,7 @@ import {
   placeOf,
 } from './carriers';
 import { escapingFunctions, methodsFor } from './escaping-functions';
+import { Fields, findField } from './fields';
 import { PossibilitySets, type Possibilities } from './possibilities';
 import { bearsOnFlow, TRANSFERS, type Scope } from './transfer';
 
@@ -52,15 +53,12 @@ export class TypeFlow implements Scope {
   private readonly contexts = new Map<Inst, Map<string, Context>>();
   private readonly bodies = new Map<Inst, Inst[]>();
   private readonly carriers = new Map<Inst, boolean>();
-  private readonly fields = new Map<Inst, Possibilities>();
-  private readonly fieldReaders = new Map<Inst, Set<Context>>();
   private readonly storedValues = new Map<Inst, Possibilities>();
   private readonly globals = new Map<Inst, Possibilities>();
-  /** The types whose fields `expose` has put in doubt. */
-  private readonly exposed = new Set<Inst>();
   /** The keys that were looked up in a table that is in doubt. */
   private readonly doubtedKeys = new Set<Inst>();
   private readonly pending = new Set<Context>();
+  private readonly fields: Fields<Context> = new Fields(this, this.pending);
   private current: Context = this.newContext(undefined, this.sets.empty);
   private globalDepth = 0;
 
@@ -91,7 +89,7 @@ export class TypeFlow implements Scope {
   }
 
   ofField(field: WithOp<Inst, 'field'>): Possibilities {
-    const written = this.fields.get(field) ?? this.sets.empty;
+    const written = this.fields.of(field);
     return this.isFromOutside(field) ? this.sets.union(written, this.stored(operandsOf(field).type)) : written;
   }
 
@@ -133,16 +131,12 @@ export class TypeFlow implements Scope {
   readField(struct: Inst | undefined, key: Inst): Possibilities {
     const field = findField(struct, key);
     if (!field) return this.sets.of({ doubt: 'it comes from a field of a type that is known only at run time' });
-    memo(this.fieldReaders, field, () => new Set<Context>()).add(this.current);
+    this.fields.watch(field, this.current);
     return this.ofField(field);
   }
 
   writeField(field: Inst, more: Possibilities): void {
-    const old = this.fields.get(field) ?? this.sets.empty;
-    const merged = this.sets.union(old, more);
-    if (merged === old) return;
-    this.fields.set(field, merged);
-    for (const reader of this.fieldReaders.get(field) ?? []) this.pending.add(reader);
+    this.fields.write(field, more);
   }
 
   stored(type: Inst | undefined): Possibilities {
@@ -198,29 +192,14 @@ export class TypeFlow implements Scope {
     const written = operandsOf(call).arguments.filter(isWritableLocal);
     const unknown = this.sets.doubting(doubt);
     for (const pointer of written) if (this.carries(pointer.type)) this.store(pointer, unknown);
-    this.expose([call, ...written], unknown);
+    this.fields.expose([call, ...written], unknown);
     return unknown;
   }
 
   private fillUnseen(value: Inst, by: Inst): void {
     const unknown = this.sets.doubting(passesThrough(by));
     if (this.carries(value.type)) this.merge(value, unknown);
-    this.expose([value], unknown);
-  }
-
-  /** Puts in doubt every field that `values` hold or point at. */
-  private expose(values: readonly Inst[], unknown: Possibilities): void {
-    const types = values.map(({ type }) => type);
-    for (const each of types) {
-      const type = bare(pointeeOf(each) ?? each);
-      if (!type || this.exposed.has(type)) continue;
-      this.exposed.add(type);
-      types.push(...heldTypes<Inst>(type));
-      for (const field of fieldsOf(type)) {
-        types.push(operandsOf(field).type);
-        if (this.carries(operandsOf(field).type)) this.writeField(field, unknown);
-      }
-    }
+    this.fields.expose([value], unknown);
   }
 
   private callOne(func: Inst, call: WithOp<Inst, 'call'>): Possibilities {
@@ -314,8 +293,3 @@ export class TypeFlow implements Scope {
 const passesThrough = ({ op }: Inst): string => `it passes through ${opcodeName(op)}`;
 
 const hasBody = (func: Inst): boolean => func.op === Op.func && func.children.length > 0;
-
-function findField(type: Inst | undefined, key: Inst): WithOp<Inst, 'field'> | undefined {
-  const struct = bare(type);
-  return struct && fieldsOf(struct).find((field) => operandsOf(field).key === key);
-}
