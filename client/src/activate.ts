@@ -1,13 +1,13 @@
 /** Starts the server, and registers the commands and views. Nothing in the client knows about IR. */
 import { workspace, type ExtensionContext } from 'vscode';
-import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
+import type { LanguageClientOptions } from 'vscode-languageclient';
 import { contributes } from '../../package.json';
 import type { InitializationOptions } from '../../server/src/protocol/initialization';
 import { PicksChanged } from '../../server/src/protocol/targets';
 import { FEATURES } from './features';
 import type { Parts } from './parts';
 import { PassesView } from './passes-view';
-import { LANGUAGE, Server } from './server';
+import { LANGUAGE, type Server } from './server';
 import { StatusBar } from './status-bar';
 import { StepsView } from './steps-view';
 
@@ -27,12 +27,8 @@ export const clientOptions = ({ workspaceState }: ExtensionContext): LanguageCli
 });
 
 /** `registerCompiler` is the one feature that differs between Node and a browser. */
-export async function start(
-  client: BaseLanguageClient,
-  context: ExtensionContext,
-  registerCompiler: (parts: Parts) => void,
-): Promise<void> {
-  const server = new Server(client, context);
+export async function start(server: Server, registerCompiler: (parts: Parts) => void): Promise<void> {
+  const { client, context } = server;
   server.on(PicksChanged, ({ picks }) => context.workspaceState.update(PICKS_KEY, picks));
   const statusBar = new StatusBar(server);
   const parts = { server, passes: new PassesView(server, statusBar), steps: new StepsView(server) };

@@ -128,7 +128,7 @@ export function registerBisect({ server, passes }: Parts): void {
   });
 
   // A new server cannot tell whether a dump has changed since the old one ran it.
-  server.onStarted(() => {
+  server.onStartedOrLost(() => {
     for (const uri of reports.keys()) {
       forget(uri);
       passes.clearMarks(uri);

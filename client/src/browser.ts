@@ -8,11 +8,12 @@ import {
 } from 'vscode-languageclient/browser';
 import { clientOptions, start } from './activate';
 import type { Parts } from './parts';
+import { Server } from './server';
 
-let client: LanguageClient | undefined;
+let server: Server | undefined;
 
-function explainNoCompiler({ server }: Parts): void {
-  server.command('slir.showShaderIr', () => {
+function explainNoCompiler(parts: Parts): void {
+  parts.server.command('slir.showShaderIr', () => {
     throw new Error('slangc cannot run in a browser. Run it with -dump-ir elsewhere, and open what it prints here.');
   });
 }
@@ -25,12 +26,13 @@ export async function activate(context: ExtensionContext): Promise<void> {
   }
   async function startServer(): Promise<MessageTransports> {
     const [serverUrl, workerUrl] = await Promise.all([urlOf('server.js'), urlOf('worker.js')]);
-    const server = new Worker(serverUrl);
-    server.postMessage(workerUrl);
-    return { reader: new BrowserMessageReader(server), writer: new BrowserMessageWriter(server) };
+    const worker = new Worker(serverUrl);
+    worker.postMessage(workerUrl);
+    return { reader: new BrowserMessageReader(worker), writer: new BrowserMessageWriter(worker) };
   }
-  client = new LanguageClient('slir', 'Slang IR', startServer, clientOptions(context));
-  await start(client, context, explainNoCompiler);
+  const client = new LanguageClient('slir', 'Slang IR', startServer, clientOptions(context));
+  server = new Server(client, context);
+  await start(server, explainNoCompiler);
 }
 
-export const deactivate = (): Promise<void> | undefined => client?.stop();
+export const deactivate = (): Promise<void> | undefined => server?.stop();

@@ -100,7 +100,7 @@ export function registerGraph({ server }: Parts): void {
   );
   // The editor says nothing of a file that has no tab.
   server.on(SourceChanged, redraw);
-  server.onStarted(redraw);
+  server.onStartedOrLost(redraw);
 
   server.command('slir.showGraph', async () => {
     const place = server.at(activeEditor());

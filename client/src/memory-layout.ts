@@ -56,7 +56,7 @@ export function registerMemoryLayout({ server }: Parts): void {
     if (file === uri) page.refresh();
   });
 
-  server.onStarted(() => page.refresh());
+  server.onStartedOrLost(() => page.refresh());
 
   // A preview is made again some time after its file has changed.
   server.own(

@@ -86,7 +86,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
       this.clearMarks(uri);
       if (uri === this.dump && change === 'text') void this.list(uri);
     });
-    server.onStarted(() => this.dump && this.list(this.dump));
+    server.onStartedOrLost(() => this.dump && this.list(this.dump));
     onLastTabClosed(
       server,
       () => this.dump,

@@ -15,7 +15,14 @@ import {
   type TextDocumentShowOptions,
   type TextEditor,
 } from 'vscode';
-import { LSPErrorCodes, ResponseError, State, WorkDoneProgress, type BaseLanguageClient } from 'vscode-languageclient';
+import {
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  State,
+  WorkDoneProgress,
+  type BaseLanguageClient,
+} from 'vscode-languageclient';
 import { filesLabel } from '../../server/src/protocol/file-labels';
 import type { AtPosition, Notification, RefusalData, Request } from '../../server/src/protocol/messages';
 import { VIEW_SCHEME, type DiffViews } from '../../server/src/protocol/views';
@@ -35,7 +42,13 @@ export function labelOf(...uris: readonly string[]): string {
   return filesLabel(uris, workspaceFolders());
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const IS_LOST = 'The language server has crashed, and was not started again. Reload the window.';
+
+export function messageOf(error: unknown): string {
+  if (error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected)
+    return 'The language server crashed while it worked on this.';
+  return error instanceof Error ? error.message : String(error);
+}
 
 export const isOverLimit = (error: unknown): boolean =>
   error instanceof ResponseError && (error.data as RefusalData | undefined)?.isOverLimit === true;
@@ -47,18 +60,38 @@ const isCancellation = (error: unknown): boolean =>
 export class Server {
   /** By method. The language client itself keeps only one listener for each. */
   private readonly notifications = new Map<string, EventEmitter<unknown>>();
+  private readonly lost = new EventEmitter<void>();
   private progressTokens = 0;
+  private isDeactivating = false;
+  /** The language client has given up on it. */
+  isLost = false;
 
   constructor(
     readonly client: BaseLanguageClient,
     readonly context: ExtensionContext,
-  ) {}
+  ) {
+    // A restart passes through a stop too, but leaves it at once.
+    const check = (): void => {
+      this.isLost = [State.Stopped, State.StartFailed].includes(client.state) && !this.isDeactivating;
+      if (this.isLost) this.lost.fire();
+    };
+    this.own(
+      this.lost,
+      client.onDidChangeState(() => setTimeout(check)),
+    );
+  }
+
+  stop(): Promise<void> {
+    this.isDeactivating = true;
+    return this.client.stop();
+  }
 
   ask<Params, Result>(
     { method }: Request<Params, Result>,
     params: NoInfer<Params>,
     token?: CancellationToken,
   ): Promise<Result> {
+    if (this.isLost) return Promise.reject(new Error(IS_LOST));
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
@@ -93,6 +126,16 @@ export class Server {
   /** A server that has been started again watches no file until it is asked about one. */
   onStarted(listener: () => unknown): void {
     this.own(this.client.onDidChangeState(({ newState }) => newState === State.Running && listener()));
+  }
+
+  /** Nothing follows the files from then on, so a view must not keep what it shows. */
+  onLost(listener: () => unknown): void {
+    this.own(this.lost.event(listener));
+  }
+
+  onStartedOrLost(listener: () => unknown): void {
+    this.onStarted(listener);
+    this.onLost(listener);
   }
 
   answer<Params, Result>({ method }: Request<Params, Result>, handler: (params: Params) => Promise<Result>): void {

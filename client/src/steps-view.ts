@@ -33,7 +33,7 @@ export class StepsView implements TreeDataProvider<Step> {
       this.view.onDidChangeVisibility(() => this.isStale && this.list()),
     );
     server.on(SourceChanged, ({ uri }) => uri === this.series?.file && this.list());
-    server.onStarted(() => this.series && this.list());
+    server.onStartedOrLost(() => this.series && this.list());
     onLastTabClosed(
       server,
       () => this.series?.file,

@@ -18,7 +18,7 @@ import { TextDocumentContentRefreshRequest, TextDocumentContentRequest } from 'v
 import { VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { keepPlaceIn } from './reading-place';
-import { editorsOf, type Server } from './server';
+import { editorsOf, IS_LOST, type Server } from './server';
 import { columnOf } from './tabs';
 
 /**
@@ -63,6 +63,7 @@ class ViewFiles implements FileSystemProvider {
   }
 
   async readFile(uri: Uri): Promise<Uint8Array> {
+    if (this.server.isLost) return new TextEncoder().encode(`// ${IS_LOST}\n`);
     const address = uri.toString();
     await this.dwelling.get(address);
     this.dwelling.delete(address);
@@ -87,6 +88,9 @@ export function registerViewFiles({ server }: Parts): void {
   const { client } = server;
   const files = new ViewFiles(server);
   server.own(workspace.registerFileSystemProvider(VIEW_SCHEME, files, { isCaseSensitive: true, isReadonly: true }));
+  server.onLost(() => {
+    for (const { uri } of workspace.textDocuments) if (uri.scheme === VIEW_SCHEME) files.refresh(uri);
+  });
   server.onStarted(async () => {
     // Each time the client starts, it installs a handler of its own, which this one must replace.
     await client.start();

@@ -581,3 +581,30 @@ describe('what the editor shows of one file', () => {
     });
   });
 });
+
+describe('a language server that keeps crashing', () => {
+  const code = useWorkbench(() => code.write('stream.slir', STREAM));
+
+  it('leaves no view that would go stale, and all come back with a reload', async () => {
+    await code.open('stream.slir');
+    await code.sees(STATUS_BAR, /hlsl/);
+    await code.command('Slang IR: Lower to Target');
+    await code.pick('cuda');
+    await code.pick('default');
+    await code.sees(PREVIEW, /Lowered from/);
+    await code.command('Focus on Passes View');
+    await code.sees(PASSES, /simplifyIR/);
+
+    await eventually(async () => {
+      await code.killLanguageServer().catch(() => undefined);
+      assert.match(await code.textOf(SIDE_BAR), /was not started again/);
+    }, 120_000);
+    await code.seesNo(PASSES, /simplifyIR/);
+    await code.sees(PREVIEW, /^\/\/ The language server has crashed/);
+    await code.screenshot('server-lost');
+
+    await code.reload();
+    await code.sees(PASSES, /simplifyIR/);
+    await code.sees(PREVIEW, /Lowered from/);
+  });
+});
