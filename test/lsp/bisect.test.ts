@@ -81,7 +81,8 @@ describe('bisection in the server', () => {
     ({ editor } = await startServer());
     const sound = stream(computing('mul(%x, 2 : Int)'), computing('add(%x, %x)'));
     await editor.open(URI, sound + BROKEN + sound);
-    const { summary, programs } = await bisect({ uri: URI });
+    const { summary, programs, evidence } = await bisect({ uri: URI });
+    assert.match(evidence, /^Word 0 of \S+ in program 2 went/);
     assert.match(summary, /^Program 2 \(hlsl\): pass4 .* Programs 1 \(hlsl\) and 3 \(hlsl\): clean\.$/);
     assert.deepEqual(
       programs.map(({ verdict, suspects }) => [verdict, suspects.length]),

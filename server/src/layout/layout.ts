@@ -73,7 +73,7 @@ export const unknown = (reason: string): Unknown => ({ kind: 'unknown', reason }
 /** A name with no definition, as in a part of a module, is the reason before any other. */
 export function undefinedName(...values: readonly (Value | undefined)[]): Unknown | undefined {
   const missing = values.find((value) => value?.op === Op.Undefined);
-  return missing && unknown(`${missing.name} is not defined`);
+  return missing && unknown(`${missing.name} is not defined here`);
 }
 
 const doubts = new WeakMap<Layout, boolean>();

@@ -58,9 +58,11 @@ function verdictOf(result: ProgramResult): ProgramVerdict {
   return { verdict, snapshot, pass, summary, suspects, suspectsUnseenPasses };
 }
 
-function evidenceOf({ faults: [fault], words: [word] }: Bisection): string | undefined {
-  if (fault) return `Line ${fault.line}: ${fault.message}`;
-  return word && `Word ${word.index} of ${word.output} went from ${word.beforeText} to ${word.afterText}.`;
+function evidenceOf({ faults: [fault], words: [word], program, programs }: Bisection): string | undefined {
+  // It is shown after the verdicts of the other programs.
+  const place = programs.length > 1 ? ` in program ${program}` : '';
+  if (fault) return `Line ${fault.line}${place}: ${fault.message}`;
+  return word && `Word ${word.index} of ${word.output}${place} went from ${word.beforeText} to ${word.afterText}.`;
 }
 
 /** Late snapshots run only as the target that they were compiled for, whichever the file has been given. */
