@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { Refusal } from '../../base/refusal';
 import { bytesInMemory, type ByteSource } from '../../driver/dump/bytes';
 import type { HostFile } from '../host';
 
@@ -23,7 +24,9 @@ export async function bytesOnDisk(path: string): Promise<HostFile | undefined> {
     size: info.size,
     stamp: `${info.size} ${info.mtimeMs} ${info.ctimeMs}`,
     async read(position, length) {
-      const file = await open(path);
+      const file = await open(path).catch((error: NodeJS.ErrnoException) => {
+        throw error.code === 'ENOENT' ? new Refusal(`${basename(path)} was deleted while it was being read`) : error;
+      });
       try {
         const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
         return buffer.subarray(0, bytesRead);
