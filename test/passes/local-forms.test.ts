@@ -186,6 +186,29 @@ describe('the local size of an interface value', () => {
       assert.deepEqual(sizes('%held', '%first'), [`it passes through ${op}`, 16]);
     });
 
+  describe('with code outside any function', () => {
+    const GLOBALS = `struct %Pair : Type { field(%k, %I) }
+      let %aFixed : %Large = defaultConstruct let %fixed : %I = makeExistential(%aFixed, %isLarge)`;
+    const OWN = 'let %own : %Pair = makeStruct(%small) let %held : %I = get_field(%own, %k)';
+
+    it('counts what a global struct or an initializer puts in a field', () => {
+      const constant = `${GLOBALS} let %pair : %Pair = makeStruct(%fixed)`;
+      assert.deepEqual(sizesIn(`${OWN} let %read : %I = get_field(%pair, %k)`, constant)('%read'), [20]);
+      const variable = `${GLOBALS}
+        global_var %pair : Ptr(%Pair) { block %b: let %first : %Pair = makeStruct(%fixed) return_val(%first) }`;
+      assert.deepEqual(sizesIn(`${OWN} let %loaded : %Pair = load(%pair)`, variable)('%held'), [20]);
+      assert.deepEqual(sizesIn(OWN, variable)('%held'), [2]);
+    });
+
+    it('follows a global call into its callee, and is unknown for its result', () => {
+      const sizes = sizesIn(
+        'let %x : %I = call %same(%small) let %either : %I = select(%c, %x, %result)',
+        `${GLOBALS} let %result : %I = call %same(%fixed)`,
+      );
+      assert.deepEqual(sizes('%given', '%either'), [16, 'it is computed outside any function']);
+    });
+  });
+
   it('does not exist in Slang 2025.23', () => {
     assert.deepEqual(sizesIn('', '', { slang: '2025.23' })('%small', '%I'), [undefined, undefined]);
   });

@@ -27,15 +27,15 @@ import {
 import { escapingFunctions, methodsFor } from './escaping-functions';
 import { Fields, findField } from './fields';
 import { PossibilitySets, type Possibilities } from './possibilities';
-import { bearsOnFlow, TRANSFERS, type Scope } from './transfer';
+import { bearsOnFlow, TRANSFERS, writesOrCalls, type Scope } from './transfer';
 
 const ESCAPES = 'its address goes where its writes cannot be followed';
 const CALLED_UNSEEN = 'its function may be reached by a call that cannot be followed';
 const MAY_BE_UNSEEN = 'it may be an instance of a generic that this snapshot does not show';
 
-/** A function with one list of possibilities for its parameters. */
+/** A function with one list of possibilities for its parameters, an initializer, or the module's own instructions. */
 interface Context {
-  readonly func: Inst | undefined;
+  readonly body: readonly Inst[];
   /** Added to every value. It is not empty under a call that cannot be followed, which may pass anything or not run. */
   readonly doubt: Possibilities;
   readonly values: Map<Inst, Possibilities>;
@@ -59,7 +59,7 @@ export class TypeFlow implements Scope {
   private readonly doubtedKeys = new Set<Inst>();
   private readonly pending = new Set<Context>();
   private readonly fields: Fields<Context> = new Fields(this, this.pending);
-  private current: Context = this.newContext(undefined, this.sets.empty);
+  private current: Context = this.newContext([], this.sets.empty);
   private globalDepth = 0;
 
   constructor(private readonly analyses: TargetAnalyses) {
@@ -71,6 +71,9 @@ export class TypeFlow implements Scope {
           paramsOf(root.children[0]).map(({ type }) => this.stored(type)),
         );
     }
+    const globals = analyses.module.globals.filter((global) => this.reach.insts.has(global));
+    for (const global of globals) if (global.op === Op.global_var && global.children.length > 0) this.enter(global, []);
+    this.pending.add(this.newContext(globals.filter(writesOrCalls), this.sets.empty));
     this.enterUnseen(escapingFunctions(analyses.module, this.reach));
     let steps = 0;
     for (const context of this.pending) {
@@ -238,7 +241,7 @@ export class TypeFlow implements Scope {
   private enter(func: Inst, args: readonly Possibilities[], doubt = this.current.doubt): Context {
     const contexts = memo(this.contexts, func, () => new Map<string, Context>());
     return memo(contexts, [doubt, ...args].map(({ id }) => id).join(), () => {
-      const context = this.newContext(func, doubt);
+      const context = this.newContext(this.bodyOf(func), doubt);
       paramsOf(func.children[0]).forEach((param, at) => {
         if (args[at] && args[at] !== this.sets.empty) context.values.set(param, args[at]);
       });
@@ -247,14 +250,14 @@ export class TypeFlow implements Scope {
     });
   }
 
-  private newContext(func: Inst | undefined, doubt: Possibilities): Context {
-    return { func, doubt, values: new Map(), callers: new Set(), result: this.sets.empty };
+  private newContext(body: readonly Inst[], doubt: Possibilities): Context {
+    return { body, doubt, values: new Map(), callers: new Set(), result: this.sets.empty };
   }
 
   /** A definition comes before its uses, so one pass settles all but variables and loops. Returns its steps. */
   private evaluate(context: Context): number {
     this.current = context;
-    const body = context.func ? this.bodyOf(context.func) : [];
+    const { body } = context;
     for (const inst of body) {
       const possibilities = this.transfer(inst);
       this.escape(escapingOperands(inst));
@@ -272,6 +275,9 @@ export class TypeFlow implements Scope {
 
   private ofGlobal(value: Inst): Possibilities {
     if (value.op === Op.witness_table) return this.sets.of({ tables: [value] });
+    // It is asked for only once, and a field or a call's result may grow after that.
+    if (is(value, Op.call, Op.get_field, Op.get_field_addr))
+      return this.sets.doubting('it is computed outside any function');
     const unknown = this.sets.of({ doubt: 'it is not known until slangc has specialized it' });
     if (value.form === 'inline' || this.globalDepth >= LIMITS.nesting) return unknown;
     this.globalDepth++;

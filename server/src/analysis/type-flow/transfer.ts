@@ -119,3 +119,7 @@ export function bearsOnFlow(inst: Inst, scope: Scope): boolean {
   const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritableLocal);
   return scope.carries(type) || read.some((operand) => scope.carries(operand.type));
 }
+
+/** Whether a global does more than give its own value. */
+export const writesOrCalls = (global: Inst): boolean =>
+  is(global, Op.call, Op.makeStruct, Op.updateElement) || opaqueResults(global).length > 0;
