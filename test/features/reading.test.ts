@@ -191,6 +191,16 @@ witness_table %table : witness_table_t(%I)(Int) { witness_table_entry(%key, %app
 func %other : Func(Void) { block %b(param %t : witness_table_t(%I)):
   let %method : Func(Int) = lookupWitness(%t, %key) call %method(%square, %cube) unreachable }`;
     assert.deepEqual(calls(dispatched, 'func %‸cube', incomingCalls), ['apply']);
+    const specialized = `func %square : Func(Int); func %cube : Func(Int);
+generic %outer : Generic { block %a(param %f : Func(Int)):
+  generic %inner : Generic { block %b(param %g : Func(Int)):
+    func %callsG : Func(Int) { block %c: call %g() unreachable }
+    func %callsF : Func(Int) { block %d: call %f() call %callsG() unreachable }
+    return_val(%callsF) }
+  return_val(%inner) }
+func %main : Func(Void) { block %e: call specialize(specialize(%outer, %square), %cube)() unreachable }`;
+    assert.deepEqual(calls(specialized, 'func %‸square', incomingCalls), ['callsF']);
+    assert.deepEqual(calls(specialized, 'func %‸cube', incomingCalls), ['callsG']);
   });
 
   it('graphs the function that the cursor is in, of two in a generic', () => {

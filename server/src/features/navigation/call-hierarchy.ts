@@ -7,47 +7,15 @@ import {
   type Position,
   type Range,
 } from 'vscode-languageserver';
-import { append, memo } from '../../base/collections';
+import { append } from '../../base/collections';
 import { describe, displayName } from '../../ir/describe';
-import { Flag, hasFlag, is, match, Op } from '../../ir/opcodes';
+import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { blocksOf, enclosing, linkageOf, paramsOf } from '../../ir/value';
+import { enclosing, linkageOf } from '../../ir/value';
 import { definitionSpan, symbolAt, wholeSpan } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
 import type { SnapshotModel } from '../model/snapshot-model';
-import { declarationOf, entriesOfLookup, satisfiers } from './implementations';
-
-/** A derivative stands for the function that it is made from. */
-function functionsBehind(model: SnapshotModel, callee: SyntaxView | undefined, passedFor = argumentsFor): SyntaxView[] {
-  const reached = new Set(callee && [declarationOf(callee)]);
-  for (const each of reached) {
-    if (is(each, Op.lookupWitness)) for (const found of satisfiers(entriesOfLookup(model, each))) reached.add(found);
-    else if (each.op === Op.param) for (const passed of passedFor(model, each)) reached.add(declarationOf(passed));
-    else if (hasFlag(each.op, Flag.Derivative))
-      for (const operand of each.operands) reached.add(declarationOf(operand));
-  }
-  return [...reached].filter(({ op }) => op === Op.func);
-}
-
-const callsIn = (model: SnapshotModel): SyntaxView[] => [...model.withOpcode(Op.call), ...model.withOpcode(Op.tryCall)];
-
-const callsByCallee = new WeakMap<SnapshotModel, Map<SyntaxView, SyntaxView[]>>();
-
-const partsOf = (call: SyntaxView): { callee?: SyntaxView; arguments?: readonly SyntaxView[] } =>
-  match(call, Op.call) ?? match(call, Op.tryCall) ?? {};
-
-/** What the calls of a function, direct or dispatched, pass for its parameter. */
-function argumentsFor(model: SnapshotModel, param: SyntaxView): SyntaxView[] {
-  const func = param.parent?.parent;
-  const at = paramsOf(func && blocksOf(func)[0]).indexOf(param);
-  const calls = memo(callsByCallee, model, () => {
-    const found = new Map<SyntaxView, SyntaxView[]>();
-    for (const call of callsIn(model))
-      for (const callee of functionsBehind(model, partsOf(call).callee, () => [])) append(found, callee, call);
-    return found;
-  });
-  return ((func && calls.get(func)) ?? []).flatMap((call) => partsOf(call).arguments?.[at] ?? []);
-}
+import { callsIn, functionsBehind, partsOf } from './callees';
 
 /** A call in no function initializes a global. */
 const callerOf = (call: SyntaxView): SyntaxView => (call.op === Op.func || !call.parent ? call : callerOf(call.parent));
