@@ -3,7 +3,7 @@ import { EventEmitter, languages, StatusBarAlignment, ThemeColor, window, worksp
 import { StatusRequest, type Provenance, type Status } from '../../server/src/protocol/targets';
 import { SourceChanged } from '../../server/src/protocol/views';
 import { Latest } from './latest';
-import { inert, LANGUAGE, type Server } from './server';
+import { inert, IS_LOST, LANGUAGE, type Server } from './server';
 
 const DELAY_MS = 60;
 
@@ -32,6 +32,7 @@ export class StatusBar {
   private readonly target = window.createStatusBarItem('slir.target', StatusBarAlignment.Right, 101);
   private readonly snapshot = window.createStatusBarItem('slir.snapshot', StatusBarAlignment.Right, 102);
   private readonly unlowered = window.createStatusBarItem('slir.unlowered', StatusBarAlignment.Right, 103);
+  private readonly lost = window.createStatusBarItem('slir.lost', StatusBarAlignment.Right, 104);
   private readonly asking = new Latest();
   private isDue = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -40,6 +41,13 @@ export class StatusBar {
     Object.assign(this.target, { name: 'Slang IR Target', command: 'slir.selectTarget' });
     this.snapshot.name = 'Slang IR Snapshot';
     this.unlowered.name = 'Slang IR Lowering';
+    Object.assign(this.lost, {
+      name: 'Slang IR Server',
+      text: '$(error) Slang IR has stopped',
+      tooltip: `No file is being checked. ${IS_LOST}`,
+      backgroundColor: new ThemeColor('statusBarItem.errorBackground'),
+      command: 'workbench.action.reloadWindow',
+    });
     const update = (): void => {
       this.isDue = true;
       clearTimeout(this.timer);
@@ -49,6 +57,7 @@ export class StatusBar {
       this.target,
       this.snapshot,
       this.unlowered,
+      this.lost,
       this.changed,
       // Whatever lowers a file publishes its problems.
       languages.onDidChangeDiagnostics(update),
@@ -58,6 +67,9 @@ export class StatusBar {
       workspace.onDidChangeTextDocument(({ document }) => document === window.activeTextEditor?.document && update()),
     );
     server.on(SourceChanged, update);
+    server.onStartedOrLost(update);
+    // Problems empties then, which must not look like an all-clear.
+    server.onLost(() => this.lost.show());
     update();
   }
 

@@ -601,10 +601,13 @@ describe('a language server that keeps crashing', () => {
     }, 120_000);
     await code.seesNo(PASSES, /simplifyIR/);
     await code.sees(PREVIEW, /^\/\/ The language server has crashed/);
+    await code.sees(STATUS_BAR, /Slang IR has stopped/);
+    await code.seesNo(STATUS_BAR, /cuda/);
     await code.screenshot('server-lost');
 
     await code.reload();
     await code.sees(PASSES, /simplifyIR/);
     await code.sees(PREVIEW, /Lowered from/);
+    await code.seesNo(STATUS_BAR, /has stopped/);
   });
 });
