@@ -186,6 +186,52 @@ describe('the local size of an interface value', () => {
       assert.deepEqual(sizes('%held', '%first'), [`it passes through ${op}`, 16]);
     });
 
+  describe('in a field of a struct that is read from bytes', () => {
+    const DECLARATIONS = `struct %Box : Type { field(%k, %I) } let %raw : ByteAddressBuffer = global_param
+      generic %Load : Generic { block %g(param %T : type_t): func %load : Func(%T, ByteAddressBuffer); return_val(%load) }`;
+    const READS = {
+      'a byte-address buffer': 'let %box : %Box = byteAddressBufferLoad(%raw, 0 : UInt)',
+      'an address': 'let %p : Ptr(%Box) = CastIntToPtr(8 : UInt64) let %box : %Box = load(%p)',
+      'a pointer to words': 'let %w : Ptr(UInt) = var let %p : Ptr(%Box) = PtrCast(%w) let %box : %Box = load(%p)',
+      'a descriptor heap': `let %heaped : StructuredBuffer(%Box) = LoadResourceDescriptorFromHeap(0 : UInt)
+        let %box : %Box = structuredBufferLoad(%heaped, 0 : Int)`,
+    };
+    for (const [source, read] of Object.entries(READS))
+      it(`takes every live type from ${source}`, () => {
+        const body = `let %own : %Box = makeStruct(%small) ${read} let %held : %I = get_field(%box, %k)`;
+        assert.deepEqual(sizesIn(body, DECLARATIONS)('%held'), [20]);
+      });
+
+    it('makes every table live, even before Load is linked', () => {
+      const sizeAfter = (read) => {
+        const text = `${PRELUDE.replace('[AnyValueSize(64 : Int)]', '')} ${DECLARATIONS}
+          func %ignores : Func(%I, ByteAddressBuffer) { block %b(param %p : ByteAddressBuffer): ${make('Small')} return_val(%small) }
+          [entryPoint(6 : Int, "main")] func %main : Func(Void) { block %entry: ${read} return_val(void_constant) }`;
+        const { facts } = lower(parse(text), configurationFor(text), { passes: SPECIALIZATION });
+        return [...facts.inferredSizes.values()].map(({ bytes }) => bytes);
+      };
+      assert.deepEqual(sizeAfter('let %box : %Box = call specialize(%Load, %Box)(%raw)'), [16]);
+      assert.deepEqual(sizeAfter('let %made : %I = call %ignores(%raw)'), [2]);
+    });
+  });
+
+  it("is unknown in a global struct's field whose address leaves sight", () => {
+    const declarations = `struct %Box : Type { field(%k, %I) } global_var %g : Ptr(%Box);
+      func %set : Func(Void, Ptr(%I), %I) { block %b(param %a : Ptr(%I), param %n : %I): store(%a, %n) return_val(void_constant) }
+      func %ref : Func(Ptr(%I)) { block %b: let %f : Ptr(%I) = get_field_addr(%g, %k) return_val(%f) }
+      func %far : Func(Void, Ptr(%Box));`;
+    const sizeAfter = (write) =>
+      sizesIn(
+        `let %own : %Box = makeStruct(%small) store(%g, %own) ${write}
+        let %box : %Box = load(%g) let %held : %I = get_field(%box, %k)`,
+        declarations,
+      )('%held')[0];
+    assert.equal(sizeAfter(''), 2);
+    assert.match(sizeAfter('let %h : Ptr(%I) = get_field_addr(%g, %k) call %set(%h, %large)'), /^its address goes/);
+    assert.match(sizeAfter('let %h : Ptr(%I) = call %ref() store(%h, %large)'), /^its address goes/);
+    assert.match(sizeAfter('call %far(%g)'), /whose code is not here/);
+  });
+
   describe('with code outside any function', () => {
     const GLOBALS = `struct %Pair : Type { field(%k, %I) }
       let %aFixed : %Large = defaultConstruct let %fixed : %I = makeExistential(%aFixed, %isLarge)`;

@@ -5,15 +5,36 @@
 import { append } from '../base/collections';
 import { forEachLeaf, forEachMention, type Inst } from '../ir/inst';
 import { InstSet } from '../ir/inst-set';
-import { is, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
+import { Flag, hasFlag, is, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
 import { bare, entriesOf, fieldsOf, interfaceOfTable } from '../ir/types';
-import { hasDecoration, paramsOf } from '../ir/value';
+import { baseOf, hasDecoration, innermostResult, paramsOf } from '../ir/value';
 import type { Analyses } from './analyses';
 import { ControlFlow } from './control-flow';
 import { rootsOf } from './roots';
 
-/** Their results may hold any bytes, and so any implementation of an interface. */
-const FROM_BYTES = opSet(Op.createExistentialObject, Op.global_param, Op.reinterpret, Op.bitCast);
+const FROM_BYTES = opSet(
+  Op.createExistentialObject,
+  Op.global_param,
+  Op.byteAddressBufferLoad,
+  Op.reinterpret,
+  Op.ReinterpretOptional,
+  Op.bitCast,
+  Op.CastIntToPtr,
+  Op.PtrCast,
+);
+
+const hasTypeWith = ({ type }: Inst, flags: number): boolean => type !== undefined && hasFlag(bare(type).op, flags);
+
+/** Whether its result may hold or point at any bytes, and so any implementation of an interface. */
+function comesFromBytes(inst: Inst): boolean {
+  // A buffer need not be a parameter: it may come from a descriptor heap.
+  if (FROM_BYTES.has(inst.op) || hasTypeWith(inst, Flag.StructuredBuffer | Flag.UniformBuffer)) return true;
+  if (!is(inst, Op.call)) return false;
+  // Until it is linked, `Load<T>` is a declaration.
+  const { callee, arguments: args } = operandsOf(inst);
+  const readsBytes = args.some((arg) => hasTypeWith(arg, Flag.ByteAddressBuffer));
+  return readsBytes && innermostResult(baseOf(callee)).children.length === 0;
+}
 
 export class Reachability {
   readonly insts: InstSet;
@@ -45,7 +66,7 @@ export class Reachability {
     forEachMention(inst, this.add);
     if (inst.op === Op.witness_table) for (const entry of entriesOf(inst)) this.visitEntry(entry);
     else if (is(inst, Op.lookupWitness)) this.lookUp(operandsOf(inst).key);
-    else if (FROM_BYTES.has(inst.op)) this.expose(inst.type);
+    else if (comesFromBytes(inst)) this.expose(inst.type);
     else if (inst.children.length > 0) this.visitChildren(inst);
   }
 

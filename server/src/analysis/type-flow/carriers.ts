@@ -51,8 +51,8 @@ export function isLocalPointer(pointer: Inst): boolean {
   return root.op === Op.var || (root.form === 'param' && bare(root.type)?.op !== Op.Ptr);
 }
 
-export const isWritableLocal = (value: Inst): boolean =>
-  pointeeOf(value.type) !== undefined && !is(bare(value.type), Op.BorrowInParam) && isLocalPointer(value);
+export const isWritable = ({ type }: Inst): boolean =>
+  pointeeOf(type) !== undefined && !is(bare(type), Op.BorrowInParam);
 
 const KEEP_IN_SIGHT = opSet(Op.load, Op.getElementPtr, Op.get_field_addr, Op.call, Op.DebugValue);
 

@@ -20,7 +20,7 @@ import {
   escapingOperands,
   interfaceUnder,
   isLocalPointer,
-  isWritableLocal,
+  isWritable,
   opaqueResults,
   placeOf,
 } from './carriers';
@@ -175,10 +175,10 @@ export class TypeFlow implements Scope {
     return parent !== undefined && this.reach.fromOutside.has(parent);
   }
 
-  /** Anything may be written through those of `values` that point into a local variable. */
+  /** Anything may be written through those of `values` that are pointers. */
   private escape(values: readonly Inst[]): void {
     for (const value of values)
-      if (isWritableLocal(value) && this.carries(value.type)) this.store(value, this.sets.doubting(ESCAPES));
+      if (isWritable(value) && this.carries(value.type)) this.store(value, this.sets.doubting(ESCAPES));
   }
 
   /** Returns whether that added anything. */
@@ -192,7 +192,7 @@ export class TypeFlow implements Scope {
 
   /** Code that is not analysed may write any field of what it returns, and whatever it gets the address of. */
   private callUnseen(call: WithOp<Inst, 'call'>, doubt: string): Possibilities {
-    const written = operandsOf(call).arguments.filter(isWritableLocal);
+    const written = operandsOf(call).arguments.filter(isWritable);
     const unknown = this.sets.doubting(doubt);
     for (const pointer of written) if (this.carries(pointer.type)) this.store(pointer, unknown);
     this.fields.expose([call, ...written], unknown);
@@ -219,7 +219,8 @@ export class TypeFlow implements Scope {
     callee.callers.add(this.current);
     params.forEach((param, at) => {
       const arg = args[at];
-      if (arg && isWritableLocal(param)) this.store(arg, callee.values.get(param) ?? this.sets.empty);
+      if (arg && isWritable(param) && isLocalPointer(param))
+        this.store(arg, callee.values.get(param) ?? this.sets.empty);
       else if (arg && is(bare(param.type), Op.Ptr)) this.escape([arg]);
     });
     return callee.result;

@@ -4,7 +4,7 @@ import { is, Op, operandsOf, opTable, type WithOp } from '../../ir/opcodes';
 import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { branchArguments } from '../control-flow';
-import { escapingOperands, isLocalPointer, isWritableLocal, opaqueResults } from './carriers';
+import { escapingOperands, isLocalPointer, isWritable, opaqueResults } from './carriers';
 import type { Possibilities, PossibilitySets } from './possibilities';
 
 /** One function, as it is called with one list of possibilities. */
@@ -116,7 +116,7 @@ export function bearsOnFlow(inst: Inst, scope: Scope): boolean {
   const { op, form, type, operands } = inst;
   if (op === Op.call || opaqueResults(inst).length > 0) return true;
   if (form === 'param' || isKind(type)) return false;
-  const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritableLocal);
+  const read = TRANSFERS.has(op) ? operands : escapingOperands(inst).filter(isWritable);
   return scope.carries(type) || read.some((operand) => scope.carries(operand.type));
 }
 
