@@ -256,6 +256,12 @@ let %y : Int = call %method(%value)`)}`;
     assert.match(await summaryOf(['AFTER', DOUBLED], ['AFTER', ADDED]), /^2 snapshots agree .*only some passes/);
   });
 
+  it('counts the snapshots that did not run in a clean verdict', async () => {
+    const { verdict, summary } = await bisected(stream(DOUBLED, computing('newToUs(%x)'), ADDED));
+    assert.equal(verdict, 'clean');
+    assert.match(summary, /snapshots agree, and 1 between them did not run\.$/);
+  });
+
   it('reports the options that it ran with', async () => {
     const bisection = await bisected(stream(DOUBLED, ADDED), { choice: { profile: 'sm_6_5', matrixLayout: 'row' } });
     assert.match(bisectionAsMarkdown(bisection, 'a'), /with slir bisect --profile sm\\_6\\_5 --matrix-layout row\.$/);

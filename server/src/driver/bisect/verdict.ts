@@ -158,8 +158,10 @@ function clean({ results, missing, lastRun }: History, ending: Ending, isPicked:
     ...(ending.kind === 'partial' && !isPicked ? ["The dump does not hold slangc's whole pipeline."] : []),
   ];
   const agreement = `${plural(results.filter(hasRun).length, 'snapshot')} agree`;
+  const skipped = results.filter((result) => !hasRun(result) && !missing.has(result.index)).length;
+  const rest = skipped > 0 ? `, and ${skipped} between them did not run` : '';
   const summary = isPicked
-    ? `${agreement} on this input. ${DUMP_ALL}`
-    : `No pass ${bounds}changed the result on this input: ${agreement}.`;
+    ? `${agreement} on this input${rest}. ${DUMP_ALL}`
+    : `No pass ${bounds}changed the result on this input: ${agreement}${rest}.`;
   return { verdict: 'clean', summary, notes, suspects: [] };
 }
