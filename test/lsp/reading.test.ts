@@ -424,6 +424,44 @@ describe('reading a dump through the server', () => {
     assert.match(summary, /^1 before lowering.*has syntax errors/);
   });
 
+  describe('in a view that reprints or lowers a snapshot', () => {
+    const program = `let %source : Void = DebugSource("a.slang", "a", false)\n${example('inferred-size')}
+func %slip : Func(Int) { block %b: let %x : Int = add(1 : Int, 2 : Int) return_val(%x) }\n`;
+    async function viewsOf(text) {
+      const uri = await openDump(snapshot('AFTER linkIR', program) + snapshot('AFTER simplifyIR', text));
+      const place = { uri, position: { line: texts.get(uri).split('\n').length - 3, character: 0 } };
+      const hidden = await editor.ask('slir/toggleDebugInstructions', place);
+      const diff = await editor.ask('slir/diff', { uri, before: 1, after: 2 });
+      const [step] = await editor.ask('slir/loweringSteps', place);
+      return { hidden: hidden.uri, before: diff.before, after: diff.after, step: step.before };
+    }
+    async function hoverOfInterface(uri) {
+      const { position } = at(await open(uri), '= interface');
+      return (await editor.at('hover', uri, position.line, position.character + 3)).contents.value;
+    }
+
+    it("keeps the doubt that the snapshot's syntax error casts on a size", async () => {
+      const { before, ...broken } = await viewsOf(program.replace('1 : Int, 2', '1 : Int 2'));
+      for (const [name, uri] of Object.entries(broken))
+        assert.match(`${name}: ${await hoverOfInterface(uri)}`, /syntax error or an undefined name/);
+      assert.match(await hoverOfInterface(before), /inferred/);
+      assert.doesNotMatch(await hoverOfInterface(before), /syntax error/);
+    });
+
+    it('doubts a run and the graph of the broken function, and does not extract it', async () => {
+      const { hidden } = await viewsOf(
+        `${program.replace('1 : Int, 2', '1 : Int 2')}func %f : Func(Int) { block %b: return_val(1 : Int) }\n`,
+      );
+      assert.match((await editor.ask('slir/graph', at(await open(hidden), 'func %slip'))).caveat, /syntax error/);
+      await assert.rejects(
+        editor.ask('slir/extract', at(hidden, 'func %slip')),
+        /cannot be extracted as it is written/,
+      );
+      const call = { uri: hidden, snapshot: 1, function: '%f', args: '', buffers: {} };
+      assert.match((await editor.ask('slir/run', call)).summary, /has syntax errors/);
+    });
+  });
+
   it('gives a view the IDs that its open dump now records, though the text of the view is the same', async () => {
     const uri = await openDump(CONFORMANCES);
     const view = await open((await editor.ask('slir/diff', { uri, before: 0, after: 1 })).after);

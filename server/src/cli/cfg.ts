@@ -20,7 +20,7 @@ export function addCfg(program: Command): void {
       const { snapshot, configuration } = await loadSnapshot(file, flags);
       const code = findCode(parseExcerpt(snapshot), flags.function);
       say(toDot(graphOf(code, { release: configuration.target.release, debugInfo: flags.debugInfo })));
-      if (code.func.item.errors.length === 0) return;
+      if (!code.func.item.isBroken) return;
       warn("slir: the function has syntax errors, so its graph may lack blocks or edges. 'slir check' lists them");
       failWith(ERRORS_REPORTED);
     });

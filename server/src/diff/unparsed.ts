@@ -7,7 +7,7 @@ import type { Span } from '../base/diagnostic';
 import { forEachWithin, type Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { opcodeFor } from '../ir/opcodes';
-import type { Item } from '../syntax/snapshot-tree';
+import { UNPARSED, type Item } from '../syntax/snapshot-tree';
 import { nameSpan, opSpan, type Node, type Statement } from '../syntax/tree';
 
 const PIECE = /"(?:[^"\\\n]|\\.)*"|\/\/.*|%?\w+|\s+|[^]/g;
@@ -87,7 +87,7 @@ function quote(module: Module, text: string, resolve: (name: string) => Inst | u
     } else run += isTrivia(piece) ? ' ' : piece;
   }
   endRun();
-  const decoration = module.create(opcodeFor('unparsed'), 'plain');
+  const decoration = module.create(opcodeFor(UNPARSED), 'plain');
   decoration.setOperands(operands);
   return decoration;
 }

@@ -8,6 +8,8 @@ export interface Excerpt extends Pick<SnapshotRange, 'index' | 'label' | 'unclos
   readonly text: string;
   /** Where `text` starts in the file. Every span that is reported counts from the file's start. */
   readonly offset: number;
+  /** The snapshot that `text` was printed or lowered from, whose faults `text` may no longer show. */
+  readonly origin?: Excerpt;
 }
 
 export interface ParsedExcerpt extends Excerpt {

@@ -128,7 +128,9 @@ function keepNumbers(module: Module, { iface, inferredSize, liveCount, tables }:
 /** The text that a syntax error skips is not in the IR, so the extract would silently lack it. */
 function refuseBrokenText(module: Module, { tree }: ParsedExcerpt): void {
   for (const global of module.globals) {
-    const [error] = (global.origin && tree.itemBefore(global.origin.start)?.errors) ?? [];
-    if (error) throw new Refusal(`${displayName(global)} cannot be extracted as it is written: ${error.message}`);
+    const item = global.origin && tree.itemBefore(global.origin.start);
+    if (!item?.isBroken) continue;
+    const fault = item.errors[0]?.message ?? 'It has a syntax error.';
+    throw new Refusal(`${displayName(global)} cannot be extracted as it is written: ${fault}`);
   }
 }

@@ -16,7 +16,7 @@ import { missingFromFragment } from './check/damage';
 import { checkExcerpt } from './check/text-checks';
 import { bodyOf, parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { gatherFacts, type Facts, type Soundness } from './facts';
-import { readSnapshot } from './read';
+import { faultsOfOrigin, readSnapshot } from './read';
 import { gatherIdEvidence } from './recorded-ids';
 
 export const IS_PARTIAL =
@@ -74,7 +74,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   const textDiagnostics = (): Diagnostic[] => (ofText ??= isWhole ? [] : checkExcerpt(snapshot));
   const soundness = (): Soundness => ({
     isPartial: isPartial(),
-    isDamaged: textDiagnostics().some(isDamage),
+    isDamaged: textDiagnostics().some(isDamage) || faultsOfOrigin(snapshot).some(isDamage),
   });
   let facts: Facts | undefined;
   const idEvidence = passes.length > 0 ? gatherIdEvidence(module, snapshot) : undefined;

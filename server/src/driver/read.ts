@@ -5,7 +5,7 @@ import { readFast } from '../ir/text/fast-reader';
 import { readModule, type Reading } from '../ir/text/reader';
 import { isTooLarge } from '../syntax/snapshot-tree';
 import { checkExcerpt } from './check/text-checks';
-import { bodyOf, type ParsedExcerpt } from './excerpt';
+import { bodyOf, parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 
 const tryFast = (snapshot: ParsedExcerpt): Module | undefined =>
   isTooLarge(bodyOf(snapshot)) ? undefined : readFast(snapshot.text, snapshot.offset);
@@ -19,3 +19,6 @@ export function readSnapshot(snapshot: ParsedExcerpt): Reading {
 export function textDiagnosticsOf(snapshot: ParsedExcerpt): Diagnostic[] {
   return !snapshot.unclosed && tryFast(snapshot)?.knowsAllOpcodes ? [] : checkExcerpt(snapshot);
 }
+
+export const faultsOfOrigin = ({ origin }: Excerpt): Diagnostic[] =>
+  origin ? textDiagnosticsOf(parseExcerpt(origin)) : [];

@@ -55,7 +55,7 @@ export function provideGraphRequests(services: Services): void {
     const { index } = document.snapshotAt(place);
     const origin = await originLabel(services, document, index);
     const snapshot = dump.snapshots.length > 1 ? nameOfSnapshot(dump, index) : undefined;
-    const caveat = code.func.item.errors.length > 0 ? MAY_LACK_PARTS : cutIn(view);
+    const caveat = code.func.item.isBroken ? MAY_LACK_PARTS : cutIn(view);
     return { ...graph, identity: identityOf(code), caveat, origin, snapshot };
   });
 

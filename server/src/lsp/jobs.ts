@@ -8,6 +8,7 @@ import { diffTexts, measureChange, type Sides } from '../driver/diff/changes';
 import { extractFunction } from '../driver/extract';
 import { factsOf } from '../driver/lowering';
 import { renderPreview } from '../driver/preview';
+import { faultsOfOrigin } from '../driver/read';
 import type { Call } from '../driver/run/runner';
 import type { Comparison } from '../driver/run/running';
 import type { Work } from '../driver/selection';
@@ -44,7 +45,7 @@ export const JOBS = {
       compare: 'lowered',
       despiteSyntaxErrors: true,
     });
-    const isDamaged = diagnostics.some(({ code }) => code === 'syntax');
+    const isDamaged = [...diagnostics, ...faultsOfOrigin(request.snapshot)].some(({ code }) => code === 'syntax');
     const caveats = [isDamaged && HAS_SYNTAX_ERRORS, caveat].filter(Boolean);
     return before && { before, after, changedBy, caveat: caveats.join(' ') || undefined };
   },

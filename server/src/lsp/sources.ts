@@ -51,7 +51,8 @@ export class Sources {
     if (!view) return withIdRecordIn(source, own);
     const dump = await this.dump(view.source);
     const shown = this.snapshotShownBy(view);
-    const excerpt = { ...own, unclosed: own.unclosed || shown?.unclosed === true };
+    const origin = shown && view.kind !== 'snapshot' ? await dump.excerpt(shown.index) : undefined;
+    const excerpt = { ...own, origin, unclosed: own.unclosed || shown?.unclosed === true };
     if (hasIdsInText(view)) return withIdRecordIn(source, excerpt);
     const { idRecord } = await withIdRecord(dump, { ...excerpt, index: shown?.index ?? 0 });
     return { ...excerpt, label: excerpt.label ?? shown?.label, idRecord };

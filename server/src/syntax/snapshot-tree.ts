@@ -6,6 +6,9 @@ import { Parser } from './parser';
 import { bind, type Bindings } from './scopes';
 import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';
 
+/** The decoration in which a reprinted item quotes a statement that has a syntax error. */
+export const UNPARSED = 'unparsed';
+
 export class Item {
   private readonly parsed: Statement;
   private decorate: ParsedItem['decorate'];
@@ -27,6 +30,11 @@ export class Item {
   /** The name that it defines, if any. */
   get name(): string | undefined {
     return isNamed(this.parsed) ? this.parsed.name : undefined;
+  }
+
+  /** It has a syntax error, or was reprinted from one that had. */
+  get isBroken(): boolean {
+    return this.errors.length > 0 || this.head.decorations.some(({ mnemonic }) => mnemonic === UNPARSED);
   }
 
   /** The root statement, perhaps without its body yet. Its name, type and decorations are all there. */

@@ -38,7 +38,7 @@ const IS_FRAGMENT = 'This looks like a fragment, so a parameter may be missing, 
 /** Says so if the text may hide a parameter. An error in a function may hide that it is an entry point. */
 export function doubtFromText({ tree, unclosed }: Pick<ParsedExcerpt, 'tree' | 'unclosed'>): string | undefined {
   if (unclosed) return 'The snapshot is cut off, so a parameter may be missing.';
-  const isDamaged = tree.items.some(({ errors }) => errors.length > 0);
+  const isDamaged = tree.items.some(({ isBroken }) => isBroken);
   return isDamaged ? 'There are syntax errors, so a parameter may be missing.' : undefined;
 }
 

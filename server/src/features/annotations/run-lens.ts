@@ -18,7 +18,7 @@ import type { SnapshotModel } from '../model/snapshot-model';
 /** It needs a body of IR, and parameters whose values can be typed. */
 function canRun(func: SyntaxView): boolean {
   const { node, item } = func;
-  if (node.kind !== 'statement' || node.children.length === 0 || item.errors.length > 0) return false;
+  if (node.kind !== 'statement' || node.children.length === 0 || item.isBroken) return false;
   if (node.children.some((block) => opcodeFor(block.children.at(-1)?.mnemonic ?? '') === Op.GenericAsm)) return false;
   return parametersOf(func).every(({ role, type }) => type && (!['argument', 'output'].includes(role) || isData(type)));
 }
