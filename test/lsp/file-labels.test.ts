@@ -24,7 +24,14 @@ describe("a file's label", () => {
 
   it('says which version of a file it is', () => {
     const committed = 'git:/work/ir/a.slir?%7B%22path%22%3A%22%2Fwork%2Fir%2Fa.slir%22%2C%22ref%22%3A%22~%22%7D';
-    assert.equal(filesLabel([committed, 'file:///work/ir/a.slir'], folders), 'ir/a.slir, from Git ↔ ir/a.slir');
+    assert.equal(
+      filesLabel([committed, 'file:///work/ir/a.slir'], folders),
+      'ir/a.slir, from the Git index ↔ ir/a.slir',
+    );
+    const labelAt = (ref) => fileLabel(committed.replace('~', ref), folders);
+    assert.equal(labelAt('HEAD'), 'ir/a.slir, from Git HEAD');
+    assert.equal(labelAt(`${'0123456789'.repeat(4)}%5E`), 'ir/a.slir, from Git 0123456^');
+    assert.equal(labelAt('%5Ba%5D(b)'), 'ir/a.slir, from Git');
     assert.equal(fileLabel('showModifications:/work/a.slir?%7B%7D', folders), 'a.slir, as saved');
     assert.equal(fileLabel('showModifications://hub/me/ir/a.slir', ['vscode-vfs://hub/me']), 'ir/a.slir, as saved');
     assert.equal(fileLabel('vscode-local-history:/work/a.slir?%7B%7D', folders), 'a.slir, from Local History');

@@ -6,15 +6,24 @@ const AS_SAVED = 'as saved';
 
 /** By scheme. Each comparison with the clipboard has a scheme of its own. */
 const VERSIONS: readonly (readonly [RegExp, string])[] = [
-  [/^git:/, 'from Git'],
   [/^vscode-local-history:/, 'from Local History'],
   [/^clipboardCompare\d+:/, 'from the clipboard'],
   [/^(showModifications|conflictResolution):/, AS_SAVED],
   [/^(vscode-bulkeditpreview[\w-]*|private):/, 'as proposed'],
 ];
 
+/** The Git extension puts the revision in the query. An empty one, or `~`, is the index. */
+function gitVersionOf(uri: string): string {
+  const [, ref] = /"ref":"([\w.~^-]*)"/.exec(decoded(uri)) ?? [];
+  if (ref === undefined) return 'from Git';
+  return ref === '' || ref === '~'
+    ? 'from the Git index'
+    : `from Git ${ref.replace(/^([\da-f]{7})[\da-f]{33,}/, '$1')}`;
+}
+
 /** VS Code and its extensions open another version of a file under the file's own path. Most say which in a query. */
 export function versionOf(uri: string): string | undefined {
+  if (uri.startsWith('git:')) return gitVersionOf(uri);
   const [, known] = VERSIONS.find(([scheme]) => scheme.test(uri)) ?? [];
   const scheme = uri.slice(0, uri.indexOf(':'));
   const isVersion = uri.includes('?') && !['file', 'untitled', VIEW_SCHEME].includes(scheme);
