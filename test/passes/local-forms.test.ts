@@ -210,8 +210,9 @@ describe('the local size of an interface value', () => {
         const { facts } = lower(parse(text), configurationFor(text), { passes: SPECIALIZATION });
         return [...facts.inferredSizes.values()].map(({ bytes }) => bytes);
       };
-      assert.deepEqual(sizeAfter('let %box : %Box = call specialize(%Load, %Box)(%raw)'), [16]);
-      assert.deepEqual(sizeAfter('let %made : %I = call %ignores(%raw)'), [2]);
+      const makesSmall = 'let %made : %I = call %ignores(%raw)';
+      assert.deepEqual(sizeAfter(makesSmall), [2]);
+      assert.deepEqual(sizeAfter(`${makesSmall} let %box : %Box = call specialize(%Load, %Box)(%raw)`), [16]);
     });
   });
 
