@@ -448,6 +448,23 @@ func %slip : Func(Int) { block %b: let %x : Int = add(1 : Int, 2 : Int) return_v
       assert.doesNotMatch(await hoverOfInterface(before), /syntax error/);
     });
 
+    it('doubts the steps and the graphs of a lowering, and extracts nothing from it', async () => {
+      const uri = await openDump(
+        program.replace('1 : Int, 2', '1 : Int 2').replace('func %slip', '[keepAlive] func %slip'),
+      );
+      const place = at(uri, 'func %slip');
+      const [step] = await editor.ask('slir/loweringSteps', place);
+      assert.equal(step.note, 'from IR with errors');
+      const preview = await editor.ask('slir/preview', place);
+      for (const view of [step.before, preview]) {
+        const inView = at(await open(view), 'func %slip');
+        assert.match((await editor.ask('slir/graph', inView)).caveat, /lowered from a snapshot with a syntax error/);
+        await assert.rejects(editor.ask('slir/extract', inView), /may lack code/);
+      }
+      await editor.change(uri, { text: program });
+      assert.equal((await editor.ask('slir/loweringSteps', place))[0].note, undefined);
+    });
+
     it('doubts a run and the graph of the broken function, and does not extract it', async () => {
       const { hidden } = await viewsOf(
         `${program.replace('1 : Int, 2', '1 : Int 2')}func %f : Func(Int) { block %b: return_val(1 : Int) }\n`,

@@ -3,8 +3,10 @@ import type { Position } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { toDot } from '../driver/graph/dot';
 import { codeAt, graphAt, identityOf, startOfFunction, type DiffSides } from '../features/graph';
+import type { SyntaxView } from '../ir/text/syntax-view';
 import { GraphRequest, type GraphParams } from '../protocol/reading';
 import { SourceFile } from '../syntax/source-file';
+import { isLoweredFromBrokenText } from './broken-sources';
 import { asSide, type DiffView } from './diff-sides';
 import type { OpenDocument } from './open-document';
 import { originLabel } from './origin-label';
@@ -14,6 +16,7 @@ import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
 import { viewUri, type View } from './view-uri';
 
 const MAY_LACK_PARTS = 'It has a syntax error, so blocks or edges may be missing.';
+const HAS_BROKEN_SOURCE = 'It was lowered from a snapshot with a syntax error, so blocks or edges may be missing.';
 const HAS_CUT_SIDE = 'One of the snapshots is cut off, so blocks or edges may be missing.';
 
 /** When a dump is written again, the same line may be in another pass. */
@@ -37,7 +40,9 @@ export function provideGraphRequests(services: Services): void {
     return { ownSide: view.side, other, debugInfo: (view as DiffView).debugInfo };
   }
 
-  function cutIn(view: View | undefined): string | undefined {
+  async function caveatOf(view: View | undefined, { item }: SyntaxView): Promise<string | undefined> {
+    if (item.isBroken) return MAY_LACK_PARTS;
+    if (await isLoweredFromBrokenText(services, view)) return HAS_BROKEN_SOURCE;
     const sides = view?.kind === 'diff' ? [asSide(view, 'before'), asSide(view, 'after')] : [];
     return sides.some((side) => sources.snapshotShownBy(side)?.unclosed) ? HAS_CUT_SIDE : undefined;
   }
@@ -55,7 +60,7 @@ export function provideGraphRequests(services: Services): void {
     const { index } = document.snapshotAt(place);
     const origin = await originLabel(services, document, index);
     const snapshot = dump.snapshots.length > 1 ? nameOfSnapshot(dump, index) : undefined;
-    const caveat = code.func.item.isBroken ? MAY_LACK_PARTS : cutIn(view);
+    const caveat = await caveatOf(view, code.func);
     return { ...graph, identity: identityOf(code), caveat, origin, snapshot };
   });
 
@@ -64,9 +69,12 @@ export function provideGraphRequests(services: Services): void {
     offer: ({ doc }, position) =>
       (codeAt(doc, position)?.func.children.length ?? 0) > 1 ? 'Show the control-flow graph as DOT' : undefined,
     async execute({ uri, position }) {
-      const found = graphAt(workspace.opened(uri).doc, position);
-      if (!found) throw new Refusal('Put the cursor in a function that has a body.');
-      return views.showText('graph.dot', `${toDot(found)}\n`);
+      const { doc, view } = workspace.opened(uri);
+      const code = codeAt(doc, position);
+      const found = graphAt(doc, position);
+      if (!code || !found) throw new Refusal('Put the cursor in a function that has a body.');
+      const caveat = await caveatOf(view, code.func);
+      return views.showText('graph.dot', `${caveat ? `// ${caveat}\n` : ''}${toDot(found)}\n`);
     },
   });
 }

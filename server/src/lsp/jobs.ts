@@ -5,10 +5,11 @@ import { lower, run, type LowerResult } from '../driver';
 import { BISECTION_STEPS } from '../driver/bisect/program';
 import { findProblems } from '../driver/check/problems';
 import { diffTexts, measureChange, type Sides } from '../driver/diff/changes';
+import { parseExcerpt, type Excerpt } from '../driver/excerpt';
 import { extractFunction } from '../driver/extract';
 import { factsOf } from '../driver/lowering';
 import { renderPreview } from '../driver/preview';
-import { faultsOfOrigin } from '../driver/read';
+import { faultsOfOrigin, textDiagnosticsOf } from '../driver/read';
 import type { Call } from '../driver/run/runner';
 import type { Comparison } from '../driver/run/running';
 import type { Work } from '../driver/selection';
@@ -17,6 +18,8 @@ import { READING_JOBS } from './reading-jobs';
 
 const HAS_SYNTAX_ERRORS = 'The snapshot has syntax errors, so what this calls may not be as you meant it.';
 
+const isSyntaxError = ({ code }: { code: string }): boolean => code === 'syntax';
+
 const stagesOf = (work: Work): LowerResult['stages'] => lower(work, { keepsStages: true }).stages;
 
 export const JOBS = {
@@ -24,6 +27,7 @@ export const JOBS = {
   ...LAYOUT_JOBS,
   problems: findProblems,
   facts: factsOf,
+  hasSyntaxErrors: (snapshot: Excerpt) => textDiagnosticsOf(parseExcerpt(snapshot)).some(isSyntaxError),
   preview: renderPreview,
   extract: extractFunction,
   steps: (request: Work): (ChangeSize & { pass: string })[] =>
@@ -45,7 +49,7 @@ export const JOBS = {
       compare: 'lowered',
       despiteSyntaxErrors: true,
     });
-    const isDamaged = [...diagnostics, ...faultsOfOrigin(request.snapshot)].some(({ code }) => code === 'syntax');
+    const isDamaged = [...diagnostics, ...faultsOfOrigin(request.snapshot)].some(isSyntaxError);
     const caveats = [isDamaged && HAS_SYNTAX_ERRORS, caveat].filter(Boolean);
     return before && { before, after, changedBy, caveat: caveats.join(' ') || undefined };
   },

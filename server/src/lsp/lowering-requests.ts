@@ -14,6 +14,7 @@ import type { AtPosition } from '../protocol/messages';
 import type { Step } from '../protocol/views';
 import { defaultSnapshot } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/target';
+import { isLoweredFromBrokenText } from './broken-sources';
 import { titled } from './diff-sides';
 import type { Services } from './services';
 import { nameOfSnapshot, snapshotNamed } from './snapshot-names';
@@ -55,10 +56,12 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
   async function stepsOf({ source, snapshot }: InSnapshot, { signal }: Call): Promise<Step[]> {
     const steps = await workspace.foreground.run('steps', await lowerable({ source, snapshot }), signal);
     const which = (await sources.dump(source)).snapshots.length > 1 && { snapshot };
+    const isBroken = await isLoweredFromBrokenText({ workspace, sources }, { kind: 'step', source, snapshot });
+    const doubt = isBroken && { note: 'from IR with errors' };
     return steps.map(({ pass, added, removed }) => {
       const uriOf = (side: Side): string => stepUri({ source, snapshot, pass, side }, `${side} ${pass}`);
       const sides = { before: uriOf('before'), after: uriOf('after') };
-      return { label: pass, ...which, ...titled(pass, [source]), added, removed, ...sides };
+      return { label: pass, ...which, ...doubt, ...titled(pass, [source]), added, removed, ...sides };
     });
   }
 

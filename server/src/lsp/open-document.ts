@@ -13,7 +13,7 @@ import type { Edit } from '../syntax/snapshot-tree';
 import { SourceFile } from '../syntax/source-file';
 import type { TargetName } from '../target/capabilities';
 import type { ChosenTarget, Target } from '../target/target';
-import { isPartial, viewOf, type View } from './view-uri';
+import { isLowered, isPartial, viewOf, type View } from './view-uri';
 
 /** How the text of a view that cannot be made starts. */
 export const REFUSAL = '// This cannot be shown: ';
@@ -71,7 +71,7 @@ export class OpenDocument {
       compiledFor: (snapshot) => sources.target(uri, snapshot.index).compiledFor,
       hasInferredSizes: (snapshot) => sources.target(uri, snapshot.index).hasInferredSizes,
       isUnlinked: (snapshot) => isUnlinked((this.view && sources.snapshotShownBy(this.view)) ?? snapshot),
-      isLowered: this.view?.kind === 'lowered' || this.view?.kind === 'step',
+      isLowered: isLowered(this.view),
       isReordered: this.view?.kind === 'diff' && this.view.side === 'after',
       isPartial: isPartial(this.view),
       factsOf: (snapshot) => this.factsOf(snapshot),

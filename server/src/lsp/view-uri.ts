@@ -78,3 +78,6 @@ export function renamedUri(uri: string, rename: Rename): string {
   const path = address.path.replace(prefixOf(view.source), () => prefixOf(source));
   return address.with({ path, query: encode(JSON.stringify({ ...view, source, otherSource })) }).toString();
 }
+
+/** Our own passes made its text. */
+export const isLowered = (view: View | undefined): boolean => view?.kind === 'lowered' || view?.kind === 'step';
