@@ -417,6 +417,16 @@ describe('reading a dump through the server', () => {
     assert.deepEqual([name, steps.length], ['%9', 1]);
   });
 
+  it("follows a numbered function from the later side of two dumps' diff, under its own number", async () => {
+    const func = (number, value) => `func %${number} : Func(Int) { block %90: return_val(${value} : Int) }\n`;
+    const early = snapshot('AFTER a', 'struct %7 : Type { }\n');
+    const uri = write('a.slir', early + snapshot('AFTER b', func(7, 1)));
+    const otherUri = write('b.slir', early + snapshot('AFTER b', func(8, 2)) + snapshot('AFTER c', func(8, 3)));
+    const { first } = await editor.ask('slir/compareDumps', { uri, otherUri });
+    const { name, steps } = await editor.ask('slir/follow', at(await open(first.after), 'return_val'));
+    assert.deepEqual([name, ...steps.map(({ label }) => label)], ['%8', '2 b', '3 c']);
+  });
+
   it('says of a run that the snapshot has syntax errors', async () => {
     const uri = await openDump(`func %g : Func(Int) { block %b: let %x : Int = add(1 : Int 2 : Int) return_val(%x) }
       func %f : Func(Int) { block %b: return_val(1 : Int) }`);

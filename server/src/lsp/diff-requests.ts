@@ -1,4 +1,5 @@
 /** Diffs of snapshots: of one function through the passes, and of two dumps. */
+import type { Position } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { findAgain, isNumbered, nameInDiff } from '../diff/identity';
 import { withoutNewSuffix } from '../diff/shared-names';
@@ -13,6 +14,9 @@ import { fileLabel } from '../protocol/file-labels';
 import type { AtPosition } from '../protocol/messages';
 import { CompareDumpsRequest } from '../protocol/reading';
 import { asSide, bothSides, diffView, requestFor, type DiffView, type FollowStart } from './diff-sides';
+import { placeInSnapshot } from './displayed-snapshot';
+import type { OpenDocument } from './open-document';
+import { pageDocuments } from './page-documents';
 import type { Services } from './services';
 import { findNamed, nameOfSnapshot } from './snapshot-names';
 import { fileOf } from './view-uri';
@@ -40,7 +44,14 @@ function versionsFollowed(dump: Dump, lineage: Lineage, followed: FollowStart): 
   return versionsNamed(lineage, followed).filter((version) => !isOverload || isSame(version));
 }
 
-export function provideDiffRequests({ workspace, sources, views }: Services): void {
+interface Place {
+  readonly document: OpenDocument;
+  readonly position: Position;
+}
+
+export function provideDiffRequests(services: Services): void {
+  const { workspace, sources, views } = services;
+  const documentOf = pageDocuments(services);
   /** A dump's lineage serves every function that is followed through it. */
   const lineages = new WeakMap<Dump, Lineage>();
 
@@ -55,21 +66,28 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     return lineage;
   }
 
+  /** The later side of a diff is printed with the earlier side's names, which in another dump tell nothing. */
+  async function placeToFollow(asked: AtPosition, call: Call): Promise<Place> {
+    const document = workspace.opened(asked.uri);
+    const { doc, view } = document;
+    const origin = view?.otherSource && view.side === 'after' && declarationAt(doc, asked.position)?.origin;
+    if (!origin) return { document, position: asked.position };
+    const { uri, position } = await placeInSnapshot(services, { ...asked, position: doc.rangeOf(origin).start }, call);
+    return { document: await documentOf(uri), position };
+  }
+
   /** The snapshot and the `%name` of what is followed, as the dump itself has them. */
   function startAt(
-    { uri, position }: AtPosition,
+    { document, position }: Place,
     dump: Dump,
     lineage: Lineage,
   ): Pick<FollowStart, 'snapshot' | 'global'> {
-    const document = workspace.opened(uri);
     const { view } = document;
     const global = declarationAt(document.doc, position)?.name ?? '';
     const index = view ? sources.indexShownBy(view) : document.snapshotAt(position).index;
     if (index === undefined) return {};
     if (view?.kind !== 'diff' || view.side === 'before') return { snapshot: nameOfSnapshot(dump, index), global };
 
-    // The later side of a diff is printed with the earlier side's names, which in another dump tell nothing.
-    if (view.otherSource) return {};
     const earlier = sources.indexShownBy(asSide(view, 'before'));
     if (earlier && lineage[earlier - 1]?.has(global)) return { snapshot: nameOfSnapshot(dump, earlier), global };
     return { snapshot: nameOfSnapshot(dump, index), global: withoutNewSuffix(global) };
@@ -114,10 +132,11 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     },
   );
 
-  workspace.answer(FollowRequest, async (place, call) => {
-    const selector = followedAt(workspace.opened(place.uri).doc, place.position);
+  workspace.answer(FollowRequest, async (asked, call) => {
+    const place = await placeToFollow(asked, call);
+    const selector = followedAt(place.document.doc, place.position);
     if (!selector) return null;
-    const dump = await sources.dump(place.uri);
+    const dump = await sources.dump(asked.uri);
     const lineage = await lineageOf(dump, call);
     const found = startAt(place, dump, lineage);
     const own = withoutNewSuffix(selector.name);
@@ -125,7 +144,7 @@ export function provideDiffRequests({ workspace, sources, views }: Services): vo
     const start = { ...selector, ...found, name };
     const version = versionsAt(dump, lineage, start)?.get(start.global);
     const followed = { ...start, signature: version?.signature, isOverload: version?.title !== version?.sourceName };
-    return { name, steps: stepsOf(fileOf(place.uri), dump, lineage, followed) };
+    return { name, steps: stepsOf(fileOf(asked.uri), dump, lineage, followed) };
   });
 
   workspace.answer(CompareDumpsRequest, async ({ uri, otherUri }, call) => {
