@@ -378,6 +378,16 @@ describe('reading a dump through the server', () => {
     for (const each of [after, step.after]) assert.match(await contentOf(each), /^[^F]*_SWInt[^F]*$/);
   });
 
+  it('does not take a nameless function for what has its number in another snapshot', async () => {
+    const dumpOf = (type, func) =>
+      snapshot('AFTER a', `struct %${type} : Type { }\n`) +
+      snapshot('AFTER b', `func %${func} : Func(Int) { block %90: return_val(1 : Int) }\n`);
+    const uri = await openDump(dumpOf(5, 7));
+    const [{ after }] = (await editor.ask('slir/follow', at(uri, '%7'))).steps;
+    await editor.change(uri, { text: dumpOf(7, 9) });
+    await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has %7/);
+  });
+
   it('shows that two uniforms changed places, and doubts their order on the later side', async () => {
     const uniform = (name) => `let %${name} : Int = global_param\n`;
     const program = (a, b) =>

@@ -41,7 +41,9 @@ function versionsFollowed(dump: Dump, lineage: Lineage, followed: FollowStart): 
   if (found) return [found[1]];
   const isSame = (version: Version): boolean =>
     linkage ? version.linkage === linkage : version.signature === signature;
-  return versionsNamed(lineage, followed).filter((version) => !isOverload || isSame(version));
+  // In another snapshot, the same number is something else.
+  if (isNumbered(name) && !linkage) return [];
+  return versionsNamed(lineage, followed).filter((version) => !(isOverload || isNumbered(name)) || isSame(version));
 }
 
 interface Place {
