@@ -201,6 +201,14 @@ generic %outer : Generic { block %a(param %f : Func(Int)):
 func %main : Func(Void) { block %e: call specialize(specialize(%outer, %square), %cube)() unreachable }`;
     assert.deepEqual(calls(specialized, 'func %‸square', incomingCalls), ['callsF']);
     assert.deepEqual(calls(specialized, 'func %‸cube', incomingCalls), ['callsG']);
+    const lookedUp = `func %square : Func(Int); func %cube : Func(Int); let %key : _ = key
+generic %map : Generic { block %a(param %f : Func(Int)):
+  func %apply : Func(Int) { block %b: call %f() unreachable } return_val(%apply) }
+witness_table %table : _ { witness_table_entry(%key, %map) }
+func %main : Func(Void) { block %c: let %method : _ = lookupWitness(%table, %key) call specialize(%method, %square)() unreachable }
+func %named : Func(Void) { block %d: let %instance : _ = specialize(%map, %cube) call %instance() unreachable }`;
+    assert.deepEqual(calls(lookedUp, 'func %‸apply', outgoingCalls), ['square', 'cube']);
+    assert.deepEqual(calls(lookedUp, 'func %‸apply', incomingCalls), ['main', 'named']);
   });
 
   it('graphs the function that the cursor is in, of two in a generic', () => {

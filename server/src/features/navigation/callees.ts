@@ -23,6 +23,7 @@ export function functionsBehind(
   const reached = new Set(callee && [declarationOf(callee)]);
   for (const each of reached) {
     if (is(each, Op.lookupWitness)) for (const found of satisfiers(entriesOfLookup(model, each))) reached.add(found);
+    else if (is(each, Op.specialize)) reached.add(declarationOf(match(each, Op.specialize)?.generic ?? each));
     else if (each.op === Op.param) for (const passed of passedFor(model, each)) reached.add(declarationOf(passed));
     else if (hasFlag(each.op, Flag.Derivative))
       for (const operand of each.operands) reached.add(declarationOf(operand));
@@ -51,16 +52,15 @@ function applicationsIn(model: SnapshotModel): Applications {
   }
   for (const specialize of model.withOpcode(Op.specialize)) {
     const { generic, arguments: list = [] } = match(specialize, Op.specialize) ?? {};
-    const applied = generic && genericOf(generic);
-    if (applied) append(found, applied, list);
+    for (const applied of generic ? genericsBehind(model, generic) : []) append(found, applied, list);
   }
   return found;
 }
 
 /** In `specialize(specialize(%outer, A), B)`, it is the generic inside `%outer` that takes B. */
-function genericOf(value: SyntaxView): SyntaxView | undefined {
+function genericsBehind(model: SnapshotModel, value: SyntaxView): SyntaxView[] {
   const inner = value.form === 'inline' ? match(value, Op.specialize)?.generic : undefined;
-  if (!inner) return value;
-  const outer = genericOf(inner);
-  return outer && resultOfGeneric<SyntaxView>(outer);
+  if (inner) return genericsBehind(model, inner).flatMap((outer) => resultOfGeneric<SyntaxView>(outer) ?? []);
+  if (!is(value, Op.lookupWitness)) return [value];
+  return entriesOfLookup(model, value).flatMap((entry) => match(entry, Op.witness_table_entry)?.value ?? []);
 }
