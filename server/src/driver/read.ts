@@ -22,3 +22,7 @@ export function textDiagnosticsOf(snapshot: ParsedExcerpt): Diagnostic[] {
 
 export const faultsOfOrigin = ({ origin }: Excerpt): Diagnostic[] =>
   origin ? textDiagnosticsOf(parseExcerpt(origin)) : [];
+
+/** As one has that is cut off within a function. */
+export const hasSyntaxErrors = (snapshot: ParsedExcerpt): boolean =>
+  !tryFast(snapshot) && snapshot.tree.items.some(({ isBroken }) => isBroken);

@@ -9,7 +9,7 @@ import { parseExcerpt, type Excerpt } from '../driver/excerpt';
 import { extractFunction } from '../driver/extract';
 import { factsOf } from '../driver/lowering';
 import { renderPreview } from '../driver/preview';
-import { faultsOfOrigin, textDiagnosticsOf } from '../driver/read';
+import { faultsOfOrigin, hasSyntaxErrors } from '../driver/read';
 import type { Call } from '../driver/run/runner';
 import type { Comparison } from '../driver/run/running';
 import type { Work } from '../driver/selection';
@@ -18,8 +18,6 @@ import { READING_JOBS } from './reading-jobs';
 
 const HAS_SYNTAX_ERRORS = 'The snapshot has syntax errors, so what this calls may not be as you meant it.';
 
-const isSyntaxError = ({ code }: { code: string }): boolean => code === 'syntax';
-
 const stagesOf = (work: Work): LowerResult['stages'] => lower(work, { keepsStages: true }).stages;
 
 export const JOBS = {
@@ -27,7 +25,7 @@ export const JOBS = {
   ...LAYOUT_JOBS,
   problems: findProblems,
   facts: factsOf,
-  hasSyntaxErrors: (snapshot: Excerpt) => textDiagnosticsOf(parseExcerpt(snapshot)).some(isSyntaxError),
+  hasSyntaxErrors: (snapshot: Excerpt) => hasSyntaxErrors(parseExcerpt(snapshot)),
   preview: renderPreview,
   extract: extractFunction,
   steps: (request: Work): (ChangeSize & { pass: string })[] =>
@@ -49,7 +47,7 @@ export const JOBS = {
       compare: 'lowered',
       despiteSyntaxErrors: true,
     });
-    const isDamaged = [...diagnostics, ...faultsOfOrigin(request.snapshot)].some(isSyntaxError);
+    const isDamaged = [...diagnostics, ...faultsOfOrigin(request.snapshot)].some(({ code }) => code === 'syntax');
     const caveats = [isDamaged && HAS_SYNTAX_ERRORS, caveat].filter(Boolean);
     return before && { before, after, changedBy, caveat: caveats.join(' ') || undefined };
   },
