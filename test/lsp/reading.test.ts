@@ -437,6 +437,28 @@ describe('reading a dump through the server', () => {
     assert.deepEqual([name, ...steps.map(({ label }) => label)], ['%8', '2 b', '3 c']);
   });
 
+  it("follows a function from the later side of a diff of two compilations through that side's passes", async () => {
+    const compilation = (...ops) =>
+      snapshot('LOWER-TO-IR', shade(1, 'add')) +
+      snapshot('AFTER linkIR', shade(1, 'add')) +
+      snapshot('AFTER a', shade(1, ...ops));
+    const uri = await openDump(compilation('sub') + compilation('mul'));
+    const after = await open((await editor.ask('slir/diff', { uri, before: 3, after: 6 })).after);
+    const { steps } = await editor.ask('slir/follow', at(after, 'mul('));
+    assert.deepEqual(
+      steps.map(({ index }) => index),
+      [4, 6],
+    );
+  });
+
+  it('doubts the graph in a preview of a snapshot that is cut off within a function', async () => {
+    const uri = await openDump(
+      '### LOWER-TO-IR:\n[keepAlive]\nfunc %f : Func(Int)\n{\nblock %b:\n\tlet %x : Int = add(1 : In',
+    );
+    const preview = await open(await editor.ask('slir/preview', at(uri, 'func %f')));
+    assert.match((await editor.ask('slir/graph', at(preview, 'func %f'))).caveat, /may be missing/);
+  });
+
   it('says of a run that the snapshot has syntax errors', async () => {
     const uri = await openDump(`func %g : Func(Int) { block %b: let %x : Int = add(1 : Int 2 : Int) return_val(%x) }
       func %f : Func(Int) { block %b: return_val(1 : Int) }`);

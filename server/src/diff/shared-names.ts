@@ -7,9 +7,6 @@ import { uniqueNames, type Namer } from '../ir/text/names';
 
 const NEW = '_new';
 
-/** The name that a value with no counterpart has in its own snapshot. */
-export const withoutNewSuffix = (name: string): string => name.replace(new RegExp(`${NEW}\\d*$`), '');
-
 const hasName = ({ name }: Inst): boolean => name !== undefined && name !== '_';
 
 /** The earlier snapshot keeps its names. The later one takes them, through `partners`. */

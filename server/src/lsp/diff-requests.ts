@@ -2,7 +2,6 @@
 import type { Position } from 'vscode-languageserver';
 import { Refusal } from '../base/refusal';
 import { findAgain, isNumbered, nameInDiff } from '../diff/identity';
-import { withoutNewSuffix } from '../diff/shared-names';
 import { compareDumps, summarize } from '../driver/diff/compare-dumps';
 import { milestonesOf, versionsNamed } from '../driver/diff/follow';
 import { traceLineage, type Lineage, type Version } from '../driver/diff/lineage';
@@ -68,31 +67,22 @@ export function provideDiffRequests(services: Services): void {
     return lineage;
   }
 
-  /** The later side of a diff is printed with the earlier side's names, which in another dump tell nothing. */
+  /** The later side of a diff is printed with the earlier side's names, and need not descend from it. */
   async function placeToFollow(asked: AtPosition, call: Call): Promise<Place> {
     const document = workspace.opened(asked.uri);
     const { doc, view } = document;
-    const origin = view?.otherSource && view.side === 'after' && declarationAt(doc, asked.position)?.origin;
+    const origin = view?.kind === 'diff' && view.side === 'after' && declarationAt(doc, asked.position)?.origin;
     if (!origin) return { document, position: asked.position };
     const { uri, position } = await placeInSnapshot(services, { ...asked, position: doc.rangeOf(origin).start }, call);
     return { document: await documentOf(uri), position };
   }
 
-  /** The snapshot and the `%name` of what is followed, as the dump itself has them. */
-  function startAt(
-    { document, position }: Place,
-    dump: Dump,
-    lineage: Lineage,
-  ): Pick<FollowStart, 'snapshot' | 'global'> {
-    const { view } = document;
-    const global = declarationAt(document.doc, position)?.name ?? '';
+  /** The snapshot and the `%name` of what is followed. */
+  function startAt({ document, position }: Place, dump: Dump): Pick<FollowStart, 'snapshot' | 'global'> {
+    const { view, doc } = document;
     const index = view ? sources.indexShownBy(view) : document.snapshotAt(position).index;
     if (index === undefined) return {};
-    if (view?.kind !== 'diff' || view.side === 'before') return { snapshot: nameOfSnapshot(dump, index), global };
-
-    const earlier = sources.indexShownBy(asSide(view, 'before'));
-    if (earlier && lineage[earlier - 1]?.has(global)) return { snapshot: nameOfSnapshot(dump, earlier), global };
-    return { snapshot: nameOfSnapshot(dump, index), global: withoutNewSuffix(global) };
+    return { snapshot: nameOfSnapshot(dump, index), global: declarationAt(doc, position)?.name ?? '' };
   }
 
   function stepsOf(file: string, dump: Dump, lineage: Lineage, followed: FollowStart): Followed['steps'][number][] {
@@ -140,13 +130,10 @@ export function provideDiffRequests(services: Services): void {
     if (!selector) return null;
     const dump = await sources.dump(asked.uri);
     const lineage = await lineageOf(dump, call);
-    const found = startAt(place, dump, lineage);
-    const own = withoutNewSuffix(selector.name);
-    const name = [own, `%${own}`].includes(found.global ?? '') ? own : selector.name;
-    const start = { ...selector, ...found, name };
+    const start = { ...selector, ...startAt(place, dump) };
     const version = versionsAt(dump, lineage, start)?.get(start.global);
     const followed = { ...start, signature: version?.signature, isOverload: version?.title !== version?.sourceName };
-    return { name, steps: stepsOf(fileOf(asked.uri), dump, lineage, followed) };
+    return { name: selector.name, steps: stepsOf(fileOf(asked.uri), dump, lineage, followed) };
   });
 
   workspace.answer(CompareDumpsRequest, async ({ uri, otherUri }, call) => {
