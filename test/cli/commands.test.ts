@@ -127,6 +127,11 @@ func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(v
     }
   });
 
+  it('layout does not deny a buffer that a syntax error may hide', () => {
+    const { stderr } = slir('layout - --emit cpp', 'let %all : StructuredBuffer(Int; DefaultLayout) = global_param\n');
+    assert.match(stderr, /no buffer here.* a parameter may be missing/);
+  });
+
   it('layout doubts the sizes of interfaces when a name is undefined', () => {
     const text = 'let %I : Type = interface struct %S : Type { } witness_table %t : witness_table_t(%I)(%S);';
     assert.doesNotMatch(slir('layout -', text).stderr, /undefined name/);

@@ -112,7 +112,8 @@ class Header {
   }
 
   finish(target: string): CppHeader {
-    if (this.names.size === 0) throw new Refusal(this.warnings[0] ?? 'There is no buffer here for the host to fill.');
+    const [reason = 'There is no buffer here for the host to fill.'] = this.warnings;
+    if (this.names.size === 0) throw new Refusal([reason, ...this.doubts].join(' '));
     const blocks = [
       [`The shader's memory on ${target}.`, ...this.doubts, ...this.summary].map(comment).join('\n'),
       '#include <stddef.h>\n#include <stdint.h>',
