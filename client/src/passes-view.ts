@@ -198,8 +198,8 @@ export class PassesView implements TreeDataProvider<PassNode> {
     this.batch = undefined;
     const { dump, failure } = this;
     // The name is not the view's description, which VS Code hides when the view is alone in the side bar.
-    const lines = dump === undefined ? [] : [labelOf(dump), failure, this.marks.get(dump)?.verdict];
-    this.view.message = inert(lines.filter(Boolean).join(': '));
+    const remarks = [failure, this.marks.get(dump ?? '')?.verdict].filter(Boolean).join(' ');
+    this.view.message = inert(dump === undefined ? '' : [labelOf(dump), remarks].filter(Boolean).join(': '));
     this.changed.fire(undefined);
   }
 

@@ -43,6 +43,12 @@ describe('slir diff of two dumps', () => {
     );
   });
 
+  it('counts the passes of one dump that it has no room to name', () => {
+    const many = Array.from({ length: 9 }, (_, at) => snapshot(`AFTER extra${at}`, clampProgram(7))).join('');
+    const longer = clampStream(7).replace('### AFTER simplifyIR', `${many}$&`);
+    assert.match(diff(clampStream(255), longer).stdout, /snapshot 8 \(AFTER extra5\),? and 3 more\./);
+  });
+
   it("takes a log's compilations in turn, each with its own modules", () => {
     const log = (limit, last) => clampStream(limit) + snapshot('LOWER-TO-IR', helper(1) + shade(5, last));
     assert.deepEqual(first(log(255, 'add'), log(256, 'sub')), { label: 'AFTER simplifyIR', a: 3, b: 3 });

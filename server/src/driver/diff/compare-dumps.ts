@@ -154,6 +154,8 @@ export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {
   return { first, lastEqual, cutOff, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
 }
 
+const MAX_LISTED = 6;
+
 /** With numbers, since slangc runs some passes several times. */
 const titleOfPair = ({ a, b }: PassPair): string =>
   `${a.label} (${a.index === b.index ? `snapshot ${a.index}` : `snapshots ${a.index} and ${b.index}`})`;
@@ -166,7 +168,9 @@ export function summarize(comparison: DumpComparison, names: Record<keyof PassPa
     const isRelevant = ({ index }: Pass): boolean =>
       !first || (index > (lastEqual?.[side].index ?? 0) && index <= first[side].index);
     const titles = passes.filter(isRelevant).map(titleOf);
-    return titles.length > 0 ? [`Only ${names[side]} has ${abbreviate(listed(titles), 400)}.`] : [];
+    const shown = titles.slice(0, MAX_LISTED).map((title) => abbreviate(title, 100));
+    if (titles.length > MAX_LISTED) shown.push(`${titles.length - MAX_LISTED} more`);
+    return shown.length > 0 ? [`Only ${names[side]} has ${listed(shown)}.`] : [];
   };
   const notes = [...unpaired('a', comparison.onlyInA), ...unpaired('b', comparison.onlyInB)];
   if (!first) return [`The dumps do not differ in the ${plural(compared, 'pair')} of snapshots compared.`, ...notes];
