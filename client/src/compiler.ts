@@ -2,17 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import {
-  commands,
-  Diagnostic,
-  DiagnosticSeverity,
-  ProgressLocation,
-  Range,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-} from 'vscode';
+import { commands, ProgressLocation, Range, Uri, ViewColumn, window, workspace } from 'vscode';
 import { CompilerOutputRequest, MAX_WHOLE_DUMP, type CompilerMessage } from '../../server/src/protocol/dumps';
 import { SetTargetRequest, TargetsRequest, type TargetPick } from '../../server/src/protocol/targets';
 import { openDump } from './dumps';
@@ -22,8 +12,6 @@ import { ShaderProblems, type ShaderMessage } from './shader-problems';
 import { dumpShader, type Compilation } from './slangc';
 import { columnOf, isOnShow } from './tabs';
 import { pickAmong, type TargetItem } from './target-picker';
-
-const END_OF_LINE = 10_000;
 
 /** slangc accepts `-target c`, but has no emitter for it. */
 const UNUSABLE_TARGET = 'c';
@@ -43,7 +31,9 @@ export function registerCompiler(parts: Parts): void {
     await rename(fresh, path);
     // The dump is for the target that was just picked, whatever was chosen for the last one.
     await server.ask(SetTargetRequest, { uri: dump.toString(), pick: null });
-    if (isWhole) await window.showTextDocument(dump, { viewColumn: viewColumn ?? ViewColumn.Beside, preview: false });
+    // VS Code would reopen a closed dump at a line number of the earlier run.
+    const place = viewColumn ? { viewColumn } : { viewColumn: ViewColumn.Beside, selection: new Range(0, 0, 0, 0) };
+    if (isWhole) await window.showTextDocument(dump, { ...place, preview: false });
     else if (await isOnShow(server, dump.toString())) await parts.passes.open(dump.toString());
     else await openDump(parts, dump);
     if (isEdited) void offerRevert(dump);
@@ -154,18 +144,11 @@ async function compile(
   }
 }
 
-/** A message that names no place goes on the shader's first line. */
-function placed({ severity, text, place }: CompilerMessage, { shader, directory }: Compilation): ShaderMessage {
-  const line = Math.max(0, (place?.line ?? 1) - 1);
-  const range = new Range(line, Math.max(0, (place?.column ?? 1) - 1), line, END_OF_LINE);
-  const diagnostic = new Diagnostic(
-    range,
-    text,
-    severity === 'error' ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
-  );
-  diagnostic.source = 'slangc';
-  return { file: Uri.file(resolve(directory, place?.file ?? shader)), diagnostic };
-}
+/** A message that names no file is the shader's. */
+const placed = (message: CompilerMessage, { shader, directory }: Compilation): ShaderMessage => ({
+  ...message,
+  file: Uri.file(resolve(directory, message.place?.file ?? shader)),
+});
 
 /** `log` holds what slangc printed, if none of it is IR. */
 async function explain(failure: string | undefined, messages: readonly CompilerMessage[], log?: string): Promise<void> {

@@ -47,6 +47,8 @@ describe('what the editor shows of one file', () => {
     for (const name of ['stream.slir', 'other.slir', 'on-disk.txt', 'refilled.txt', 'behind.slir'])
       code.write(name, STREAM);
     code.write('light.slang', 'uint shade(uint x)\n{\n    return x +;\n}\n');
+    const { path } = standInCompiler(dirname(code.folder), STREAM);
+    code.configure({ 'slir.slangc.path': path, 'slir.slangc.debugInfo': true });
   });
 
   async function pickTarget(command, target, profile) {
@@ -474,8 +476,7 @@ describe('what the editor shows of one file', () => {
     }
 
     it("asks for a target that slangc has, and keeps the reader's place on a second run", async () => {
-      const { path, argumentsPath } = slangcPrints(STREAM);
-      code.configure({ 'slir.slangc.path': path, 'slir.slangc.debugInfo': true });
+      const { argumentsPath } = slangcPrints(STREAM);
       await code.open('light.slang');
       await code.command('Slang IR: Show IR of This Shader');
       assert.doesNotMatch(await code.sees('.quick-input-list', /cpp/), /^c$/m);
@@ -531,6 +532,21 @@ describe('what the editor shows of one file', () => {
       code.write('other.slang', '// Nothing.\n');
       await code.seesNo(PROBLEMS, /token 'other'/);
       await code.sees(PROBLEMS, /token ';'/);
+    });
+
+    it("keeps slangc's errors over a reload, but not those of a file that was written meanwhile", async () => {
+      slangcPrints("error[E20002]: unexpected token 'again'\n --> other.slang:1:5\n", 'process.exit(255)');
+      await code.open('other.slang');
+      await pickTarget('Show IR of This Shader', 'spirv', 'spirv_1_5');
+      await code.sees(PROBLEMS, /token 'again'/);
+      await code.open('light.slang');
+      await code.reload();
+      await code.sees(PROBLEMS, /token ';'.*Ln 3, Col 15.*token 'again'/s);
+
+      await code.page.goto('about:blank');
+      code.write('other.slang', '// Written meanwhile.\n');
+      await code.load();
+      await code.sees(PROBLEMS, /^(?!.*token 'again').*token ';'/s);
     });
 
     it('puts no error on a shader that was edited while slangc ran', async () => {
