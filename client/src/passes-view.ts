@@ -7,6 +7,7 @@ import {
   TreeItem,
   TreeItemCollapsibleState,
   window,
+  workspace,
   type TreeDataProvider,
 } from 'vscode';
 import {
@@ -81,6 +82,8 @@ export class PassesView implements TreeDataProvider<PassNode> {
       this.listed,
       statusBar.onStatus(({ dump }) => dump && dump !== this.dump && this.list(dump)),
       this.view.onDidChangeVisibility(() => this.measure()),
+      // The dump's label is its path from a folder of the workspace.
+      workspace.onDidChangeWorkspaceFolders(() => this.redraw()),
     );
     server.on(SourceChanged, ({ uri, change }) => {
       this.clearMarks(uri);
