@@ -49,6 +49,12 @@ describe('slir diff of two dumps', () => {
     assert.match(diff(clampStream(255), longer).stdout, /snapshot 8 \(AFTER extra5\),? and 3 more\./);
   });
 
+  it('says that a compilation failed, though no snapshot differs', () => {
+    const failed = `${STREAM}error[E52004]: cannot emit\n`;
+    assert.match(diff(STREAM, failed).stdout, /do not differ.*\nIn \S+b\.slir, slangc reports ".*cannot emit"\.\n$/);
+    assert.deepEqual(Object.keys(JSON.parse(diff(failed, STREAM, ' --json').stdout).errors), ['a']);
+  });
+
   it("takes a log's compilations in turn, each with its own modules", () => {
     const log = (limit, last) => clampStream(limit) + snapshot('LOWER-TO-IR', helper(1) + shade(5, last));
     assert.deepEqual(first(log(255, 'add'), log(256, 'sub')), { label: 'AFTER simplifyIR', a: 3, b: 3 });

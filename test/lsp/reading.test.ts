@@ -259,6 +259,11 @@ describe('reading a dump through the server', () => {
     assert.equal((await editor.ask('slir/compareDumps', { uri, otherUri: uri })).first, null);
   });
 
+  it('says which of two dumps is empty', async () => {
+    const dumps = { uri: write('a.slir', clampStream(255)), otherUri: write('empty.slir', '') };
+    await assert.rejects(editor.ask('slir/compareDumps', dumps), /empty\.slir: This file is empty/);
+  });
+
   it('follows just the function at the cursor, from a dump or from a diff, and lists its steps again', async () => {
     const pack = (name, type) => `[nameHint("pack")]\nfunc %${name} : Func(${type})\n{\nblock %b:\n  unreachable\n}\n`;
     const uri = await openDump(

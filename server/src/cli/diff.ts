@@ -68,7 +68,7 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
   );
   if (selector && !comparison.isSelected) throw new Refusal(`Neither dump has a function or type '${selector.name}'.`);
 
-  const { first, cutOff, compared, onlyInA, onlyInB } = comparison;
+  const { first, cutOff, errors, compared, onlyInA, onlyInB } = comparison;
   announceTarget(chooseFor(a, {}, first?.a.index), nameOf(fileA));
   announceTarget(chooseFor(b, {}, first?.b.index), nameOf(fileB));
   let lines: string[] = [];
@@ -83,6 +83,7 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
     return sayJson({
       first: first ? { label: first.a.label ?? first.b.label ?? null, a: first.a.index, b: first.b.index } : null,
       cutOff: cutOff.length > 0 ? cutOff : undefined,
+      errors: (errors.a ?? errors.b) ? errors : undefined,
       compared,
       onlyInA: listOf(onlyInA),
       onlyInB: listOf(onlyInB),

@@ -137,15 +137,15 @@ export function provideDiffRequests(services: Services): void {
   });
 
   workspace.answer(CompareDumpsRequest, async ({ uri, otherUri }, call) => {
-    const a = await sources.dump(uri, call);
-    const b = await sources.dump(otherUri, call);
+    const files = { a: fileOf(uri), b: fileOf(otherUri) };
+    const { folders } = workspace;
+    const labels = { a: fileLabel(files.a, folders, files.b), b: fileLabel(files.b, folders, files.a) };
+    const a = await sources.dump(uri, call, labels.a);
+    const b = await sources.dump(otherUri, call, labels.b);
     const comparison = await compareDumps(a, b, {
       compare: (request) => workspace.foreground.run('compareSnapshots', request, call.signal),
       onProgress: call.progress,
     });
-    const files = { a: fileOf(uri), b: fileOf(otherUri) };
-    const { folders } = workspace;
-    const labels = { a: fileLabel(files.a, folders, files.b), b: fileLabel(files.b, folders, files.a) };
     const summary = summarize(comparison, labels).join(' ');
     const { first } = comparison;
     if (!first) return { first: null, summary };

@@ -36,11 +36,11 @@ export class Sources {
     this.picks = new Picks(workspace);
   }
 
-  /** The file behind `uri`, as it is now. */
-  async dump(uri: string, call?: Call): Promise<Dump> {
+  /** The file behind `uri`, as it is now. Where a request has several, `label` says which one is not IR. */
+  async dump(uri: string, call?: Call, label?: string): Promise<Dump> {
     const file = fileOf(uri);
     const dump = this.workspace.documents.get(file)?.dump ?? (await this.disk.dump(file, call));
-    if (dump.whyNotIr) throw new Refusal(dump.whyNotIr);
+    if (dump.whyNotIr) throw new Refusal(label ? `${label}: ${dump.whyNotIr}` : dump.whyNotIr);
     return dump;
   }
 

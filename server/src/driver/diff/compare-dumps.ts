@@ -21,6 +21,8 @@ export interface PassPair {
   readonly b: Pass;
 }
 
+const SIDES = ['a', 'b'] as const;
+
 export interface DumpComparison {
   /** The first pair that differs. */
   readonly first: PassPair | undefined;
@@ -28,6 +30,8 @@ export interface DumpComparison {
   readonly lastEqual: PassPair | undefined;
   /** The sides of `first` whose dump ends inside it. */
   readonly cutOff: readonly (keyof PassPair)[];
+  /** The first error that slangc printed into each dump. A compilation can fail after its last snapshot. */
+  readonly errors: Partial<Record<keyof PassPair, string>>;
   /** How many pairs were compared. */
   readonly compared: number;
   /** The snapshots of each dump that the other has no counterpart for. */
@@ -119,6 +123,9 @@ const passOf = ({ index, label }: Pass): Pass => ({ index, label });
 const isUnchangedSince = ({ snapshots }: Dump, from: Pass, to: Pass): boolean =>
   from.index <= to.index && snapshots.slice(from.index, to.index).every(({ changed }) => !changed);
 
+const firstErrorIn = ({ snapshots }: Dump): string | undefined =>
+  snapshots.flatMap(({ messages }) => messages).find(({ severity }) => severity === 'error')?.text;
+
 /** Holds one snapshot of each dump at a time. */
 export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {}): Promise<DumpComparison> {
   const { compare = compareSnapshots, onProgress, selector, debugInfo } = options;
@@ -148,10 +155,11 @@ export async function compareDumps(a: Dump, b: Dump, options: CompareOptions = {
     const paired = new Set(pairs.filter((pair) => pair.a.label === pair.b.label).map((pair) => pair[side]));
     return dump.snapshots.filter((snapshot) => !paired.has(snapshot)).map(passOf);
   };
-  const cutOff = (['a', 'b'] as const).filter(
-    (side) => first && { a, b }[side].snapshots[first[side].index - 1]?.unclosed,
-  );
-  return { first, lastEqual, cutOff, compared, onlyInA: unpaired(a, 'a'), onlyInB: unpaired(b, 'b'), isSelected };
+  const cutOff = SIDES.filter((side) => first && { a, b }[side].snapshots[first[side].index - 1]?.unclosed);
+  const errors = { a: firstErrorIn(a), b: firstErrorIn(b) };
+  const onlyInA = unpaired(a, 'a');
+  const onlyInB = unpaired(b, 'b');
+  return { first, lastEqual, cutOff, errors, compared, onlyInA, onlyInB, isSelected };
 }
 
 const MAX_LISTED = 6;
@@ -172,7 +180,11 @@ export function summarize(comparison: DumpComparison, names: Record<keyof PassPa
     if (titles.length > MAX_LISTED) shown.push(`${titles.length - MAX_LISTED} more`);
     return shown.length > 0 ? [`Only ${names[side]} has ${listed(shown)}.`] : [];
   };
-  const notes = [...unpaired('a', comparison.onlyInA), ...unpaired('b', comparison.onlyInB)];
+  const failures = SIDES.flatMap((side) => {
+    const error = comparison.errors[side];
+    return error === undefined ? [] : [`In ${names[side]}, slangc reports "${abbreviate(error, 100)}".`];
+  });
+  const notes = [...unpaired('a', comparison.onlyInA), ...unpaired('b', comparison.onlyInB), ...failures];
   if (!first) return [`The dumps do not differ in the ${plural(compared, 'pair')} of snapshots compared.`, ...notes];
 
   const isSamePass = first.a.label === first.b.label && first.a.label !== undefined;
