@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
+import { slir } from '../support/cli';
 import { fixture, hoverText, mark } from '../support/editor';
 import { LINKED_SETTINGS, SETTINGS, unlinked } from '../support/parameters';
 
@@ -26,6 +27,15 @@ block %end(param %either : %I): return_val(void_constant)
 
 /** The hover's first paragraph after its declaration. */
 const leadOf = (text, place, options = {}) => hoverText(mark(text, place), options).split('\n\n')[1];
+
+describe('a struct that is cut off, or broken', () => {
+  for (const rest of ['', '\n{\n', '\n{\n\tfield(%k, Float)\n', '\n{\n\tfield(%k, Float; field(%k, Int)\n}\n'])
+    it(`has no size when it goes on with ${JSON.stringify(rest)}`, () => {
+      const text = `let %k : _ = key\nstruct %Ring : Type${rest}`;
+      assert.match(leadOf(text, '%‸Ring'), /unknown.*may lack a field/);
+      assert.match(slir('layout -', text).stdout, /Ring: size unknown: .*may lack a field/);
+    });
+});
 
 describe('a size that depends on a name with no definition', () => {
   for (const type of [

@@ -67,7 +67,7 @@ export function quoteBrokenStatements(module: Module, statements: readonly (read
     const locals = new Map<string | undefined, Inst>();
     forEachWithin(global, (inst) => locals.set(inst.name, inst));
     const quotes = texts.map((text) => quote(module, text, (name) => locals.get(name) ?? globals.get(name)));
-    global.setDecorations([...global.decorations, ...quotes]);
+    global.setDecorations([...global.decorations.filter(({ op }) => op !== opcodeFor(UNPARSED)), ...quotes]);
   });
 }
 

@@ -4,8 +4,9 @@
  */
 import type { Span } from '../base/diagnostic';
 import { abbreviate, oneLine, unquote } from '../base/text';
+import { UNPARSED } from '../syntax/snapshot-tree';
 import type { Form } from '../syntax/tree';
-import { is, Op, operandsOf, slotOf, type Opcode } from './opcodes';
+import { is, Op, opcodeFor, operandsOf, slotOf, type Opcode } from './opcodes';
 
 /** Where a value that was copied out of a generic came from. */
 export interface Instance {
@@ -56,6 +57,9 @@ export function hasDecoration({ decorations }: Value, ...ops: Opcode[]): boolean
   for (let at = 0; at < decorations.length; at++) if (ops.includes((decorations[at] as Value).op)) return true;
   return false;
 }
+
+/** It was read from text with a syntax error, so it may lack parts. */
+export const isUnparsed = (value: Value): boolean => hasDecoration(value, opcodeFor(UNPARSED));
 
 /** The integer as it is spelled, not yet wrapped to its type. A `Bool` counts as 0 or 1. */
 export function integerOf(value: Pick<Value, 'literal'> | undefined): bigint | undefined {

@@ -12,7 +12,7 @@ import {
   isTableType,
   scalarOf,
 } from '../ir/types';
-import { decorationOf, hasDecoration, numberOf, type Value } from '../ir/value';
+import { decorationOf, hasDecoration, isUnparsed, numberOf, type Value } from '../ir/value';
 import type { Target } from '../target/target';
 import { array, empty, leaf, matrix, pointer, record, unsizedArray, vector, type Member } from './aggregates';
 import type { LayoutContext } from './context';
@@ -138,6 +138,7 @@ function structLayout(type: Value, context: LayoutContext): Layout | Unknown {
   const fields = fieldsOf(type);
   if (fields.length < type.children.length)
     return unknown(`${describe(type)} has something in it that is not a whole field`);
+  if (isUnparsed(type)) return unknown(`${describe(type)} has a syntax error or is cut off, so it may lack a field`);
   if (fields.length === 0 && hasDecoration(type, Op.import))
     return unknown(`${describe(type)} is defined in another module`);
   return record(type, membersOf(fields, context), context.rules);

@@ -92,11 +92,13 @@ export class Parser extends TermParser {
   }
 
   private recoveredStatement(statement: Statement): Statement {
+    const earlierErrors = this.errors.length;
     this.head(statement);
     const broken = this.failed;
     if (broken) this.recover(statement.start);
     if (statement.form === 'container' || (broken && this.at('{'))) this.body(statement, broken);
     statement.end = Math.max(this.previousEnd, statement.start);
+    statement.mayLackFields = statement.mnemonic === 'struct' && this.errors.length > earlierErrors;
     return statement;
   }
 

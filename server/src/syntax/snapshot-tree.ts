@@ -4,10 +4,16 @@ import { shift, type Diagnostic, type Span } from '../base/diagnostic';
 import { LIMITS } from '../base/limits';
 import { Parser } from './parser';
 import { bind, type Bindings } from './scopes';
-import { isNamed, NONE, type ParsedItem, type Reference, type Statement } from './tree';
+import { isNamed, NONE, Statement, type ParsedItem, type Reference } from './tree';
 
 /** The decoration in which a reprinted item quotes a statement that has a syntax error. */
 export const UNPARSED = 'unparsed';
+
+const UNPARSED_MARK = Object.assign(new Statement(0, undefined), { mnemonic: UNPARSED });
+
+/** For IR, in which a broken struct would otherwise get the size of the fields that could be read. */
+export const markedDecorations = ({ decorations, mayLackFields }: Statement): readonly Statement[] =>
+  mayLackFields ? [...decorations, UNPARSED_MARK] : decorations;
 
 export class Item {
   private readonly parsed: Statement;

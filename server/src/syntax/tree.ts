@@ -50,6 +50,8 @@ export class Statement implements Span {
   /** A block's parameters come first. */
   children: readonly Statement[] = NONE;
   hasBraces = false;
+  /** It is a struct with a syntax error, or one that is cut off. */
+  mayLackFields = false;
   /** Its index among the locals of its item, if it is one. Filled in by `bind`. */
   place = -1;
   /** Where the statement proper starts and ends: after its decorations, before its body. */

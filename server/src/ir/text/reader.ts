@@ -3,7 +3,7 @@
  * It finishes each item before it asks for the next, so that only one tree need exist at a time.
  */
 import { groupBy } from '../../base/collections';
-import type { Item } from '../../syntax/snapshot-tree';
+import { markedDecorations, type Item } from '../../syntax/snapshot-tree';
 import { focusSpan, isNamed, type Statement, type Term } from '../../syntax/tree';
 import { forEachWithin, type Inst } from '../inst';
 import { Module } from '../module';
@@ -52,7 +52,8 @@ class Reader {
   }
 
   private declare(item: Item, statement: Statement, placeholder?: Inst): Inst {
-    const { form, decorations, children } = statement;
+    const { form, children } = statement;
+    const decorations = markedDecorations(statement);
     const inst = this.module.create(
       statement.mnemonic ? this.module.opcodeFor(statement.mnemonic) : Op.Unrecognized,
       form,

@@ -1,6 +1,6 @@
 /** Shows the editor's syntax tree as values. Nothing is built until it is asked for. */
 import type { Span } from '../../base/diagnostic';
-import type { Item, SnapshotTree } from '../../syntax/snapshot-tree';
+import { markedDecorations, type Item, type SnapshotTree } from '../../syntax/snapshot-tree';
 import { focusSpan, NONE, type Node } from '../../syntax/tree';
 import { Op, opcodeFor, type Opcode } from '../opcodes';
 import { type Value } from '../value';
@@ -52,7 +52,7 @@ export class SyntaxView implements Value {
   }
 
   get decorations(): readonly SyntaxView[] {
-    return this.viewAll('decorations' in this.node ? this.node.decorations : NONE);
+    return this.viewAll('decorations' in this.node ? markedDecorations(this.node) : NONE);
   }
 
   get children(): readonly SyntaxView[] {
