@@ -167,6 +167,19 @@ func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(v
     assert.match(slir('layout - --emit cpp', text).stdout, /^\/\/ .*provisional/m);
   });
 
+  it('run does not blame the shader for the tables that a cut took', () => {
+    const text = `### AFTER a:
+let %I : Type = interface
+let %all : RWStructuredBuffer(%I) = global_param
+[entryPoint(6 : Int, "main")] func %main : Func(Void) { block %1:
+  let %2 : %I = rwstructuredBufferLoad(%all, 0 : Int)
+  let %3 : Type = extractExistentialType(%2)
+  return_val(void_constant) }
+`;
+    const { stderr } = slir('run - --buffer 0,0,0,0,0,0,0,0', text);
+    assert.match(stderr, /may have more implementations.*the interface has no implementation/s);
+  });
+
   it('run prints values by type, and compares', () => {
     assert.deepEqual(json('run examples/dead-code.slir --json --buffer output=1.0,0,-1').buffers, {
       output: [0x3f800000, 42, 0xffffffff],

@@ -35,6 +35,17 @@ block %60(param %shape : %IShape):
 [nameHint("twin")] generic %71 : Generic { block %72(param %T : type_t): func %inner : Func(Void) { block %73: unreachable } return_val(%inner) }`;
 
 describe('an extract', () => {
+  it('says that a cut or an error may have hidden a table, if it has an interface', () => {
+    assert.equal(extracted(TEXT, 'measure').caveat, undefined);
+    for (const damaged of [
+      `### AFTER a:\n${TEXT}\n`,
+      TEXT.replace('witness_table_t(%IShape)(', 'witness_table_t%IShape)('),
+    ]) {
+      assert.match(slir('extract - --function measure', damaged).stdout, /^\/\/ .*may have more implementations/m);
+      assert.doesNotMatch(slir('extract - --function Dot_area', damaged).stdout, /more implementations/);
+    }
+  });
+
   it('has only what the function needs, with numbers from 1', () => {
     const { text, label } = extracted(TEXT, 'measure');
     assert.deepEqual(

@@ -21,8 +21,9 @@ export function addExtract(program: Command): void {
 async function extractFrom(file: string, flags: Flags): Promise<void> {
   await refuseToOverwrite(file, flags.output);
   const { snapshot, chosen } = await loadSnapshot(file, flags);
-  const { text, undefinedNames } = extractFunction({ snapshot, chosen, function: flags.function });
+  const { text, undefinedNames, caveat } = extractFunction({ snapshot, chosen, function: flags.function });
   if (undefinedNames.length > 0)
     warn(`slir: the extract is not whole: the snapshot does not define ${abbreviate(listed(undefinedNames), 200)}`);
+  if (caveat) warn(`slir: ${caveat}`);
   await writeOutput(flags.output, text);
 }

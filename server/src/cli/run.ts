@@ -53,6 +53,7 @@ async function runFile(file: string, flags: Flags): Promise<void> {
   reporter.print(diagnostics, warn);
   if (!before) return;
   if (before.kind === 'refused') throw new Refusal(`cannot run this: ${before.reason}`);
+  if (caveat) warn(`slir: note: ${caveat}`);
   if (before.kind !== 'returned') return reportStop(before, reporter);
 
   const { target, targetSource, slangSource } = chosen;
@@ -64,7 +65,6 @@ async function runFile(file: string, flags: Flags): Promise<void> {
     say(verdictOf(changedBy, dump.snapshots.length > 1));
   }
   for (const note of describeInexact(before)) warn(`slir: note: ${note}`);
-  if (caveat) warn(`slir: note: ${caveat}`);
   if (after)
     warn("slir: note: --compare runs slir's own passes. To compare slangc's, give its whole dump to slir bisect.");
   if (changedBy) failWith(ERRORS_REPORTED);

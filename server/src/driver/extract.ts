@@ -18,7 +18,7 @@ import { SPECIALIZATION } from '../passes/pipeline';
 import { directiveKeeping, type ChosenTarget } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { capacityIn, implementationIn, implementationsIn, type Facts } from './facts';
-import { lower } from './lowering';
+import { doubtsOfTables, lower } from './lowering';
 import { readSnapshot } from './read';
 import { gatherIdEvidence } from './recorded-ids';
 
@@ -35,7 +35,12 @@ export interface Extract {
   readonly text: string;
   /** What it uses and the snapshot does not define, as when that is a fragment. */
   readonly undefinedNames: readonly string[];
+  /** Why it may lack tables, which nothing names. `text` says so too. */
+  readonly caveat?: string;
 }
+
+const MAY_LACK_TABLES =
+  'The snapshot that this is from is partial or has errors. The shader may have more implementations, and other sizes and IDs.';
 
 const MAX_LISTED = 6;
 
@@ -59,7 +64,9 @@ export function extractFunction(request: ExtractRequest): Extract {
   const { text } = printModule(module);
   // The label tells a reader, and `slir check`, at what stage of a compilation this is.
   const body = snapshot.label === undefined ? `${text}\n` : `### ${snapshot.label}:\n${text}\n###\n`;
-  return { label, text: directiveKeeping(request.chosen) + body, undefinedNames };
+  const caveat = doubtsOfTables(module, facts).length > 0 ? MAY_LACK_TABLES : undefined;
+  const heading = directiveKeeping(request.chosen) + (caveat ? `// ${caveat}\n` : '');
+  return { label, text: heading + body, undefinedNames, ...(caveat && { caveat }) };
 }
 
 /** A generic function is named by its generic, or by the function inside it. */

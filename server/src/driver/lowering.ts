@@ -4,6 +4,7 @@ import { isError, type Diagnostic, type Note } from '../base/diagnostic';
 import type { Module } from '../ir/module';
 import { namesAsWritten } from '../ir/text/names';
 import { printModule, type Listing } from '../ir/text/printer';
+import { isLoweredInterface } from '../ir/types';
 import { PASS_NAMES, runPasses, SPECIALIZATION, type PassName } from '../passes/pipeline';
 import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
 import { describeLeftovers } from '../passes/support/leftovers';
@@ -23,6 +24,12 @@ export const IS_PARTIAL =
   'This is only part of a snapshot. The whole may have more implementations, and other sizes and IDs.';
 export const IS_DAMAGED =
   'This snapshot has a syntax error or an undefined name. Once that is mended, sizes, IDs and implementations may differ.';
+
+/** Why `module` may lack tables. Without an interface, that changes nothing. */
+export function doubtsOfTables(module: Module, facts: Facts | undefined): string[] {
+  if (!facts || !module.globals.some(isLoweredInterface)) return [];
+  return [facts.isPartial ? IS_PARTIAL : [], facts.isDamaged ? IS_DAMAGED : []].flat();
+}
 
 export interface Configuration {
   readonly target: Target;

@@ -7,6 +7,8 @@ export interface ExtractResult {
   readonly text: string;
   /** What it uses and the snapshot does not define. */
   readonly undefinedNames: readonly string[];
+  /** Why it may lack implementations. */
+  readonly caveat?: string;
 }
 
 export const ExtractRequest = request<AtPosition, ExtractResult>('slir/extract');

@@ -8,7 +8,7 @@ import { hasDecoration } from '../../ir/value';
 import { passesThrough, type PassName } from '../../passes/pipeline';
 import type { ParsedExcerpt } from '../excerpt';
 import { conventionsOf, type Facts } from '../facts';
-import { IS_DAMAGED, IS_PARTIAL, lower, type Configuration } from '../lowering';
+import { doubtsOfTables, lower, type Configuration } from '../lowering';
 import { readSnapshot } from '../read';
 import { gatherIdEvidence } from '../recorded-ids';
 import { candidatesFor, type Call } from './call';
@@ -47,8 +47,7 @@ function runnerFor(
   const liveTables = liveTablesIn(facts);
   const mayWiden = hasEntryPoint(module) && liveTables > 0 && calls.some((call) => call.function !== undefined);
   const caveats = [
-    liveTables > 0 && facts?.isPartial && IS_PARTIAL,
-    liveTables > 0 && facts?.isDamaged && IS_DAMAGED,
+    ...doubtsOfTables(module, facts),
     mayWiden && liveTables > liveTablesIn(factsWith([])) && MORE_LIVE_TABLES,
   ];
   return {
