@@ -259,6 +259,17 @@ describe('reading a dump through the server', () => {
     assert.equal((await editor.ask('slir/compareDumps', { uri, otherUri: uri })).first, null);
   });
 
+  it('doubts that a function vanishes where a syntax error may hide it', async () => {
+    const func = (name) => `[nameHint("${name}")]\nfunc %${name} : Func(Void)\n{\nblock %${name}1:\n\tunreachable\n}\n`;
+    const whole = func('first') + func('second');
+    const text = snapshot('AFTER a', whole) + snapshot('AFTER b', whole.replace('}\n', ''));
+    const { steps } = await editor.ask('slir/follow', at(await openDump(text), '%second '));
+    assert.deepEqual(
+      steps.map(({ note }) => note),
+      ['appears', 'vanishes, from IR with errors'],
+    );
+  });
+
   it('says which of two dumps is empty', async () => {
     const dumps = { uri: write('a.slir', clampStream(255)), otherUri: write('empty.slir', '') };
     await assert.rejects(editor.ask('slir/compareDumps', dumps), /empty\.slir: This file is empty/);

@@ -20,26 +20,31 @@ export async function listMilestones(dump: Dump, name: string, flags: Flags): Pr
   if (all.length === 0) throw new Refusal(`No snapshot has a function or type '${name}'.`);
   const milestones = all.filter(({ isDerived }) => flags.derived || !isDerived);
 
-  const listed = milestones.map(({ index, label = null, event, added, removed, selector, note, isDerived }) => {
-    const { line, program, unclosed } = dump.snapshots[index - 1] as SnapshotSummary;
-    const subject = { function: selector.name, name: selector.exact?.after ?? selector.exact?.before };
-    return {
-      index,
-      label,
-      line,
-      changed: true,
-      event,
-      added,
-      removed,
-      program,
-      ...subject,
-      derived: isDerived,
-      note,
-      isCutOff: unclosed || undefined,
-    };
-  });
+  const listed = milestones.map(
+    ({ index, label = null, event, added, removed, selector, note, isDerived, isInDoubt }) => {
+      const { line, program, unclosed } = dump.snapshots[index - 1] as SnapshotSummary;
+      const subject = { function: selector.name, name: selector.exact?.after ?? selector.exact?.before };
+      return {
+        index,
+        label,
+        line,
+        changed: true,
+        event,
+        added,
+        removed,
+        program,
+        ...subject,
+        derived: isDerived,
+        note,
+        isCutOff: unclosed || undefined,
+        isInDoubt: (isInDoubt && !unclosed) || undefined,
+      };
+    },
+  );
   if (milestones.some(({ index }) => hasUnseenChanges(dump, index)))
     warn('slir: the dump lacks some snapshots, so a change may be that of an earlier one');
+  const doubted = listed.find(({ isInDoubt }) => isInDoubt);
+  if (doubted) warn(`slir: a syntax error in snapshot ${doubted.index}, or in the one before, may hide code`);
   if (flags.json) return sayJson(listed);
 
   const isAmbiguous = flags.derived || listed.filter(({ event }) => event === 'appears').length > 1;

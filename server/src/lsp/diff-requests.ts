@@ -87,7 +87,7 @@ export function provideDiffRequests(services: Services): void {
 
   function stepsOf(file: string, dump: Dump, lineage: Lineage, followed: FollowStart): Followed['steps'][number][] {
     return milestonesOf(versionsFollowed(dump, lineage, followed)).map(
-      ({ previous, selector, isDerived, note, ...milestone }) => {
+      ({ previous, selector, isDerived, isInDoubt, note, ...milestone }) => {
         // What a snapshot that is cut off lacks need not have vanished.
         const isCutOff = dump.snapshots[milestone.index - 1]?.unclosed || undefined;
         const event = isCutOff ? 'cut off' : note;
@@ -96,11 +96,12 @@ export function provideDiffRequests(services: Services): void {
           event ?? (milestone.event !== 'changes' && milestone.event),
         ];
         const gap = hasUnseenChanges(dump, milestone.index) && 'with earlier passes';
+        const doubt = isInDoubt && !isCutOff && 'from IR with errors';
         return {
           ...milestone,
           ...bothSides({ ...diffView(file, dump, previous, milestone.index), selector, followed }),
           label: `${milestone.index} ${nameOfSnapshot(dump, milestone.index)}`,
-          note: [remarks.filter(Boolean).join(': '), gap].filter(Boolean).join(', ') || undefined,
+          note: [remarks.filter(Boolean).join(': '), gap, doubt].filter(Boolean).join(', ') || undefined,
           derived: isDerived,
           isCutOff,
         };

@@ -14,6 +14,8 @@ export interface Milestone extends ChangeSize {
   readonly selector: Selector;
   /** It is about something made from what is followed. */
   readonly isDerived: boolean;
+  /** A syntax error may be all that happened to it. */
+  readonly isInDoubt: boolean;
   /** How this pass made it, such as "specialization of max". */
   readonly note: string | undefined;
 }
@@ -57,7 +59,7 @@ export function milestonesOf(starts: readonly Version[]): Milestone[] {
 
   const isListed = (version: Version): boolean => version.added + version.removed > 0 || notes.has(version);
   const milestones = [...all].filter(isListed).map((version): Milestone => {
-    const { index, label, previous, added, removed, before } = version;
+    const { index, label, previous, added, removed, before, isInDoubt } = version;
     return {
       event: eventOf(version),
       index,
@@ -67,6 +69,7 @@ export function milestonesOf(starts: readonly Version[]): Milestone[] {
       removed,
       selector: selectorOf(version),
       isDerived: !own.has(version),
+      isInDoubt,
       note: notes.has(version) ? [...(notes.get(version) ?? [])].join('; ') : undefined,
     };
   });

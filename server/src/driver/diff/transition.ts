@@ -5,7 +5,7 @@ import { findDerivations, type Relation } from '../../diff/derivations';
 import { haveDifferentNames, isDeclaration, linkageOfGlobal, signatureOf, type NamePair } from '../../diff/identity';
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
-import { innermostResult } from '../../ir/value';
+import { innermostResult, isUnparsed } from '../../ir/value';
 import { alignmentOf, type Sides } from './changes';
 
 /** One function or type. It lacks `before` if it is new, and `after` if it is gone. */
@@ -17,6 +17,8 @@ export interface Link extends NamePair, ChangeSize {
   readonly linkage: string | undefined;
   /** It had a body before, and so was no mere declaration of an import. */
   readonly wasDefined: boolean;
+  /** One of the two snapshots has a syntax error, which can hide any global. */
+  readonly isInDoubt: boolean;
 }
 
 /** The global named `to` in the later snapshot was made from the one named `from` in the earlier. */
@@ -56,6 +58,9 @@ export function traceTransition(request: TransitionRequest): Transition {
   const alignment = alignmentOf(request);
   const pairs = alignment.pairs.flatMap(separate).filter((pair) => isDeclaration(latest(pair)));
   const namesakes = groupBy(pairs.map(latest), displayName);
+  const isInDoubt = alignment.pairs.some(({ before, after }) =>
+    [before, after].some((each) => each && isUnparsed(each)),
+  );
   const links = pairs.map((pair): Link => {
     const global = latest(pair);
     const sourceName = displayName(global);
@@ -69,6 +74,7 @@ export function traceTransition(request: TransitionRequest): Transition {
       signature,
       linkage: linkageOfGlobal(global),
       wasDefined: pair.before !== undefined && innermostResult(pair.before).children.length > 0,
+      isInDoubt,
       ...sizeOfChange([alignment.sectionOf(pair)]),
     };
   });
