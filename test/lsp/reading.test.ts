@@ -268,6 +268,7 @@ describe('reading a dump through the server', () => {
       steps.map(({ note }) => note),
       ['appears', 'vanishes, from IR with errors'],
     );
+    assert.match(await contentOf(steps[1].after), /has a syntax error, so what it lacks need not be gone/);
   });
 
   it('says which of two dumps is empty', async () => {
@@ -473,6 +474,13 @@ describe('reading a dump through the server', () => {
     );
     const preview = await open(await editor.ask('slir/preview', at(uri, 'func %f')));
     assert.match((await editor.ask('slir/graph', at(preview, 'func %f'))).caveat, /may be missing/);
+  });
+
+  it("doubts a diff's graph from its intact side too", async () => {
+    const broken = clampProgram(255).replace('ifElse(', 'ifElse ');
+    const uri = await openDump(snapshot('AFTER a', clampProgram(255)) + snapshot('AFTER b', broken));
+    const intact = await open((await editor.ask('slir/diff', { uri, before: 1, after: 2 })).before);
+    assert.match((await editor.ask('slir/graph', at(intact, 'ifElse'))).caveat, /One of the snapshots has a syntax/);
   });
 
   it('says of a run that the snapshot has syntax errors', async () => {

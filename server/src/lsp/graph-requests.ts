@@ -6,7 +6,7 @@ import { codeAt, graphAt, identityOf, startOfFunction, type DiffSides } from '..
 import type { SyntaxView } from '../ir/text/syntax-view';
 import { GraphRequest, type GraphParams } from '../protocol/reading';
 import { SourceFile } from '../syntax/source-file';
-import { isLoweredFromBrokenText } from './broken-sources';
+import { isFromBrokenText, isLoweredFromBrokenText } from './broken-sources';
 import { asSide, type DiffView } from './diff-sides';
 import type { OpenDocument } from './open-document';
 import { originLabel } from './origin-label';
@@ -17,6 +17,7 @@ import { viewUri, type View } from './view-uri';
 
 const MAY_LACK_PARTS = 'It has a syntax error, so blocks or edges may be missing.';
 const HAS_BROKEN_SOURCE = 'It was lowered from a snapshot with a syntax error, so blocks or edges may be missing.';
+const HAS_BROKEN_SIDE = 'One of the snapshots has a syntax error, so blocks or edges may be missing.';
 const HAS_CUT_SIDE = 'One of the snapshots is cut off, so blocks or edges may be missing.';
 
 /** When a dump is written again, the same line may be in another pass. */
@@ -44,7 +45,9 @@ export function provideGraphRequests(services: Services): void {
     if (item.isBroken) return MAY_LACK_PARTS;
     if (await isLoweredFromBrokenText(services, view)) return HAS_BROKEN_SOURCE;
     const sides = view?.kind === 'diff' ? [asSide(view, 'before'), asSide(view, 'after')] : [];
-    return sides.some((side) => sources.snapshotShownBy(side)?.unclosed) ? HAS_CUT_SIDE : undefined;
+    if (sides.some((side) => sources.snapshotShownBy(side)?.unclosed)) return HAS_CUT_SIDE;
+    for (const side of sides) if (await isFromBrokenText(services, side)) return HAS_BROKEN_SIDE;
+    return undefined;
   }
 
   workspace.answer(GraphRequest, async (params) => {

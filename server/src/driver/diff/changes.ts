@@ -13,6 +13,7 @@ import {
 import { namesOf, type Selectors } from '../../diff/identity';
 import { readForDiff, type DiffOptions } from '../../diff/read';
 import type { Listing } from '../../ir/text/printer';
+import { isUnparsed } from '../../ir/value';
 
 /** The texts of two snapshots. */
 export type Sides = Readonly<Record<Side, string>>;
@@ -25,6 +26,9 @@ export interface DiffRequest extends Sides, DiffOptions {
 export const alignmentOf = (request: Sides & DiffOptions): Alignment =>
   new Alignment(readForDiff(request.before, request), readForDiff(request.after, request));
 
+export const hasSyntaxError = ({ pairs }: Alignment, side: Side): boolean =>
+  pairs.some((pair) => pair[side] && isUnparsed(pair[side]));
+
 export const alignTexts = (before: string, after: string, selectors?: Selectors, options?: DiffOptions): Section[] =>
   align(readForDiff(before, options), readForDiff(after, options), selectors);
 
@@ -36,11 +40,15 @@ export function diffListings(request: DiffRequest): Record<Side, Listing> {
   const missing = wanted.filter((each) => alignment.select(each).length === 0);
   // Two empty sides would read as no change.
   if (selector && missing.length === wanted.length) throw new Refusal(`neither snapshot has ${namesOf(selector)}`);
+  // A whole diff quotes the error.
+  const hidesError = (side: Side): boolean => selector !== undefined && hasSyntaxError(alignment, side);
   const listing = (side: Side): Listing =>
     withRemarks(alignment.listing(side, selector), [
       // On one side only, so that the editor does not fold it away as unchanged.
       side === 'after' && missing.length > 0 && `Neither snapshot has ${oneLine(namesOf(missing))}.`,
-      isCutOff?.[side] && 'This snapshot is cut off, so what it lacks need not be gone.',
+      isCutOff?.[side]
+        ? 'This snapshot is cut off, so what it lacks need not be gone.'
+        : hidesError(side) && 'This snapshot has a syntax error, so what it lacks need not be gone.',
     ]);
   return { before: listing('before'), after: listing('after') };
 }

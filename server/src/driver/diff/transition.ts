@@ -5,8 +5,8 @@ import { findDerivations, type Relation } from '../../diff/derivations';
 import { haveDifferentNames, isDeclaration, linkageOfGlobal, signatureOf, type NamePair } from '../../diff/identity';
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
-import { innermostResult, isUnparsed } from '../../ir/value';
-import { alignmentOf, type Sides } from './changes';
+import { innermostResult } from '../../ir/value';
+import { alignmentOf, hasSyntaxError, type Sides } from './changes';
 
 /** One function or type. It lacks `before` if it is new, and `after` if it is gone. */
 export interface Link extends NamePair, ChangeSize {
@@ -58,9 +58,7 @@ export function traceTransition(request: TransitionRequest): Transition {
   const alignment = alignmentOf(request);
   const pairs = alignment.pairs.flatMap(separate).filter((pair) => isDeclaration(latest(pair)));
   const namesakes = groupBy(pairs.map(latest), displayName);
-  const isInDoubt = alignment.pairs.some(({ before, after }) =>
-    [before, after].some((each) => each && isUnparsed(each)),
-  );
+  const isInDoubt = hasSyntaxError(alignment, 'before') || hasSyntaxError(alignment, 'after');
   const links = pairs.map((pair): Link => {
     const global = latest(pair);
     const sourceName = displayName(global);
