@@ -329,6 +329,8 @@ describe('structure', () => {
       ],
     );
     assert.match(slir('layout -', text).stdout, /7 \(not live\) .* A /);
+    const late = `### AFTER inferAnyValueSizeWhereNecessary:\n${text}\n###\n`;
+    assert.match(slir('layout -', late).stdout, /7 \(unreferenced\) .* A /);
   });
 
   it('gives an interface that holds itself the same size once it is lowered', () => {

@@ -483,6 +483,29 @@ describe('reading a dump through the server', () => {
     assert.match((await editor.ask('slir/graph', at(intact, 'ifElse'))).caveat, /One of the snapshots has a syntax/);
   });
 
+  it('does not say that a table joins no dispatch in the step that made its dispatch', async () => {
+    const uri = await openDump(`let %get : _ = key
+let %needsGet : _ = interface_req_entry(%get, Func(Int))
+let %I : Type = interface(%needsGet)
+struct %A : Type;
+struct %B : Type;
+func %one : Func(Int) { block %1: return_val(1 : Int) }
+func %two : Func(Int) { block %2: return_val(2 : Int) }
+witness_table %ofA : witness_table_t(%I)(%A) { witness_table_entry(%get, %one) }
+witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
+[entryPoint(6 : Int, "main")] func %main : Func(Int, Bool) { block %3(param %which : Bool):
+  let %table : witness_table_t(%I) = select(%which, %ofA, %ofB)
+  let %method : Func(Int) = lookupWitness(%table, %get)
+  let %result : Int = call %method()
+  return_val(%result) }`);
+    const steps = await editor.ask('slir/loweringSteps', at(uri, '%main'));
+    const side = await open(steps.find(({ label }) => label.includes('specialize-dispatch')).after);
+    const { line, character } = at(side, '%ofA :').position;
+    await eventually(async () =>
+      assert.match((await editor.at('hover', side, line, character)).contents.value, /already lowered may reach/),
+    );
+  });
+
   it('says of a run that the snapshot has syntax errors', async () => {
     const uri = await openDump(`func %g : Func(Int) { block %b: let %x : Int = add(1 : Int 2 : Int) return_val(%x) }
       func %f : Func(Int) { block %b: return_val(1 : Int) }`);
