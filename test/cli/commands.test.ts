@@ -180,6 +180,19 @@ let %all : RWStructuredBuffer(%I) = global_param
     assert.match(stderr, /may have more implementations.*the interface has no implementation/s);
   });
 
+  it('run says when it has picked a table for an ID that none has', () => {
+    const text = `let %I : Type = interface
+struct %A : Type; witness_table %ofA : witness_table_t(%I)(%A);
+struct %B : Type; witness_table %ofB : witness_table_t(%I)(%B);
+func %make : Func(Void, UInt) { block %1(param %id : UInt):
+  let %made : %I = createExistentialObject(%id, 0 : Int)
+  return_val(void_constant) }`;
+    assert.doesNotMatch(slir('run - --function make --arg 1', text).stderr, /No table has/);
+    const { status, stderr } = slir('run - --function make --arg 4 --compare', text);
+    assert.equal(status, 0);
+    assert.match(stderr, /No table has ID 4 of I\./);
+  });
+
   it('run prints values by type, and compares', () => {
     assert.deepEqual(json('run examples/dead-code.slir --json --buffer output=1.0,0,-1').buffers, {
       output: [0x3f800000, 42, 0xffffffff],

@@ -28,6 +28,8 @@ export interface Conventions {
   capacityOf?(erased: Erased): Capacity | Unknown | undefined;
   /** Whether a dispatch sends `table` the IDs that no table has. */
   isDefault?(table: Value): boolean;
+  /** Told of an ID that no table has, where there is a choice of tables to send it to. */
+  onUnknownId?(iface: Value, id: number): void;
   /** IDs that may belong to a table which the snapshot does not show. */
   unseenIdsOf(iface: Value): readonly number[];
   /** Whether the IDs must be slangc's own. It takes an unknown one for the largest, and an ID of our making is a guess. */
@@ -87,6 +89,7 @@ export class Tables implements Inference {
       const whyMissing = `ID ${id} of ${describe(iface)} belongs to a table that this snapshot does not show`;
       return { kind: 'table', id, table, whyMissing };
     }
+    if (!table && id !== NONE_TABLE_ID && tables.length > 1) conventions?.onUnknownId?.(iface, id);
     if (!this.isSlangc || id === NONE_TABLE_ID || tables.length === 0)
       return {
         kind: 'table',

@@ -12,9 +12,10 @@ import { formatDatum, type Json } from '../../interpreter/presentation';
 import type { Conventions } from '../../interpreter/tables';
 import type { Budget } from '../../interpreter/types';
 import { CAUSES } from '../../interpreter/uncertainty';
-import { displayName } from '../../ir/describe';
+import { describe, displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
+import type { Value } from '../../ir/value';
 import type { Target } from '../../target/target';
 import { argumentsOf, buffersOf, findFunction, type Call } from './call';
 import { inexactWords, presentOutputs, resultTypeOf, type Output } from './outputs';
@@ -36,6 +37,8 @@ export interface Returned {
   readonly buffers: readonly { name: string; words: number[]; text: string }[];
   /** What real hardware may compute otherwise. */
   readonly inexact: readonly Inexact[];
+  /** The first ID that the run met and no table has, such as "ID 4 of ILight". */
+  readonly unknownId?: string;
 }
 
 export type Outcome =
@@ -53,8 +56,8 @@ export function summarize(outcome: Outcome): string {
 const MAX_LISTED_WORDS = 8;
 
 /** A sentence for each output, and each reason why real hardware may compute it otherwise. */
-export function describeInexact({ inexact }: Returned): string[] {
-  return inexact.flatMap(({ name = 'the result', words }) =>
+export function describeInexact({ inexact, unknownId }: Returned): string[] {
+  const ofWords = inexact.flatMap(({ name = 'the result', words }) =>
     [...groupBy(words, ({ cause }) => cause)].map(([cause, affected]) => {
       const indices = affected.slice(0, MAX_LISTED_WORDS).map(({ index }) => String(index));
       if (affected.length > MAX_LISTED_WORDS) indices.push(`${affected.length - MAX_LISTED_WORDS} more`);
@@ -63,6 +66,8 @@ export function describeInexact({ inexact }: Returned): string[] {
       return `${subject} on ${CAUSES[cause]}.`;
     }),
   );
+  const ofId = `No table has ${unknownId}. This run sends it to the last table, and slangc may send it to another.`;
+  return unknownId === undefined ? ofWords : [...ofWords, ofId];
 }
 
 /** Reads arguments and results by the types of the source, whatever stage of lowering is run. */
@@ -74,7 +79,12 @@ export class Runner {
   ) {}
 
   outcome(call: Call, stage: Module, budget: Budget): Outcome {
-    const { target, conventions } = this;
+    const { target } = this;
+    let unknownId: string | undefined;
+    const conventions = this.conventions && {
+      ...this.conventions,
+      onUnknownId: (iface: Value, id: number) => (unknownId ??= `ID ${id} of ${describe(iface)}`),
+    };
     let kind: 'refused' | 'stopped' = 'refused';
     try {
       const reader = this.reader();
@@ -84,7 +94,7 @@ export class Runner {
       const inputs = { ...inputsFor(reader, func, call, declared), usesTargetLayout };
       kind = 'stopped';
       const outputs = invoke(stage.globals, findFunction(stage, func.name), inputs, { target, conventions, budget });
-      return returned(presentOutputs(reader, func, declared, outputs));
+      return { ...returned(presentOutputs(reader, func, declared, outputs)), ...(unknownId && { unknownId }) };
     } catch (error) {
       if (!(error instanceof Stop)) throw error;
       return { kind, reason: error.message, frames: error.frames };

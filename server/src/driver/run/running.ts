@@ -92,9 +92,11 @@ export function compare(
   return { comparisons, diagnostics, runner };
 }
 
+const CERTAIN = { inexact: [], unknownId: undefined };
+
 /** A pass may settle what was uncertain, as by zeroing memory, and that changes no result. */
 const isSame = (a: Outcome, b: Outcome): boolean =>
-  JSON.stringify({ ...a, inexact: [] }) === JSON.stringify({ ...b, inexact: [] });
+  JSON.stringify({ ...a, ...CERTAIN }) === JSON.stringify({ ...b, ...CERTAIN });
 
 /** A function that is run from outside is as good as exported, whether or not the entry point calls it. */
 function keepCallees(module: Module, calls: readonly Call[]): void {
