@@ -506,6 +506,15 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
     );
   });
 
+  it('doubts the steps and the calls of a snapshot that is cut off between two globals', async () => {
+    const uri = await openDump(
+      '### AFTER a:\n[keepAlive]\nfunc %f : Func(tuple_type(Int, Int))\n{\nblock %b:\n\tunreachable\n}\n',
+    );
+    assert.equal((await editor.ask('slir/loweringSteps', at(uri, '%f')))[0].note, 'from partial IR');
+    await editor.ask('textDocument/prepareCallHierarchy', { textDocument: { uri }, position: at(uri, '%f').position });
+    assert.match(JSON.stringify(editor.heard), /cut off, so the call hierarchy may lack calls/);
+  });
+
   it('says of a run that the snapshot has syntax errors', async () => {
     const uri = await openDump(`func %g : Func(Int) { block %b: let %x : Int = add(1 : Int 2 : Int) return_val(%x) }
       func %f : Func(Int) { block %b: return_val(1 : Int) }`);

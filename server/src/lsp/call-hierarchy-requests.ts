@@ -16,6 +16,7 @@ import { findNamed, nameOfSnapshot } from './snapshot-names';
 import { isPartial } from './view-uri';
 
 const LACKS_CALLS = 'This diff shows only a part of its snapshot, so the call hierarchy lacks the other functions.';
+const IS_CUT_OFF = 'This snapshot is cut off, so the call hierarchy may lack calls.';
 
 interface InSnapshot {
   readonly snapshot?: string;
@@ -60,6 +61,7 @@ export function provideCallHierarchy(services: Services): void {
     const document = workspace.documents.get(textDocument.uri);
     if (!document) return null;
     if (isPartial(document.view)) workspace.tell(LACKS_CALLS, MessageType.Warning);
+    else if (document.snapshotAt(position).unclosed) workspace.tell(IS_CUT_OFF, MessageType.Warning);
     return workspace.using(document, () =>
       prepareCallHierarchy(document.doc, position).map((item) => withSnapshot(document, item)),
     );

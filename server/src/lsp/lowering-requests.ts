@@ -54,10 +54,11 @@ export function provideLoweringRequests({ workspace, sources, views, previews, c
   }
 
   async function stepsOf({ source, snapshot }: InSnapshot, { signal }: Call): Promise<Step[]> {
-    const steps = await workspace.foreground.run('steps', await lowerable({ source, snapshot }), signal);
+    const work = await lowerable({ source, snapshot });
+    const steps = await workspace.foreground.run('steps', work, signal);
     const which = (await sources.dump(source)).snapshots.length > 1 && { snapshot };
     const isBroken = await isLoweredFromBrokenText({ workspace, sources }, { kind: 'step', source, snapshot });
-    const doubt = isBroken && { note: 'from IR with errors' };
+    const doubt = isBroken ? { note: 'from IR with errors' } : work.snapshot.unclosed && { note: 'from partial IR' };
     return steps.map(({ pass, added, removed }) => {
       const uriOf = (side: Side): string => stepUri({ source, snapshot, pass, side }, `${side} ${pass}`);
       const sides = { before: uriOf('before'), after: uriOf('after') };
