@@ -315,11 +315,11 @@ describe('structure', () => {
     const { doc, whole } = fixture(text);
     assert.deepEqual(
       inlayHints(doc, whole, { tableIds: true }).map(({ label }) => label),
-      ['ID 7, pinned, not live', 'not live'],
+      ['ID 7, pinned, no live reference', 'not live'],
     );
     assert.match(hoverText(mark(text, '%with‸Id')), /\*\*ID 7\*\*, pinned.* No live code/);
     assert.match(hoverText(mark(text, '%with‸out')), /no ID/);
-    assert.match(hoverText(mark(text, 'let %‸I')), /\| 7, \*not live\* \| `A`/);
+    assert.match(hoverText(mark(text, 'let %‸I')), /\| 7, \*no live reference\* \| `A`/);
     const [{ implementations }] = JSON.parse(slir('layout - --json', text).stdout).interfaces;
     assert.deepEqual(
       implementations.map(({ id, reservedId }) => [id, reservedId]),
@@ -328,9 +328,7 @@ describe('structure', () => {
         [null, undefined],
       ],
     );
-    assert.match(slir('layout -', text).stdout, /7 \(not live\) .* A /);
-    const late = `### AFTER inferAnyValueSizeWhereNecessary:\n${text}\n###\n`;
-    assert.match(slir('layout -', late).stdout, /7 \(unreferenced\) .* A /);
+    assert.match(slir('layout -', text).stdout, /7 \(no live reference\) .* A /);
   });
 
   it('gives an interface that holds itself the same size once it is lowered', () => {

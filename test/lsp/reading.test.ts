@@ -502,7 +502,10 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
     const side = await open(steps.find(({ label }) => label.includes('specialize-dispatch')).after);
     const { line, character } = at(side, '%ofA :').position;
     await eventually(async () =>
-      assert.match((await editor.at('hover', side, line, character)).contents.value, /already lowered may reach/),
+      assert.match(
+        (await editor.at('hover', side, line, character)).contents.value,
+        /ID 0.*leave it out of .* new dispatches/,
+      ),
     );
   });
 

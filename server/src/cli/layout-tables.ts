@@ -1,17 +1,12 @@
 /** The text that `slir layout` prints. */
 import { bytes, listed, plural } from '../base/text';
-import { disuseLabel } from '../driver/facts';
 import type { LayoutComparison, Move } from '../driver/layout/compare';
 import type { InterfaceReport, LayoutReport, ParameterReport, TypeReport } from '../driver/layout/report';
 import { isStored, spacingOf, withGaps, type FieldPlace } from '../layout/fields';
 import { MAY_BE_TOO_SMALL } from '../layout/layout';
 import { table } from './output';
 
-export function reportText(
-  { parameters, types, interfaces }: LayoutReport,
-  showsCore: boolean,
-  isLate: boolean,
-): string {
+export function reportText({ parameters, types, interfaces }: LayoutReport, showsCore: boolean): string {
   const isShown = ({ core }: TypeReport): boolean => showsCore || !core;
   const hidden = [
     { count: types.filter((type) => !isShown(type)).length, noun: 'struct' },
@@ -21,7 +16,7 @@ export function reportText(
     bindingLines(parameters),
     ...parameters.filter(({ kind, rule, reason }) => kind !== 'uniform' && (rule || reason)).map(bufferLines),
     ...types.filter(isShown).map((type) => typeLines('struct', type)),
-    ...interfaces.filter(isShown).map((iface) => interfaceLines(iface, isLate)),
+    ...interfaces.filter(isShown).map(interfaceLines),
     hidden.length > 0 ? [`--all also lists ${listed(hidden)} of Slang's core module.`] : [],
   ];
   return joined(blocks) || 'There is no parameter, struct or interface here.';
@@ -74,11 +69,11 @@ function typeLines(keyword: string, { label, size, alignment, reason, mayBeTooSm
   return [`${keyword} ${label}: ${extent}`, ...notes, ...fieldTable(rows)];
 }
 
-function interfaceLines(iface: InterfaceReport, isLate: boolean): string[] {
+function interfaceLines(iface: InterfaceReport): string[] {
   const rows = iface.implementations.map(({ id, reservedId, idSource, size, label, fits, isFitUnknown, reason }) => {
     const verdict = isFitUnknown ? 'unknown' : 'no';
     const doubt = reason ? `${verdict}: ${reason}` : verdict;
-    const unused = reservedId === undefined ? 'none' : `${reservedId} (${disuseLabel(isLate)})`;
+    const unused = reservedId === undefined ? 'none' : `${reservedId} (no live reference)`;
     return [String(id ?? unused), shown(size), label, fits ? 'yes' : doubt, idSource ?? ''];
   });
   const unseen = iface.unseenIds.map((id) => [String(id), '?', '(an instance of a generic)', '?', 'predicted']);

@@ -59,7 +59,7 @@ function printReport(loaded: Loaded, flags: LayoutFlags): void {
   reporter.print(diagnostics, warn);
   for (const doubt of report.doubts) warn(`slir: ${doubt}`);
   if (flags.json) sayJson({ ...choiceFields(chosen), ...report });
-  else say(reportText(report, flags.all ?? false, chosen.hasInferredSizes));
+  else say(reportText(report, flags.all ?? false));
 }
 
 function printComparison(

@@ -73,9 +73,6 @@ export interface Conventions {
   capacityOf(erased: Erased): Capacity | Unknown | undefined;
 }
 
-/** For a table with no `id`. A dispatch that is already lowered goes by numbers, and refers to none of its tables. */
-export const disuseLabel = (isLate: boolean): string => (isLate ? 'unreferenced' : 'not live');
-
 export const implementationsIn = (facts: Facts, iface: Value): readonly ImplementationFacts[] | undefined =>
   facts.byInterface.get(identityOf(facts.identities, iface));
 

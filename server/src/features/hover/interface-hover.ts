@@ -1,7 +1,7 @@
 /** Interfaces, witness tables and lookups: the numbers that a host needs, and where a call can go. */
 import type { LocalForm } from '../../analysis/local-forms';
 import { bytes } from '../../base/text';
-import { disuseLabel, type ImplementationFacts } from '../../driver/facts';
+import type { ImplementationFacts } from '../../driver/facts';
 import { describe, displayName } from '../../ir/describe';
 import { match, Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -34,9 +34,9 @@ const ID_SOURCES: Record<ShownIdSource, string> = {
 const TWO_FORMS =
   'A value in a buffer has the stored form. One that the shader makes or loads is local: a 4-byte tag and the largest type that can reach it.';
 
-const NOT_LIVE = 'No live code here refers to it, so it neither sizes the interface nor joins a dispatch.';
-
-const UNREFERENCED = 'No live code here refers to it, but a dispatch that is already lowered may reach its functions.';
+/** Nothing tells for sure whether a text has lowered dispatches, which go by numbers and refer to no table. */
+const NOT_LIVE =
+  'No live code here refers to it, so lowering this text would leave it out of the inferred size and of new dispatches.';
 
 const UNSEEN = '*an instance of a generic*';
 
@@ -120,8 +120,7 @@ function idRows({ measure }: HoverContext, iface: Value): string | undefined {
   const capacity = measure.layouts.capacities.ofInterface(iface);
   function idCell(own: Pick<ImplementationFacts, 'id' | 'idSource'> & { reservedId?: number }): string {
     if (!measure.knowsIdOf(own)) return '?';
-    const unused = `*${disuseLabel(measure.isLate)}*`;
-    return String(own.id ?? (own.reservedId === undefined ? unused : `${own.reservedId}, ${unused}`));
+    return String(own.id ?? (own.reservedId === undefined ? '*not live*' : `${own.reservedId}, *no live reference*`));
   }
   const unseen = measure.unseenIdsOf(iface).map((id) => ({
     source: 'predicted',
@@ -211,12 +210,11 @@ function idText(measure: Measure, own: ImplementationFacts | undefined, iface: V
   const all = measure.implementationsOf(iface);
   if (!own) return `ID unknown: ${plain('kind' in all ? all.reason : 'only a specialization of it can have one')}.`;
   const id = own.id ?? own.reservedId;
-  const unused = measure.isLate ? UNREFERENCED : NOT_LIVE;
-  if (id === undefined) return `It has **no ID**. ${unused}`;
+  if (id === undefined) return `It has **no ID**. ${NOT_LIVE}`;
   if (!measure.knowsIdOf(own))
     return 'ID unknown: it follows the order of the tables, which this side of a diff changes. The snapshot has it.';
   const text = `**ID ${id}**, ${ID_SOURCES[measure.idSourceOf(own) ?? 'predicted']}.`;
-  return own.id === undefined ? `${text} ${unused}` : text;
+  return own.id === undefined ? `${text} ${NOT_LIVE}` : text;
 }
 
 export function lookupParagraphs({ measure, model }: HoverContext, lookup: SyntaxView): Paragraphs {

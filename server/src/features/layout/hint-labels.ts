@@ -1,7 +1,6 @@
 /** The text of the inlay hints for offsets, sizes and IDs. */
 import { append, groupBy, memo } from '../../base/collections';
 import { bytes } from '../../base/text';
-import { disuseLabel } from '../../driver/facts';
 import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Layout } from '../../layout/layout';
@@ -47,11 +46,8 @@ export class LayoutLabels {
     if (!own) return undefined;
     if (!measure.knowsIdOf(own)) return 'ID unknown in a diff';
     const id = own.id ?? own.reservedId;
-    const parts = [
-      id !== undefined && `ID ${id}, ${measure.idSourceOf(own)}`,
-      own.id === undefined && disuseLabel(measure.isLate),
-    ];
-    return marked(parts.filter(Boolean).join(', '), measure);
+    if (id === undefined) return marked('not live', measure);
+    return marked(`ID ${id}, ${measure.idSourceOf(own)}${own.id === undefined ? ', no live reference' : ''}`, measure);
   }
 
   /** A struct inside a generic has no layout of its own. */

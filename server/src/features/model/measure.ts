@@ -96,12 +96,6 @@ export class Measure implements Inference {
     return this.doc.host.hasInferredSizes?.(this.model.range) ? 'recorded' : source;
   }
 
-  /** Sizes are settled, and dispatches may have been lowered, by our passes or by slangc's. */
-  get isLate(): boolean {
-    const { host } = this.doc;
-    return host.isLowered === true || host.hasInferredSizes?.(this.model.range) === true;
-  }
-
   /** False for a prediction that the snapshot itself may not share. */
   knowsIdOf({ idSource }: Pick<ImplementationFacts, 'idSource'>): boolean {
     return !this.doc.host.isReordered || idSource !== 'predicted';
