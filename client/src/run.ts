@@ -59,10 +59,11 @@ export function registerRun({ server }: Parts): void {
     void announce(call, result, isStale);
   });
 
-  function log(call: string, { before, after, origin, stack }: RunResult): void {
+  function log(call: string, { before, after, caveats, origin, stack }: RunResult): void {
     output.appendLine(`${call} in ${origin}`);
     output.appendLine(`  before lowering: ${before}`);
     if (after !== undefined) output.appendLine(`  after lowering:  ${after}`);
+    for (const caveat of caveats) output.appendLine(`  note: ${caveat}`);
     for (const { function: name, location } of stack) {
       // The heading names the file, whose lines a view does not share.
       const where = location.uri.startsWith(`${VIEW_SCHEME}:`) ? ' of the tab that it was run from' : '';

@@ -193,6 +193,23 @@ func %make : Func(Void, UInt) { block %1(param %id : UInt):
     assert.match(stderr, /No table has ID 4 of I\./);
   });
 
+  it('run says that the IDs of an unlinked snapshot are provisional', () => {
+    const program = `let %I : Type = interface struct %A : Type; witness_table %ofA : witness_table_t(%I)(%A);
+      func %f : Func(Int) { block %1: return_val(1 : Int) }`;
+    const stderrUnder = (label) => slir('run - --function f', `### ${label}:\n${program}\n###\n`).stderr;
+    assert.match(stderrUnder('LOWER-TO-IR'), /IDs are provisional/);
+    assert.doesNotMatch(stderrUnder('AFTER linkIR'), /provisional/);
+  });
+
+  it('says that a syntax error may hide the function that is asked for', () => {
+    const func = (name) => `func %${name} : Func(Void)\n{\nblock %${name}1:\n\tunreachable\n}\n`;
+    const whole = func('first') + func('second');
+    const dump = `### AFTER a:\n${whole}###\n### AFTER b:\n${whole.replace('}\n', '')}###\n`;
+    for (const command of ['diff - 1 2', 'cfg - --snapshot 2', 'extract - --snapshot 2'])
+      assert.match(slir(`${command} --function %second`, dump).stderr, /snapshot 2 .* has a syntax error/);
+    assert.doesNotMatch(slir('cfg - --snapshot 1 --function %second', dump).stderr, /syntax error/);
+  });
+
   it('run prints values by type, and compares', () => {
     assert.deepEqual(json('run examples/dead-code.slir --json --buffer output=1.0,0,-1').buffers, {
       output: [0x3f800000, 42, 0xffffffff],

@@ -10,7 +10,7 @@ import { compareDumps, summarize, type Pass } from '../driver/diff/compare-dumps
 import type { Dump } from '../driver/dump/dump';
 import { chooseFor } from '../driver/dump/outline';
 import { findSnapshot, pickSnapshot, titleOf } from '../syntax/snapshot-index';
-import { announceTarget, nameOf, openDump, warnOfCuts } from './input';
+import { announceTarget, nameOf, openDump, warnOfCuts, warnOfSyntaxErrors } from './input';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn } from './output';
 import { withProgress } from './progress';
 
@@ -50,6 +50,7 @@ async function diffSnapshots(file: string, a: string, b: string, flags: Flags): 
   announceTarget(chooseFor(dump, {}, after.index));
   const selector = selectorOf(flags);
   warnOfCuts([before, after]);
+  if (selector) warnOfSyntaxErrors([before, after]);
   const lines = diff(before, after, flags);
   if (flags.json) return sayJson({ a: before.index, b: after.index, diff: lines });
   if (lines.length > 0) return printDiff(titleOf(before), titleOf(after), lines);
@@ -75,6 +76,7 @@ async function diffDumps(fileA: string, fileB: string, flags: Flags): Promise<vo
   if (first) {
     const before = await a.excerpt(first.a.index);
     const after = await b.excerpt(first.b.index);
+    if (selector) warnOfSyntaxErrors([before, after]);
     lines = unifiedDiff(alignTexts(before.text, after.text, selector, flags));
     failWith(ERRORS_REPORTED);
   }

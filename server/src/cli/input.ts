@@ -7,6 +7,8 @@ import { capped } from '../driver/check/text-checks';
 import type { ByteSource } from '../driver/dump/bytes';
 import { dumpInFile, type Dump, type FileDump } from '../driver/dump/dump';
 import type { Outline } from '../driver/dump/outline';
+import { parseExcerpt, type Excerpt } from '../driver/excerpt';
+import { hasSyntaxErrors } from '../driver/read';
 import { chooseStrictly, select, type Selection } from '../driver/selection';
 import { bytesOfStream, bytesOnDisk } from '../host/node/files';
 import { saveMemory } from '../host/node/tune-engine';
@@ -127,6 +129,14 @@ export function announceTarget(chosen: ChosenTarget, subject?: string): void {
 export function warnOfCuts(snapshots: readonly Pick<SnapshotRange, 'index' | 'label' | 'unclosed'>[]): void {
   const cut = snapshots.findLast(({ unclosed }) => unclosed);
   if (cut) warn(`slir: warning: ${titleOf(cut)} is cut off, so what it lacks need not be gone`);
+}
+
+/** For a command that looks for one function, which a syntax error anywhere before it can swallow. */
+export function warnOfSyntaxErrors(snapshots: readonly Excerpt[]): void {
+  for (const snapshot of snapshots) {
+    if (!snapshot.unclosed && hasSyntaxErrors(parseExcerpt(snapshot)))
+      warn(`slir: warning: ${titleOf(snapshot)} has a syntax error, which may hide code. 'slir check' shows it`);
+  }
 }
 
 export async function report(file: string, dump: Dump, diagnostics: readonly Diagnostic[]): Promise<void> {

@@ -7,18 +7,13 @@ import { argumentsInRunComment } from '../driver/run/run-comments';
 import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
-import { IS_PROVISIONAL, isUnlinked } from '../syntax/snapshot-index';
 import { labelWithCapabilities } from '../target/target';
 import type { Invocation } from './commands';
-import type { OpenDocument } from './open-document';
 import { originLabel } from './origin-label';
 import type { Services } from './services';
 import type { Call } from './workspace';
 
 const MAX_SHOWN = 300;
-
-const hasTables = ({ doc, source }: OpenDocument, index: number): boolean =>
-  source.snapshots.some((snapshot) => snapshot.index === index && doc.modelOf(snapshot).tables.length > 0);
 
 function summaryOf(before: string, after: string | undefined, changedBy: string | undefined): string {
   if (after === undefined) return `${abbreviate(before, MAX_SHOWN)}.`;
@@ -54,9 +49,8 @@ export function provideRunRequests(services: Services): void {
     const { changedBy } = comparison;
     const caveats = comparison.before.kind === 'returned' ? describeInexact(comparison.before) : [];
     if (comparison.caveat) caveats.push(comparison.caveat);
-    if (isUnlinked(request.snapshot) && hasTables(document, params.snapshot)) caveats.push(IS_PROVISIONAL);
     const summary = [summaryOf(before, after, changedBy), ...caveats].join(' ');
-    return { before, after, changedBy, summary, origin, stack };
+    return { before, after, changedBy, summary, caveats, origin, stack };
   }
 
   /** LSP has no way to ask the user for text, so without `args` a function gets those of its first run comment. */

@@ -22,6 +22,8 @@ export interface RunResult {
   /** Absent if the run before lowering did not return. */
   readonly after?: string;
   readonly changedBy?: string;
+  /** Why the shader's own result may be another. */
+  readonly caveats: readonly string[];
   /** The above as a sentence, to follow the call. */
   readonly summary: string;
   /** The snapshot that ran, its file and its target. */

@@ -4,8 +4,9 @@ import type { Diagnostic } from '../../base/diagnostic';
 import { Builder } from '../../ir/builder';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
-import { hasDecoration } from '../../ir/value';
+import { hasDecoration, innermostResult } from '../../ir/value';
 import { passesThrough, type PassName } from '../../passes/pipeline';
+import { IS_PROVISIONAL, isUnlinked } from '../../syntax/snapshot-index';
 import type { ParsedExcerpt } from '../excerpt';
 import { conventionsOf, type Facts } from '../facts';
 import { doubtsOfTables, lower, type Configuration } from '../lowering';
@@ -29,6 +30,9 @@ const MORE_LIVE_TABLES =
 const liveTablesIn = (facts: Facts | undefined): number =>
   [...(facts?.byTable.values() ?? [])].filter(({ id }) => id !== undefined).length;
 
+const hasTables = ({ globals }: Module): boolean =>
+  globals.some((each) => innermostResult(each).op === Op.witness_table);
+
 /** Every run takes the IDs of tables and the sizes of any-values from the lowering, so that all of them agree. */
 function runnerFor(
   snapshot: ParsedExcerpt,
@@ -48,6 +52,7 @@ function runnerFor(
   const mayWiden = hasEntryPoint(module) && liveTables > 0 && calls.some((call) => call.function !== undefined);
   const caveats = [
     ...doubtsOfTables(module, facts),
+    isUnlinked(snapshot) && hasTables(module) && IS_PROVISIONAL,
     mayWiden && liveTables > liveTablesIn(factsWith([])) && MORE_LIVE_TABLES,
   ];
   return {
