@@ -153,5 +153,8 @@ describe('a preview', () => {
     const text =
       '[import("_S1g")] func %g : Func(Void); func %f : Func(Void) { block %b: let %d : Func(Void) = ForwardDifferentiate(%g) call %d() call %g() unreachable }';
     assert.match(header(text), /Left in place: derivatives.*calls of g, whose body is in another module/);
+    const late = `let %I : Type = interface [keepAlive] func %f : Func(Void, Ptr(%I)) { block %b(param %p : Ptr(%I)):
+      let %u : Ptr(Int) = CastInterfaceToTaggedUnionPtr(%p) store(%u, 1 : Int) return_val(void_constant) }`;
+    assert.match(header(late), /Left in place: reads of interface values as tagged unions/);
   });
 });

@@ -32,6 +32,7 @@ const HIGH_LEVEL = [
   Op.alignOf,
   Op.TypeEquals,
   Op.lookupWitness,
+  Op.CastInterfaceToTaggedUnionPtr,
   Op.call,
 ];
 
@@ -63,6 +64,8 @@ function whyLeft(inst: Inst): string | undefined {
   if (op === Op.sizeOf || op === Op.alignOf || op === Op.TypeEquals)
     return `${opcodeName(op)} of a type that is not known here`;
   if (INTERFACE_OPERATIONS.has(op)) return 'values of builtin or COM interfaces, or of interfaces of unknown size';
+  if (op === Op.CastInterfaceToTaggedUnionPtr)
+    return 'reads of interface values as tagged unions. Only slangc lowers them, and this text cannot run them';
   if (op === Op.lookupWitness && inst.parent?.form === 'block')
     return 'lookups in tables whose entries are not known here';
   if (!is(inst, Op.call)) return undefined;
