@@ -201,13 +201,15 @@ func %make : Func(Void, UInt) { block %1(param %id : UInt):
     assert.doesNotMatch(stderrUnder('AFTER linkIR'), /provisional/);
   });
 
-  it('says that a syntax error may hide the function that is asked for', () => {
+  it('says that a syntax error or a cut may hide the function that is asked for', () => {
     const func = (name) => `func %${name} : Func(Void)\n{\nblock %${name}1:\n\tunreachable\n}\n`;
     const whole = func('first') + func('second');
     const dump = `### AFTER a:\n${whole}###\n### AFTER b:\n${whole.replace('}\n', '')}###\n`;
     for (const command of ['diff - 1 2', 'cfg - --snapshot 2', 'extract - --snapshot 2'])
       assert.match(slir(`${command} --function %second`, dump).stderr, /snapshot 2 .* has a syntax error/);
     assert.doesNotMatch(slir('cfg - --snapshot 1 --function %second', dump).stderr, /syntax error/);
+    for (const command of ['cfg', 'extract'])
+      assert.match(slir(`${command} - --function %second`, `### AFTER a:\n${func('first')}`).stderr, /is cut off/);
   });
 
   it('run prints values by type, and compares', () => {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { parseExcerpt } from '../driver/excerpt';
 import { toDot } from '../driver/graph/dot';
 import { findCode, graphOf } from '../driver/graph/graph';
-import { loadSnapshot, warnOfSyntaxErrors, withSharedFlags, type SharedFlags } from './input';
+import { loadSnapshot, warnOfCuts, warnOfSyntaxErrors, withSharedFlags, type SharedFlags } from './input';
 import { ERRORS_REPORTED, failWith, say, warn } from './output';
 
 interface Flags extends SharedFlags {
@@ -18,6 +18,7 @@ export function addCfg(program: Command): void {
     .option('--debug-info', 'show debug instructions too')
     .action(async (file: string, flags: Flags) => {
       const { snapshot, configuration } = await loadSnapshot(file, flags);
+      warnOfCuts([snapshot]);
       warnOfSyntaxErrors([snapshot]);
       const code = findCode(parseExcerpt(snapshot), flags.function);
       say(toDot(graphOf(code, { release: configuration.target.release, debugInfo: flags.debugInfo })));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { abbreviate, listed } from '../base/text';
 import { extractFunction } from '../driver/extract';
-import { loadSnapshot, warnOfSyntaxErrors, withSharedFlags, type SharedFlags } from './input';
+import { loadSnapshot, warnOfCuts, warnOfSyntaxErrors, withSharedFlags, type SharedFlags } from './input';
 import { refuseToOverwrite, warn, writeOutput } from './output';
 
 interface Flags extends SharedFlags {
@@ -21,6 +21,7 @@ export function addExtract(program: Command): void {
 async function extractFrom(file: string, flags: Flags): Promise<void> {
   await refuseToOverwrite(file, flags.output);
   const { snapshot, chosen } = await loadSnapshot(file, flags);
+  warnOfCuts([snapshot]);
   warnOfSyntaxErrors([snapshot]);
   const { text, undefinedNames, caveat } = extractFunction({ snapshot, chosen, function: flags.function });
   if (undefinedNames.length > 0)
