@@ -70,6 +70,13 @@ describe('slir diff of two dumps', () => {
     assert.deepEqual(first(shade(1, 'add'), shade(1, 'mul')), { label: null, a: 1, b: 1 });
   });
 
+  it('keeps the quotes of a pasted diff in a global that has a new syntax error', () => {
+    const pasted = (quote) => snapshot('a', `[unparsed("${quote}")]\nstruct %S : Type { field(%k; Int) }\n`);
+    const { stdout } = diff(pasted('one'), pasted('two'));
+    assert.match(stdout, /^-\[unparsed\("one"\)\]$.*^\+\[unparsed\("two"\)\]$/ms);
+    assert.doesNotMatch(stdout, /\[unparsed\]/);
+  });
+
   it('can be limited to one function', () => {
     assert.equal(first(clampStream(255), clampStream(256), ' --function main'), null);
     assert.match(diff(STREAM, STREAM, ' --function nothing').stderr, /Neither dump has/);

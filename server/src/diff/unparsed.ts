@@ -57,6 +57,9 @@ export function brokenStatements(item: Item, text: string): string[] {
   return [...ends].map((end) => text.slice(starts[end - 1], starts[end]));
 }
 
+/** The reader's mark on a broken struct, which a quote makes needless. */
+const isBareMark = ({ op, operands }: Inst): boolean => op === opcodeFor(UNPARSED) && operands.length === 0;
+
 /** `statements` has the result of `brokenStatements` for each global. */
 export function quoteBrokenStatements(module: Module, statements: readonly (readonly string[])[]): void {
   if (statements.every((texts) => texts.length === 0)) return;
@@ -67,7 +70,7 @@ export function quoteBrokenStatements(module: Module, statements: readonly (read
     const locals = new Map<string | undefined, Inst>();
     forEachWithin(global, (inst) => locals.set(inst.name, inst));
     const quotes = texts.map((text) => quote(module, text, (name) => locals.get(name) ?? globals.get(name)));
-    global.setDecorations([...global.decorations.filter(({ op }) => op !== opcodeFor(UNPARSED)), ...quotes]);
+    global.setDecorations([...global.decorations.filter((each) => !isBareMark(each)), ...quotes]);
   });
 }
 
