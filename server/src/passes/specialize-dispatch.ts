@@ -6,7 +6,7 @@ import { Builder } from '../ir/builder';
 import { describe, describeTable, identifier } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
-import { is, match, Op, operandsOf, opSet, type WithOp } from '../ir/opcodes';
+import { is, match, Op, operandsOf, opSet, slotOf, type WithOp } from '../ir/opcodes';
 import { declareId } from '../ir/transform/declare-id';
 import { retype } from '../ir/transform/retype';
 import { findAll, isConcrete, rewrite } from '../ir/transform/rewrite';
@@ -40,6 +40,10 @@ const PASSES_VALUES = opSet(
 );
 
 const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.thisTypeWitness);
+
+/** A global, or a lookup that is left in place, is a table itself. Any other value of its type is a handle. */
+const isTableItself = (inst: Inst): boolean =>
+  isTableType(inst.type) && (inst.parent?.form !== 'block' || is(inst, Op.witness_table, Op.lookupWitness));
 
 export const specializeDispatch: Pass<'specialize-dispatch'> = {
   name: 'specialize-dispatch',
@@ -99,12 +103,21 @@ function replaceHandles(module: Module, implementations: Implementations): void 
       return words;
     });
 
+  const castsToTables = new Set<Inst>();
   rewrite(module, {
+    // A lookup that is left in place still needs a table.
+    lookupWitness(inst, builder) {
+      const { table } = operandsOf(inst);
+      if (isTableItself(table) || !isHandleType(bare(table.type))) return;
+      const cast = builder.value(Op.bitCast, table.type, [table]);
+      castsToTables.add(cast);
+      inst.set(slotOf(Op.lookupWitness, 'table'), cast);
+    },
     GetSequentialID(inst, builder) {
       const { table } = operandsOf(inst);
       const id = implementations.idOf(table);
       if (id !== undefined) return module.integer(id, Op.UInt);
-      const isHandle = table.op !== Op.witness_table && isHandleType(bare(table.type));
+      const isHandle = !isTableItself(table) && isHandleType(bare(table.type));
       return isHandle ? builder.value(Op.getElement, inst.type, [table, module.integer(0)]) : undefined;
     },
   });
@@ -131,7 +144,7 @@ function replaceHandles(module: Module, implementations: Implementations): void 
   retype(module, {
     seeds: () => module.withOpcode(Op.rtti_handle_type, Op.witness_table_t, Op.witness_table_id_t),
     change: lower,
-    skips: (user) => DESCRIPTIONS.has(user.op),
+    skips: (user) => DESCRIPTIONS.has(user.op) || isTableItself(user) || castsToTables.has(user),
   });
 }
 
