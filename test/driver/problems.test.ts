@@ -155,6 +155,6 @@ describe('a preview', () => {
     assert.match(header(text), /Left in place: derivatives.*calls of g, whose body is in another module/);
     const late = `let %I : Type = interface [keepAlive] func %f : Func(Void, Ptr(%I)) { block %b(param %p : Ptr(%I)):
       let %u : Ptr(Int) = CastInterfaceToTaggedUnionPtr(%p) store(%u, 1 : Int) return_val(void_constant) }`;
-    assert.match(header(late), /Left in place: reads of interface values as tagged unions/);
+    assert.match(header(late), /Left in place: casts to a tagged union that do more than load or store/);
   });
 });

@@ -16,6 +16,7 @@ import type { PassContext } from './support/context';
 import { reconcileTypes } from './support/generics/conversions';
 import { Dispatchers } from './support/generics/dispatchers';
 import { interfaceValueRules } from './support/generics/interface-values';
+import { lowerUnionCasts } from './support/generics/union-casts';
 import type { Pass } from './support/pass';
 
 /** These describe interfaces and types, and hold no value that could be erased. */
@@ -33,6 +34,7 @@ function run(module: Module, context: PassContext): void {
   const types = new TypeLowering<Inst>(layouts, module);
   const dispatchers = new Dispatchers(module, context, types);
 
+  lowerUnionCasts(module);
   rewrite(module, {
     call: (inst, builder) => dispatchers.lowerCall(inst, builder),
     lookupWitness: (inst, builder) => dispatchers.lowerLookup(inst, builder),

@@ -65,7 +65,7 @@ function whyLeft(inst: Inst): string | undefined {
     return `${opcodeName(op)} of a type that is not known here`;
   if (INTERFACE_OPERATIONS.has(op)) return 'values of builtin or COM interfaces, or of interfaces of unknown size';
   if (op === Op.CastInterfaceToTaggedUnionPtr)
-    return 'reads of interface values as tagged unions. Only slangc lowers them, and this text cannot run them';
+    return 'casts to a tagged union that do more than load or store an interface value. This text cannot run them';
   if (op === Op.lookupWitness && inst.parent?.form === 'block')
     return 'lookups in tables whose entries are not known here';
   if (!is(inst, Op.call)) return undefined;
