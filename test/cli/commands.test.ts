@@ -174,6 +174,7 @@ let %all : RWStructuredBuffer(%I) = global_param
 [entryPoint(6 : Int, "main")] func %main : Func(Void) { block %1:
   let %2 : %I = rwstructuredBufferLoad(%all, 0 : Int)
   let %3 : Type = extractExistentialType(%2)
+  let %4 : Int = sizeOf(%3)
   return_val(void_constant) }
 `;
     const { stderr } = slir('run - --buffer 0,0,0,0,0,0,0,0', text);

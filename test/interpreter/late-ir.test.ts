@@ -117,6 +117,20 @@ describe('the interpreter, on late IR', () => {
     assert.equal(result('Int', body, generic), '43');
   });
 
+  it('opens an interface value whose tables are gone, but knows nothing of its type', () => {
+    const opened = (use) =>
+      result(
+        'Int',
+        `let %v : %I = createExistentialObject(1 : UInt, 7 : Int) let %T : Type = extractExistentialType(%v)
+          let %payload : %T = extractExistentialValue(%v) let %x : Int = ${use}`,
+        'let %I : Type = interface',
+      );
+    assert.equal(opened('reinterpret(%payload)'), '7');
+    assert.equal(opened('sizeOf(%T)'), 'stopped: the interface has no implementation');
+    for (const use of ['sizeOf(%payload)', 'sizeOf(Array(%T, 2 : Int))'])
+      assert.match(opened(use), /^stopped: which type .* stands for is not known here/);
+  });
+
   it('takes a derivative pair apart, in memory too', () => {
     const body = `let %pair : DiffPair(Float) = MakeDiffPair(2 : Float, 3 : Float) let %v : Ptr(DiffPair(Float)) = var store(%v, %pair)
       let %d : Ptr(Float) = GetDifferential(%v) let %a : Float = load(%d) let %b : Float = GetPrimal(%pair) let %x : Float = sub(%a, %b)`;

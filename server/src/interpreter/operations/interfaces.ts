@@ -61,8 +61,10 @@ export const INTERFACES: Operations = {
   getValueFromBoundInterface: (inst, step) => concreteValue(step, opened(step, operandsOf(inst).bound)),
   wrapExistential: (inst, step) => step.valueOf(operandsOf(inst).value),
   extractExistentialWitnessTable: (inst, step) => opened(step, operandsOf(inst).interfaceValue).table,
-  extractExistentialType: (inst, step) => ({
-    kind: 'static',
-    value: step.tables.concreteTypeOf(opened(step, operandsOf(inst).interfaceValue).table),
-  }),
+  extractExistentialType(inst, step) {
+    const { table } = opened(step, operandsOf(inst).interfaceValue);
+    // slangc drops the tables before it drops this, and then needs it only to name the payload's type.
+    if (!table.table) return absent(table.whyMissing ?? NO_IMPLEMENTATION);
+    return { kind: 'static', value: step.tables.concreteTypeOf(table) };
+  },
 };
