@@ -229,6 +229,16 @@ func %f : Func(Void, %S) { block %entry(param %copy : %S): return_val(void_const
     const onCuda = fixture(TWO_USES, { target: 'cuda' });
     assert.equal(inlayHints(onCuda.doc, whole, { sizes: true })[0].label, '28 bytes (CUDA)');
   });
+
+  it('has hints that say when they fall back to natural layout', () => {
+    const sizeHint = (text) => {
+      const { doc, whole } = fixture(`let %k : _ = key struct %S : Type { field(%k, Float) }\n${text}`);
+      return inlayHints(doc, whole, { sizes: true })[0].label;
+    };
+    assert.equal(sizeHint(''), '4 bytes, aligned to 4');
+    assert.equal(sizeHint('let %p : Ptr(%S) = global_param'), '4 bytes (natural; unknown in its buffer)');
+    assert.equal(sizeHint('let %c : ConstantBuffer(%S = '), '4 bytes (natural; a buffer may be missing)');
+  });
 });
 
 describe('the hover of an interface value', () => {

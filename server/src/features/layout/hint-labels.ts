@@ -1,13 +1,14 @@
 /** The text of the inlay hints for offsets, sizes and IDs. */
 import { append, groupBy, memo } from '../../base/collections';
 import { bytes } from '../../base/text';
+import { doubtFromText } from '../../driver/layout/specialized';
 import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Layout } from '../../layout/layout';
 import type { DocumentModel } from '../model/document-model';
 import { Measure } from '../model/measure';
 import type { SnapshotModel } from '../model/snapshot-model';
-import { usesOf } from './uses';
+import { usesOf, type SharedUse } from './uses';
 
 interface StructLabels {
   readonly size: string | undefined;
@@ -53,7 +54,7 @@ export class LayoutLabels {
   /** A struct inside a generic has no layout of its own. */
   private labelsOf(struct: Value): StructLabels | undefined {
     if (struct.parent) return undefined;
-    return memo(this.structs, struct, () => structLabels(struct, new Measure(this.doc, this.model)));
+    return memo(this.structs, struct, () => structLabels(struct, new Measure(this.doc, this.model), this.model));
   }
 }
 
@@ -64,11 +65,12 @@ interface Figure {
 }
 
 /** A struct in a buffer shows the numbers of each rule that it is used with. Any other shows its natural ones. */
-function structLabels(struct: Value, measure: Measure): StructLabels {
-  const uses = usesOf(measure, struct).flatMap(({ use }) => (use.kind === 'use' ? use : []));
+function structLabels(struct: Value, measure: Measure, model: SnapshotModel): StructLabels {
+  const all = usesOf(measure, struct);
+  const uses = all.flatMap(({ use }) => (use.kind === 'use' ? use : []));
   const natural = measure.layouts.of(struct);
   const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules }) => ({ layout, rule: rules.name }));
-  if (shown.length === 0 && natural.kind !== 'unknown') shown.push({ layout: natural });
+  if (shown.length === 0 && natural.kind !== 'unknown') shown.push({ layout: natural, rule: naturalMark(all, model) });
 
   const offsets = new Map<Value | undefined, Figure[]>();
   for (const { layout, rule } of shown) {
@@ -85,6 +87,12 @@ function structLabels(struct: Value, measure: Measure): StructLabels {
     size: sizes.length > 0 ? marked(merged(sizes), measure) : undefined,
     offsets: new Map([...offsets].map(([field, figures]) => [field, marked(`offset ${merged(figures)}`, measure)])),
   };
+}
+
+/** With no rule named, a hint would say that no buffer holds the struct. */
+function naturalMark(unknownUses: readonly SharedUse[], { tree, range }: SnapshotModel): string | undefined {
+  if (unknownUses.length > 0) return 'natural; unknown in its buffer';
+  return doubtFromText({ tree, unclosed: range.unclosed }) && 'natural; a buffer may be missing';
 }
 
 /** Such as `16 (std140, std430), 4 (scalar)`. */
