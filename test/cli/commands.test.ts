@@ -167,6 +167,12 @@ func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(v
     assert.match(slir('layout - --emit cpp', text).stdout, /^\/\/ .*provisional/m);
   });
 
+  it('lower says that an unlinked snapshot is provisional', () => {
+    const stderrUnder = (label) => slir('lower -', `### ${label}:\nlet %I : Type = interface\n###\n`).stderr;
+    assert.match(stderrUnder('LOWER-TO-IR'), /not linked yet.*provisional/);
+    assert.doesNotMatch(stderrUnder('AFTER linkIR'), /provisional/);
+  });
+
   it('run does not blame the shader for the tables that a cut took', () => {
     const text = `### AFTER a:
 let %I : Type = interface

@@ -3,6 +3,7 @@ import { Refusal } from '../base/refusal';
 import { didYouMean, nearest } from '../base/text';
 import { lower } from '../driver';
 import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
+import { IS_PROVISIONAL, isUnlinked } from '../syntax/snapshot-index';
 import { directiveKeeping } from '../target/target';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { refuseToOverwrite, warn, writeOutput } from './output';
@@ -49,6 +50,7 @@ async function lowerFile(file: string, flags: Flags): Promise<void> {
 
   const { text, diagnostics, notes, stages } = lower(loaded, { passes, keepsStages: flags.printAfterAll });
   reporter.print(diagnostics, warn);
+  if (isUnlinked(snapshot) && passes?.length !== 0) warn(`slir: note: ${IS_PROVISIONAL}`);
   for (const { span, message } of notes) warn(`${reporter.place(span)}: note: ${message}`);
   const stream = stages.map(({ pass, after }) => framed(`AFTER ${pass}`, after)).join('');
   await writeOutput(flags.output, directiveKeeping(chosen) + (stream || framed(snapshot.label, text)));
