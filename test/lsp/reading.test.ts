@@ -525,6 +525,14 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
     assert.match(summary, /^1 before lowering.*has syntax errors/);
   });
 
+  it('names the errors of a snapshot whose run agrees before and after lowering', async () => {
+    const uri = await openDump(`[AnyValueSize(4 : Int)] let %I : Type = interface
+      witness_table %wide : witness_table_t(%I)(Double);
+      func %f : Func(Int) { block %b: let %v : %I = makeExistential(1 : Double, %wide) return_val(1 : Int) }`);
+    const { summary } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
+    assert.match(summary, /^1 before lowering, 1 after\. The snapshot has errors: E41019\./);
+  });
+
   describe('in a view that reprints or lowers a snapshot', () => {
     const program = `let %source : Void = DebugSource("a.slang", "a", false)\n${example('inferred-size')}
 func %slip : Func(Int) { block %b: let %x : Int = add(1 : Int, 2 : Int) return_val(%x) }\n`;

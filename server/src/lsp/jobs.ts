@@ -1,5 +1,7 @@
 /** The work that may take long, and so is done in a worker thread. Requests and results are plain data. */
+import { isError, type Diagnostic } from '../base/diagnostic';
 import { Refusal } from '../base/refusal';
+import { listedUpTo } from '../base/text';
 import type { ChangeSize } from '../diff/align';
 import { lower, run, type LowerResult } from '../driver';
 import { BISECTION_STEPS } from '../driver/bisect/program';
@@ -17,6 +19,12 @@ import { LAYOUT_JOBS } from './layout-jobs';
 import { READING_JOBS } from './reading-jobs';
 
 const HAS_SYNTAX_ERRORS = 'The snapshot has syntax errors, so what this calls may not be as you meant it.';
+
+/** Equal results before and after lowering would else read as an all-clear. */
+function errorsCaveat(diagnostics: readonly Diagnostic[]): string | undefined {
+  const codes = [...new Set(diagnostics.filter(isError).map(({ code }) => code))];
+  return codes.length > 0 ? `The snapshot has errors: ${listedUpTo(codes, 3)}.` : undefined;
+}
 
 const stagesOf = (work: Work): LowerResult['stages'] => lower(work, { keepsStages: true }).stages;
 
@@ -48,7 +56,7 @@ export const JOBS = {
       despiteSyntaxErrors: true,
     });
     const isDamaged = [...diagnostics, ...faultsOfOrigin(request.snapshot)].some(({ code }) => code === 'syntax');
-    const caveats = [isDamaged && HAS_SYNTAX_ERRORS, caveat].filter(Boolean);
+    const caveats = [isDamaged ? HAS_SYNTAX_ERRORS : errorsCaveat(diagnostics), caveat].filter(Boolean);
     return before && { before, after, changedBy, caveat: caveats.join(' ') || undefined };
   },
   ...READING_JOBS,
