@@ -400,7 +400,7 @@ block %b(param %x : Int): let %y : Int = ${op}(%x, ${by} : Int) return_val(%y) }
     const text = stream(DOUBLED);
     await assert.rejects(
       bisected(text, { buffers: [{ name: 'dat', words: [] }] }),
-      /no buffer dat; the module has data/,
+      /no buffer dat; this function can be given data/,
     );
     await assert.rejects(bisected(text, { function: 'mop' }), /no function mop/);
     await assert.rejects(bisected(text, { function: 'map' }), /takes 1 argument/);

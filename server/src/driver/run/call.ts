@@ -88,7 +88,7 @@ export function buffersOf(call: Call, inputs: readonly NamedInput[]): Map<string
 }
 
 const whatThereIs = (inputs: readonly NamedInput[]): string =>
-  `the module has ${listed(inputs.map(({ name }) => name)) || 'none'}`;
+  `this function can be given ${listed(inputs.map(({ name }) => name)) || 'none'}`;
 
 function inputNamed(name: string, inputs: readonly NamedInput[]): NamedInput {
   const found = inputs.find((input) => input.name === name) ?? inputs.find(({ alias }) => alias === name);
