@@ -1,6 +1,6 @@
 /** Text whose many faults have one cause, which one diagnostic names in their place. */
 import { shift, type Diagnostic } from '../../base/diagnostic';
-import { abbreviate, listed, plural } from '../../base/text';
+import { abbreviate, listedUpTo, plural } from '../../base/text';
 import { withoutBlanks } from '../../syntax/log';
 import type { Item, SnapshotTree } from '../../syntax/snapshot-tree';
 import type { ParsedExcerpt } from '../excerpt';
@@ -93,11 +93,10 @@ export function explainFragment(
   const missing = first && !undefinedNames.every(isMisspelled) && missingFromFragment(tree, label);
   if (!first || !missing) return undefined;
 
-  const shown = missing.slice(0, NAMES_SHOWN).map((name) => abbreviate(name, 40));
-  if (missing.length > NAMES_SHOWN) shown.push(`${missing.length - NAMES_SHOWN} more`);
+  const names = missing.map((name) => abbreviate(name, 40));
   const message =
     `This looks like a fragment of a dump: it uses ${plural(missing.length, 'name')} that it does not define ` +
-    `(${listed(shown)}). What depends on them is not checked. For that, use the whole snapshot.`;
+    `(${listedUpTo(names, NAMES_SHOWN)}). What depends on them is not checked. For that, use the whole snapshot.`;
   // A fragment may start or end in the middle of a function, so only its first syntax error is worth reading.
   const firstSyntaxError = found.find(({ code }) => code === 'syntax');
   const rest = found.filter((each) => each === firstSyntaxError || !['undefined-name', 'syntax'].includes(each.code));

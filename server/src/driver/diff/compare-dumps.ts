@@ -1,7 +1,7 @@
 /** Finds the first pass after which two dumps differ: those of two compilers, two targets or two sets of flags. */
 import { diffArrays } from 'diff';
 import { groupBy, memo } from '../../base/collections';
-import { abbreviate, listed, plural } from '../../base/text';
+import { abbreviate, listedUpTo, plural } from '../../base/text';
 import { sizeOfChange } from '../../diff/align';
 import type { Selector } from '../../diff/identity';
 import { MAX_EDITS } from '../../diff/match-locals';
@@ -175,10 +175,8 @@ export function summarize(comparison: DumpComparison, names: Record<keyof PassPa
     // Where the dumps part, only the passes since they last agreed can be the cause.
     const isRelevant = ({ index }: Pass): boolean =>
       !first || (index > (lastEqual?.[side].index ?? 0) && index <= first[side].index);
-    const titles = passes.filter(isRelevant).map(titleOf);
-    const shown = titles.slice(0, MAX_LISTED).map((title) => abbreviate(title, 100));
-    if (titles.length > MAX_LISTED) shown.push(`${titles.length - MAX_LISTED} more`);
-    return shown.length > 0 ? [`Only ${names[side]} has ${listed(shown)}.`] : [];
+    const titles = passes.filter(isRelevant).map((pass) => abbreviate(titleOf(pass), 100));
+    return titles.length > 0 ? [`Only ${names[side]} has ${listedUpTo(titles, MAX_LISTED)}.`] : [];
   };
   const failures = SIDES.flatMap((side) => {
     const error = comparison.errors[side];

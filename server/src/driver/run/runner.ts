@@ -1,7 +1,7 @@
 /** One call of one function, at any stage of our lowering, with its arguments and results as text. */
 import { groupBy } from '../../base/collections';
 import type { Note } from '../../base/diagnostic';
-import { listed, plural } from '../../base/text';
+import { listedUpTo, plural } from '../../base/text';
 import { stop, Stop, type Cause } from '../../interpreter/datum';
 import type { Input } from '../../interpreter/host';
 import { inputsOf, invoke, type Inputs } from '../../interpreter/invocation';
@@ -59,10 +59,12 @@ const MAX_LISTED_WORDS = 8;
 export function describeInexact({ inexact, unknownId }: Returned): string[] {
   const ofWords = inexact.flatMap(({ name = 'the result', words }) =>
     [...groupBy(words, ({ cause }) => cause)].map(([cause, affected]) => {
-      const indices = affected.slice(0, MAX_LISTED_WORDS).map(({ index }) => String(index));
-      if (affected.length > MAX_LISTED_WORDS) indices.push(`${affected.length - MAX_LISTED_WORDS} more`);
+      const indices = listedUpTo(
+        affected.map(({ index }) => String(index)),
+        MAX_LISTED_WORDS,
+      );
       const subject =
-        affected.length === 1 ? `Word ${indices[0]} of ${name} depends` : `Words ${listed(indices)} of ${name} depend`;
+        affected.length === 1 ? `Word ${indices} of ${name} depends` : `Words ${indices} of ${name} depend`;
       return `${subject} on ${CAUSES[cause]}.`;
     }),
   );
