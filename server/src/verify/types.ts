@@ -2,7 +2,7 @@
 import { describe, displayName } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import { match, Op, opcodeName, operandsOf, type Opcode } from '../ir/opcodes';
-import { bare, pointeeOf, SCALAR_TYPES } from '../ir/types';
+import { bare, concreteTypeOf, isNoneTable, pointeeOf, SCALAR_TYPES } from '../ir/types';
 import { rules, type Checker } from './checker';
 import { disagree, isDataType, isKnownType, isVoid } from './type-agreement';
 import { differInWidth } from './widths';
@@ -26,6 +26,11 @@ export const TYPE_RULES = rules({
     checkField(inst, bare(pointeeOf(pointer.type)), key, pointeeOf(inst.type), checker);
   },
 
+  makeExistential(inst, checker) {
+    const { value, table } = operandsOf(inst);
+    if (table.op === Op.witness_table && !isNoneTable(table))
+      checker.expect(inst, 'The value for this table', concreteTypeOf(table), value);
+  },
   makeOptionalValue: (inst, checker) =>
     checker.expect(inst, 'The value', match(bare(inst.type), Op.Optional)?.value, operandsOf(inst).value),
   makeResultValue: (inst, checker) =>
