@@ -72,6 +72,7 @@ describe('a control-flow graph', () => {
       const made = graphOf(codeOf(listings[ownSide].text), OPTIONS, {
         ownSide,
         code: codeOf(listings[otherSide].text),
+        ...OPTIONS,
       });
       const changed = made.blocks.filter(({ change }) => change).map(({ name, change }) => `${name} ${change}`);
       assert.deepEqual(changed.sort(), ['%dead removed', '%head changed', '%leave added', '%next changed']);

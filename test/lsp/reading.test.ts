@@ -259,6 +259,18 @@ describe('reading a dump through the server', () => {
     assert.equal((await editor.ask('slir/compareDumps', { uri, otherUri: uri })).first, null);
   });
 
+  it("labels the graph of two releases' diff by the release of each side", async () => {
+    const dump = (slang, capability) => `// slir: target=hlsl slang=${slang}
+      func %f : Func(Void) { block %entry: targetSwitch(%end, ${capability} : Int, %case)
+      block %case: unconditionalBranch(%end) block %end: return_val(void_constant) }`;
+    const dumps = { uri: write('a.slir', dump('2025.23', 49)), otherUri: write('b.slir', dump('2026.16', 52)) };
+    const { first } = await editor.ask('slir/compareDumps', dumps);
+    for (const side of [first.before, first.after]) {
+      const { edges } = await editor.ask('slir/graph', at(await open(side), 'targetSwitch'));
+      assert.equal(edges[0].label, '_sm_6_5');
+    }
+  });
+
   it('doubts that a function vanishes where a syntax error may hide it', async () => {
     const func = (name) => `[nameHint("${name}")]\nfunc %${name} : Func(Void)\n{\nblock %${name}1:\n\tunreachable\n}\n`;
     const whole = func('first') + func('second');

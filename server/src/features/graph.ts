@@ -15,6 +15,7 @@ import { innermostResult } from '../ir/value';
 import type { Graph } from '../protocol/graph-shape';
 import type { FunctionIdentity } from '../protocol/reading';
 import type { SourceFile } from '../syntax/source-file';
+import type { Release } from '../target/capabilities';
 import { wholeSpan } from './model/cursor';
 import type { DocumentModel } from './model/document-model';
 import { offsetOfFunction } from './model/run-comment-names';
@@ -23,6 +24,7 @@ import { offsetOfFunction } from './model/run-comment-names';
 export interface DiffSides {
   readonly ownSide: Side;
   readonly other: SourceFile;
+  readonly otherRelease: Release;
   readonly debugInfo?: boolean;
 }
 
@@ -86,7 +88,7 @@ export function graphAt(doc: DocumentModel, position: Position, diff?: DiffSides
       `This function has over ${limit} blocks, which is the limit. 'slir cfg' prints a graph of any size.`,
     );
   }
-  const other = diff && { ownSide: diff.ownSide, code: counterpartOf(code, diff.other) };
+  const other = diff && { ownSide: diff.ownSide, code: counterpartOf(code, diff.other), release: diff.otherRelease };
   const { release } = doc.host.target(doc.source.snapshotAt(doc.offsetAt(position)));
   const graph = graphOf(code, { release, debugInfo: diff?.debugInfo }, other);
   const rangeOf = (place: Span | undefined): Range | undefined => place && doc.rangeOf(place);

@@ -37,8 +37,10 @@ export function provideGraphRequests(services: Services): void {
     const open = [...workspace.documents.values()].find(
       (each) => JSON.stringify(each.view) === JSON.stringify(opposite),
     );
-    const other = open?.source ?? new SourceFile(await views.contentOf(viewUri(opposite, '')));
-    return { ownSide: view.side, other, debugInfo: (view as DiffView).debugInfo };
+    const uri = viewUri(opposite, '');
+    const other = open?.source ?? new SourceFile(await views.contentOf(uri));
+    const otherRelease = sources.target(uri).target.release;
+    return { ownSide: view.side, other, otherRelease, debugInfo: (view as DiffView).debugInfo };
   }
 
   async function caveatOf(view: View | undefined, { item }: SyntaxView): Promise<string | undefined> {

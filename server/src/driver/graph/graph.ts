@@ -11,6 +11,7 @@ import { Op } from '../../ir/opcodes';
 import { SyntaxViews, type SyntaxView } from '../../ir/text/syntax-view';
 import { innermostResult } from '../../ir/value';
 import type { Graph, GraphBlock, GraphEdge, GraphLine } from '../../protocol/graph-shape';
+import type { Release } from '../../target/capabilities';
 import type { ParsedExcerpt } from '../excerpt';
 import { flowOf, reversePostorder, type Code, type FlowBlock, type FlowOptions } from './flow';
 
@@ -44,6 +45,8 @@ export interface OtherSide {
   /** Which side the function at hand is. */
   readonly ownSide: Side;
   readonly code: Code | undefined;
+  /** Each release numbers its capabilities in its own way. */
+  readonly release: Release;
 }
 
 /** Places are those of `code`. What only the other side has, has none. */
@@ -51,7 +54,8 @@ export function graphOf(code: Code, options: FlowOptions, other?: OtherSide): Gr
   const own = flowOf(code, options);
   const ownSide = other?.ownSide ?? 'after';
   let others = own;
-  if (other) others = other.code ? flowOf(other.code, options) : new Map<string, FlowBlock>();
+  if (other)
+    others = other.code ? flowOf(other.code, { ...options, release: other.release }) : new Map<string, FlowBlock>();
   const before = ownSide === 'before' ? own : others;
   const after = ownSide === 'after' ? own : others;
 
