@@ -217,12 +217,12 @@ describe('reading a dump in a real VS Code', () => {
   });
 
   it('keeps the graph on the left side of a diff when the focus leaves that, and goes back there', async () => {
-    const kept = returning('kept', 1);
-    code.write('dropped.slir', snapshot('AFTER one', kept + returning('dropped', 2)) + snapshot('AFTER two', kept));
+    const before = returning('kept', 1) + returning('dropped', 2);
+    code.write('dropped.slir', snapshot('AFTER one', before) + snapshot('AFTER two', returning('kept', 3)));
     code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': false });
     await code.open('dropped.slir');
     await code.command('Focus on Passes View');
-    await code.sees(PASSES, /two\+0 −\d/);
+    await code.sees(PASSES, /two\+1 −\d/);
     await code.page.locator(PASSES, { hasText: 'two' }).click();
     await code.hover(`${DIFF} .editor.original`, 'return_val(2', 'return_val', /return_val/);
     await code.page.keyboard.press('Escape');
@@ -234,6 +234,13 @@ describe('reading a dump in a real VS Code', () => {
     await code.sees(ACTIVE_TAB, /two/);
     await code.sees(STATUS_BAR, /AFTER one/);
     assert.match(await code.textOf(TABS), /Graph of dropped/);
+    // The second click on the right does not move that side's cursor.
+    for (let round = 0; round < 2; round++) {
+      await code.click(`${DIFF} .editor.original`, 'return_val(2', 'return_val');
+      await code.sees(TABS, /Graph of dropped/);
+      await code.click(`${DIFF} .editor.modified`, 'return_val(3', 'return_val');
+      await code.sees(TABS, /Graph of kept/);
+    }
     code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': undefined });
   });
 
