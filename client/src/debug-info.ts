@@ -7,6 +7,7 @@ import {
   ViewColumn,
   window,
   workspace,
+  type Disposable,
   type TextDocument,
   type TextEditor,
 } from 'vscode';
@@ -36,10 +37,11 @@ export function registerDebugInfo({ server }: Parts): void {
 
   /** Where the user last was in a dump, which says what the current snapshot is. */
   let last: TextEditor | undefined;
-  /** The shader's line whose instructions are highlighted. */
-  let highlighted: { readonly document: TextDocument; readonly line: number } | undefined;
+  /** The shader's line whose instructions are highlighted, and the message that counts them. */
+  let highlighted: { readonly document: TextDocument; readonly line: number; readonly message: Disposable } | undefined;
   function clearHighlight(): void {
     for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);
+    highlighted?.message.dispose();
     highlighted = undefined;
   }
   function remember(editor: TextEditor | undefined): void {
@@ -97,13 +99,13 @@ export function registerDebugInfo({ server }: Parts): void {
     }
     const editor = await showPlace(place.uri, first, { viewColumn: ViewColumn.Beside, preserveFocus: true });
     editor?.setDecorations(highlight, ranges);
-    highlighted = { document, line: shader.line };
     // Some may be out of sight, or folded away in a diff.
     const count = ranges.reduce((sum, { start, end }) => sum + 1 + end.line - start.line, 0);
-    window.setStatusBarMessage(
+    const message = window.setStatusBarMessage(
       `Line ${shader.line + 1} became ${count} line${count > 1 ? 's' : ''} of IR.`,
       MESSAGE_MS,
     );
+    highlighted = { document, line: shader.line, message };
   });
 
   server.command('slir.toggleDebugInstructions', async () => {
