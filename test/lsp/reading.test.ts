@@ -586,6 +586,17 @@ func %slip : Func(Int) { block %b: let %x : Int = add(1 : Int, 2 : Int) return_v
       assert.equal((await editor.ask('slir/loweringSteps', place))[0].note, undefined);
     });
 
+    it('calls a run provisional in the preview of an unlinked snapshot', async () => {
+      const caveatsUnder = async (label) => {
+        const uri = await openDump(snapshot(label, program.replace('func %slip', '[keepAlive] func %slip')));
+        const preview = await open(await editor.ask('slir/preview', at(uri, 'func %slip')));
+        const call = { uri: preview, snapshot: 1, function: '%slip', args: '', buffers: {} };
+        return (await editor.ask('slir/run', call)).caveats.join();
+      };
+      assert.match(await caveatsUnder('LOWER-TO-IR'), /provisional/);
+      assert.equal(await caveatsUnder('AFTER linkIR'), '');
+    });
+
     it('doubts a run and the graph of the broken function, and does not extract it', async () => {
       const { hidden } = await viewsOf(
         `${program.replace('1 : Int, 2', '1 : Int 2')}func %f : Func(Int) { block %b: return_val(1 : Int) }\n`,

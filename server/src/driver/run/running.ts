@@ -7,7 +7,7 @@ import { Op } from '../../ir/opcodes';
 import { hasDecoration, innermostResult } from '../../ir/value';
 import { passesThrough, type PassName } from '../../passes/pipeline';
 import { IS_PROVISIONAL, isUnlinked } from '../../syntax/snapshot-index';
-import type { ParsedExcerpt } from '../excerpt';
+import { parseExcerpt, type Excerpt, type ParsedExcerpt } from '../excerpt';
 import { conventionsOf, type Facts } from '../facts';
 import { doubtsOfTables, lower, type Configuration } from '../lowering';
 import { readSnapshot } from '../read';
@@ -33,6 +33,13 @@ const liveTablesIn = (facts: Facts | undefined): number =>
 const hasTables = ({ globals }: Module): boolean =>
   globals.some((each) => innermostResult(each).op === Op.witness_table);
 
+/** A preview has lost its snapshot's label, and perhaps its tables, but has the IDs that they were given. */
+function hasProvisionalIds(snapshot: Excerpt, module: Module): boolean {
+  const { origin } = snapshot;
+  if (!origin) return isUnlinked(snapshot) && hasTables(module);
+  return isUnlinked(origin) && hasTables(readSnapshot(parseExcerpt(origin)).module);
+}
+
 /** Every run takes the IDs of tables and the sizes of any-values from the lowering, so that all of them agree. */
 function runnerFor(
   snapshot: ParsedExcerpt,
@@ -52,7 +59,7 @@ function runnerFor(
   const mayWiden = hasEntryPoint(module) && liveTables > 0 && calls.some((call) => call.function !== undefined);
   const caveats = [
     ...doubtsOfTables(module, facts),
-    isUnlinked(snapshot) && hasTables(module) && IS_PROVISIONAL,
+    hasProvisionalIds(snapshot, module) && IS_PROVISIONAL,
     mayWiden && liveTables > liveTablesIn(factsWith([])) && MORE_LIVE_TABLES,
   ];
   return {
