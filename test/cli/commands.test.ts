@@ -173,6 +173,12 @@ func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(v
     assert.doesNotMatch(stderrUnder('AFTER linkIR'), /provisional/);
   });
 
+  it('run says why a parameter takes no argument', () => {
+    const text =
+      'func %f : Func(Void, OutParam(Int)) { block %b(param %p : OutParam(Int)): return_val(void_constant) }';
+    assert.match(slir('run - --function f --arg 1', text).stderr, /takes 0 arguments, not 1; the run itself supplies/);
+  });
+
   it('run does not blame the shader for the tables that a cut took', () => {
     const text = `### AFTER a:
 let %I : Type = interface

@@ -5,7 +5,7 @@ import { stop, type Bytes } from '../../interpreter/datum';
 import type { Input } from '../../interpreter/host';
 import type { Machine } from '../../interpreter/machine';
 import { inDeclaredOrder, parseValues, toDatum, type Written } from '../../interpreter/notation';
-import { argumentsTakenBy } from '../../interpreter/parameters';
+import { argumentsTakenBy, parametersOf } from '../../interpreter/parameters';
 import { FLOAT, parseScalar, toFloat, UINT } from '../../interpreter/scalars';
 import { displayName } from '../../ir/describe';
 import type { Inst } from '../../ir/inst';
@@ -54,7 +54,9 @@ const takesUniforms = (func: Value, written: readonly Written[]): boolean =>
 export function arityMismatch(func: Value, written: readonly Written[]): string | undefined {
   const { length } = argumentsTakenBy(func);
   if (length === written.length || takesUniforms(func, written)) return undefined;
-  return `${displayName(func)} takes ${plural(length, 'argument')}, not ${written.length}`;
+  const mismatch = `${displayName(func)} takes ${plural(length, 'argument')}, not ${written.length}`;
+  const hasOthers = written.length > length && parametersOf(func).length > length;
+  return hasOthers ? `${mismatch}; the run itself supplies its thread IDs, buffers and out parameters` : mismatch;
 }
 
 /** Undefined for an entry point that is given none: its parameters are then uniforms, which go by name. */
