@@ -537,6 +537,13 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
     assert.match(summary, /^1 before lowering.*has syntax errors/);
   });
 
+  it('names the layout options of a run', async () => {
+    const uri = await openDump(`// slir: target=spirv buffer-layout=scalar matrix-layout=row
+      func %f : Func(Int) { block %b: return_val(1 : Int) }`);
+    const { origin } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
+    assert.match(origin, /for spirv, scalar buffer layout, row-major matrices$/);
+  });
+
   it('names the errors of a snapshot whose run agrees before and after lowering', async () => {
     const uri = await openDump(`[AnyValueSize(4 : Int)] let %I : Type = interface
       witness_table %wide : witness_table_t(%I)(Double);

@@ -7,7 +7,7 @@ import { argumentsInRunComment } from '../driver/run/run-comments';
 import { describeInexact, summarize } from '../driver/run/runner';
 import { runTargetAt } from '../features/annotations/run-lens';
 import { RunRequest, RunTargetRequest, type RunParams, type RunResult, type RunTarget } from '../protocol/run';
-import { labelWithCapabilities } from '../target/target';
+import { labelWithLayouts } from '../target/target';
 import type { Invocation } from './commands';
 import { originLabel } from './origin-label';
 import type { Services } from './services';
@@ -36,7 +36,7 @@ export function provideRunRequests(services: Services): void {
       configuration: sources.configuration(params.uri, params.snapshot),
       call: { function: params.function, args: params.args, buffers, usesTargetLayout: params.targetLayout },
     };
-    const origin = `${await originLabel(services, document, params.snapshot)}, for ${labelWithCapabilities(request.configuration.target)}`;
+    const origin = `${await originLabel(services, document, params.snapshot)}, for ${labelWithLayouts(request.configuration.target)}`;
     const comparison = await workspace.foreground.run('run', request, signal);
     if (!comparison) throw new Refusal('Nothing was run.');
     if (comparison.before.kind === 'refused')

@@ -86,6 +86,13 @@ export const targetLabel = ({ name, profile }: Pick<Target, 'name' | 'profile'>)
 export const labelWithCapabilities = (target: Target): string =>
   [targetLabel(target), ...target.capabilities].join(' + ');
 
+/** With the layout options that are set, since they change what a run reads from a buffer. */
+export function labelWithLayouts(target: Target): string {
+  const { bufferLayout, matrixLayout } = target;
+  const options = [bufferLayout && `${bufferLayout} buffer layout`, matrixLayout && `${matrixLayout}-major matrices`];
+  return [labelWithCapabilities(target), ...options].filter(Boolean).join(', ');
+}
+
 /** A profile or a capability is always given, wherever the target comes from. */
 export function labelWithSource({ target, targetSource }: Pick<ChosenTarget, 'target' | 'targetSource'>): string {
   const options = [target.profile ?? [], target.capabilities].flat();
