@@ -549,7 +549,10 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
       witness_table %wide : witness_table_t(%I)(Double);
       func %f : Func(Int) { block %b: let %v : %I = makeExistential(1 : Double, %wide) return_val(1 : Int) }`);
     const { summary } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
-    assert.match(summary, /^1 before lowering, 1 after\. The snapshot has errors: E41019\./);
+    assert.match(
+      summary,
+      /^1 before lowering, 1 after\. With this function counted as reachable, there are errors: E41019\./,
+    );
   });
 
   describe('in a view that reprints or lowers a snapshot', () => {

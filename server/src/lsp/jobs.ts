@@ -23,7 +23,9 @@ const HAS_SYNTAX_ERRORS = 'The snapshot has syntax errors, so what this calls ma
 /** Equal results before and after lowering would else read as an all-clear. */
 function errorsCaveat(diagnostics: readonly Diagnostic[]): string | undefined {
   const codes = [...new Set(diagnostics.filter(isError).map(({ code }) => code))];
-  return codes.length > 0 ? `The snapshot has errors: ${listedUpTo(codes, 3)}.` : undefined;
+  if (codes.length === 0) return undefined;
+  // Problems has only a warning for code that no entry point reaches.
+  return `With this function counted as reachable, there are errors: ${listedUpTo(codes, 3)}.`;
 }
 
 const stagesOf = (work: Work): LowerResult['stages'] => lower(work, { keepsStages: true }).stages;
