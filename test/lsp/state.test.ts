@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mock } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ErrorCodes } from 'vscode-languageserver';
 import { scratchFolder } from '../support/cli';
@@ -422,6 +423,26 @@ describe('the views of a file', () => {
     );
     const page = await editor.ask('slir/snapshotView', { uri: 'remote://host/a.slir', index: 2 });
     assert.equal(await view(page), snapshot('AFTER linkIR', shade(1, 'add', 'mul') + helper(9)));
+  });
+
+  it('are read again each minute from Git, which would else stop reporting their changes', async () => {
+    mock.timers.enable({ apis: ['setInterval'] });
+    try {
+      await start({ options: { readsFiles: true } });
+      const bytes = Buffer.from(STREAM);
+      const read = [];
+      editor.connection.onRequest('slir/fileInfo', () => ({ size: bytes.length, modified: 1 }));
+      editor.connection.onRequest('slir/readFile', ({ uri, start, length }) => {
+        read.push(uri);
+        return bytes.toString('base64', start, start + length);
+      });
+      for (const uri of ['remote://host/a.slir', 'git:/a.slir?x']) await editor.ask('slir/snapshots', { uri });
+      read.length = 0;
+      mock.timers.tick(60_000);
+      await eventually(() => assert.deepEqual(read, ['git:/a.slir?x']));
+    } finally {
+      mock.timers.reset();
+    }
   });
 });
 

@@ -21,12 +21,15 @@ const PAUSE_MS = 300;
 /** An editor reports no change to the target of a link, or in a folder that was removed and made again. */
 const POLL_MS = 2000;
 
+const GIT_RENEWAL_MS = 60_000;
+
 export class Changes {
   /** By file. */
   private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
   /** The target that each document was last checked and annotated for. */
   private readonly targets = new WeakMap<OpenDocument, string>();
   private readonly poll = setInterval(() => this.lookForChanges(), POLL_MS);
+  private readonly gitRenewal = setInterval(() => this.renewGitWatches(), GIT_RENEWAL_MS);
 
   constructor(
     private readonly workspace: Workspace,
@@ -123,6 +126,7 @@ export class Changes {
 
   dispose(): void {
     clearInterval(this.poll);
+    clearInterval(this.gitRenewal);
     this.timers.forEach((timer) => clearTimeout(timer));
   }
 
@@ -139,6 +143,10 @@ export class Changes {
       .changedFiles()
       .then((files) => files.forEach((file) => this.lookSoon(file)))
       .catch((error: unknown) => this.workspace.logFailure(error));
+  }
+
+  private renewGitWatches(): void {
+    this.sources.disk.renewGitWatches().catch((error: unknown) => this.workspace.logFailure(error));
   }
 
   private lookSoon(file: string): void {

@@ -4,7 +4,7 @@ import { URI, Utils } from 'vscode-uri';
 import { Refusal } from '../base/refusal';
 import { dumpInFile, type Dump } from '../driver/dump/dump';
 import type { HostFile } from '../host/host';
-import { fileLabel, isSavedVersion, workingCopyOf } from '../protocol/file-labels';
+import { fileLabel, isGitVersion, isSavedVersion, workingCopyOf } from '../protocol/file-labels';
 import { FileInfoRequest, ReadFileRequest } from '../protocol/files';
 import { isViewOf } from './view-uri';
 import { Cancelled } from './worker-queue';
@@ -91,6 +91,11 @@ export class Disk {
       if (this.locationOf(file).startsWith('file:') && (await this.open(file))?.stamp !== entry.stamp)
         changed.push(file);
     return changed;
+  }
+
+  /** VS Code's Git extension reports changes only to a version that was read in the last three minutes. */
+  async renewGitWatches(): Promise<void> {
+    for (const file of this.files().filter(isGitVersion)) await (await this.open(file))?.read(0, 1);
   }
 
   /** The watched files that are read from `uri`, which a client may have spelled another way. */

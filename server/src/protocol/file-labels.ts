@@ -12,6 +12,8 @@ const VERSIONS: readonly (readonly [RegExp, string])[] = [
   [/^(vscode-bulkeditpreview[\w-]*|private):/, 'as proposed'],
 ];
 
+export const isGitVersion = (uri: string): boolean => uri.startsWith('git:');
+
 /** The Git extension puts the revision in the query. An empty one, or `~`, is the index. */
 function gitVersionOf(uri: string): string {
   const [, ref] = /"ref":"([\w.~^-]*)"/.exec(decoded(uri)) ?? [];
@@ -23,7 +25,7 @@ function gitVersionOf(uri: string): string {
 
 /** VS Code and its extensions open another version of a file under the file's own path. Most say which in a query. */
 export function versionOf(uri: string): string | undefined {
-  if (uri.startsWith('git:')) return gitVersionOf(uri);
+  if (isGitVersion(uri)) return gitVersionOf(uri);
   const [, known] = VERSIONS.find(([scheme]) => scheme.test(uri)) ?? [];
   const scheme = uri.slice(0, uri.indexOf(':'));
   const isVersion = uri.includes('?') && !['file', 'untitled', VIEW_SCHEME].includes(scheme);
