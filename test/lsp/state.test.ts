@@ -47,6 +47,19 @@ describe("a file's target", () => {
     assert.deepEqual([(await status(URI)).target, (await status(committed)).target], ['cuda', 'cuda']);
   });
 
+  it('is that of its open snapshot from the first request on, while the file is still being read', async () => {
+    const buffer = 'let %b : StructuredBuffer(Bool) = global_param\n';
+    const uri = onDisk('unread.slir', `// slir: target=cpp\n${snapshot('AFTER a', buffer)}`);
+    await start();
+    const shown = await editor.ask('slir/snapshotView', { uri, index: 1 });
+    const text = await view(shown);
+    await editor.stop();
+    await start();
+    editor.open(shown, text);
+    const line = text.split('\n').findIndex((each) => each.startsWith('let %b'));
+    assert.match((await editor.at('hover', shown, line, 5)).contents.value, /layout on cpp/);
+  });
+
   it('is labelled with its capabilities, which decide a target switch as the profile does', async () => {
     await start({ settings: { capabilities: ['sm_6_5'] } });
     await editor.open(URI, helper(1));

@@ -103,12 +103,12 @@ export class Checker {
     if (isPartial(document.view)) return 'this view shows only a part of its module';
     const round = this.rounds.get(document) ?? this.restart(document);
     void memo(round.factsUnderWay, snapshot.index, async () => {
-      const configuration = this.sources.configuration(document.uri, snapshot.index);
       const facts = await this.sources
         .excerpt(document, snapshot.index)
-        .then((excerpt) =>
-          this.workspace.background.run('facts', { snapshot: excerpt, configuration }, round.abort.signal),
-        )
+        .then((excerpt) => {
+          const configuration = this.sources.configuration(document.uri, snapshot.index);
+          return this.workspace.background.run('facts', { snapshot: excerpt, configuration }, round.abort.signal);
+        })
         .catch((error: Error) => void (round.failure = error.message));
       if (!facts || round.abort.signal.aborted) return;
       document.facts.set(snapshot.index, { facts, version: document.text.version });

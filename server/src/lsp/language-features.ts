@@ -90,14 +90,18 @@ export function provideLanguageFeatures({ workspace, sources, previews, checker,
   /** The connection answers a handler's exception with an error, and goes on. */
   const inDocument =
     <Params extends { textDocument: TextDocumentIdentifier }, Result>(
-      answer: (doc: DocumentModel, params: Params, document: OpenDocument) => Result,
+      answer: (doc: DocumentModel, params: Params, document: OpenDocument) => Result | Promise<Result>,
     ) =>
-    (params: Params): Result | null => {
-      const document = documents.get(params.textDocument.uri);
+    async (params: Params): Promise<Result | null> => {
+      const { uri } = params.textDocument;
+      const file = documents.get(uri)?.view?.source;
+      // A view's target is its file's, which may be being read. One that cannot be read says so in the view.
+      if (file && !sources.outline(file)) await sources.dump(file).catch(() => undefined);
+      const document = documents.get(uri);
       if (!document) return null;
       return workspace.using(document, () => answer(document.doc, withValidPositions(params), document));
     };
-  const inEditable: typeof inDocument = (answer) => (params) =>
+  const inEditable: typeof inDocument = (answer) => async (params) =>
     documents.get(params.textDocument.uri)?.view ? null : inDocument(answer)(params);
 
   /** An editor shows a list of places as if it were complete. */
