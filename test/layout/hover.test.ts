@@ -2,7 +2,15 @@ import assert from 'node:assert/strict';
 import { inlayHints } from '../../server/src/features/annotations/inlay-hints';
 import { slir } from '../support/cli';
 import { fixture, hoverText, mark } from '../support/editor';
-import { LINKED_SETTINGS, SETTINGS, unlinked } from '../support/parameters';
+import {
+  groupLayout,
+  LINKED_SETTINGS,
+  offset,
+  SETTINGS,
+  structLayout,
+  unlinked,
+  varLayout,
+} from '../support/parameters';
 
 const TWO_USES = `${SETTINGS}let %once : ConstantBuffer(%Settings) = global_param
 let %many : StructuredBuffer(%Settings) = global_param`;
@@ -236,6 +244,16 @@ func %f : Func(Void, %S) { block %entry(param %copy : %S): return_val(void_const
       return inlayHints(doc, whole, { sizes: true })[0].label;
     };
     assert.equal(sizeHint(''), '4 bytes, aligned to 4');
+    const result = 'let %results : StructuredBuffer(Result(%S, Int)) = global_param';
+    assert.equal(sizeHint(result), '4 bytes, aligned to 4');
+    assert.equal(sizeHint(`${result} let %own : StructuredBuffer(%S) = global_param`), '4 bytes (scalar)');
+    const erased = (contents) => `
+      let %scope : Void = ${varLayout(groupLayout(varLayout('typeLayout'), varLayout(contents)), offset('uniform', 16))}
+      [layout(EntryPointLayout(%scope, varLayout(typeLayout)))] [entryPoint(6 : Int, "main")]
+      func %main : Func(Void, RawPointerType) { block %b([layout(%scope)] param %raw : RawPointerType): unreachable }`;
+    assert.equal(sizeHint(erased('structTypeLayout')), '4 bytes, aligned to 4');
+    const withField = erased(structLayout({ k: varLayout('typeLayout') }));
+    assert.equal(sizeHint(withField), '4 bytes (natural; a buffer may be missing)');
     assert.equal(sizeHint('let %p : Ptr(%S) = global_param'), '4 bytes (natural; unknown in its buffer)');
     assert.equal(sizeHint('let %c : ConstantBuffer(%S = '), '4 bytes (natural; a buffer may be missing)');
   });

@@ -195,16 +195,23 @@ describe('loose uniforms', () => {
   });
 
   describe('that slangc has gathered for cpp', () => {
-    function gathered(type) {
+    function gathered(type, body = '') {
       const text = `${SETTINGS} let %scope : Void = ${varLayout('typeLayout', offset('uniform', 16))}
         [layout(EntryPointLayout(%scope, varLayout(typeLayout)))]
         [entryPoint(6 : Int, "main")] func %main : Func(Void, ${type}) {
-        block %b([layout(%scope)] param %entryPointParams : ${type}): return_val(void_constant) }`;
+        block %b([layout(%scope)] param %entryPointParams : ${type}): ${body} return_val(void_constant) }`;
       return Object.values(parametersOf(text, { target: 'cpp' })).map(({ size, reason }) => size ?? reason);
     }
 
     it('are not gathered again, as 8 bytes of pointer', () => {
       assert.deepEqual(gathered('ConstantBuffer(%Settings, DefaultLayout)'), [28]);
+    });
+
+    it('have the type that their raw pointer is cast to', () => {
+      const cast = (operand) => `let %typed : ConstantBuffer(%Settings, DefaultLayout) = bitCast(${operand})`;
+      assert.deepEqual(gathered('RawPointerType', cast('%entryPointParams')), [28]);
+      const byInteger = `let %address : UInt64 = bitCast(%entryPointParams) ${cast('%address')}`;
+      assert.deepEqual(gathered('RawPointerType', byInteger), [28]);
     });
 
     it('are unknown once only a raw pointer is left', () => {

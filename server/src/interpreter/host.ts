@@ -7,7 +7,7 @@ import { LIMITS } from '../base/limits';
 import { bytes as bytesText } from '../base/text';
 import { displayName } from '../ir/describe';
 import { is, match, Op, operandsOf } from '../ir/opcodes';
-import { isPointer, isResource, isUniformBuffer, pointeeOf } from '../ir/types';
+import { isPointer, isResource, isUniformBuffer, lastCastOf, pointeeOf } from '../ir/types';
 import { decorationOf, hasDecoration, type Value } from '../ir/value';
 import { bufferTypeOf, rulesFor, rulesOfBuffer, type BufferKind } from '../layout/buffer-rules';
 import { strideOf, type Layout, type Unknown } from '../layout/layout';
@@ -68,7 +68,7 @@ export class Host {
 
   constructor(
     private readonly machine: Machine,
-    private readonly func: Value,
+    func: Value,
     private readonly options: HostOptions,
   ) {
     const own = parametersOf(func).map(({ declaration }) => declaration);
@@ -113,13 +113,8 @@ export class Host {
     return pointerTo(new Variable(this.machine.codec, contents));
   }
 
-  /** A C++ entry point casts each of its three pointers to what it really is, at times by way of an integer. */
   private rawPointer(declaration: Value, invocation: Invocation | undefined): Datum {
-    let last = declaration;
-    for (const inst of this.func.children[0]?.children ?? []) {
-      const isRaw = !isPointer(last.type ?? last) && !isUniformBuffer(last.type ?? last);
-      if (isRaw && is(inst, Op.bitCast) && operandsOf(inst).value === last) last = inst;
-    }
+    const last = lastCastOf(declaration);
     if (last === declaration) return missing(displayName(declaration));
     const type = this.machine.types.resolve(last.type);
     const pointee = pointeeOf(type);

@@ -4,6 +4,7 @@ import {
   Flag,
   hasFlag,
   is,
+  match,
   Op,
   opcodeName,
   operandsOf,
@@ -180,6 +181,16 @@ export function declaredIdOf(table: Value): number | undefined {
 export function heldTypes<V extends Value>({ op, operands }: { op: Opcode; operands: readonly V[] }): readonly V[] {
   if (op === Op.Array || op === Op.Optional) return operands.slice(0, 1);
   return op === Op.Result || op === Op.tuple_type ? operands : [];
+}
+
+/** A C++ entry point casts each of its raw pointers to what it really is, at times by way of an integer. */
+export function lastCastOf(param: Value): Value {
+  let last = param;
+  for (const inst of param.parent?.children ?? []) {
+    if (last.type && (isPointer(last.type) || isUniformBuffer(last.type))) break;
+    if (match(inst, Op.bitCast)?.value === last) last = inst;
+  }
+  return last;
 }
 
 type WithOperands<V> = { operand(index: number): V };

@@ -2,7 +2,7 @@
 import type { Evaluator } from '../ir/evaluate/evaluator';
 import { match, Op } from '../ir/opcodes';
 import { fieldsOf, heldTypes, isResource } from '../ir/types';
-import { decorationOf, type Value } from '../ir/value';
+import { decorationOf, hasDecoration, type Value } from '../ir/value';
 import { canPackResources, type Target } from '../target/target';
 
 export interface Part {
@@ -12,8 +12,13 @@ export interface Part {
   readonly outer: Part | undefined;
 }
 
+export interface PartOptions {
+  /** Leave out what a `Result` packs into its any-value. */
+  readonly skipsPayloads?: boolean;
+}
+
 /** `type` and each distinct type inside it, outer ones first. */
-export function partsOf(type: Value, evaluator: Evaluator): Part[] {
+export function partsOf(type: Value, evaluator: Evaluator, { skipsPayloads }: PartOptions = {}): Part[] {
   const parts = new Map<Value, Part>();
   const add = (written: Value | undefined, field: Value | undefined, outer: Part | undefined): void => {
     const inner = written && evaluator.resolve(written);
@@ -23,6 +28,7 @@ export function partsOf(type: Value, evaluator: Evaluator): Part[] {
   for (const part of parts.values()) {
     const fields = part.type.op === Op.struct ? fieldsOf(part.type) : [];
     for (const field of fields) add(match(field, Op.field)?.type, field, part);
+    if (skipsPayloads && (part.type.op === Op.Result || hasDecoration(part.type, Op.payloadTypes))) continue;
     for (const element of heldTypes(part.type)) add(element, undefined, part);
     // A lowered `Result` still holds its two types, inside its any-value.
     for (const side of decorationOf(part.type, Op.payloadTypes)?.operands ?? []) add(side, undefined, part);

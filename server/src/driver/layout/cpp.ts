@@ -25,6 +25,8 @@ export interface CppHeader {
   readonly warnings: readonly string[];
 }
 
+const MAY_BE_IN_ERASED = 'A buffer that slangc has made a raw pointer of may hold it; use an earlier snapshot.';
+
 export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
   const specialized = specialize(snapshot, options);
   const { module, layouts, compilation } = specialized;
@@ -33,7 +35,8 @@ export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selec
     selection && 'name' in selection ? module.globals.find(({ name }) => name === selection.name) : undefined;
   if (selection && 'name' in selection && !named)
     throw new Refusal(`${oneLine(selection.name)} is inside a generic. Copy a buffer that holds an instance of it.`);
-  const parameters = selected(new ParameterIndex(module, layouts.evaluator), selection, named);
+  const index = new ParameterIndex(module, layouts.evaluator);
+  const parameters = selected(index, selection, named);
   const buffers = parameters.filter((parameter) => parameter.buffer && placements.exists(parameter));
   const header = new Header(specialized.doubts);
 
@@ -52,8 +55,11 @@ export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selec
     const wanted = describe(named);
     if (layout.kind === 'unknown') header.omit(wanted, layout.reason);
     else {
-      const caveats = mayBeTooSmall(layout) ? [MAY_BE_TOO_SMALL] : [];
-      header.add(wanted, 'in no buffer', { layout, size: layout.size, wanted, rule: 'natural' }, caveats);
+      const caveats = [
+        mayBeTooSmall(layout) ? MAY_BE_TOO_SMALL : [],
+        index.hasErasedFields ? MAY_BE_IN_ERASED : [],
+      ].flat();
+      header.add(wanted, 'by itself', { layout, size: layout.size, wanted, rule: 'natural' }, caveats);
     }
   }
   return header.finish(targetLabel(options.target));

@@ -70,7 +70,8 @@ function structLabels(struct: Value, measure: Measure, model: SnapshotModel): St
   const uses = all.flatMap(({ use }) => (use.kind === 'use' ? use : []));
   const natural = measure.layouts.of(struct);
   const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules }) => ({ layout, rule: rules.name }));
-  if (shown.length === 0 && natural.kind !== 'unknown') shown.push({ layout: natural, rule: naturalMark(all, model) });
+  if (shown.length === 0 && natural.kind !== 'unknown')
+    shown.push({ layout: natural, rule: naturalMark(all, measure, model) });
 
   const offsets = new Map<Value | undefined, Figure[]>();
   for (const { layout, rule } of shown) {
@@ -90,9 +91,14 @@ function structLabels(struct: Value, measure: Measure, model: SnapshotModel): St
 }
 
 /** With no rule named, a hint would say that no buffer holds the struct. */
-function naturalMark(unknownUses: readonly SharedUse[], { tree, range }: SnapshotModel): string | undefined {
+function naturalMark(
+  unknownUses: readonly SharedUse[],
+  { parameters }: Measure,
+  { tree, range }: SnapshotModel,
+): string | undefined {
   if (unknownUses.length > 0) return 'natural; unknown in its buffer';
-  return doubtFromText({ tree, unclosed: range.unclosed }) && 'natural; a buffer may be missing';
+  const mayMiss = parameters.hasErasedFields || doubtFromText({ tree, unclosed: range.unclosed });
+  return mayMiss ? 'natural; a buffer may be missing' : undefined;
 }
 
 /** Such as `16 (std140, std430), 4 (scalar)`. */

@@ -1,7 +1,7 @@
 /** Finds what a module declares as inputs from the host: its global parameters, and the uniforms of its entry points. */
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { is, match, Op, type Opcode } from '../../ir/opcodes';
-import { isPointer, isResource, pointeeOf } from '../../ir/types';
+import { isPointer, isResource, isUniformBuffer, lastCastOf, pointeeOf } from '../../ir/types';
 import { hasDecoration, numberOf, paramsOf, type Value } from '../../ir/value';
 import { isFromCoreModule } from '../core-module';
 import { partsOf } from '../parts';
@@ -45,10 +45,15 @@ export function mayBeInput(value: Value): boolean {
 }
 
 /** A parameter that is passed by reference counts as its value. A `Ptr` is a value itself. */
-export function valueTypeOf({ type }: Value, evaluator: Evaluator): Value | undefined {
+export function valueTypeOf(parameter: Value, evaluator: Evaluator): Value | undefined {
+  const cast = isRawParameter(parameter) ? lastCastOf(parameter).type : undefined;
+  const type = cast && isUniformBuffer(cast) ? cast : parameter.type;
   const resolved = type && evaluator.resolve(type);
   return resolved && isByReference(resolved) ? pointeeOf(resolved) : resolved;
 }
+
+/** For cpp, slangc ends by passing the buffers that it made to the entry point as `void*`. */
+export const isRawParameter = ({ op, type }: Value): boolean => op === Op.param && is(type, Op.RawPointerType);
 
 const isByReference = (type: Value): boolean => isPointer(type) && type.op !== Op.Ptr;
 

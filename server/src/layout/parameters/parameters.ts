@@ -11,7 +11,7 @@ import { bufferTypeOf, type BufferKind, type BufferType } from '../buffer-rules'
 import type { LooseMember } from '../layouts';
 import { partsOf } from '../parts';
 import { baseInside, bindingsOf, ownBindingsOf, TOP_LEVEL, type Base } from './bindings';
-import { scopesOf, valueTypeOf, type Scope, type Searchable } from './declarations';
+import { isRawParameter, scopesOf, valueTypeOf, type Scope, type Searchable } from './declarations';
 import {
   arrayElementOf,
   contentsOf,
@@ -30,7 +30,7 @@ export interface Buffer extends BufferType {
   readonly members?: readonly LooseMember[];
   /** The members have records, but their scope has none to say that they are all there, or one that names more. */
   readonly mayLackMembers?: boolean;
-  /** Only a raw pointer to it is left. */
+  /** Only a raw pointer to it is left, which the shader never casts. */
   readonly isErased?: boolean;
   /** The type layout that a linked dump records for its contents. */
   readonly recorded: Value | undefined;
@@ -182,7 +182,8 @@ class Finder {
 function parameterFor({ label, declaration, type, recorded, base }: Variable): Parameter {
   const bindings = recorded && { all: bindingsOf(recorded, base), own: ownBindingsOf(recorded, base) };
   const inner = withoutArrays(type, typeLayoutOf(recorded));
-  const written = isErased(declaration) ? ERASED_BUFFER : inner.type && bufferTypeOf(inner.type);
+  const isErased = isRawParameter(declaration) && is(type, Op.RawPointerType);
+  const written = isErased ? ERASED_BUFFER : inner.type && bufferTypeOf(inner.type);
   const buffer = written && {
     ...written,
     kind: recordedKind(bindings?.own ?? []) ?? written.kind,
@@ -205,14 +206,11 @@ function kindOfPlain(declaration: Value, type: Value | undefined): ParameterKind
 
 const isSpecializationConstant = (parameter: Value): boolean => parameter.rate?.op === Op.SpecConst;
 
-/** For cpp, slangc ends by passing the buffers that it made to the entry point as `void*`. */
-const isErased = ({ op, type }: Value): boolean => op === Op.param && is(type, Op.RawPointerType);
-
 const ERASED_BUFFER = { kind: 'constant buffer', element: undefined, layout: undefined, isErased: true } as const;
 
 /** In a later snapshot, the buffer that slangc has made of a scope's uniforms is a parameter itself. */
 function isGathered(parameter: Value, ofScope: Value | undefined): boolean {
-  if (isErased(parameter) || hasDecoration(parameter, Op.entryPointParam)) return true;
+  if (isRawParameter(parameter) || hasDecoration(parameter, Op.entryPointParam)) return true;
   const recorded = recordedLayoutOf(parameter);
   return recorded !== undefined && (recorded === ofScope || offsetsOf(recorded).length === 0);
 }

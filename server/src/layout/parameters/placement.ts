@@ -11,7 +11,7 @@ import type { Target } from '../../target/target';
 import { rulesFor } from '../buffer-rules';
 import { MAY_BE_TOO_SMALL, mayBeTooSmall, unknown, type Field, type Layout, type Unknown } from '../layout';
 import type { Layouts } from '../layouts';
-import { partsOf } from '../parts';
+import { partsOf, type PartOptions } from '../parts';
 import type { LayoutRules } from '../rules';
 import { spellBindings } from './bindings';
 import type { Buffer, Parameter } from './parameters';
@@ -49,9 +49,9 @@ const isForAnother = ({ compiledFor }: Compilation, { name }: Target): boolean =
   compiledFor !== undefined && compiledFor !== name;
 
 /** Every type that the buffer holds by value, at any depth. */
-export function typesIn({ members, element }: Buffer, evaluator: Evaluator): Value[] {
+export function typesIn({ members, element }: Buffer, evaluator: Evaluator, options?: PartOptions): Value[] {
   const outermost = members?.map(({ type }) => type) ?? [element];
-  return outermost.flatMap((type) => (type ? partsOf(type, evaluator) : [])).map(({ type }) => type);
+  return outermost.flatMap((type) => (type ? partsOf(type, evaluator, options) : [])).map(({ type }) => type);
 }
 
 const ORDER_IS_ASSUMED =
