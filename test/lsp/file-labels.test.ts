@@ -35,6 +35,8 @@ describe("a file's label", () => {
     assert.equal(fileLabel('showModifications:/work/a.slir?%7B%7D', folders), 'a.slir, as saved');
     assert.equal(fileLabel('showModifications://hub/me/ir/a.slir', ['vscode-vfs://hub/me']), 'ir/a.slir, as saved');
     assert.equal(fileLabel('vscode-local-history:/work/a.slir?%7B%7D', folders), 'a.slir, from Local History');
+    const entry = encodeURIComponent('{"location":"vscode-userdata:/User/History/-5b1/Xy7q.slir"}');
+    assert.equal(fileLabel(`vscode-local-history:/work/a.slir?${entry}`, folders), 'a.slir, from Local History Xy7q');
     assert.equal(fileLabel('clipboardCompare12:/work/a.slir', folders), 'a.slir, from the clipboard');
     assert.equal(fileLabel('clipboardCompare0:Untitled-1', ['vscode-vfs://hub/me']), 'Untitled-1, from the clipboard');
     assert.equal(fileLabel('svn:/work/a.slir?%7B%7D', folders), 'a.slir, from svn');

@@ -156,7 +156,7 @@ describe('what the editor shows of one file', () => {
     await code.hover(`${DIFF} .editor.original`, 'neg(', 'neg', /neg/);
     await code.click(`${DIFF} .editor.original`, '%missing', '%missing');
     await code.command('Slang IR: Show Memory Layout');
-    await code.sees(TABS, /Memory Layout of mended\.slir, from Local History/);
+    await code.sees(TABS, /Memory Layout of mended\.slir, from Local History \w{4}/);
     await code.pageShows('main', /Target metal \(given\)/);
     assert.doesNotMatch(await code.textOf(PROBLEMS), /%missing/);
   });

@@ -6,7 +6,6 @@ const AS_SAVED = 'as saved';
 
 /** By scheme. Each comparison with the clipboard has a scheme of its own. */
 const VERSIONS: readonly (readonly [RegExp, string])[] = [
-  [/^vscode-local-history:/, 'from Local History'],
   [/^clipboardCompare\d+:/, 'from the clipboard'],
   [/^(showModifications|conflictResolution):/, AS_SAVED],
   [/^(vscode-bulkeditpreview[\w-]*|private):/, 'as proposed'],
@@ -23,9 +22,16 @@ function gitVersionOf(uri: string): string {
     : `from Git ${ref.replace(/^([\da-f]{7})[\da-f]{33,}/, '$1')}`;
 }
 
+/** Only the name of the file that an entry is kept in tells it from the others. */
+function historyVersionOf(uri: string): string {
+  const [, entry] = /"location":"[^"]*\/(\w+)[^"/]*"/.exec(decoded(uri)) ?? [];
+  return entry ? `from Local History ${entry}` : 'from Local History';
+}
+
 /** VS Code and its extensions open another version of a file under the file's own path. Most say which in a query. */
 export function versionOf(uri: string): string | undefined {
   if (isGitVersion(uri)) return gitVersionOf(uri);
+  if (uri.startsWith('vscode-local-history:')) return historyVersionOf(uri);
   const [, known] = VERSIONS.find(([scheme]) => scheme.test(uri)) ?? [];
   const scheme = uri.slice(0, uri.indexOf(':'));
   const isVersion = uri.includes('?') && !['file', 'untitled', VIEW_SCHEME].includes(scheme);
