@@ -17,9 +17,17 @@ import { onCursorMoved } from './cursor';
 import type { Parts } from './parts';
 import { showPlace, tabOf } from './places';
 import { cursorOf } from './reading-place';
-import { activeEditor, editorsOf, labelOf, inert, LANGUAGE, showDiff, workspaceFolders } from './server';
+import { activeEditor, labelOf, inert, LANGUAGE, showDiff, workspaceFolders } from './server';
 
 const MESSAGE_MS = 8000;
+
+/** A shader's line, the dump in which its instructions are highlighted, and the message that counts them. */
+interface Highlighted {
+  readonly document: TextDocument;
+  readonly line: number;
+  readonly dump: string;
+  readonly message: Disposable;
+}
 
 const isIr = (editor: TextEditor | undefined): editor is TextEditor => editor?.document.languageId === LANGUAGE;
 
@@ -37,8 +45,7 @@ export function registerDebugInfo({ server }: Parts): void {
 
   /** Where the user last was in a dump, which says what the current snapshot is. */
   let last: TextEditor | undefined;
-  /** The shader's line whose instructions are highlighted, and the message that counts them. */
-  let highlighted: { readonly document: TextDocument; readonly line: number; readonly message: Disposable } | undefined;
+  let highlighted: Highlighted | undefined;
   function clearHighlight(): void {
     for (const editor of window.visibleTextEditors) editor.setDecorations(highlight, []);
     highlighted?.message.dispose();
@@ -66,8 +73,7 @@ export function registerDebugInfo({ server }: Parts): void {
       () => highlighted && !tabOf(highlighted.document.uri.toString()) && clearHighlight(),
     ),
     workspace.onDidChangeTextDocument(({ document }) => {
-      if (document === highlighted?.document) clearHighlight();
-      for (const editor of editorsOf(document.uri)) editor.setDecorations(highlight, []);
+      if (document === highlighted?.document || document.uri.toString() === highlighted?.dump) clearHighlight();
     }),
   );
 
@@ -105,7 +111,7 @@ export function registerDebugInfo({ server }: Parts): void {
       `Line ${shader.line + 1} became ${count} line${count > 1 ? 's' : ''} of IR.`,
       MESSAGE_MS,
     );
-    highlighted = { document, line: shader.line, message };
+    highlighted = { document, line: shader.line, dump: Uri.parse(place.uri).toString(), message };
   });
 
   server.command('slir.toggleDebugInstructions', async () => {
