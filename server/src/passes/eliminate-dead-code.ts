@@ -7,13 +7,19 @@ import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
 import { Flag, hasFlag, Op, type Opcode } from '../ir/opcodes';
 import { keepAnnotations } from '../ir/transform/annotations';
+import { interfaceOfTable } from '../ir/types';
 import type { PassContext } from './support/context';
 import type { Pass } from './support/pass';
 import { removeUnreachableBlocks } from './support/unreachable-blocks';
 
 /** Only a pure instruction in a block can be removed alone. Parameters, fields and entries stay with their parent. */
 const isRemovable = (inst: Inst): boolean =>
-  inst.parent?.form === 'block' && inst.form !== 'param' && hasFlag(inst.op, Flag.Pure);
+  inst.parent?.form === 'block' && inst.form !== 'param' && hasFlag(inst.op, Flag.Pure) && !expandsEffects(inst);
+
+/** An expansion runs its body for each element of a pack, whether or not its value is used. */
+const expandsEffects = ({ op, children: blocks }: Inst): boolean =>
+  op === Op.Expand &&
+  blocks.some(({ children }) => children.slice(0, -1).some((inst) => inst.form !== 'param' && !isRemovable(inst)));
 
 /** A dump spells out the operands of SPIR-V assembly and does not name them, so any instruction like one may be it. */
 function opcodesInAssembly(module: Module): Map<Inst | undefined, Set<Opcode>> {
@@ -36,6 +42,7 @@ export const eliminateDeadCode: Pass<'eliminate-dead-code'> = {
 
 function run(module: Module, context: PassContext): void {
   if (context.options.onlyDiagnoses) return;
+  const implementations = context.analysis(Implementations);
   const live = new InstSet(module);
   const keep = live.add;
   rootsOf(module).forEach(keep);
@@ -48,6 +55,9 @@ function run(module: Module, context: PassContext): void {
     if (form === 'container') removeUnreachableBlocks(module, inst);
     if (parent && parent !== module.root) keep(parent);
     forEachMention(inst, keep);
+    // A table that is found again from its ID may be any live one.
+    const iface = inst.op === Op.bitCast ? interfaceOfTable(inst) : undefined;
+    if (iface) implementations.liveTablesOf(iface).forEach(keep);
     for (let at = 0; at < decorations.length; at++) keep(decorations[at] as Inst);
     const spelledOut = form === 'block' ? inAssembly.get(parent) : undefined;
     for (let at = 0; at < inst.children.length; at++) {

@@ -39,11 +39,16 @@ const PASSES_VALUES = opSet(
   Op.select,
 );
 
-const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.thisTypeWitness);
+const DESCRIPTIONS = opSet(Op.interface_req_entry, Op.witness_table, Op.thisTypeWitness, Op.MakeWitnessPack);
 
-/** A global, or a lookup that is left in place, is a table itself. Any other value of its type is a handle. */
-const isTableItself = (inst: Inst): boolean =>
-  isTableType(inst.type) && (inst.parent?.form !== 'block' || is(inst, Op.witness_table, Op.lookupWitness));
+const LOCAL_TABLES = opSet(Op.witness_table, Op.lookupWitness, Op.ExtractFirstFromPack, Op.ExtractLastFromPack);
+
+/** A global, an element of a pack or a lookup that is left in place is a table itself. Any other is a handle. */
+function isTableItself(inst: Inst): boolean {
+  if (!isTableType(inst.type)) return false;
+  if (is(inst, Op.getTupleElement)) return bare(operandsOf(inst).tuple.type)?.op !== Op.tuple_type;
+  return inst.parent?.form !== 'block' || LOCAL_TABLES.has(inst.op);
+}
 
 export const specializeDispatch: Pass<'specialize-dispatch'> = {
   name: 'specialize-dispatch',
@@ -104,7 +109,15 @@ function replaceHandles(module: Module, implementations: Implementations): void 
     });
 
   const castsToTables = new Set<Inst>();
+  function castToHandles(inst: Inst, builder: Builder): void {
+    inst.operands.forEach((operand, slot) => {
+      if (operand.op !== Op.witness_table && isTableItself(operand) && isHandleType(operand.type))
+        inst.set(slot, builder.value(Op.bitCast, handleType, [operand]));
+    });
+  }
   rewrite(module, {
+    call: castToHandles,
+    makeTuple: castToHandles,
     // A lookup that is left in place still needs a table.
     lookupWitness(inst, builder) {
       const { table } = operandsOf(inst);
