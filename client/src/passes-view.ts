@@ -22,7 +22,7 @@ import { Latest } from './latest';
 import { onRenamed } from './renames';
 import { labelOf, inert, messageOf, oversizedDump, type Server } from './server';
 import type { StatusBar } from './status-bar';
-import { isOnShow, onLastTabClosed } from './tabs';
+import { hasUnseenEdits, isOnShow, onLastTabClosed } from './tabs';
 
 export type PassNode = SnapshotEntry | CompilerMessage;
 
@@ -84,6 +84,7 @@ export class PassesView implements TreeDataProvider<PassNode> {
       this.view.onDidChangeVisibility(() => this.measure()),
       // The dump's label is its path from a folder of the workspace.
       workspace.onDidChangeWorkspaceFolders(() => this.redraw()),
+      window.tabGroups.onDidChangeTabs(() => this.showHeading()),
     );
     server.on(SourceChanged, ({ uri, change }) => {
       this.clearMarks(uri);
@@ -199,11 +200,16 @@ export class PassesView implements TreeDataProvider<PassNode> {
   private redraw(): void {
     clearTimeout(this.batch);
     this.batch = undefined;
+    this.showHeading();
+    this.changed.fire(undefined);
+  }
+
+  private showHeading(): void {
     const { dump, failure } = this;
+    const name = dump && `${labelOf(dump)}${hasUnseenEdits(dump) ? ', as saved' : ''}`;
     // The name is not the view's description, which VS Code hides when the view is alone in the side bar.
     const remarks = [failure, this.marks.get(dump ?? '')?.verdict].filter(Boolean).join(' ');
-    this.view.message = inert(dump === undefined ? '' : [labelOf(dump), remarks].filter(Boolean).join(': '));
-    this.changed.fire(undefined);
+    this.view.message = inert(name ? [name, remarks].filter(Boolean).join(': ') : '');
   }
 
   private marksOf(dump: string): Marks {

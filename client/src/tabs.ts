@@ -1,5 +1,5 @@
 /** Whether a file is still on show: in a tab of its own, or as a preview, a snapshot or a diff of it. */
-import { TabInputText, TabInputTextDiff, window, type Tab, type Uri, type ViewColumn } from 'vscode';
+import { TabInputText, TabInputTextDiff, window, workspace, type Tab, type Uri, type ViewColumn } from 'vscode';
 import { FilesOfRequest } from '../../server/src/protocol/views';
 import type { Server } from './server';
 
@@ -22,6 +22,11 @@ export function columnOf(uri: Uri): ViewColumn | undefined {
 }
 
 export const hasTab = (uri: string): boolean => allTabs().flatMap(documentsIn).includes(uri);
+
+/** VS Code hands over no file of more than 50 MiB, and so none of its edits. */
+export const hasUnseenEdits = (uri: string | undefined): boolean =>
+  allTabs().some(({ isDirty, input }) => isDirty && input instanceof TabInputText && input.uri.toString() === uri) &&
+  !workspace.textDocuments.some((document) => document.uri.toString() === uri);
 
 export async function isOnShow(server: Server, file: string): Promise<boolean> {
   return (await server.ask(FilesOfRequest, { uris: allTabs().flatMap(documentsIn) })).includes(file);

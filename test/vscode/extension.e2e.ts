@@ -227,6 +227,12 @@ describe('the packaged extension in a real VS Code', () => {
     await code.sees(TOASTS, /50 MiB.*Open IR Dump/s);
     await code.command('Slang IR: Find the Pass That Changed the Result');
     await code.sees(PASSES, /simplifyIR/);
+    await code.tab(/^huge\.slir$/).click();
+    await code.click(editorOf('huge.slir'), 'LOWER-TO-IR', 'LOWER');
+    await page.keyboard.type('x');
+    await code.sees(SIDE_BAR, /huge\.slir, as saved/);
+    await code.command('File: Revert File');
+    await code.seesNo(SIDE_BAR, /as saved/);
   });
 
   it('says how to set a missing compiler, and shows what a failing one printed', async () => {
