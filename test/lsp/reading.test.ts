@@ -537,11 +537,14 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
     assert.match(summary, /^1 before lowering.*has syntax errors/);
   });
 
-  it('names the layout options of a run', async () => {
-    const uri = await openDump(`// slir: target=spirv buffer-layout=scalar matrix-layout=row
-      func %f : Func(Int) { block %b: return_val(1 : Int) }`);
-    const { origin } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
-    assert.match(origin, /for spirv, scalar buffer layout, row-major matrices$/);
+  it('names the layout options of a run that its target heeds', async () => {
+    async function originOn(target) {
+      const uri = await openDump(`// slir: target=${target} buffer-layout=scalar matrix-layout=row
+        func %f : Func(Int) { block %b: return_val(1 : Int) }`);
+      return (await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} })).origin;
+    }
+    assert.match(await originOn('spirv'), /for spirv, row-major matrices, buffer layout scalar$/);
+    assert.match(await originOn('hlsl'), /for hlsl, row-major matrices$/);
   });
 
   it('names the errors of a snapshot whose run agrees before and after lowering', async () => {

@@ -12,7 +12,7 @@ import {
 } from '../protocol/layout';
 import { defaultSnapshot } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
-import { describeChoice, type ChosenTarget } from '../target/target';
+import { bufferLayoutLabel, describeChoice, type ChosenTarget } from '../target/target';
 import { placeInSnapshot } from './displayed-snapshot';
 import { snapshotViewUri } from './dump-views';
 import type { LayoutJob } from './layout-jobs';
@@ -47,11 +47,11 @@ function snapshotFor({ dump, doc }: OpenDocument, { snapshot, position }: InSnap
 }
 
 function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
-  const { bufferLayout, matrixLayout = 'column' } = chosen.target;
+  const { matrixLayout = 'column' } = chosen.target;
   const parts = [
     `Target ${describeChoice(chosen)}`,
     `${matrixLayout}-major matrices`,
-    bufferLayout && `buffer layout ${bufferLayout}`,
+    bufferLayoutLabel(chosen.target),
     snapshot && `snapshot ${snapshot}`,
   ];
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');

@@ -86,10 +86,13 @@ export const targetLabel = ({ name, profile }: Pick<Target, 'name' | 'profile'>)
 export const labelWithCapabilities = (target: Target): string =>
   [targetLabel(target), ...target.capabilities].join(' + ');
 
+/** Only spirv and glsl heed this option. */
+export const bufferLayoutLabel = ({ name, bufferLayout }: Target): string | undefined =>
+  bufferLayout && (name === 'spirv' || name === 'glsl') ? `buffer layout ${bufferLayout}` : undefined;
+
 /** With the layout options that are set, since they change what a run reads from a buffer. */
 export function labelWithLayouts(target: Target): string {
-  const { bufferLayout, matrixLayout } = target;
-  const options = [bufferLayout && `${bufferLayout} buffer layout`, matrixLayout && `${matrixLayout}-major matrices`];
+  const options = [target.matrixLayout && `${target.matrixLayout}-major matrices`, bufferLayoutLabel(target)];
   return [labelWithCapabilities(target), ...options].filter(Boolean).join(', ');
 }
 
