@@ -59,7 +59,8 @@ export function describeLeftovers(module: Module, context: PassContext): Note[] 
 function whyLeft(inst: Inst): string | undefined {
   const { op } = inst;
   if (op === Op.generic && innermostResult(inst).op === Op.func) return 'generic functions that are not specialized';
-  if (DERIVATIVES.has(op)) return 'derivatives, which only slangc can generate. They may run to another result here than in the source';
+  if (DERIVATIVES.has(op))
+    return 'derivatives, which only slangc can generate. They may run to another result here than in the source';
   if (op === Op.Expand || op === Op.Each) return 'variadic packs';
   if (op === Op.sizeOf || op === Op.alignOf || op === Op.TypeEquals)
     return `${opcodeName(op)} of a type that is not known here`;
