@@ -42,7 +42,6 @@ export const eliminateDeadCode: Pass<'eliminate-dead-code'> = {
 
 function run(module: Module, context: PassContext): void {
   if (context.options.onlyDiagnoses) return;
-  const implementations = context.analysis(Implementations);
   const live = new InstSet(module);
   const keep = live.add;
   rootsOf(module).forEach(keep);
@@ -57,7 +56,7 @@ function run(module: Module, context: PassContext): void {
     forEachMention(inst, keep);
     // A table that is found again from its ID may be any live one.
     const iface = inst.op === Op.bitCast ? interfaceOfTable(inst) : undefined;
-    if (iface) implementations.liveTablesOf(iface).forEach(keep);
+    if (iface) context.analysis(Implementations).liveTablesOf(iface).forEach(keep);
     for (let at = 0; at < decorations.length; at++) keep(decorations[at] as Inst);
     const spelledOut = form === 'block' ? inAssembly.get(parent) : undefined;
     for (let at = 0; at < inst.children.length; at++) {

@@ -17,6 +17,7 @@ interface StructLabels {
 
 export class LayoutLabels {
   private readonly structs = new Map<Value, StructLabels>();
+  private isInDoubt: boolean | undefined;
 
   constructor(
     private readonly doc: DocumentModel,
@@ -54,7 +55,17 @@ export class LayoutLabels {
   /** A struct inside a generic has no layout of its own. */
   private labelsOf(struct: Value): StructLabels | undefined {
     if (struct.parent) return undefined;
-    return memo(this.structs, struct, () => structLabels(struct, new Measure(this.doc, this.model), this.model));
+    return memo(this.structs, struct, () => {
+      const measure = new Measure(this.doc, this.model);
+      return structLabels(struct, measure, () => this.mayMissBuffer(measure));
+    });
+  }
+
+  /** It looks at every global, and is the same for all structs. */
+  private mayMissBuffer({ parameters }: Measure): boolean {
+    const { tree, range } = this.model;
+    return (this.isInDoubt ??=
+      parameters.hasErasedFields || doubtFromText({ tree, unclosed: range.unclosed }) !== undefined);
   }
 }
 
@@ -65,13 +76,13 @@ interface Figure {
 }
 
 /** A struct in a buffer shows the numbers of each rule that it is used with. Any other shows its natural ones. */
-function structLabels(struct: Value, measure: Measure, model: SnapshotModel): StructLabels {
+function structLabels(struct: Value, measure: Measure, mayMissBuffer: () => boolean): StructLabels {
   const all = usesOf(measure, struct);
   const uses = all.flatMap(({ use }) => (use.kind === 'use' ? use : []));
   const natural = measure.layouts.of(struct);
   const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules }) => ({ layout, rule: rules.name }));
   if (shown.length === 0 && natural.kind !== 'unknown')
-    shown.push({ layout: natural, rule: naturalMark(all, measure, model) });
+    shown.push({ layout: natural, rule: naturalMark(all, mayMissBuffer) });
 
   const offsets = new Map<Value | undefined, Figure[]>();
   for (const { layout, rule } of shown) {
@@ -91,14 +102,9 @@ function structLabels(struct: Value, measure: Measure, model: SnapshotModel): St
 }
 
 /** With no rule named, a hint would say that no buffer holds the struct. */
-function naturalMark(
-  unknownUses: readonly SharedUse[],
-  { parameters }: Measure,
-  { tree, range }: SnapshotModel,
-): string | undefined {
+function naturalMark(unknownUses: readonly SharedUse[], mayMissBuffer: () => boolean): string | undefined {
   if (unknownUses.length > 0) return 'natural; unknown in its buffer';
-  const mayMiss = parameters.hasErasedFields || doubtFromText({ tree, unclosed: range.unclosed });
-  return mayMiss ? 'natural; a buffer may be missing' : undefined;
+  return mayMissBuffer() ? 'natural; a buffer may be missing' : undefined;
 }
 
 /** Such as `16 (std140, std430), 4 (scalar)`. */
