@@ -256,6 +256,22 @@ func %f : Func(Void, %S) { block %entry(param %copy : %S): return_val(void_const
     assert.equal(sizeHint(withField), '4 bytes (natural; a buffer may be missing)');
     assert.equal(sizeHint('let %p : Ptr(%S) = global_param'), '4 bytes (natural; unknown in its buffer)');
     assert.equal(sizeHint('let %c : ConstantBuffer(%S = '), '4 bytes (natural; a buffer may be missing)');
+    assert.equal(
+      sizeHint('let %b : StructuredBuffer(%Typo) = global_param'),
+      '4 bytes (natural; a buffer may be missing)',
+    );
+    const both = 'let %p : Ptr(%S) = global_param let %b : StructuredBuffer(%S) = global_param';
+    assert.equal(sizeHint(both), '4 bytes (scalar), unknown in another buffer');
+  });
+
+  it('says, as its hint does, that a buffer may be hidden', () => {
+    const struct = 'let %k : _ = key struct %S : Type { field(%k, Float) }\n';
+    for (const place of ['struct %‸S', 'field(%‸k']) {
+      const hoverWith = (text) => hoverText(mark(struct + text, place));
+      assert.doesNotMatch(hoverWith(''), /buffer|missing/);
+      assert.match(hoverWith('let %b : StructuredBuffer(%Typo) = global_param'), /may hold it by way of Typo/);
+      assert.match(hoverWith('let %c : ConstantBuffer(%S = '), /a parameter may be missing/);
+    }
   });
 });
 

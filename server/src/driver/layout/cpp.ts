@@ -25,8 +25,6 @@ export interface CppHeader {
   readonly warnings: readonly string[];
 }
 
-const MAY_BE_IN_ERASED = 'A buffer that slangc has made a raw pointer of may hold it; use an earlier snapshot.';
-
 export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selection?: CppSelection): CppHeader {
   const specialized = specialize(snapshot, options);
   const { module, layouts, compilation } = specialized;
@@ -55,10 +53,7 @@ export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selec
     const wanted = describe(named);
     if (layout.kind === 'unknown') header.omit(wanted, layout.reason);
     else {
-      const caveats = [
-        mayBeTooSmall(layout) ? MAY_BE_TOO_SMALL : [],
-        index.hasErasedFields ? MAY_BE_IN_ERASED : [],
-      ].flat();
+      const caveats = [mayBeTooSmall(layout) ? MAY_BE_TOO_SMALL : [], index.doubt ?? []].flat();
       header.add(wanted, 'by itself', { layout, size: layout.size, wanted, rule: 'natural' }, caveats);
     }
   }

@@ -36,7 +36,9 @@ export function fieldDifference(from: Layout, to: Layout): string | undefined {
 /** Such as "the constant buffer `settings`". */
 export function holders({ parameters }: Pick<SharedUse, 'parameters'>): string {
   const [{ kind, label, buffer, declaration }] = parameters;
-  if (parameters.length > 1) return codeList(parameters.map((parameter) => parameter.label));
+  // For a few passes, a snapshot for cpp declares its globals both as a global and as the entry point's parameter.
+  const labels = new Set(parameters.map((parameter) => parameter.label));
+  if (labels.size > 1) return codeList([...labels]);
   if (buffer?.members) return `the ${plain(label.slice(1, -1))}`;
   if (kind === 'pointer') return `the memory behind ${declaration ? code(label) : 'it'}`;
   return declaration ? `the ${kind} ${code(label)}` : `a ${kind}`;
@@ -56,6 +58,10 @@ export function useLine(context: HoverContext, shared: SharedUse): string {
 
 export const caveatLines = (use: Use | Unknown): string[] =>
   use.kind === 'use' ? use.caveats.map((caveat) => `*${plain(caveat)}*`) : [];
+
+/** For a struct with no use, whose natural layout would otherwise read as its only one. */
+export const hiddenUseLines = ({ measure }: HoverContext, uses: readonly SharedUse[]): string[] =>
+  uses.length > 0 ? [] : measure.doubtsAboutBuffers.map((doubt) => `*${plain(doubt)}*`);
 
 /** A few words on how another target differs, or none if it does not. */
 export type Difference = string | Unknown | undefined;

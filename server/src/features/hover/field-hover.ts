@@ -14,6 +14,7 @@ import {
   drawUses,
   fieldDifference,
   fieldTable,
+  hiddenUseLines,
   holders,
   knownUses,
   placesIn,
@@ -93,6 +94,7 @@ export function fieldParagraphs(field: Value, context: HoverContext): Paragraphs
     ...uses.flatMap((shared) => memberParagraphs(context, shared, field, struct)),
     drawUses(context, knownUses(uses)),
     naturalLine(field, context),
+    ...hiddenUseLines(context, uses),
   ];
 }
 

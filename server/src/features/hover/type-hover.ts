@@ -11,7 +11,7 @@ import { withoutNullableOptionals } from '../../layout/nullable';
 import { parameterOfType } from '../../layout/parameters/parameters';
 import { sizeAndAlignment } from '../../layout/size-of';
 import { usesOf } from '../layout/uses';
-import { bufferParagraphs, useLine, useParagraphs } from './buffer-hover';
+import { bufferParagraphs, hiddenUseLines, useLine, useParagraphs } from './buffer-hover';
 import type { HoverContext } from './context';
 import { interfaceParagraphs } from './interface-hover';
 import { code, lines, type Paragraphs } from './markdown';
@@ -59,6 +59,7 @@ function dataParagraphs(context: HoverContext, type: Value, seen: Seen): Paragra
   const shape = layout.kind === 'unknown' ? [] : shapeParagraphs(context, layout);
   return [
     lines(extentLine(layout), useLines),
+    ...(type.op === Op.struct ? hiddenUseLines(context, uses) : []),
     ...lowering,
     uses.length > 0 && shape.length > 0 && 'In natural layout:',
     ...shape,

@@ -1,7 +1,6 @@
 /** The text of the inlay hints for offsets, sizes and IDs. */
 import { append, groupBy, memo } from '../../base/collections';
 import { bytes } from '../../base/text';
-import { doubtFromText } from '../../driver/layout/specialized';
 import { interfaceOfTable, isLoweredInterface } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import type { Layout } from '../../layout/layout';
@@ -17,7 +16,6 @@ interface StructLabels {
 
 export class LayoutLabels {
   private readonly structs = new Map<Value, StructLabels>();
-  private isInDoubt: boolean | undefined;
 
   constructor(
     private readonly doc: DocumentModel,
@@ -55,17 +53,7 @@ export class LayoutLabels {
   /** A struct inside a generic has no layout of its own. */
   private labelsOf(struct: Value): StructLabels | undefined {
     if (struct.parent) return undefined;
-    return memo(this.structs, struct, () => {
-      const measure = new Measure(this.doc, this.model);
-      return structLabels(struct, measure, () => this.mayMissBuffer(measure));
-    });
-  }
-
-  /** It looks at every global, and is the same for all structs. */
-  private mayMissBuffer({ parameters }: Measure): boolean {
-    const { tree, range } = this.model;
-    return (this.isInDoubt ??=
-      parameters.hasErasedFields || doubtFromText({ tree, unclosed: range.unclosed }) !== undefined);
+    return memo(this.structs, struct, () => structLabels(struct, new Measure(this.doc, this.model)));
   }
 }
 
@@ -76,13 +64,13 @@ interface Figure {
 }
 
 /** A struct in a buffer shows the numbers of each rule that it is used with. Any other shows its natural ones. */
-function structLabels(struct: Value, measure: Measure, mayMissBuffer: () => boolean): StructLabels {
+function structLabels(struct: Value, measure: Measure): StructLabels {
   const all = usesOf(measure, struct);
   const uses = all.flatMap(({ use }) => (use.kind === 'use' ? use : []));
   const natural = measure.layouts.of(struct);
   const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules }) => ({ layout, rule: rules.name }));
   if (shown.length === 0 && natural.kind !== 'unknown')
-    shown.push({ layout: natural, rule: naturalMark(all, mayMissBuffer) });
+    shown.push({ layout: natural, rule: naturalMark(all, measure) });
 
   const offsets = new Map<Value | undefined, Figure[]>();
   for (const { layout, rule } of shown) {
@@ -95,16 +83,18 @@ function structLabels(struct: Value, measure: Measure, mayMissBuffer: () => bool
     text: rule ? bytes(size) : `${bytes(size)}, aligned to ${alignment}`,
     rule,
   }));
+  const rest = uses.length > 0 && uses.length < all.length ? ', unknown in another buffer' : '';
+  const label = (figures: readonly Figure[]): string => marked(merged(figures) + rest, measure);
   return {
-    size: sizes.length > 0 ? marked(merged(sizes), measure) : undefined,
-    offsets: new Map([...offsets].map(([field, figures]) => [field, marked(`offset ${merged(figures)}`, measure)])),
+    size: sizes.length > 0 ? label(sizes) : undefined,
+    offsets: new Map([...offsets].map(([field, figures]) => [field, `offset ${label(figures)}`])),
   };
 }
 
 /** With no rule named, a hint would say that no buffer holds the struct. */
-function naturalMark(unknownUses: readonly SharedUse[], mayMissBuffer: () => boolean): string | undefined {
+function naturalMark(unknownUses: readonly SharedUse[], measure: Measure): string | undefined {
   if (unknownUses.length > 0) return 'natural; unknown in its buffer';
-  return mayMissBuffer() ? 'natural; a buffer may be missing' : undefined;
+  return measure.doubtsAboutBuffers.length > 0 ? 'natural; a buffer may be missing' : undefined;
 }
 
 /** Such as `16 (std140, std430), 4 (scalar)`. */

@@ -14,6 +14,7 @@ import {
   type Facts,
   type ImplementationFacts,
 } from '../../driver/facts';
+import { doubtFromText } from '../../driver/layout/specialized';
 import { describe } from '../../ir/describe';
 import type { Value } from '../../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../../layout/any-value-size';
@@ -30,6 +31,7 @@ export type ShownIdSource = IdSource | 'as lowered';
 export type Caveat = 'stale' | 'provisional' | 'from partial IR' | 'from IR with errors' | 'may be too small';
 
 const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
+const doubts = new WeakMap<SnapshotModel, string[]>();
 
 /** Make one for each answer, since it remembers whether that answer used a lowering. */
 export class Measure implements Inference {
@@ -59,6 +61,14 @@ export class Measure implements Inference {
   get parameters(): ParameterIndex {
     this.mayLackBuffers = this.doc.host.isPartial === true;
     return memo(indexes, this.model, () => new ParameterIndex(this.model, this.model.evaluator));
+  }
+
+  /** Why a struct that is found in no buffer may be in one all the same. */
+  get doubtsAboutBuffers(): string[] {
+    const { tree, range } = this.model;
+    return memo(doubts, this.model, () =>
+      [doubtFromText({ tree, unclosed: range.unclosed }) ?? [], this.parameters.doubt ?? []].flat(),
+    );
   }
 
   /** Why the numbers from a lowering may not be final. Empty if none were used. */

@@ -1,6 +1,8 @@
 /** Finds parameters by their declaration, and by the types that they hold. */
 import { append } from '../../base/collections';
+import { describe } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
+import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import type { Searchable } from './declarations';
 import { parametersOf, type Parameter } from './parameters';
@@ -19,9 +21,12 @@ export class ParameterIndex {
     }
   }
 
-  /** A buffer has fields, but has lost the type that would say which structs they are. */
-  get hasErasedFields(): boolean {
-    return this.all.some(({ buffer }) => buffer?.isErased && fieldLayoutsOf(buffer.recorded).size > 0);
+  /** Says so if a buffer has lost the type that would say which structs it holds. */
+  get doubt(): string | undefined {
+    if (this.all.some(({ buffer }) => buffer?.isErased && fieldLayoutsOf(buffer.recorded).size > 0))
+      return 'A buffer that slangc has made a raw pointer of may hold it; use an earlier snapshot.';
+    const missing = [...this.byType.keys()].find(({ op }) => op === Op.Undefined);
+    return missing && `A buffer may hold it by way of ${describe(missing)}, which is not defined.`;
   }
 
   /** A field can declare several: one in each parameter that holds its struct. */
