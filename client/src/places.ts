@@ -50,8 +50,10 @@ export async function showPlace(uri: string, { start }: Range, options: ShowOpti
     // The selection goes with the opening, since setting it afterwards could undo a quick click.
     if (!(tab?.input instanceof TabInputTextDiff))
       return window.showTextDocument(Uri.parse(uri), { ...where, selection });
+    const wasInActiveGroup = tab.group.isActive;
     await commands.executeCommand('vscode.diff', tab.input.original, tab.input.modified, tab.label, where);
-    if (!options.preserveFocus && uri === tab.input.original.toString())
+    // In the active group the diff takes the focus in any case, and would give it to its right side.
+    if ((!options.preserveFocus || wasInActiveGroup) && uri === tab.input.original.toString())
       await commands.executeCommand('workbench.action.compareEditor.focusSecondarySide');
   }
   const editor =

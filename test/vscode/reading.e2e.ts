@@ -262,6 +262,7 @@ describe('reading a dump in a real VS Code', () => {
     await code.command('Slang IR: Show Instructions of This Line');
     await code.page.locator(`${DIFF} .editor.original .cdr[class*="TextEditorDecorationType"]`).first().waitFor();
     await code.sees(STATUS_BAR, /Line 5 became 3 lines of IR/);
+    await code.sees(STATUS_BAR, /\b2\/\d AFTER/);
     code.configure({ 'diffEditor.useInlineViewWhenSpaceIsLimited': undefined });
   });
 
