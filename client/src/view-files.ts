@@ -8,17 +8,19 @@ import {
   FileChangeType,
   FileSystemError,
   FileType,
+  ProgressLocation,
   Uri,
+  window,
   workspace,
   type FileChangeEvent,
   type FileStat,
   type FileSystemProvider,
 } from 'vscode';
 import { TextDocumentContentRefreshRequest, TextDocumentContentRequest } from 'vscode-languageclient';
-import { VIEW_SCHEME } from '../../server/src/protocol/views';
+import { REFUSAL, VIEW_SCHEME } from '../../server/src/protocol/views';
 import type { Parts } from './parts';
 import { keepPlaceIn } from './reading-place';
-import { editorsOf, IS_LOST, type Server } from './server';
+import { editorsOf, inert, IS_LOST, labelOf, messageOf, type Server } from './server';
 import { columnOf } from './tabs';
 
 /**
@@ -67,7 +69,7 @@ class ViewFiles implements FileSystemProvider {
     const address = uri.toString();
     await this.dwelling.get(address);
     this.dwelling.delete(address);
-    const { text } = await this.server.client.sendRequest(TextDocumentContentRequest.type, { uri: address });
+    const text = await this.textOf(address);
     const outdated = editorsOf(uri).filter(({ document }) => document.getText() !== text);
     for (const editor of outdated) void keepPlaceIn(editor);
     if (outdated.length > 0 && columnOf(uri) === undefined)
@@ -81,6 +83,17 @@ class ViewFiles implements FileSystemProvider {
 
   watch(): Disposable {
     return Disposable.from();
+  }
+
+  /** A large snapshot takes seconds, in which its view is missing or still has its old text. */
+  private async textOf(uri: string): Promise<string> {
+    const progress = { location: ProgressLocation.Window, title: inert(`Preparing ${labelOf(uri)}`) };
+    try {
+      const request = this.server.client.sendRequest(TextDocumentContentRequest.type, { uri });
+      return (await window.withProgress(progress, () => request)).text;
+    } catch (error) {
+      return `${REFUSAL}${messageOf(error)}\n`;
+    }
   }
 }
 

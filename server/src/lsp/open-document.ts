@@ -8,15 +8,13 @@ import type { Outline, SnapshotSummary } from '../driver/dump/outline';
 import { excerptOf, type Excerpt } from '../driver/excerpt';
 import type { Facts } from '../driver/facts';
 import { DocumentModel, type KnownFacts } from '../features/model/document-model';
+import { REFUSAL } from '../protocol/views';
 import { checkedSnapshots, isUnlinked, type SnapshotRange } from '../syntax/snapshot-index';
 import type { Edit } from '../syntax/snapshot-tree';
 import { SourceFile } from '../syntax/source-file';
 import type { TargetName } from '../target/capabilities';
 import type { ChosenTarget, Target } from '../target/target';
 import { isLowered, isPartial, viewOf, type View } from './view-uri';
-
-/** How the text of a view that cannot be made starts. */
-export const REFUSAL = '// This cannot be shown: ';
 
 /** What only the file behind a document can tell. */
 export interface DocumentSources {

@@ -3,6 +3,9 @@ import { notification, request, type InDocument } from './messages';
 
 export const VIEW_SCHEME = 'slir-view';
 
+/** How the text of a view that cannot be made starts. */
+export const REFUSAL = '// This cannot be shown: ';
+
 /** Two read-only documents to show as a diff. */
 export interface DiffViews {
   readonly before: string;
