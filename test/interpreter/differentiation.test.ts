@@ -27,8 +27,9 @@ const BACKWARD = `let %apply : _ = BackwardDifferentiatePrimal(%f)
     let %r : Vec(Float, 2 : Int) = makeVector(%dx, %dy) return_val(%r) }`;
 
 const AUTOMATIC = 'Annotation(%g, 1 : UInt, %gForward)';
-const CUSTOM = `Annotation(%g, 1 : UInt, %custom) func %custom : Func(${PAIR}, ${PAIR}) { block %b(param %x : ${PAIR}):
+const CUSTOM_FUNCTION = `func %custom : Func(${PAIR}, ${PAIR}) { block %b(param %x : ${PAIR}):
   let %d : Float = GetDifferential(%x) let %r : ${PAIR} = MakeDiffPair(9 : Float, %d) return_val(%r) }`;
+const CUSTOM = `Annotation(%g, 1 : UInt, %custom) ${CUSTOM_FUNCTION}`;
 
 const run = (text) => runText(text, '%main');
 
@@ -50,6 +51,18 @@ describe('a derivative that slangc has not generated yet', () => {
     for (const each of [lower(parse(text), configurationFor(text)).print().text, extract('main')])
       assert.equal(summarize(run(each)), '[18, 6.5]');
     assert.doesNotMatch(extract('f'), /Annotation|%custom/);
+  });
+
+  it('keeps the annotations that stand in a generic, in its instance', () => {
+    const text = `${functions('')} ${CUSTOM_FUNCTION}
+      generic %caller : Generic { block %body(param %T : type_t): Annotation(%g, 1 : UInt, %custom)
+        func %inner : Func(Float, Float) { block %b(param %x : Float): let %r : Float = call %g(%x) return_val(%r) }
+        return_val(%inner) }
+      let %df : Func(${PAIR}, ${PAIR}) = ForwardDifferentiate(specialize(%caller, Float))
+      [entryPoint(6 : Int, "main")] func %main : Func(${PAIR}) { block %b: let %x : ${PAIR} = MakeDiffPair(3 : Float, 1 : Float)
+        let %r : ${PAIR} = call %df(%x) return_val(%r) }`;
+    for (const each of [text, lower(parse(text), configurationFor(text)).print().text])
+      assert.equal(summarize(run(each)), '[9, 1]');
   });
 
   it('is never taken for exact', () => {

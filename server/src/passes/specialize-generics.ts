@@ -29,9 +29,10 @@ function run(module: Module, context: PassContext): void {
   /** What is left to visit, each with the number of specializations that led to it. */
   const pending = new Map(module.globals.map((global) => [global, 0]));
   // A copied `let` is evaluated only if something asks for its value.
-  const instances = new Instances(
-    (inst, depth) => inst.parent === module.root && inst.form === 'container' && pending.set(inst, depth),
-  );
+  const instances = new Instances((inst, depth) => {
+    if (inst.parent === module.root && (inst.form === 'container' || inst.op === Op.Annotation))
+      pending.set(inst, depth);
+  });
   const entries = new TableEntries((entry) => pending.set(entry, pending.get(entry.parent as Inst) ?? 0));
   const folding = new Folding(module, context.options.target, instances, (lookup) => entries.noteLookup(lookup));
   const openCalls = new OpenCalls(module, folding, (func) => pending.set(func, instances.depth + 1));

@@ -1,7 +1,8 @@
 /** Copies the part of a generic's body that one value needs, with arguments for its parameters. */
+import { groupBy } from '../../base/collections';
 import type { Builder } from '../builder';
 import { forEachMention, forEachLeaf, forEachWithin, type Inst } from '../inst';
-import { Op } from '../opcodes';
+import { is, Op, operandsOf } from '../opcodes';
 import { paramsOf } from '../value';
 
 export interface Instantiation {
@@ -48,6 +49,16 @@ function neededBy(wanted: Inst, body: Inst): Set<Inst> {
     if (leaf.parent === body && leaf.form !== 'param') needed.add(leaf);
   };
   forEachLeaf(wanted, need);
-  for (const inst of needed) forEachWithin(inst, (part) => part.op !== Op.generic && forEachMention(part, need));
+  // Nothing uses an annotation, but a derivative finds those of its callees through them.
+  const annotations = groupBy(
+    body.children.filter((inst) => is(inst, Op.Annotation)),
+    (annotation) => operandsOf(annotation).subject,
+  );
+  for (const inst of needed) {
+    forEachWithin(inst, (part) => {
+      if (part.op !== Op.generic) forEachMention(part, need);
+      if (is(part, Op.call)) annotations.get(operandsOf(part).callee)?.forEach(need);
+    });
+  }
   return needed;
 }
