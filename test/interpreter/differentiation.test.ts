@@ -65,6 +65,13 @@ describe('a derivative that slangc has not generated yet', () => {
       assert.equal(summarize(run(each)), '[9, 1]');
   });
 
+  it('does not take a dispatch function for one with no derivative', () => {
+    const text = `[DispatchFuncDecoration] func %dispatch : Func(Float, Int, Float) {
+      block %b(param %table : Int, param %x : Float): return_val(%x) }
+      ${functions('').replace('call %g(%x)', 'call %dispatch(0 : Int, %x)')} ${FORWARD}`;
+    assert.match(summarize(run(text)), /^stopped: the derivative of dispatch is not known/);
+  });
+
   it('is never taken for exact', () => {
     const [{ words }] = run(functions(AUTOMATIC) + BACKWARD).inexact;
     assert.deepEqual(

@@ -8,7 +8,7 @@
 import { displayName } from '../../ir/describe';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
 import { bare, isPointer, pointeeOf } from '../../ir/types';
-import { isOfCoreModule, numberOf, type Value } from '../../ir/value';
+import { isOfCoreModule, hasDecoration, numberOf, type Value } from '../../ir/value';
 import { aggregate, expect, placeOf, pointerTo, stop, VOID, type Datum, type Scalar } from '../datum';
 import type { Frame, Mode } from '../frame';
 import { add, cast, multiply } from '../numeric';
@@ -70,6 +70,11 @@ export class Differentiation {
       return cannotRun(backward);
     if (is(forward, Op.func)) return this.customForward(caller, forward, args);
     if (is(forward, Op.ForwardDifferentiate)) return this.call(func, args, { hasTangents: true, isRepeated });
+    // The annotations were of the lookup that this call has replaced. Its first argument is only the table.
+    if (hasDecoration(func, Op.DispatchFuncDecoration) && args.length > 1)
+      return stop(
+        `the derivative of ${displayName(func)} is not known, since dispatch was lowered before slangc generated it`,
+      );
     for (const arg of args) if (arg.kind === 'pointer' && arg.place?.owner) arg.place.store(detached(arg.place.load()));
     return this.call(func, args.map(detached), { hasTangents: false, isRepeated });
   }
