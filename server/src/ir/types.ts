@@ -101,6 +101,17 @@ export const isComInterface = (iface: Value): boolean => hasDecoration(iface, Op
 export const isLoweredInterface = (iface: Value | undefined): boolean =>
   iface?.op === Op.interface && !hasDecoration(iface, Op.BuiltinDecoration, Op.COMInterface);
 
+/** Such as `IEquatable<This>`, which stands for another interface in each implementation. */
+export function isOpenInstance(iface: Value): boolean {
+  const parts = new Set(iface.instance?.args);
+  for (const { op, form, operands, instance } of parts) {
+    if (op === Op.this_type || op === Op.thisTypeWitness) return true;
+    const inner = op === Op.lookupWitness || form === 'inline' ? operands : instance?.args;
+    for (const part of inner ?? []) parts.add(part);
+  }
+  return false;
+}
+
 /** The interface of a witness table, or of anything else that has a table's type. */
 export function interfaceOfTable<V extends Composed<V>>(table: V): V | undefined {
   return interfaceOfTableType(bare(table.type));

@@ -14,6 +14,7 @@ import type { PassContext } from './support/context';
 import { Folding } from './support/generics/folding';
 import { Instances } from './support/generics/instances';
 import { OpenCalls } from './support/generics/open-calls';
+import { OpenTables } from './support/generics/open-tables';
 import { TableEntries } from './support/generics/table-entries';
 import type { Pass } from './support/pass';
 import { removeUnreachableBlocks } from './support/unreachable-blocks';
@@ -36,17 +37,19 @@ function run(module: Module, context: PassContext): void {
   const entries = new TableEntries((entry) => pending.set(entry, pending.get(entry.parent as Inst) ?? 0));
   const folding = new Folding(module, context.options.target, instances, (lookup) => entries.noteLookup(lookup));
   const openCalls = new OpenCalls(module, folding, (func) => pending.set(func, instances.depth + 1));
+  const openTables = new OpenTables(module, folding, (table) => pending.set(table, instances.depth + 1));
 
   function visit(inst: Inst, builder?: Builder): void {
     if (inst.op === Op.generic) return;
     folding.site = builder;
     folding.evaluate(inst);
     if (builder && is(inst, Op.call) && operandsOf(inst).callee.op === Op.specialize) openCalls.close(inst, builder);
+    if (builder && !inst.removed && is(inst, Op.lookupWitness)) openTables.redirect(inst);
     if (inst.children[0]?.form === 'block') visitCode(inst, inst.children[0]);
     else if (inst.op === Op.witness_table && inst.generated && !builder)
       for (const entry of inst.children) entries.offer(entry);
     else for (const child of inst.children) visit(child);
-    if (inst.op === Op.witness_table && !builder) openCalls.addTable(inst);
+    if (inst.op === Op.witness_table && !builder) for (const open of [openCalls, openTables]) open.addTable(inst);
     if (instances.refusal) context.fault(inst, { code: 'limit', message: instances.refusal });
     instances.refusal = undefined;
   }

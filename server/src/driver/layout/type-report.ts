@@ -6,7 +6,7 @@ import type { Inst } from '../../ir/inst';
 import { match, Op, operandsOf } from '../../ir/opcodes';
 import { uniqueNames } from '../../ir/text/names';
 import { Printer } from '../../ir/text/printer';
-import { fieldsOf, isLoweredInterface } from '../../ir/types';
+import { fieldsOf, isLoweredInterface, isOpenInstance } from '../../ir/types';
 import { isFromCoreModule } from '../../layout/core-module';
 import { mayBeTooSmall, type Capacity, type Field, type Unknown } from '../../layout/layout';
 import { implementationIn, implementationsIn, localFormOfInterface, unseenIdsIn } from '../facts';
@@ -73,7 +73,9 @@ export class TypeReporter {
   }
 
   interfaces(): InterfaceReport[] {
-    return usersFirst(this.specialized.module.globals.filter(isLoweredInterface).map((iface) => this.interface(iface)));
+    // The size and the IDs of an open instance are our lowering's own, and no host sees them.
+    const shown = this.specialized.module.globals.filter((each) => isLoweredInterface(each) && !isOpenInstance(each));
+    return usersFirst(shown.map((iface) => this.interface(iface)));
   }
 
   private type(type: Inst): TypeReport {

@@ -5,7 +5,7 @@ import { describe, identifier } from '../../../ir/describe';
 import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
 import { is, match, Op, operandsOf } from '../../../ir/opcodes';
-import { bare, concreteTypeOf, entryFor, interfaceOfTable } from '../../../ir/types';
+import { bare, concreteTypeOf, entryFor, interfaceOfTable, isOpenInstance } from '../../../ir/types';
 import { hasDecoration, paramsOf } from '../../../ir/value';
 import type { PassContext } from '../context';
 
@@ -33,6 +33,8 @@ export function specializeDispatchFunction(module: Module, func: Inst, context: 
   if (isElsewhere || (tables.length === 0 && (options.unlinked || hasDecoration(iface, Op.import)))) {
     return context.leave(lookup, `dispatch on ${describe(iface)}, whose implementations are in another module`);
   }
+  if (tables.length === 0 && isOpenInstance(iface))
+    return context.leave(lookup, `dispatch on ${describe(iface)}, whose arguments only the run knows`);
 
   const builder = new Builder(module, entry, func.origin);
   const result = match(bare(func.type), Op.Func)?.result;

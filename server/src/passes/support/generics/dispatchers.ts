@@ -20,6 +20,7 @@ import {
   isKind,
   isLoweredInterface,
   isNoneTable,
+  isOpenInstance,
   parameterTypes,
   pointeeOf,
 } from '../../../ir/types';
@@ -161,6 +162,7 @@ export class Dispatchers {
     if (
       context.options.unlinked ||
       hasDecoration(iface, Op.import) ||
+      isOpenInstance(iface) ||
       context.analysis(Implementations).tables.has(iface)
     )
       return;
