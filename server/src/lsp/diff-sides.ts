@@ -56,7 +56,8 @@ export function bothSides(view: DiffView): DiffViews {
   const passes = before && before !== snapshot ? `${before} ↔ ${snapshot}` : snapshot;
   const files = [otherSource, source].flatMap((file) => file ?? []);
   const subject = `${selector ? `${namesOf(selector)}: ` : ''}${passes}${debugInfo ? ', with debug info' : ''}`;
-  const uriOf = (side: Side): string => viewUri(asSide(view, side), `${side} ${snapshot}`);
+  const uriOf = (side: Side): string =>
+    viewUri(asSide(view, side), side === 'before' && before ? before : `${side} ${snapshot}`);
   return {
     before: uriOf('before'),
     after: uriOf('after'),
