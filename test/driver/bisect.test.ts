@@ -301,6 +301,16 @@ let %y : Int = call %method(%value)`)}`;
     assert.equal(inputs[0]?.words.length, 64);
   });
 
+  it('seeds small integers if large ones overflow a cast, which would hide any change', async () => {
+    const scaled = (factor) =>
+      shader(
+        `let %f : Float = castIntToFloat(%x)\nlet %g : Float = mul(%f, ${factor} : Float)\nlet %y : Int = castFloatToInt(%g)`,
+      );
+    const { verdict, inputs } = await bisected(stream(scaled(65536), scaled(131072)), {});
+    assert.equal(verdict, 'changed');
+    assert.ok(inputs[0].words.every((word) => word < 16));
+  });
+
   it('follows one function for as long as it exists', async () => {
     const call = { function: 'map', args: '7' };
     const inlined = ADDED.replace(/\[nameHint\("map"\)\].*?\n\}\n/s, '').replace('call %map(%5)', 'add(%5, %5)');

@@ -36,6 +36,14 @@ describe('bisection in the server', () => {
     assert.doesNotMatch(text, /%main/);
   });
 
+  it('gives with an all-clear the words that it does not cover', async () => {
+    ({ editor } = await startServer({ capabilities: SHOWS_VIEWS }));
+    await editor.open(URI, stream(computing('mul(%x, 0.333333 : Float)', 'Float')));
+    const { verdict, evidence } = await bisect({ uri: URI, buffers: { data: '1.0, 2.0, 3.0, 4.0' } });
+    assert.equal(verdict, 'clean');
+    assert.match(evidence, /^4 words of the result may come out otherwise/);
+  });
+
   it('opens just the functions of the report, under the numbers that both give them', async () => {
     const idle = (name) => `func ${name} : Func(Int, Int)\n{\nblock %a(param %b : Int):\nreturn_val(%b)\n}\n`;
     const nameless = (expression, name) =>

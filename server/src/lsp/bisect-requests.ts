@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal';
 import { oneLine } from '../base/text';
 import { bisect } from '../driver/bisect/bisect';
 import type { GivenBuffer } from '../driver/bisect/inputs';
-import { bisectionAsMarkdown, bisectionAsText, overallSummary } from '../driver/bisect/report';
+import { bisectionAsMarkdown, bisectionAsText, inexactCaveat, overallSummary } from '../driver/bisect/report';
 import type { Bisection, ProgramResult } from '../driver/bisect/result';
 import type { Dump } from '../driver/dump/dump';
 import { detectedChoice, predecessorOf } from '../driver/dump/outline';
@@ -109,7 +109,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
       ...verdictOf(bisection),
       summary: overallSummary(bisection),
       programs: bisection.programs.map(verdictOf),
-      evidence: evidenceOf(bisection),
+      evidence: evidenceOf(bisection) ?? inexactCaveat(bisection),
       snapshots: bisection.snapshots,
       buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),
       diff: guiltyDiff(file, dump, bisection),

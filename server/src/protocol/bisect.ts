@@ -33,7 +33,7 @@ export interface BisectResult extends ProgramVerdict {
   /** The dump that was bisected. */
   readonly uri: string;
   readonly programs: readonly ProgramVerdict[];
-  /** The first fault, or the first word that differs. */
+  /** The first fault, the first word that differs, or the words that an all-clear does not cover. */
   readonly evidence?: string;
   readonly snapshots: readonly JudgedSnapshot[];
   /** The words that each buffer started with. */

@@ -2,6 +2,8 @@
 import { Refusal } from '../../base/refusal';
 import { Stop } from '../../interpreter/datum';
 import { buffersOf, type Call } from '../run/call';
+import { inexactWords } from '../run/execute';
+import type { Returned } from './comparison';
 import type { RunInput } from './result';
 import { LEAST_ELEMENTS, mostElements, seededWords, type InputShape, type Seeding } from './seeding';
 
@@ -33,15 +35,23 @@ export function givenInputs(own: Interface, all: readonly Interface[], given: re
   }
 }
 
+/** A float that does not fit the integer it is cast to gives a word in which no change can be seen. */
+type Trial = 'fails' | 'overflows a cast' | 'runs';
+
+export function trialOf({ overrun, outputs }: Returned): Trial {
+  if (overrun) return 'fails';
+  return outputs.flatMap(inexactWords).some(({ cause }) => cause === 'cast') ? 'overflows a cast' : 'runs';
+}
+
 /**
- * Seeds what was not given. It takes the shortest buffers on which the shader `runs`, and integers that
+ * Seeds what was not given. It takes the shortest buffers on which the shader runs, and integers that
  * use all their bits unless the shader needs small ones.
  */
 export async function chooseInputs(
   { shapes, threads }: Interface,
   fixed: readonly RunInput[],
   seed: number,
-  runs: (inputs: readonly RunInput[]) => Promise<boolean>,
+  tryOn: (inputs: readonly RunInput[]) => Promise<Trial>,
 ): Promise<RunInput[]> {
   const open = shapes.filter((shape) => mostElements(shape) > 0 && !fixed.some(({ name }) => name === shape.name));
   if (open.length === 0) return [...fixed];
@@ -52,9 +62,10 @@ export async function chooseInputs(
   const shortest = Math.max(LEAST_ELEMENTS, threads);
   for (const factor of GROWTH) {
     const small = { seed, elements: factor * shortest, usesAllBits: false };
-    if (!(await runs(inputsFor(small)))) continue;
+    const onSmall = await tryOn(inputsFor(small));
+    if (onSmall === 'fails') continue;
     const wide = inputsFor({ ...small, usesAllBits: true });
-    return (await runs(wide)) ? wide : inputsFor(small);
+    return ['runs', onSmall].includes(await tryOn(wide)) ? wide : inputsFor(small);
   }
   return inputsFor({ seed, elements: shortest, usesAllBits: false });
 }

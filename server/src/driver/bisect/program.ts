@@ -20,7 +20,7 @@ import {
 import { explain } from './explain';
 import { FollowedFunction } from './followed-function';
 import { History, type Finding } from './history';
-import { chooseInputs, givenInputs, type GivenBuffer, type Interface } from './inputs';
+import { chooseInputs, givenInputs, trialOf, type GivenBuffer, type Interface } from './inputs';
 import type { Explanation, Fault, ProgramResult, RunInput, SnapshotResult, Verdict } from './result';
 import { judge } from './verdict';
 
@@ -187,10 +187,10 @@ export class ProgramBisection {
     return chooseInputs(start.takes, given, options.seed ?? 1, async (inputs) => {
       for (const snapshot of probes) {
         const { execution } = await this.examine(snapshot, inputs);
-        if (execution.kind === 'returned') return !execution.overrun;
+        if (execution.kind === 'returned') return trialOf(execution);
         if (execution.isEndless) probes.delete(snapshot);
       }
-      return false;
+      return 'fails';
     });
   }
 

@@ -77,15 +77,21 @@ function inputBlocks(title: string, inputs: readonly RunInput[]): Block[] {
   return lines.length > 0 ? [paragraph(title), { kind: 'code', language: '', lines }] : [];
 }
 
+/** What an all-clear does not cover. */
+export function inexactCaveat({ verdict, inexact }: ProgramResult): string | undefined {
+  const count = Object.values(inexact).flat().length;
+  if (verdict !== 'clean' || count === 0) return undefined;
+  return `${plural(count, 'word')} of the result may come out otherwise on real hardware, so a change there may go unseen.`;
+}
+
 function programBlocks(result: ProgramResult, title: string): Block[] {
-  const { verdict, summary, notes, faults, inexact, returned } = result;
-  const inexactCount = Object.values(inexact).flat().length;
-  const caveat = `${plural(inexactCount, 'word')} of the result may come out otherwise on real hardware, so a small change there cannot be proved wrong.`;
+  const { verdict, summary, notes, faults, returned } = result;
+  const caveat = inexactCaveat(result);
   return [
     { kind: 'heading', text: `${title}${verdict}: ${summary}` },
     ...notes.map(paragraph),
     ...(returned !== undefined && verdict === 'clean' ? [paragraph(`It returns ${returned}.`)] : []),
-    ...(inexactCount > 0 && verdict === 'clean' ? [paragraph(caveat)] : []),
+    ...(caveat ? [paragraph(caveat)] : []),
     ...faults.slice(0, SHOWN_FAULTS).flatMap(faultBlocks),
     ...more(faults.length - SHOWN_FAULTS, 'fault'),
     ...wordBlocks(result),
