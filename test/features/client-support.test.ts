@@ -39,6 +39,11 @@ describe('what a client declares', () => {
     assert.equal(plainText(table(['>Size', 'Name'], rows)), 'Size  Name\n   4  a|b\n 128  c');
   });
 
+  it('keeps a bar in code, except in a table, whose cell it would end', () => {
+    assert.equal(plainText(code('a | b')), 'a | b');
+    assert.equal(plainText(table(['Name'], [[plain('`') + code('a\\|b')]])), 'Name\n`a\\¦b');
+  });
+
   it('gives plain edits and no snippets to one that asks for no more', () => {
     const { doc, position, apply } = fixture('le‸x');
     const { items } = completionFor({}, completion(doc, position));

@@ -6,16 +6,20 @@ export const MAX_ROWS = 40;
 export const plain = (text: string): string =>
   oneLine(text).replace(/[\\`*[\]<>|&~$#@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi, '\\$&');
 
-export const code = (text: string): string => `\`${oneLine(text).replaceAll('`', "'").replaceAll('|', '¦') || ' '}\``;
+export const code = (text: string): string => `\`${oneLine(text).replaceAll('`', "'") || ' '}\``;
 
 export const codeBlock = (line: string): string => `\`\`\`slir\n${oneLine(line).replaceAll('`', "'")}\n\`\`\``;
+
+/** A bar ends a cell even inside code, where renderers do not agree on how to escape it. */
+const asCell = (markdown: string): string =>
+  markdown.replace(/\\.|`[^`]*`/g, (part) => (part.startsWith('`') ? part.replaceAll('|', '¦') : part));
 
 /** Cells are Markdown already. A heading that starts with `>` is set to the right. Columns line up as text, too. */
 export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
   const isRight = (column: number): boolean => headings[column]?.startsWith('>') === true;
   const titles = headings.map((heading) => heading.replace(/^>/, ''));
   const [head = [], least = [], ...body] = aligned(
-    [titles, titles.map(() => '---'), ...rows.slice(0, MAX_ROWS)],
+    [titles, titles.map(() => '---'), ...rows.slice(0, MAX_ROWS).map((cells) => cells.map(asCell))],
     isRight,
   );
   const rule = least.map(({ length }, at) => (isRight(at) ? ':'.padStart(length, '-') : ':'.padEnd(length, '-')));
