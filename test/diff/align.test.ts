@@ -75,6 +75,16 @@ describe('a diff of two snapshots', () => {
     assert.equal(changes(text('%2, %3'), text('%3, %2')).length, 2);
   });
 
+  it('does not hide a swap of two parameters that only their numbers tell apart', () => {
+    for (const hint of ['', '[nameHint("data")]']) {
+      const text = (first, second, read, written) =>
+        `${hint} let %${first} : Ptr(Int) = global_param ${hint} let %${second} : Ptr(Int) = global_param
+        func %f : Func(Void) { block %b: let %x : Int = load(%${read}) store(%${written}, %x) unreachable }`;
+      assert.equal(changes(text(1, 2, 1, 2), text(1, 2, 2, 1)).length, 4);
+      assert.deepEqual(changes(text(1, 2, 1, 2), text(9, 10, 9, 10)), []);
+    }
+  });
+
   it('shows one new instruction as one line', () => {
     const after =
       helper(1) + shade(30, 'add', 'mul', 'add').replace('\tlet  %32', '\tlet  %1000 : UInt = add(%31, 3 : UInt)\n$&');

@@ -6,7 +6,7 @@ import { groupBy } from '../base/collections';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { Op, opSet } from '../ir/opcodes';
-import { innermostResult } from '../ir/value';
+import { hasDecoration, innermostResult } from '../ir/value';
 import { haveDifferentNames, hintOfGlobal, isNumbered, linkageOfGlobal } from './identity';
 import { numbering, referenceGraph, type Node } from './reference-graph';
 
@@ -32,6 +32,21 @@ function areNamedApart(old: Node, now: Node): boolean {
   const isWritten = (node: Node): boolean =>
     !hintOfGlobal(node.global) && !byLinkage(node) && byHint(node) !== undefined;
   return VARIABLES.has(old.global.op) && isWritten(old) && isWritten(now) && byHint(old) !== byHint(now);
+}
+
+/** Parameters that only their `%name`s tell apart go by the order of those, as in a run. Else a swap of two would not show. */
+function byRankAmongTwins(...sides: (readonly Node[])[]): Key {
+  const isUnbound = (node: Node): boolean =>
+    node.global.op === Op.global_param && !byLinkage(node) && !hasDecoration(node.global, Op.layout);
+  const byName = ({ global: a }: Node, { global: b }: Node): number =>
+    (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true });
+  const ranks = new Map<Node, string>();
+  for (const nodes of sides) {
+    for (const [shape, twins] of groupBy(nodes.filter(isUnbound), ({ shape }) => shape)) {
+      if (twins.length > 1) twins.sort(byName).forEach((node, at) => ranks.set(node, `${shape} ${at}/${twins.length}`));
+    }
+  }
+  return (node) => ranks.get(node);
 }
 
 /** The same on both sides for a pair. A node with no partner yet is known only by its shape. */
@@ -72,6 +87,7 @@ class Matcher {
 
   run(): void {
     this.pairBy(byLinkage, 'unique', this.olds, this.news);
+    this.pairBy(byRankAmongTwins(this.olds, this.news), 'unique', this.olds, this.news);
     this.stage((node) => node.colour, 'unique');
     this.stage(byHint, 'unique');
     this.stage(byContent, 'unique');
