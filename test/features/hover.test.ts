@@ -26,6 +26,14 @@ describe('hover', () => {
     says(mark(DISPATCH, 'get_field(%this, %‸height)'), 'At **offset 4** of `Rect`');
   });
 
+  it('gives no size to a method, though its lookup has the type Type', () => {
+    const text = `let %neg : _ = key let %needs : _ = interface_req_entry(%neg, Func(Int)) let %I : Type = interface(%needs)
+      let %this : witness_table_t(%I) = thisTypeWitness let %method : Type = lookupWitness(%this, %neg)
+      let %value : %method = global_param`;
+    assert.doesNotMatch(hoverText(mark(text, 'let %‸method')), /byte|any-value|unknown/);
+    says(mark(text, 'let %‸value'), 'neg is a method, and has no size');
+  });
+
   it("gives a value's type, and what a pointer points at", () => {
     says('let %‸x : Vec(Half, 3 : Int) = global_param', ['let %x : Vec(Half, 3)', '**6 bytes**, aligned to 2']);
     says('let %‸p : Ptr(Double) = global_param', ['A pointer of 8 bytes', 'points at `Double`']);

@@ -14,7 +14,7 @@ import {
   type OpName,
   type WithOp,
 } from './opcodes';
-import { decorationNumber, decorationOf, hasDecoration, type Value } from './value';
+import { baseOf, decorationNumber, decorationOf, hasDecoration, innermostResult, type Value } from './value';
 
 export interface ScalarType {
   readonly op: Opcode;
@@ -100,6 +100,9 @@ export const isComInterface = (iface: Value): boolean => hasDecoration(iface, Op
 /** An interface whose values become any-values. Builtin and COM interfaces stay as they are. */
 export const isLoweredInterface = (iface: Value | undefined): boolean =>
   iface?.op === Op.interface && !hasDecoration(iface, Op.BuiltinDecoration, Op.COMInterface);
+
+/** Of a requirement. slangc 2026 gives its lookup the type `Type` where a derivative's interface takes it as an argument. */
+export const isMethod = (requirement: Value): boolean => bare(innermostResult(baseOf(requirement))).op === Op.Func;
 
 /** Such as `IEquatable<This>`, which stands for another interface in each implementation. */
 export function isOpenInstance(iface: Value): boolean {

@@ -1,9 +1,17 @@
 /** How many bytes an any-value holds, for each kind of type that lowers to one. */
 import { LIMITS } from '../base/limits';
-import { describe } from '../ir/describe';
+import { describe, displayName } from '../ir/describe';
 import type { Evaluator } from '../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../ir/opcodes';
-import { constraintOf, interfaceOfTable, isKind, isLoweredInterface, requirementsOf, valueForKey } from '../ir/types';
+import {
+  constraintOf,
+  interfaceOfTable,
+  isKind,
+  isLoweredInterface,
+  isMethod,
+  requirementsOf,
+  valueForKey,
+} from '../ir/types';
 import { decorationOf, numberOf, type Value } from '../ir/value';
 import { undefinedName, unknown, type Capacity, type Unknown } from './layout';
 
@@ -52,6 +60,7 @@ export class Capacities {
     const iface = this.resolveInterface(written);
     if (!iface || !key || !isLoweredInterface(iface)) return noAnyValue(iface);
     const requirement = valueForKey(requirementsOf(iface), key);
+    if (requirement && isMethod(requirement)) return unknown(`${displayName(key)} is a method, and has no size`);
     return (requirement && this.leastDeclared(requirement)) ?? this.inference.ofAssociated({ iface, key });
   }
 

@@ -2,9 +2,9 @@
 import { successorsOf } from '../../analysis/control-flow';
 import { abbreviate, plural } from '../../base/text';
 import { describe, displayName } from '../../ir/describe';
-import { is, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
+import { is, match, Op, opcodeName, opSet, opTable } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
-import { isTableType } from '../../ir/types';
+import { interfaceOfTable, isMethod, isTableType, requirementsOf, valueForKey } from '../../ir/types';
 import { blocksOf, innermostResult, paramsOf, type Value } from '../../ir/value';
 import type { Cursor } from '../model/cursor';
 import { accessedMember, membersOfKey } from '../model/keys';
@@ -49,11 +49,18 @@ const DETAILS = opTable<SyntaxView, [HoverContext], Paragraphs>({
   targetSwitch: switchParagraphs,
   lookupWitness: (lookup, context) => [
     ...lookupParagraphs(context, lookup),
-    ...(roleOf(lookup) === 'type' ? typeParagraphs(context, lookup) : []),
+    ...(roleOf(lookup) === 'type' && !findsMethod(context, lookup) ? typeParagraphs(context, lookup) : []),
   ],
   field: fieldParagraphs,
   block: blockParagraphs,
 });
+
+function findsMethod({ model: { evaluator } }: HoverContext, lookup: Value): boolean {
+  const { table, key } = match(lookup, Op.lookupWitness) ?? {};
+  const iface = table && interfaceOfTable(table);
+  const requirement = iface && valueForKey(requirementsOf(evaluator.resolve(iface)), key);
+  return requirement !== undefined && isMethod(requirement);
+}
 
 /** For the instructions that have more to show than their type. */
 export const instructionParagraphs = (context: HoverContext, cursor: Cursor): Paragraphs | undefined =>
