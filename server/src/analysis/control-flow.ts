@@ -23,8 +23,14 @@ export class ControlFlow {
   }
 }
 
+export const isTerminator = ({ op }: Pick<Value, 'op'>): boolean => infoOf(op)?.kind === 'terminator';
+
+/** The first, since a slip may have put more after it. Failing that, the last instruction, which may be an unknown one. */
+export const terminatorOf = <V extends Value>({ children }: { readonly children: readonly V[] }): V | undefined =>
+  children.find(isTerminator) ?? children.at(-1);
+
 export function successorsOf<V extends Block<V>>(block: V): V[] {
-  const terminator = block.children.at(-1);
+  const terminator = terminatorOf<V>(block);
   if (!terminator) return [];
   const opcode = infoOf(terminator.op);
   return (terminator.operands as readonly V[]).filter(

@@ -2,6 +2,7 @@
  * Runs IR at any stage of lowering, ours or slangc's. High-level operations have their own meaning here, and
  * no pass is ever called, so a run can judge the passes. It ends with a value or a `Stop`, and never guesses.
  */
+import { isTerminator } from '../analysis/control-flow';
 import { LIMITS } from '../base/limits';
 import { plural } from '../base/text';
 import { describe, displayName } from '../ir/describe';
@@ -188,7 +189,7 @@ export class Machine implements Environment {
     const { children } = block;
     const params = paramsOf(block);
     const actions = children.map((inst, at) =>
-      at === children.length - 1 ? this.exitAction(inst) : this.action(inst),
+      at === children.length - 1 || isTerminator(inst) ? this.exitAction(inst) : this.action(inst),
     );
     const cost = children.slice(params.length).reduce((sum, { operands }) => sum + 1 + (operands.length >> 4), 0);
     const prepared = { params, actions, cost };

@@ -1,4 +1,5 @@
 /** Keeps the best case of each `targetSwitch`, inside generics too. */
+import { terminatorOf } from '../analysis/control-flow';
 import { rootsOf } from '../analysis/roots';
 import { listed } from '../base/text';
 import { Builder } from '../ir/builder';
@@ -32,7 +33,7 @@ function run(module: Module, context: PassContext): void {
   const { target } = context.options;
   const switches = module
     .withOpcode(Op.targetSwitch)
-    .filter((inst) => inst.parent?.form === 'block' && inst.parent.children.at(-1) === inst);
+    .filter((inst) => inst.parent?.form === 'block' && terminatorOf(inst.parent) === inst);
   if (switches.length === 0) return;
 
   const usedBefore = globalsUsedBy(module, module.globals);

@@ -2,7 +2,7 @@
  * Which instructions would survive the folding of constant conditions. In doubt, an instruction does not.
  * It is asked only about one that looks faulty, so correct IR never pays for it.
  */
-import { successorsOf } from '../analysis/control-flow';
+import { successorsOf, terminatorOf } from '../analysis/control-flow';
 import { memo } from '../base/collections';
 import type { Inst } from '../ir/inst';
 import { Flag, hasFlag, is, Op, operandsOf, opSet } from '../ir/opcodes';
@@ -45,7 +45,7 @@ function liveBlocksOf(func: Inst): ReadonlySet<Inst> {
 }
 
 function liveSuccessorsOf(block: Inst): Inst[] {
-  const terminator = block.children.at(-1);
+  const terminator = terminatorOf(block);
   if (is(terminator, Op.ifElse, Op.conditionalBranch)) {
     const { condition, then: ifTrue, else: ifFalse } = operandsOf(terminator);
     if (condition.literal === 'true') return [ifTrue];

@@ -1,5 +1,5 @@
 /** Each instruction has its operands, code stands in blocks that end in one terminator, and jumps suit their targets. */
-import { branchArguments } from '../analysis/control-flow';
+import { branchArguments, isTerminator } from '../analysis/control-flow';
 import { plural } from '../base/text';
 import type { Inst } from '../ir/inst';
 import { Flag, hasFlag, infoOf, isLabel, Op, opcodeName, operandAt, signatureOf, type OpcodeInfo } from '../ir/opcodes';
@@ -52,8 +52,6 @@ export function checkBlocks(code: Inst, checker: Checker): void {
     checkTerminator(code, child, checker);
   }
 }
-
-const isTerminator = (inst: Inst): boolean => infoOf(inst.op)?.kind === 'terminator';
 
 function checkTerminator(code: Inst, block: Inst, checker: Checker): void {
   const last = block.children.at(-1);

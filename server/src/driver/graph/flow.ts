@@ -1,5 +1,5 @@
 /** The blocks of one function by name, with their code, their labelled edges and their roles. */
-import { depthFirst } from '../../analysis/control-flow';
+import { depthFirst, terminatorOf } from '../../analysis/control-flow';
 import { append } from '../../base/collections';
 import type { Span } from '../../base/diagnostic';
 import { abbreviate, oneLine } from '../../base/text';
@@ -55,7 +55,7 @@ interface Label {
 }
 
 function labelsOf(block: SyntaxView): Label[] {
-  const { op = Op.Undefined, operands = [] } = block.children.at(-1) ?? {};
+  const { op = Op.Undefined, operands = [] } = terminatorOf(block) ?? {};
   return operands.flatMap((target, slot) => {
     if (target.form !== 'block' || target.parent !== block.parent) return [];
     const operand = operandAt(infoOf(op), slot);
@@ -88,7 +88,7 @@ const MAX_LABEL = 40;
 const MAX_LINE = 2000;
 
 function edgeLabel(block: SyntaxView, { role, previous }: Label, release: Release): string {
-  const op = block.children.at(-1)?.op;
+  const op = terminatorOf(block)?.op;
   if (role === 'then' || role === 'else') return String(role === 'then');
   if (role !== 'target') return role;
   if (op === Op.switch) return `case ${describe(previous)}`;
@@ -130,7 +130,7 @@ export function flowOf(code: Code, options: FlowOptions): Map<string, FlowBlock>
   /** What a plain jump to each block means. */
   const keywords = new Map<SyntaxView, string>();
   for (const block of blocks) {
-    const header = block.children.at(-1)?.op === Op.loop ? jumpsOf(block)[0]?.target : undefined;
+    const header = terminatorOf(block)?.op === Op.loop ? jumpsOf(block)[0]?.target : undefined;
     if (header) headers.add(header);
     for (const { target, role, isJump } of labels.get(block) ?? []) {
       if (isJump && goesBack(block, target)) headers.add(target);

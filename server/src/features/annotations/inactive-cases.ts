@@ -1,6 +1,6 @@
 /** The cases of target switches that the current target discards, for the editor to dim. */
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from 'vscode-languageserver';
-import { depthFirst, successorsOf } from '../../analysis/control-flow';
+import { depthFirst, successorsOf, terminatorOf } from '../../analysis/control-flow';
 import type { Span } from '../../base/diagnostic';
 import { Op } from '../../ir/opcodes';
 import type { SyntaxView } from '../../ir/text/syntax-view';
@@ -29,7 +29,7 @@ export function inactiveCases(doc: DocumentModel, model: SnapshotModel): Diagnos
 function discardedSpans(entry: SyntaxView, target: Target): Span[] {
   const kept = new Set([entry]);
   for (const block of kept) {
-    const terminator = block.children.at(-1);
+    const terminator = terminatorOf(block);
     const cases = terminator?.op === Op.targetSwitch ? casesOf(terminator, target.release) : undefined;
     const verdicts = cases ? judgeCases(cases, target) : [];
     const next =

@@ -1,5 +1,5 @@
 /** Removes the blocks of a function that control never reaches. */
-import { depthFirst } from '../../analysis/control-flow';
+import { depthFirst, terminatorOf } from '../../analysis/control-flow';
 import { Builder } from '../../ir/builder';
 import { forEachWithin, type Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
@@ -14,7 +14,7 @@ export function removeUnreachableBlocks(module: Module, code: Inst): void {
   const { order } = depthFirst(blocks[0]);
   if (order.size === blocks.length) return;
 
-  const named = new Set([...order.keys()].flatMap((block) => block.children.at(-1)?.operands ?? []));
+  const named = new Set([...order.keys()].flatMap((block) => terminatorOf(block)?.operands ?? []));
   const gone: Inst[] = [];
   for (const block of blocks) {
     if (order.has(block) || (named.has(block) && block.children[0]?.op === Op.unreachable)) continue;
