@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder, SLIR, slir } from '../support/cli';
-import { helper, STREAM } from '../support/dumps';
+import { helper, snapshot, STREAM } from '../support/dumps';
 import { example } from '../support/ir';
 import { unlinked } from '../support/parameters';
 
@@ -125,6 +125,31 @@ func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(v
       assert.match(compare(slip).stderr, /syntax errors, so a parameter may be missing/);
       assert.equal(compare(slip).status, 2);
     }
+  });
+
+  it('layout knows no other target once slangc may have legalized the types', () => {
+    const body = (type) => `let %a : _ = key let %b : _ = key struct %S : Type { field(%a, ${type}) field(%b, Int) }
+let %p : ParameterBlock(%S) = global_param\n`;
+    const early = snapshot('AFTER specializeModule', body('RWStructuredBuffer(Int)'));
+    const compare = (flags, text) => slir(`layout - --target spirv --compare metal ${flags}`, text);
+    for (const pass of ['legalizeResourceTypes', 'eliminatePhis', 'simplifyIR']) {
+      const text = early + snapshot(`AFTER ${pass}`, body('Void'));
+      assert.equal(compare('--snapshot 1', text).status, 1);
+      const { status, stdout } = compare('--snapshot 2', text);
+      assert.equal(status, 2);
+      assert.match(stdout, /rewritten the types for spirv/);
+    }
+    const whole = snapshot('LOWER-TO-IR', '') + early.replace('specializeModule', 'simplifyIR');
+    assert.equal(compare('--snapshot 2', whole).status, 1);
+  });
+
+  it('cfg and run end a block at its first terminator', () => {
+    const text = `func %f : Func(Int) { block %e: unconditionalBranch(%a) let %late : Int = add(1 : Int, 2 : Int)
+block %a: return_val(7 : Int) }`;
+    const { stdout } = slir('cfg - --function f', text);
+    assert.match(stdout, / -> /);
+    assert.doesNotMatch(stdout, /unreachable/);
+    assert.equal(slir('run - --function f', text).stdout, '7\n');
   });
 
   it('layout does not deny a buffer that a syntax error may hide', () => {

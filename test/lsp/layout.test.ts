@@ -5,7 +5,8 @@ import { example } from '../support/ir';
 import { startServer } from '../support/server';
 
 const FRONT = unlinked(`${SETTINGS}let %settings : ConstantBuffer(%Settings) = global_param\n`);
-const DUMP = FRONT + snapshot('AFTER legalizeNonStructParameterToStructForHLSL', LINKED_SETTINGS);
+const DUMP =
+  FRONT + snapshot('AFTER specializeModule', LINKED_SETTINGS) + snapshot('AFTER validateBarrierFlagsForHLSL', '');
 const uri = 'file:///layout.slir';
 
 describe('the memory layout in the editor', () => {

@@ -36,6 +36,7 @@ describe('choosing a target', () => {
       slangSource: 'assumed',
       assumed: true,
       compiledFor: undefined,
+      legalizedFor: undefined,
       hasInferredSizes: false,
       defaults: [],
       contradictions: [],

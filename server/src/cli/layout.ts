@@ -40,7 +40,8 @@ export function addLayout(program: Command): void {
       if (!flags.emit && !flags.compare) return printReport(loaded, flags);
       const snapshot = parseExcerpt(loaded.snapshot);
       loaded.reporter.print(textDiagnosticsOf(snapshot), warn);
-      const options = { ...loaded.configuration, compiledFor: loaded.chosen.compiledFor };
+      const { compiledFor, legalizedFor } = loaded.chosen;
+      const options = { ...loaded.configuration, compiledFor, legalizedFor };
       if (!flags.compare) return printCpp(snapshot, options);
       printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
     });

@@ -62,11 +62,12 @@ export function provideLayoutRequests(services: Services): void {
   const documentOf = pageDocuments(services);
 
   async function jobFor({ document, index }: Shown): Promise<LayoutJob> {
-    const { compiledFor } = sources.target(document.uri, index);
+    const { compiledFor, legalizedFor } = sources.target(document.uri, index);
     const snapshot = document.source.snapshots[index - 1];
     const options = {
       ...sources.configuration(document.uri, index),
       compiledFor,
+      legalizedFor,
       isUnlinked: snapshot && document.doc.host.isUnlinked?.(snapshot),
     };
     return { snapshot: await sources.excerpt(document, index), options };

@@ -15,12 +15,34 @@ export interface Provenance {
   readonly release?: Clue<Release>;
   /** The snapshot comes after `INFERS_SIZES`. */
   readonly hasInferredSizes?: boolean;
+  /** Its types may have been rewritten to suit its target. */
+  readonly isLegalized?: boolean;
 }
 
 /** This pass writes each any-value size that it infers as if the source had declared it. */
 export const INFERS_SIZES = 'inferAnyValueSizeWhereNecessary';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** Those that run only once legalization has begun, besides the passes that are named for it. */
+const LATE_PASSES = new Set(
+  words(`inlineGlobalConstantsForLegalization lowerBufferElementTypeToStorageType specializeResourceUsage
+    specializeFuncsForBufferLoadArgs deferBufferLoad specializeArrayParameters wrapStructuredBuffersOfMatrices
+    wrapCBufferElementsForMetal validateAtomicOperations resolveTextureFormat synthesizeActiveMask
+    floatNonUniformResourceIndex undoParameterCopy transformParamsToConstRef translateGlobalVaryingVar
+    moveGlobalVarInitializationToEntryPoints introduceExplicitGlobalContext convertEntryPointPtrParamsToRawPtrs
+    stripLegalizationOnlyInstructions validateVectorsAndMatrices cleanUpVoidType lowerBitCast
+    performGLSLResourceReturnFunctionInlining performIntrinsicFunctionInlining removeRawDefaultConstructors
+    replaceLocationIntrinsicsWithRaytracingObject lowerImmutableBufferLoadForCUDA specializeAddressSpace
+    specializeAddressSpaceForMetal specializeAddressSpaceForWGSL eliminateMultiLevelBreak eliminatePhis
+    simplifyNonSSAIR applyVariableScopeCorrection collectCooperativeMetadata collectMetadata checkUnsupportedInst`),
+);
+
+const EARLY_OR_LATE_PASSES = words('simplifyIR eliminateDeadCode performForceInlining');
+
+/** A dump of a few passes does not show which run of a pass a snapshot is of. */
+export const mayFollowLegalization = (pass: string, isPicked: boolean): boolean =>
+  pass.startsWith('legalize') || LATE_PASSES.has(pass) || (isPicked && EARLY_OR_LATE_PASSES.includes(pass));
 
 const allBut = (...excluded: TargetName[]): TargetName[] => TARGET_NAMES.filter((name) => !excluded.includes(name));
 

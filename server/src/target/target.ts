@@ -72,6 +72,8 @@ export interface ChosenTarget {
   readonly assumed: boolean;
   /** The target that slangc compiled the dump for, if it shows that, whichever was chosen. */
   readonly compiledFor: TargetName | undefined;
+  /** The only target whose layouts the snapshot still shows, once slangc may have rewritten its types. */
+  readonly legalizedFor: TargetName | undefined;
   /** slangc has written its inferred any-value sizes into the snapshot. */
   readonly hasInferredSizes: boolean;
   /** What was chosen to be `default`, and not just left unsaid. */
@@ -170,12 +172,15 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
   const matrixLayout = strongest('matrix-layout', 'matrixLayout', MATRIX_LAYOUTS).value;
   const layouts = { ...(bufferLayout && { bufferLayout }), ...(matrixLayout && { matrixLayout }) };
   const target = { name, profile, capabilities, release, ...layouts };
+  const { targets, isLegalized } = dump?.provenance ?? {};
+  const likeliest = targets?.value.includes(name) === false ? targets.value[0] : name;
   return {
     target,
     targetSource: named.source,
     slangSource: slang.source,
     assumed: named.source === 'assumed',
     compiledFor: TARGET_NAMES.find((each) => each === dump?.target),
+    legalizedFor: isLegalized ? likeliest : undefined,
     hasInferredSizes: dump?.provenance?.hasInferredSizes === true,
     defaults,
     contradictions: contradictionsOf(target, dump?.provenance ?? {}),

@@ -3,6 +3,7 @@ import { isLinked, slangPassOf } from '../../syntax/programs';
 import type { Writable } from '../../syntax/snapshot-index';
 import {
   INFERS_SIZES,
+  mayFollowLegalization,
   releaseOfPasses,
   targetsOfProgram,
   type Provenance,
@@ -41,13 +42,16 @@ export function describePrograms(
     const passes = members.flatMap((member) => slangPassOf(member) ?? []);
     const inText = members.flatMap(({ start }) => targetsInText.get(start) ?? []);
     const early = { targets: targetsOfProgram(passes, inText), release: releaseOfPasses(passes) ?? releaseInText };
-    const late = { ...early, hasInferredSizes: true };
     const picked = isPicked(members, lastOpening);
     if (!picked) lastOpening = members.find(isLinked)?.label;
     const firstLate = firstWithInferredSizes(members, picked);
+    let provenance: Provenance = early;
     members.forEach((member, at) => {
+      if (at === firstLate) provenance = { ...provenance, hasInferredSizes: true };
+      if (!provenance.isLegalized && mayFollowLegalization(slangPassOf(member) ?? '', picked))
+        provenance = { ...provenance, isLegalized: true };
       member.isPicked = picked;
-      member.provenance = at < firstLate ? early : late;
+      member.provenance = provenance;
       // Nothing is compared across programs.
       member.changed ||= at === 0;
     });

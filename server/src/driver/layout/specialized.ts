@@ -15,6 +15,7 @@ import { IS_DAMAGED, lower, type Configuration } from '../lowering';
 export interface LayoutOptions extends Configuration {
   /** The target that slangc compiled the dump for, if the dump shows it. Recorded bindings hold only there. */
   readonly compiledFor?: TargetName;
+  readonly legalizedFor?: TargetName;
   /** For a text that has lost its snapshot's label, as a preview has. */
   readonly isUnlinked?: boolean;
   readonly hasInferredSizes?: boolean;
@@ -52,7 +53,8 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
-  const compilation = { compiledFor: options.compiledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
+  const { compiledFor, legalizedFor } = options;
+  const compilation = { compiledFor, legalizedFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
   const missing = isWhole
     ? []
     : [doubtFromText(snapshot) ?? [], facts.isPartial && !snapshot.unclosed ? IS_FRAGMENT : []].flat();

@@ -23,6 +23,8 @@ export interface Host {
   targetIfPicked(snapshot: SnapshotRange, name: TargetName): Target;
   /** The target that slangc compiled the snapshot for, if the dump shows it. */
   compiledFor?(snapshot: SnapshotRange): TargetName | undefined;
+  /** The one target for which slangc may have rewritten the snapshot's types. */
+  legalizedFor?(snapshot: SnapshotRange): TargetName | undefined;
   /** slangc has written its inferred any-value sizes into the snapshot. */
   hasInferredSizes?(snapshot: SnapshotRange): boolean;
   /** For a document that shows a snapshot without its label. */

@@ -52,6 +52,7 @@ export class Measure implements Inference {
     this.layouts = new Layouts(doc.host.target(range), this, evaluator);
     const compilation = {
       compiledFor: doc.host.compiledFor?.(range),
+      legalizedFor: doc.host.legalizedFor?.(range),
       isUnlinked: this.isUnlinked,
       isReordered: doc.host.isReordered,
     };

@@ -22,6 +22,8 @@ import { recordedLayoutOf, type Binding } from './recorded';
 export interface Compilation {
   /** The target that slangc compiled it for, if the dump shows that. */
   readonly compiledFor: TargetName | undefined;
+  /** Its types may have lost, for this target, the resources or the shapes that they have on another. */
+  readonly legalizedFor?: TargetName;
   readonly isUnlinked: boolean;
   /** Its globals are in another snapshot's order, as on the later side of a diff. */
   readonly isReordered?: boolean;
@@ -137,7 +139,12 @@ export class Placements {
     if (storage)
       return unknown(`slangc made ${describe(storage)} for ${compilation.compiledFor}; use an earlier snapshot`);
     const layout = buffer.members ? layouts.ofMembers(buffer.members, rules) : layouts.of(buffer.element, rules);
-    return layout.kind === 'unknown' ? layout : { kind: 'placement', rules, layout, caveats: [] };
+    if (layout.kind === 'unknown') return layout;
+    const { legalizedFor = target.name } = compilation;
+    // A buffer of loose uniforms that has no bytes does not exist.
+    if (legalizedFor !== target.name && !(buffer.members && layout.size === 0))
+      return unknown(`slangc may have rewritten the types for ${legalizedFor} by now; use an earlier snapshot`);
+    return { kind: 'placement', rules, layout, caveats: [] };
   }
 
   private withCaveats(buffer: Buffer, bindings: Parameter['bindings']): Placement | Unknown {
