@@ -1,8 +1,20 @@
 /** Each instruction has its operands, code stands in blocks that end in one terminator, and jumps suit their targets. */
 import { branchArguments, isTerminator } from '../analysis/control-flow';
 import { plural } from '../base/text';
+import { displayName } from '../ir/describe';
 import type { Inst } from '../ir/inst';
-import { Flag, hasFlag, infoOf, isLabel, Op, opcodeName, operandAt, signatureOf, type OpcodeInfo } from '../ir/opcodes';
+import {
+  Flag,
+  hasFlag,
+  infoOf,
+  isLabel,
+  match,
+  Op,
+  opcodeName,
+  operandAt,
+  signatureOf,
+  type OpcodeInfo,
+} from '../ir/opcodes';
 import { paramsOf } from '../ir/value';
 import type { Checker } from './checker';
 
@@ -41,6 +53,18 @@ function checkBranchArguments(terminator: Inst, target: Inst, checker: Checker):
   if (wanted === given) return;
   const message = `${target.name} has ${plural(wanted, 'parameter')}, but this passes ${plural(given, 'argument')}.`;
   checker.report(terminator, 'error', 'branch-arguments', message);
+}
+
+/** A key must name one field of a struct, and one entry of a table. */
+export function checkKeys({ children }: Inst, checker: Checker): void {
+  const seen = new Set<Inst>();
+  for (const member of children) {
+    const key = (match(member, Op.field) ?? match(member, Op.witness_table_entry))?.key;
+    if (!key || key.op === Op.Undefined) continue;
+    if (seen.has(key))
+      checker.report(member, 'error', 'duplicate-key', `An earlier one has the key ${displayName(key)} too.`);
+    seen.add(key);
+  }
 }
 
 export function checkBlocks(code: Inst, checker: Checker): void {

@@ -14,7 +14,7 @@ import { CONSTRUCTOR_RULES } from './constructors';
 import { checkCycles } from './cycles';
 import { INDEX_RULES } from './indices';
 import { OPERAND_KIND_RULES } from './operand-kinds';
-import { checkBlocks, checkJump, checkOperandCount } from './structure';
+import { checkBlocks, checkJump, checkKeys, checkOperandCount } from './structure';
 import { TYPE_RULES } from './types';
 import { UseChecker } from './uses';
 import { WIDTH_RULES } from './widths';
@@ -45,6 +45,7 @@ export function verify(module: Module, analyses = new Analyses(module)): Diagnos
     // A generic's body keeps its types while the passes lower those around it, so only its instances are checked.
     if (opcode && !isInGeneric) applyRules(inst, checker);
     if (inst.form === 'container' && hasFlag(op, Flag.HoldsCode)) checkBlocks(inst, checker);
+    if (op === Op.struct || op === Op.witness_table) checkKeys(inst, checker);
     const within = op === Op.func ? dominatorsOf(inst) : dominators;
     for (let at = 0; at < children.length; at++) visit(children[at] as Inst, isInGeneric || op === Op.generic, within);
   }
