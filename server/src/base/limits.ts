@@ -30,6 +30,8 @@ export const LIMITS = {
   /** In the graph that the editor draws. */
   graphBlocks: 2_000,
   runComments: 500,
+  /** Functions whose run comments may each get a lowering of their own. */
+  runLowerings: 16,
   diagnostics: 500,
   workerSeconds: 60,
   workerMegabytes: 3072,

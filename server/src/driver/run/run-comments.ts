@@ -1,4 +1,5 @@
 /** Checks each `// run: %f(1, 2.5) == 7` of a snapshot, before lowering and after it. */
+import { groupBy } from '../../base/collections';
 import type { Diagnostic, Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { abbreviate, withFullStop } from '../../base/text';
@@ -30,6 +31,20 @@ function readRunComments({ text, offset }: Excerpt): RunComment[] {
 export const argumentsInRunComment = (snapshot: Excerpt, names: readonly string[]): string | undefined =>
   readRunComments(snapshot).find(({ call }) => names.includes(call?.function ?? ''))?.call?.args;
 
+/** The calls share one lowering, unless the tables that one function makes live could change what another gives. */
+function runAll(
+  snapshot: ParsedExcerpt,
+  configuration: Configuration,
+  calls: readonly Call[],
+): Map<Call | undefined, { runner: Runner; comparison: Comparison }> {
+  if (calls.length === 0) return new Map();
+  const { comparisons, runner, widens } = compare(snapshot, configuration, calls, false);
+  const groups = [...groupBy(calls, (call) => call.function).values()];
+  if (widens && groups.length > 1 && groups.length <= LIMITS.runLowerings)
+    return new Map(groups.flatMap((group) => [...runAll(snapshot, configuration, group)]));
+  return new Map(comparisons.map((comparison, at) => [calls[at], { runner, comparison }]));
+}
+
 /** Code that failed to lower cannot be held to a result, so `lowered` is false after an error. */
 export function checkRunComments(
   snapshot: ParsedExcerpt,
@@ -39,11 +54,10 @@ export function checkRunComments(
   const all = readRunComments(snapshot);
   const comments = all.slice(0, LIMITS.runComments);
   const calls = comments.flatMap(({ call }) => call ?? []);
-  const compared = calls.length > 0 ? compare(snapshot, configuration, calls, false) : undefined;
+  const results = runAll(snapshot, configuration, calls);
   const found = comments.flatMap(({ span, call, expected }): Diagnostic[] => {
-    const comparison = call && compared?.comparisons.shift();
-    const fault =
-      compared && call && comparison ? judge(compared.runner, call, expected, comparison, lowered) : MALFORMED;
+    const result = call && results.get(call);
+    const fault = call && result ? judge(result.runner, call, expected, result.comparison, lowered) : MALFORMED;
     return fault ? [{ span, severity: 'error', ...fault }] : [];
   });
   const excess = all[LIMITS.runComments];

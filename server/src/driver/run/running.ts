@@ -24,6 +24,14 @@ export interface Comparison {
   readonly caveat?: string;
 }
 
+interface Compared {
+  readonly comparisons: readonly Comparison[];
+  readonly diagnostics: Diagnostic[];
+  readonly runner: Runner;
+  /** The calls make more tables live than the entry point does. */
+  readonly widens: boolean;
+}
+
 const MORE_LIVE_TABLES =
   'A function that is run from outside makes more tables live than the entry point does, which can change IDs and sizes.';
 
@@ -33,11 +41,15 @@ const liveTablesIn = (facts: Facts | undefined): number =>
 const hasTables = ({ globals }: Module): boolean =>
   globals.some((each) => innermostResult(each).op === Op.witness_table);
 
-/** A preview has lost its snapshot's label, and perhaps its tables, but has the IDs that they were given. */
-function hasProvisionalIds(snapshot: Excerpt, module: Module): boolean {
+const USES_DEFAULTS = 'The run takes the defaults of extern constants and types, which linking may replace.';
+
+/** A preview has lost its snapshot's label, and perhaps its tables and constants, but has the numbers that they gave. */
+function doubtsOfLinking(snapshot: Excerpt, own: Module): string[] {
   const { origin } = snapshot;
-  if (!origin) return isUnlinked(snapshot) && hasTables(module);
-  return isUnlinked(origin) && hasTables(readSnapshot(parseExcerpt(origin)).module);
+  if (!isUnlinked(origin ?? snapshot)) return [];
+  const module = origin ? readSnapshot(parseExcerpt(origin)).module : own;
+  const hasExterns = module.withOpcode(Op.UserExtern).length > 0;
+  return [hasTables(module) ? IS_PROVISIONAL : [], hasExterns ? USES_DEFAULTS : []].flat();
 }
 
 /** Every run takes the IDs of tables and the sizes of any-values from the lowering, so that all of them agree. */
@@ -45,7 +57,7 @@ function runnerFor(
   snapshot: ParsedExcerpt,
   configuration: Configuration,
   calls: readonly Call[],
-): { runner: Runner; caveat: string | undefined } {
+): { runner: Runner; caveat: string | undefined; widens: boolean } {
   const factsWith = (callees: readonly Call[]): Facts | undefined =>
     lower(snapshot, configuration, {
       passes: passesThrough('specialize-generics'),
@@ -57,14 +69,12 @@ function runnerFor(
   gatherIdEvidence(module, snapshot);
   const liveTables = liveTablesIn(facts);
   const mayWiden = hasEntryPoint(module) && liveTables > 0 && calls.some((call) => call.function !== undefined);
-  const caveats = [
-    ...doubtsOfTables(module, facts),
-    hasProvisionalIds(snapshot, module) && IS_PROVISIONAL,
-    mayWiden && liveTables > liveTablesIn(factsWith([])) && MORE_LIVE_TABLES,
-  ];
+  const widens = mayWiden && liveTables > liveTablesIn(factsWith([]));
+  const caveats = [...doubtsOfTables(module, facts), ...doubtsOfLinking(snapshot, module), widens && MORE_LIVE_TABLES];
   return {
     runner: new Runner(module, configuration.target, facts && conventionsOf(facts)),
     caveat: caveats.filter(Boolean).join(' ') || undefined,
+    widens,
   };
 }
 
@@ -79,8 +89,8 @@ export function compare(
   configuration: Configuration,
   calls: readonly Call[],
   everyPass: boolean,
-): { comparisons: Comparison[]; diagnostics: Diagnostic[]; runner: Runner } {
-  const { runner, caveat } = runnerFor(snapshot, configuration, calls);
+): Compared {
+  const { runner, caveat, widens } = runnerFor(snapshot, configuration, calls);
   const budget = { spent: 0 };
   const comparisons: Comparison[] = calls.map((call) => ({
     before: runner.outcome(call, runner.source, budget),
@@ -97,11 +107,11 @@ export function compare(
   const beforePasses = (module: Module): void => keepCallees(module, calls);
   const passByPass = (): Diagnostic[] =>
     lower(snapshot, configuration, { beforePasses, afterPass: (pass, module) => runAll(module, pass) }).diagnostics;
-  if (everyPass) return { comparisons, diagnostics: passByPass(), runner };
+  if (everyPass) return { comparisons, diagnostics: passByPass(), runner, widens };
   const { module, diagnostics } = lower(snapshot, configuration, { beforePasses });
   runAll(module, undefined);
   if (comparisons.some(({ before, after }) => after && !isSame(before, after))) passByPass();
-  return { comparisons, diagnostics, runner };
+  return { comparisons, diagnostics, runner, widens };
 }
 
 const CERTAIN = { inexact: [], unknownId: undefined };
