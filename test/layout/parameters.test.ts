@@ -207,6 +207,15 @@ describe('loose uniforms', () => {
       assert.deepEqual(gathered('ConstantBuffer(%Settings, DefaultLayout)'), [28]);
     });
 
+    it("are known by their struct, once their record is no longer the entry point's own", () => {
+      const record = varLayout('typeLayout', offset('uniform', 16));
+      const text = `[synthesizedParameterGroup] struct %Params : Type; let %own : Void = ${record}
+        [layout(EntryPointLayout(${record}, varLayout(typeLayout)))] [entryPoint(6 : Int, "main")]
+        func %main : Func(Void, ConstantBuffer(%Params)) {
+        block %b([layout(%own)] param %made : ConstantBuffer(%Params)): return_val(void_constant) }`;
+      assert.deepEqual(Object.keys(parametersOf(text, { target: 'cpp' })), ['made']);
+    });
+
     it('have the type that their raw pointer is cast to', () => {
       const cast = (operand) => `let %typed : ConstantBuffer(%Settings, DefaultLayout) = bitCast(${operand})`;
       assert.deepEqual(gathered('RawPointerType', cast('%entryPointParams')), [28]);

@@ -211,6 +211,8 @@ const ERASED_BUFFER = { kind: 'constant buffer', element: undefined, layout: und
 /** In a later snapshot, the buffer that slangc has made of a scope's uniforms is a parameter itself. */
 function isGathered(parameter: Value, ofScope: Value | undefined): boolean {
   if (isRawParameter(parameter) || hasDecoration(parameter, Op.entryPointParam)) return true;
+  const element = parameter.op === Op.param && parameter.type && bufferTypeOf(parameter.type)?.element;
+  if (element && hasDecoration(element, Op.synthesizedParameterGroup)) return true;
   const recorded = recordedLayoutOf(parameter);
   return recorded !== undefined && (recorded === ofScope || offsetsOf(recorded).length === 0);
 }
