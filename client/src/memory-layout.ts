@@ -20,10 +20,12 @@ interface State {
   readonly targets?: readonly string[];
 }
 
-async function copy({ text, target, structs, warnings }: CppStructs): Promise<void> {
+async function copy({ text, target, structs, warnings, isFromLinked }: CppStructs): Promise<void> {
   await env.clipboard.writeText(text);
   const what = structs.length > 3 ? `${structs.length} structs` : structs.join(', ');
-  const message = inert([`Copied ${what} for ${target}.`, ...warnings].join(' '));
+  const message = inert(
+    [`Copied ${what} for ${target}${isFromLinked ? ', from the linked snapshot' : ''}.`, ...warnings].join(' '),
+  );
   void (warnings.length > 0 ? window.showWarningMessage(message) : window.showInformationMessage(message));
 }
 

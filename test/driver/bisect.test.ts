@@ -301,6 +301,21 @@ let %y : Int = call %method(%value)`)}`;
     assert.equal(inputs[0]?.words.length, 64);
   });
 
+  it('takes the matrix layout from the pass that settles it, and does not blame that pass', async () => {
+    const reading = (layout) => {
+      const matrix = `Mat(Int, 2 : Int, 2 : Int, ${layout} : Int)`;
+      return `let %m : StructuredBuffer(${matrix}) = global_param\n${shader(`let %all : ${matrix} = structuredBufferLoad(%m, 0 : Int)
+let %row : Vec(Int, 2 : Int) = getElement(%all, 0 : Int)\nlet %y : Int = getElement(%row, 1 : Int)`)}`;
+    };
+    for (const layout of [1, 2]) {
+      const text = stream(reading(0), reading(layout)).replace('pass3', 'specializeMatrixLayout');
+      assert.equal(await verdictOf(text, {}), 'clean');
+      const other = layout === 1 ? 'column' : 'row';
+      assert.equal(await verdictOf(text, { choice: { matrixLayout: other } }), 'changed at 3');
+      assert.match(slir(`layout - --matrix-layout ${other}`, text).stderr, /The matrix layout is set to \w+, but/);
+    }
+  });
+
   it('seeds small integers if large ones overflow a cast, which would hide any change', async () => {
     const scaled = (factor) =>
       shader(

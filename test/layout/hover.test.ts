@@ -264,6 +264,34 @@ func %f : Func(Void, %S) { block %entry(param %copy : %S): return_val(void_const
     assert.equal(sizeHint(both), '4 bytes (scalar), unknown in another buffer');
   });
 
+  it('has hints that say when the dump records other offsets', () => {
+    const labels = (target) => {
+      const { doc, whole } = fixture(`// slir: ${target}\n${LINKED_SETTINGS}`);
+      return inlayHints(doc, whole, { sizes: true, offsets: true })
+        .map(({ label }) => label)
+        .join();
+    };
+    assert.doesNotMatch(labels('target=hlsl'), /recorded/);
+    assert.match(labels('target=metal'), /\(Metal; not as recorded\)/);
+  });
+
+  it('marks, before linking, just the numbers that depend on an extern constant', () => {
+    const module = `[UserExtern] let %N : Int = globalConstant(2 : Int) let %w : _ = key
+struct %Open : Type { field(%w, Array(Float, %N)) } struct %Fixed : Type { field(%w, Float) }
+let %cb : ConstantBuffer(%Open) = global_param\n`;
+    const isMarked = (text, place) => /Linking may replace/.test(hoverText(mark(text, place)));
+    for (const place of ['struct %‸Open', 'let %‸cb']) {
+      assert.ok(isMarked(unlinked(module), place), place);
+      assert.ok(!isMarked(module, place), place);
+    }
+    assert.ok(!isMarked(unlinked(module), 'struct %‸Fixed'));
+    const { doc, whole } = fixture(unlinked(module));
+    const labels = inlayHints(doc, whole, { sizes: true }).map(({ label }) => label);
+    assert.deepEqual(labels, ['20 bytes (D3D) (until linked)', '4 bytes, aligned to 4']);
+    const main = 'func %n : Func(Int) { block %b: return_val(%N) }\n';
+    assert.match(slir('run - --function n', unlinked(module + main)).stderr, /defaults of extern constants/);
+  });
+
   it('says, as its hint does, that a buffer may be hidden', () => {
     const struct = 'let %k : _ = key struct %S : Type { field(%k, Float) }\n';
     for (const place of ['struct %‸S', 'field(%‸k']) {

@@ -184,6 +184,21 @@ block %entry([nameHint("data")] param %data : StructuredBuffer(${type})):
     await assert.rejects(editor.ask('slir/memoryLayout', { uri, snapshot: 'gone' }), /no longer has gone/);
   });
 
+  it('knows no other target for an any-value in a preview, which has sized it for one', async () => {
+    const uri = 'file:///sized.slir';
+    const text = `let %k : _ = key struct %A : Type { field(%k, StructuredBuffer(Float)) } let %I : Type = interface
+witness_table %a : witness_table_t(%I)(%A);
+let %lights : StructuredBuffer(%I) = global_param let %plain : StructuredBuffer(Float) = global_param`;
+    await editor.open(uri, `// slir: target=metal\n${text}`);
+    const preview = await editor.ask('slir/preview', { uri, position: { line: 0, character: 0 } });
+    const reasons = async (uri) =>
+      (await editor.ask('slir/memoryLayout', { uri, targets: ['cuda'] })).parameters
+        .filter(({ label }) => ['lights', 'plain'].includes(label))
+        .flatMap(({ layouts }) => layouts.map(({ reason }) => /sized for metal/.test(reason)));
+    assert.deepEqual(await reasons(uri), [false, false, false, false]);
+    assert.deepEqual(await reasons(preview), [false, true, false, false]);
+  });
+
   it("does not show one target's bindings as another's", async () => {
     await editor.ask('slir/setTarget', { uri, pick: { target: 'metal' } });
     const { targets, parameters } = await editor.ask('slir/memoryLayout', { uri });

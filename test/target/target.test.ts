@@ -36,7 +36,7 @@ describe('choosing a target', () => {
       slangSource: 'assumed',
       assumed: true,
       compiledFor: undefined,
-      legalizedFor: undefined,
+      settledFor: {},
       hasInferredSizes: false,
       defaults: [],
       contradictions: [],

@@ -40,8 +40,8 @@ export function addLayout(program: Command): void {
       if (!flags.emit && !flags.compare) return printReport(loaded, flags);
       const snapshot = parseExcerpt(loaded.snapshot);
       loaded.reporter.print(textDiagnosticsOf(snapshot), warn);
-      const { compiledFor, legalizedFor } = loaded.chosen;
-      const options = { ...loaded.configuration, compiledFor, legalizedFor };
+      const { compiledFor, settledFor } = loaded.chosen;
+      const options = { ...loaded.configuration, compiledFor, settledFor };
       if (!flags.compare) return printCpp(snapshot, options);
       printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
     });

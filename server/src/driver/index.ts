@@ -85,8 +85,8 @@ export function lower({ snapshot, configuration }: Work, { passes, keepsStages }
 /** `diagnostics` are those of the text: after a syntax error, the report may lack something. */
 export function layout({ snapshot, configuration, chosen }: Selection): LayoutReport & { diagnostics: Diagnostic[] } {
   const parsed = parseExcerpt(snapshot);
-  const { compiledFor, legalizedFor, hasInferredSizes } = chosen;
-  const report = reportLayouts(parsed, { ...configuration, compiledFor, legalizedFor, hasInferredSizes });
+  const { compiledFor, settledFor, hasInferredSizes } = chosen;
+  const report = reportLayouts(parsed, { ...configuration, compiledFor, settledFor, hasInferredSizes });
   return { ...report, diagnostics: textDiagnosticsOf(parsed) };
 }
 

@@ -65,12 +65,16 @@ function evidenceOf({ faults: [fault], words: [word], program, programs }: Bisec
   return word && `Word ${word.index} of ${word.output}${place} went from ${word.beforeText} to ${word.afterText}.`;
 }
 
-/** Late snapshots run only as the target that they were compiled for, whichever the file has been given. */
+/** Late snapshots run only with the target and matrix layout that they were compiled for, whichever the file has been given. */
 function runnable(chosen: ChosenTarget, detected: TargetChoice): ChosenTarget {
-  if (!chosen.contradictions.some(({ key }) => key === 'target')) return chosen;
-  const { release, bufferLayout, matrixLayout } = chosen.target;
+  if (chosen.contradictions.every(({ key }) => key === 'slang')) return chosen;
+  const { release, bufferLayout } = chosen.target;
+  const matrixLayout = detected.matrixLayout ?? chosen.target.matrixLayout;
+  const kept = chosen.contradictions.some(({ key }) => key === 'target')
+    ? {}
+    : { ...chosen.target, target: chosen.target.name };
   const slang = chosen.slangSource === 'given' ? release : undefined;
-  return chooseTarget({ slang, bufferLayout, matrixLayout }, detected);
+  return chooseTarget({ ...kept, slang, bufferLayout, matrixLayout }, detected);
 }
 
 export function provideBisect({ workspace, sources, views, commands }: Services): void {

@@ -50,7 +50,7 @@ function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
   const { matrixLayout = 'column' } = chosen.target;
   const parts = [
     `Target ${describeChoice(chosen)}`,
-    `${matrixLayout}-major matrices`,
+    `${matrixLayout}-major matrices by default`,
     bufferLayoutLabel(chosen.target),
     snapshot && `snapshot ${snapshot}`,
   ];
@@ -62,12 +62,12 @@ export function provideLayoutRequests(services: Services): void {
   const documentOf = pageDocuments(services);
 
   async function jobFor({ document, index }: Shown): Promise<LayoutJob> {
-    const { compiledFor, legalizedFor } = sources.target(document.uri, index);
+    const { compiledFor, settledFor } = sources.target(document.uri, index);
     const snapshot = document.source.snapshots[index - 1];
     const options = {
       ...sources.configuration(document.uri, index),
       compiledFor,
-      legalizedFor,
+      settledFor,
       isUnlinked: snapshot && document.doc.host.isUnlinked?.(snapshot),
     };
     return { snapshot: await sources.excerpt(document, index), options };
@@ -138,7 +138,8 @@ export function provideLayoutRequests(services: Services): void {
       targetNamed(params.target ?? options.target.name),
     );
     const request = { snapshot, options: { ...options, target }, selection };
-    return { ...(await workspace.foreground.run('cppStructs', request, call.signal)), target: target.name };
+    const header = await workspace.foreground.run('cppStructs', request, call.signal);
+    return { ...header, target: target.name, ...(shown !== here && { isFromLinked: true }) };
   }
 
   workspace.answer(CppStructsRequest, (params, call) => cppStructs({ ...params }, call));

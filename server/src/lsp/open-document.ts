@@ -67,7 +67,7 @@ export class OpenDocument {
       target: (snapshot?: SnapshotRange) => sources.target(uri, snapshot?.index).target,
       targetIfPicked: (snapshot, name) => sources.targetIfPicked(uri, snapshot.index, name),
       compiledFor: (snapshot) => sources.target(uri, snapshot.index).compiledFor,
-      legalizedFor: (snapshot) => sources.target(uri, snapshot.index).legalizedFor,
+      settledFor: (snapshot) => sources.target(uri, snapshot.index).settledFor,
       hasInferredSizes: (snapshot) => sources.target(uri, snapshot.index).hasInferredSizes,
       isUnlinked: (snapshot) => isUnlinked((this.view && sources.snapshotShownBy(this.view)) ?? snapshot),
       isLowered: isLowered(this.view),

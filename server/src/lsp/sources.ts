@@ -18,7 +18,7 @@ import { Disk } from './disk';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick, Picks } from './picks';
 import { findNamed } from './snapshot-names';
-import { fileOf, viewOf, type View } from './view-uri';
+import { fileOf, isLowered, viewOf, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
 
 /** A preview does, and so does a step once generics are specialized. */
@@ -83,12 +83,13 @@ export class Sources {
     const view = viewOf(uri);
     const file = view?.source ?? uri;
     const outline = this.workspace.documents.get(file)?.settledOutline ?? this.disk.indexed(file);
-    return chooseTarget(
+    const chosen = chooseTarget(
       pick ? choiceOfPick(pick) : {},
       this.directiveOf(file) ?? {},
       outline ? detectedChoice(outline, view ? this.indexShownBy(view) : index) : {},
       this.workspace.settings.choice,
     );
+    return isLowered(view) ? { ...chosen, settledFor: { sizes: chosen.target.name, ...chosen.settledFor } } : chosen;
   }
 
   /** For showing other targets beside the file's own. */

@@ -74,6 +74,8 @@ export interface CppStructs {
   readonly structs: readonly string[];
   /** Sentences on what has no struct, and on what qualifies the offsets. */
   readonly warnings: readonly string[];
+  /** The place was in a module, and the linked snapshot has stood in for it. */
+  readonly isFromLinked?: boolean;
 }
 
 /** `targets` are those to show beside the file's own. */

@@ -13,6 +13,7 @@ export interface Provenance {
   /** The targets that are still possible. Undefined if nothing rules any out. */
   readonly targets?: TargetClue;
   readonly release?: Clue<Release>;
+  readonly matrixLayout?: Clue<'row' | 'column'>;
   /** The snapshot comes after `INFERS_SIZES`. */
   readonly hasInferredSizes?: boolean;
   /** Its types may have been rewritten to suit its target. */

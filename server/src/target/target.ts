@@ -31,6 +31,8 @@ export interface Target {
   /** slangc's `-fvk-use-scalar-layout` and its kin. */
   readonly bufferLayout?: (typeof BUFFER_LAYOUTS)[number];
   readonly matrixLayout?: (typeof MATRIX_LAYOUTS)[number];
+  /** Nobody gave `matrixLayout`: the dump shows it. */
+  readonly isMatrixLayoutDetected?: true;
 }
 
 /** What one source asks for, not yet checked. */
@@ -59,9 +61,17 @@ export interface UnknownName {
 export type Source = 'given' | 'detected' | 'assumed';
 
 export interface Contradiction {
-  readonly key: 'target' | 'slang';
+  readonly key: 'target' | 'slang' | 'matrix-layout';
   readonly value: string;
   readonly message: string;
+}
+
+/** What a text may hold for one target alone, so that it no longer shows the layouts of the others. */
+export interface SettledFor {
+  /** The inferred sizes of any-values. */
+  readonly sizes?: TargetName;
+  /** Legalization takes resources out of structs, and changes the shapes of other types. */
+  readonly types?: TargetName;
 }
 
 export interface ChosenTarget {
@@ -72,8 +82,7 @@ export interface ChosenTarget {
   readonly assumed: boolean;
   /** The target that slangc compiled the dump for, if it shows that, whichever was chosen. */
   readonly compiledFor: TargetName | undefined;
-  /** The only target whose layouts the snapshot still shows, once slangc may have rewritten its types. */
-  readonly legalizedFor: TargetName | undefined;
+  readonly settledFor: SettledFor;
   /** slangc has written its inferred any-value sizes into the snapshot. */
   readonly hasInferredSizes: boolean;
   /** What was chosen to be `default`, and not just left unsaid. */
@@ -133,7 +142,14 @@ function unknownName(key: DirectiveKey, value: string, valid: readonly string[],
 
 export function choiceOfProvenance(provenance: Provenance): TargetChoice {
   const targets = provenance.targets?.value;
-  return { target: targets?.length === 1 ? targets[0] : undefined, slang: provenance.release?.value, provenance };
+  const shown = provenance.matrixLayout?.value;
+  const matrixLayout = shown === 'column' ? DEFAULT : shown;
+  return {
+    target: targets?.length === 1 ? targets[0] : undefined,
+    slang: provenance.release?.value,
+    matrixLayout,
+    provenance,
+  };
 }
 
 /** `choices` run from the strongest to the weakest. An unknown name is reported and passed over. */
@@ -169,10 +185,11 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
   );
   const { profile, capabilities } = chooseProfile(relevant, name, release, { unknown, defaults });
   const bufferLayout = strongest('buffer-layout', 'bufferLayout', BUFFER_LAYOUTS).value;
-  const matrixLayout = strongest('matrix-layout', 'matrixLayout', MATRIX_LAYOUTS).value;
-  const layouts = { ...(bufferLayout && { bufferLayout }), ...(matrixLayout && { matrixLayout }) };
+  const { value: matrixLayout, source } = strongest('matrix-layout', 'matrixLayout', MATRIX_LAYOUTS);
+  const detected = matrixLayout && source === 'detected' && { isMatrixLayoutDetected: true as const };
+  const layouts = { ...(bufferLayout && { bufferLayout }), ...(matrixLayout && { matrixLayout }), ...detected };
   const target = { name, profile, capabilities, release, ...layouts };
-  const { targets, isLegalized } = dump?.provenance ?? {};
+  const { targets, hasInferredSizes = false, isLegalized } = dump?.provenance ?? {};
   const likeliest = targets?.value.includes(name) === false ? targets.value[0] : name;
   return {
     target,
@@ -180,8 +197,8 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
     slangSource: slang.source,
     assumed: named.source === 'assumed',
     compiledFor: TARGET_NAMES.find((each) => each === dump?.target),
-    legalizedFor: isLegalized ? likeliest : undefined,
-    hasInferredSizes: dump?.provenance?.hasInferredSizes === true,
+    settledFor: { ...(hasInferredSizes && { sizes: likeliest }), ...(isLegalized && { types: likeliest }) },
+    hasInferredSizes,
     defaults,
     contradictions: contradictionsOf(target, dump?.provenance ?? {}),
     unknown,
@@ -221,7 +238,7 @@ function chooseProfile(
   return { profile: chosen.profile === DEFAULT_PROFILE ? undefined : chosen.profile, capabilities };
 }
 
-function contradictionsOf({ name, release }: Target, shown: Provenance): Contradiction[] {
+function contradictionsOf({ name, release, matrixLayout = 'column' }: Target, shown: Provenance): Contradiction[] {
   const found: Contradiction[] = [];
   // slangc runs much the same passes for C as for C++.
   if (shown.targets && !shown.targets.value.some((each) => each === name || (each === 'cpp' && name === 'c'))) {
@@ -233,6 +250,11 @@ function contradictionsOf({ name, release }: Target, shown: Provenance): Contrad
     const { value, evidence } = shown.release;
     const message = `The release is set to ${release}, but this is from Slang ${value}, as ${evidence} shows.`;
     found.push({ key: 'slang', value: release, message });
+  }
+  if (shown.matrixLayout && shown.matrixLayout.value !== matrixLayout) {
+    const { value, evidence } = shown.matrixLayout;
+    const message = `The matrix layout is set to ${matrixLayout}, but slangc had ${value}, as ${evidence} shows.`;
+    found.push({ key: 'matrix-layout', value: matrixLayout, message });
   }
   return found;
 }

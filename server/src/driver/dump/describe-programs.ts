@@ -7,7 +7,6 @@ import {
   releaseOfPasses,
   targetsOfProgram,
   type Provenance,
-  type TargetClue,
 } from '../../target/provenance';
 import { isOfAnotherCompilation, type SnapshotSummary } from './outline';
 import { isOneOf, isPicked, OPENING_PASSES } from './picked-passes';
@@ -31,17 +30,25 @@ function firstWithInferredSizes(members: readonly Summary[], picked: boolean): n
   return picked ? members.findLastIndex((member) => isOneOf(OPENING_PASSES, member)) + 1 : members.length;
 }
 
-/** `targetsInText` is by where each linked snapshot starts. */
+/** `cluesInText` is by where each linked snapshot starts. */
 export function describePrograms(
   snapshots: readonly Summary[],
-  targetsInText: ReadonlyMap<number, TargetClue | undefined>,
+  cluesInText: ReadonlyMap<number, Provenance>,
   releaseInText: Provenance['release'],
 ): void {
   let lastOpening: string | undefined;
   for (const members of programsWithModules(snapshots)) {
     const passes = members.flatMap((member) => slangPassOf(member) ?? []);
-    const inText = members.flatMap(({ start }) => targetsInText.get(start) ?? []);
-    const early = { targets: targetsOfProgram(passes, inText), release: releaseOfPasses(passes) ?? releaseInText };
+    const inText = members.flatMap(({ start }) => cluesInText.get(start) ?? []);
+    const matrixLayout = inText.find((clues) => clues.matrixLayout)?.matrixLayout;
+    const early = {
+      targets: targetsOfProgram(
+        passes,
+        inText.flatMap(({ targets }) => targets ?? []),
+      ),
+      release: releaseOfPasses(passes) ?? releaseInText,
+      ...(matrixLayout && { matrixLayout }),
+    };
     const picked = isPicked(members, lastOpening);
     if (!picked) lastOpening = members.find(isLinked)?.label;
     const firstLate = firstWithInferredSizes(members, picked);

@@ -19,7 +19,8 @@ import type { SourceFile } from '../../syntax/source-file';
 import { whyNotIr } from '../../syntax/stream-text';
 import { NONE } from '../../syntax/tree';
 import { targetsOfText } from '../../target/linked-text';
-import { releaseOfText, type Provenance, type TargetClue } from '../../target/provenance';
+import { matrixLayoutOf, SETTLES_MATRICES } from '../../target/matrix-layout';
+import { releaseOfText, type Provenance } from '../../target/provenance';
 import { locateRunComments } from '../run/locate-comments';
 import { describePrograms } from './describe-programs';
 import { GapSearch } from './gaps';
@@ -49,7 +50,7 @@ export class Scanner {
   private readonly filter = new LogFilter();
   private readonly indexer = new SnapshotIndexer((range) => this.summarize(range));
   /** By where each linked snapshot starts. */
-  private readonly targetsInText = new Map<number, TargetClue | undefined>();
+  private readonly cluesInText = new Map<number, Provenance>();
   private readonly gaps = new GapSearch();
   private readonly runComments: Span[] = [];
   private readonly directives: Span[] = [];
@@ -119,10 +120,15 @@ export class Scanner {
     const { pieces = [], line = 1 } = this.body ?? {};
     const text = isTooLarge(body) ? undefined : pieces;
     const changed = !text || !this.previousText || index === 1 || !haveSameText(text, this.previousText);
+    const beforeSettling = label === `AFTER ${SETTLES_MATRICES}` ? this.previousText : undefined;
     this.previousText = text;
     if (text && changed) {
       if (index <= SAMPLED_SNAPSHOTS) this.release ??= releaseOfText(text.join(''));
-      if (isLinked(range)) this.targetsInText.set(start, targetsOfText(text));
+      if (isLinked(range))
+        this.cluesInText.set(start, {
+          targets: targetsOfText(text),
+          matrixLayout: beforeSettling && matrixLayoutOf(beforeSettling, text),
+        });
     }
     const module = text && isUnlinked(range) ? moduleNameOf(text.join('')) : undefined;
     return {
@@ -155,7 +161,7 @@ export class Scanner {
     };
     const messages = gaps.messages.filter(({ span }) => reason !== undefined || isBetween(span));
     for (const [owner, group] of messagesByOwner(snapshots, messages)) if (owner) owner.messages = group;
-    if (!this.isFull) describePrograms(snapshots, this.targetsInText, this.release);
+    if (!this.isFull) describePrograms(snapshots, this.cluesInText, this.release);
     return {
       head: this.head,
       length: this.offset,

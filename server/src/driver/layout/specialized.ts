@@ -8,6 +8,7 @@ import { SPECIALIZATION } from '../../passes/pipeline';
 import type { PassContext } from '../../passes/support/context';
 import { IS_PROVISIONAL, isUnlinked } from '../../syntax/snapshot-index';
 import type { TargetName } from '../../target/capabilities';
+import type { SettledFor } from '../../target/target';
 import type { ParsedExcerpt } from '../excerpt';
 import type { Facts } from '../facts';
 import { IS_DAMAGED, lower, type Configuration } from '../lowering';
@@ -15,7 +16,7 @@ import { IS_DAMAGED, lower, type Configuration } from '../lowering';
 export interface LayoutOptions extends Configuration {
   /** The target that slangc compiled the dump for, if the dump shows it. Recorded bindings hold only there. */
   readonly compiledFor?: TargetName;
-  readonly legalizedFor?: TargetName;
+  readonly settledFor?: SettledFor;
   /** For a text that has lost its snapshot's label, as a preview has. */
   readonly isUnlinked?: boolean;
   readonly hasInferredSizes?: boolean;
@@ -53,8 +54,8 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
-  const { compiledFor, legalizedFor } = options;
-  const compilation = { compiledFor, legalizedFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
+  const { compiledFor, settledFor } = options;
+  const compilation = { compiledFor, settledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
   const missing = isWhole
     ? []
     : [doubtFromText(snapshot) ?? [], facts.isPartial && !snapshot.unclosed ? IS_FRAGMENT : []].flat();

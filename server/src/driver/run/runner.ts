@@ -91,7 +91,8 @@ export class Runner {
     try {
       const reader = this.reader();
       const func = findFunction(this.source, call.function);
-      const usesTargetLayout = call.usesTargetLayout ?? (target.bufferLayout ?? target.matrixLayout) !== undefined;
+      const given = target.bufferLayout ?? (target.isMatrixLayoutDetected ? undefined : target.matrixLayout);
+      const usesTargetLayout = call.usesTargetLayout ?? given !== undefined;
       const declared = inputsOf(reader, func, usesTargetLayout);
       const inputs = { ...inputsFor(reader, func, call, declared), usesTargetLayout };
       kind = 'stopped';

@@ -3,6 +3,7 @@ import type { Hover, Position } from 'vscode-languageserver';
 import { IS_DAMAGED, IS_PARTIAL } from '../../driver/lowering';
 import { describe } from '../../ir/describe';
 import { MAY_BE_TOO_SMALL } from '../../layout/layout';
+import { MAY_BE_REPLACED } from '../../layout/link-time';
 import { IS_PROVISIONAL } from '../../syntax/snapshot-index';
 import { cursorAt } from '../model/cursor';
 import type { DocumentModel } from '../model/document-model';
@@ -20,6 +21,7 @@ const CAVEATS = {
   'from partial IR': `*${IS_PARTIAL}*`,
   'from IR with errors': `*${IS_DAMAGED}*`,
   'may be too small': `*${MAY_BE_TOO_SMALL}*`,
+  'until linked': `*${MAY_BE_REPLACED}*`,
 };
 
 const NO_BUFFERS =

@@ -25,6 +25,7 @@ import { extentLine, capacityText, segmentTable } from './sizes';
 export type Seen = 'as a type' | 'as a value' | 'as a uniform';
 
 export function typeParagraphs(context: HoverContext, written: Value, seen: Seen = 'as a type'): Paragraphs {
+  context.measure.noteType(written);
   const type = context.model.evaluator.resolve(written);
   if (type.op === Op.Func) return [loweringLine(context, type)];
   const pointee = pointeeOf(type);

@@ -68,7 +68,10 @@ function structLabels(struct: Value, measure: Measure): StructLabels {
   const all = usesOf(measure, struct);
   const uses = all.flatMap(({ use }) => (use.kind === 'use' ? use : []));
   const natural = measure.layouts.of(struct);
-  const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules }) => ({ layout, rule: rules.name }));
+  const shown: { layout: Layout; rule?: string }[] = uses.map(({ layout, rules, differsFromRecord }) => ({
+    layout,
+    rule: differsFromRecord ? `${rules.name}; not as recorded` : rules.name,
+  }));
   if (shown.length === 0 && natural.kind !== 'unknown')
     shown.push({ layout: natural, rule: naturalMark(all, measure) });
 

@@ -16,6 +16,7 @@ export interface Use {
   /** Set if the type is the element of a structured buffer or a pointer. */
   readonly stride: number | undefined;
   readonly caveats: readonly string[];
+  readonly differsFromRecord: boolean;
 }
 
 /** Parameters in which a type has one layout, on every target. */
@@ -28,14 +29,16 @@ export interface SharedUse {
 export function useIn(placements: Placements, parameter: Parameter, type?: Value): Use | Unknown | undefined {
   const placement = placements.of(parameter);
   if (placement?.kind !== 'placement') return placement;
-  const { rules, caveats } = placement;
+  const { rules, caveats, differsFromRecord = false } = placement;
   const layout = type ? placements.layouts.of(type, rules) : placement.layout;
   if (layout.kind === 'unknown') return layout;
   const isElement = layout === placement.layout && parameter.buffer && holdsMany(parameter.buffer.kind);
-  return { kind: 'use', rules, layout, stride: isElement ? strideOf(layout) : undefined, caveats };
+  return { kind: 'use', rules, layout, stride: isElement ? strideOf(layout) : undefined, caveats, differsFromRecord };
 }
 
-export function usesOf({ parameters, placements }: Measure, type: Value): SharedUse[] {
+export function usesOf(measure: Measure, type: Value): SharedUse[] {
+  const { parameters, placements } = measure;
+  measure.noteType(type);
   const uses = parameters.holding(type).flatMap((parameter) => {
     const use = placements.exists(parameter) ? useIn(placements, parameter, type) : undefined;
     return use ? { parameter, use } : [];

@@ -7,7 +7,7 @@ import type { SnapshotRange } from '../../syntax/snapshot-index';
 import type { SnapshotTree } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import type { TargetName } from '../../target/capabilities';
-import type { Target } from '../../target/target';
+import type { SettledFor, Target } from '../../target/target';
 import { SnapshotModel } from './snapshot-model';
 
 export interface KnownFacts {
@@ -23,8 +23,7 @@ export interface Host {
   targetIfPicked(snapshot: SnapshotRange, name: TargetName): Target;
   /** The target that slangc compiled the snapshot for, if the dump shows it. */
   compiledFor?(snapshot: SnapshotRange): TargetName | undefined;
-  /** The one target for which slangc may have rewritten the snapshot's types. */
-  legalizedFor?(snapshot: SnapshotRange): TargetName | undefined;
+  settledFor?(snapshot: SnapshotRange): SettledFor;
   /** slangc has written its inferred any-value sizes into the snapshot. */
   hasInferredSizes?(snapshot: SnapshotRange): boolean;
   /** For a document that shows a snapshot without its label. */

@@ -16,10 +16,12 @@ import {
 } from '../../driver/facts';
 import { doubtFromText } from '../../driver/layout/specialized';
 import { describe } from '../../ir/describe';
+import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../../layout/layout';
 import { Layouts } from '../../layout/layouts';
+import { dependsOnExtern } from '../../layout/link-time';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
 import { Placements } from '../../layout/parameters/placement';
 import { isUnlinked } from '../../syntax/snapshot-index';
@@ -28,7 +30,8 @@ import type { SnapshotModel } from './snapshot-model';
 
 export type ShownIdSource = IdSource | 'as lowered';
 
-export type Caveat = 'stale' | 'provisional' | 'from partial IR' | 'from IR with errors' | 'may be too small';
+export type Caveat =
+  'stale' | 'provisional' | 'from partial IR' | 'from IR with errors' | 'may be too small' | 'until linked';
 
 const indexes = new WeakMap<SnapshotModel, ParameterIndex>();
 const doubts = new WeakMap<SnapshotModel, string[]>();
@@ -41,6 +44,7 @@ export class Measure implements Inference {
   /** The answer looked for the buffers that hold a type, in a text that leaves them out. */
   mayLackBuffers = false;
   private mayBeTooSmall = false;
+  private mayBeReplaced = false;
   private consulted: KnownFacts | string | undefined;
 
   constructor(
@@ -52,7 +56,7 @@ export class Measure implements Inference {
     this.layouts = new Layouts(doc.host.target(range), this, evaluator);
     const compilation = {
       compiledFor: doc.host.compiledFor?.(range),
-      legalizedFor: doc.host.legalizedFor?.(range),
+      settledFor: doc.host.settledFor?.(range),
       isUnlinked: this.isUnlinked,
       isReordered: doc.host.isReordered,
     };
@@ -72,18 +76,24 @@ export class Measure implements Inference {
     );
   }
 
-  /** Why the numbers from a lowering may not be final. Empty if none were used. */
+  /** The answer gives numbers for this type, as it is written. */
+  noteType(type: Value | undefined): void {
+    const hasExterns = this.isUnlinked && this.model.withOpcode(Op.UserExtern).length > 0;
+    this.mayBeReplaced ||= hasExterns && dependsOnExtern([type]);
+  }
+
+  /** Why the answer's numbers may not be final. */
   get caveats(): Caveat[] {
-    if (typeof this.consulted !== 'object') return [];
-    const { stale, facts } = this.consulted;
+    const known = typeof this.consulted === 'object' ? this.consulted : undefined;
     const all = [
-      stale && 'stale',
-      this.isUnlinked && 'provisional',
-      facts.isPartial && 'from partial IR',
-      facts.isDamaged && 'from IR with errors',
+      known?.stale && 'stale',
+      known && this.isUnlinked && 'provisional',
+      known?.facts.isPartial && 'from partial IR',
+      known?.facts.isDamaged && 'from IR with errors',
       this.mayBeTooSmall && 'may be too small',
+      this.mayBeReplaced && 'until linked',
     ] as const;
-    return all.filter((caveat) => caveat !== false);
+    return all.filter((caveat) => typeof caveat === 'string');
   }
 
   implementationsOf(iface: Value): readonly ImplementationFacts[] | Unknown {

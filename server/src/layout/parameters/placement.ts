@@ -7,10 +7,11 @@ import { Op } from '../../ir/opcodes';
 import { isLoweredInterface, isStoredForm } from '../../ir/types';
 import { hasDecoration, type Value } from '../../ir/value';
 import type { TargetName } from '../../target/capabilities';
-import type { Target } from '../../target/target';
+import type { SettledFor, Target } from '../../target/target';
 import { rulesFor } from '../buffer-rules';
 import { MAY_BE_TOO_SMALL, mayBeTooSmall, unknown, type Field, type Layout, type Unknown } from '../layout';
 import type { Layouts } from '../layouts';
+import { dependsOnExtern, MAY_BE_REPLACED } from '../link-time';
 import { partsOf, type PartOptions } from '../parts';
 import type { LayoutRules } from '../rules';
 import { spellBindings } from './bindings';
@@ -22,8 +23,7 @@ import { recordedLayoutOf, type Binding } from './recorded';
 export interface Compilation {
   /** The target that slangc compiled it for, if the dump shows that. */
   readonly compiledFor: TargetName | undefined;
-  /** Its types may have lost, for this target, the resources or the shapes that they have on another. */
-  readonly legalizedFor?: TargetName;
+  readonly settledFor?: SettledFor;
   readonly isUnlinked: boolean;
   /** Its globals are in another snapshot's order, as on the later side of a diff. */
   readonly isReordered?: boolean;
@@ -38,6 +38,7 @@ export interface Placement {
   readonly offset?: number;
   /** Sentences that must go with the numbers wherever they are shown. */
   readonly caveats: readonly string[];
+  readonly differsFromRecord?: boolean;
 }
 
 export interface KnownBindings {
@@ -55,6 +56,9 @@ export function typesIn({ members, element }: Buffer, evaluator: Evaluator, opti
   const outermost = members?.map(({ type }) => type) ?? [element];
   return outermost.flatMap((type) => (type ? partsOf(type, evaluator, options) : [])).map(({ type }) => type);
 }
+
+const hasAnyValue = (type: Value): boolean =>
+  isLoweredInterface(type) || isStoredForm(type) || type.op === Op.AnyValueType || hasDecoration(type, Op.payloadTypes);
 
 const ORDER_IS_ASSUMED =
   'The offsets assume that the source declares these in this order. Only a linked snapshot records it.';
@@ -140,10 +144,12 @@ export class Placements {
       return unknown(`slangc made ${describe(storage)} for ${compilation.compiledFor}; use an earlier snapshot`);
     const layout = buffer.members ? layouts.ofMembers(buffer.members, rules) : layouts.of(buffer.element, rules);
     if (layout.kind === 'unknown') return layout;
-    const { legalizedFor = target.name } = compilation;
+    const { sizes: sizedFor = target.name, types: legalizedFor = target.name } = compilation.settledFor ?? {};
     // A buffer of loose uniforms that has no bytes does not exist.
     if (legalizedFor !== target.name && !(buffer.members && layout.size === 0))
       return unknown(`slangc may have rewritten the types for ${legalizedFor} by now; use an earlier snapshot`);
+    if (sizedFor !== target.name && types.some(hasAnyValue))
+      return unknown(`its any-value may have been sized for ${sizedFor} alone; use the source, or an earlier snapshot`);
     return { kind: 'placement', rules, layout, caveats: [] };
   }
 
@@ -159,12 +165,14 @@ export class Placements {
     if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
     const types = typesIn(buffer, this.layouts.evaluator);
     if (types.some((type) => isLoweredInterface(type) || isStoredForm(type))) caveats.push(INTERFACE_MAY_SHRINK);
+    const written = buffer.members?.map(({ declaration }) => declaration?.type) ?? [buffer.element];
+    if (compilation.isUnlinked && dependsOnExtern(written)) caveats.push(MAY_BE_REPLACED);
     if (mayBeTooSmall(layout)) caveats.push(MAY_BE_TOO_SMALL);
     const difference = !this.areForAnother(bindings) && differenceFromRecord(layout, buffer.recorded);
     if (difference && buffer.mayLackMembers) return unknown(`the dump records ${difference}. ${MAY_LACK_MEMBERS}`);
     if (buffer.mayLackMembers) caveats.push(`${MAY_LACK_MEMBERS}.`);
     if (difference) caveats.push(`The dump records ${difference}. ${this.explainRecord(buffer)}`);
-    return { ...placement, caveats };
+    return { ...placement, caveats, differsFromRecord: Boolean(difference) };
   }
 
   /** A dump does not say which layout options slangc was given, so each is tried against the record. */

@@ -1,0 +1,18 @@
+/** Before linking, a type may depend on a constant or a type that another module will replace. */
+import { Op } from '../ir/opcodes';
+import { fieldsOf } from '../ir/types';
+import { hasDecoration, type Value } from '../ir/value';
+
+export const MAY_BE_REPLACED = 'Linking may replace an extern constant or type that this depends on.';
+
+/** It follows what is written, since resolving a type puts each constant's default in its place. */
+export function dependsOnExtern(types: readonly (Value | undefined)[]): boolean {
+  const parts = new Set(types);
+  for (const part of parts) {
+    if (!part || part.op === Op.key || part.op === Op.witness_table) continue;
+    if (hasDecoration(part, Op.UserExtern)) return true;
+    for (const inner of part.op === Op.struct ? fieldsOf(part) : part.operands) parts.add(inner);
+    for (const argument of part.instance?.args ?? []) parts.add(argument);
+  }
+  return false;
+}
