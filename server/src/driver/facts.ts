@@ -160,10 +160,10 @@ function factsOfTable(table: Inst, iface: Inst, analysis: Implementations, layou
     fits: !obstacle && isSmallEnough,
     reason: obstacle ?? (layout.kind === 'unknown' ? layout.reason : undefined),
     entryLabels: new Map(
-      entriesOf(table).map((entry) => [
-        identityOf(analysis.identities, operandsOf(entry).key),
-        labelOf(operandsOf(entry).value),
-      ]),
+      // Of two with one key, a lookup finds the first.
+      entriesOf(table)
+        .toReversed()
+        .map((entry) => [identityOf(analysis.identities, operandsOf(entry).key), labelOf(operandsOf(entry).value)]),
     ),
   };
 }

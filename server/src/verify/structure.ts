@@ -15,7 +15,7 @@ import {
   signatureOf,
   type OpcodeInfo,
 } from '../ir/opcodes';
-import { paramsOf } from '../ir/value';
+import { linkageOf, paramsOf } from '../ir/value';
 import type { Checker } from './checker';
 
 /** False if operands are missing, so that no other rule can read them. */
@@ -55,12 +55,12 @@ function checkBranchArguments(terminator: Inst, target: Inst, checker: Checker):
   checker.report(terminator, 'error', 'branch-arguments', message);
 }
 
-/** A key must name one field of a struct, and one entry of a table. */
+/** A key names one field of a struct, and one entry of a table. slangc 2025 repeats entries, but only under linked keys. */
 export function checkKeys({ children }: Inst, checker: Checker): void {
   const seen = new Set<Inst>();
   for (const member of children) {
     const key = (match(member, Op.field) ?? match(member, Op.witness_table_entry))?.key;
-    if (!key || key.op === Op.Undefined) continue;
+    if (!key || key.op === Op.Undefined || (member.op !== Op.field && linkageOf(key) !== undefined)) continue;
     if (seen.has(key))
       checker.report(member, 'error', 'duplicate-key', `An earlier one has the key ${displayName(key)} too.`);
     seen.add(key);
