@@ -7,6 +7,7 @@ import { InstSet } from '../ir/inst-set';
 import type { Module } from '../ir/module';
 import { Flag, hasFlag, Op, type Opcode } from '../ir/opcodes';
 import { keepAnnotations } from '../ir/transform/annotations';
+import { keepUniforms } from '../ir/transform/uniforms';
 import { interfaceOfTable } from '../ir/types';
 import type { PassContext } from './support/context';
 import type { Pass } from './support/pass';
@@ -66,6 +67,7 @@ function run(module: Module, context: PassContext): void {
     }
   }
   live.close(visit);
+  keepUniforms(module, live, visit);
   keepAnnotations(module, live, visit);
   const dead = candidates.filter((inst) => !live.has(inst));
   for (const inst of dead) inst.remove();

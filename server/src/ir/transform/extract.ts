@@ -4,9 +4,10 @@ import { forEachLeaf, forEachMention, forEachWithin, UNNAMED, type Inst } from '
 import { InstSet } from '../inst-set';
 import type { Module } from '../module';
 import { Flag, hasFlag, is, match, Op, operandsOf, opSet } from '../opcodes';
-import { interfaceOfTable, isLoweredInterface } from '../types';
+import { interfaceOfTable, isLoweredInterface, isResource } from '../types';
 import { baseOf, innermostResult } from '../value';
 import { keepAnnotations } from './annotations';
+import { keepUniforms } from './uniforms';
 
 /** Their values come from the host or from raw bytes, and so may have any table of an interface. */
 const FROM_OUTSIDE = opSet(Op.global_param, Op.global_var, Op.createExistentialObject, Op.reinterpret, Op.bitCast);
@@ -57,6 +58,13 @@ class Dependencies {
     const func = innermostResult(root) as Inst;
     for (const type of match(func.type, Op.Func)?.parameters ?? []) this.expose(type);
     this.needed.close((inst) => this.visit(inst));
+    // An extract is to be small, and only on a few targets does a resource take bytes among the uniforms.
+    keepUniforms(
+      module,
+      this.needed,
+      (inst) => this.visit(inst),
+      ({ type }) => !type || !isResource(type),
+    );
     keepAnnotations(module, this.needed, (inst) => this.visit(inst));
     // A dispatch with no table at all is an error, even if it never runs.
     for (const opened of module.withOpcode(Op.extractExistentialWitnessTable)) {
