@@ -292,6 +292,36 @@ let %cb : ConstantBuffer(%Open) = global_param\n`;
     assert.match(slir('run - --function n', unlinked(module + main)).stderr, /defaults of extern constants/);
   });
 
+  it('gives no all-clear for more fields than it compares', () => {
+    const struct = (name, count, type) => {
+      const keys = Array.from({ length: count }, (_, at) => `%${name}${at}`);
+      const fields = keys.map((key) => `field(${key}, ${type})`).join(' ');
+      return `${keys.map((key) => `let ${key} : _ = key`).join(' ')} struct %${name} : Type { ${fields} }`;
+    };
+    const hoverWith = (count) =>
+      hoverText(
+        `${struct('In', 40, 'Float')} ${struct('Out', count, '%In')} let %‸b : StructuredBuffer(%Out) = global_param`,
+      );
+    assert.match(hoverWith(2), /The same on every other target/);
+    assert.match(hoverWith(30), /compares only the first 1,000 fields/);
+  });
+
+  it('keeps the offset of a loose uniform after an unused one, in a preview and in an extract', () => {
+    const text = `let %unused : Vec(Float, 4 : Int) = global_param let %gain : Float = global_param
+[entryPoint(6 : Int, "main")] func %main : Func(Float) { block %b: return_val(%gain) }`;
+    for (const each of [text, slir('lower -', text).stdout, slir('extract - --function main', text).stdout])
+      assert.match(hoverText(mark(each, 'let %‸gain')), /offset 16/);
+  });
+
+  it("says that a fragment shader's plain parameter may be a uniform too", () => {
+    const hoverWith = (first) =>
+      hoverText(`let %s : _ = key let %k : _ = key struct %M : Type { field(%s, SamplerState) field(%k, Float) }
+[entryPoint(5 : Int, "main")] func %main : Func(Void, Float, %M) {
+block %b(${first} param %tint : Float, param %‸material : %M): return_val(void_constant) }`);
+    assert.match(hoverWith(''), /may be uniform too/);
+    assert.doesNotMatch(hoverWith('[semantic("COLOR", 0 : Int)]'), /may be uniform too/);
+  });
+
   it('says, as its hint does, that a buffer may be hidden', () => {
     const struct = 'let %k : _ = key struct %S : Type { field(%k, Float) }\n';
     for (const place of ['struct %‸S', 'field(%‸k']) {

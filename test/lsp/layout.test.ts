@@ -199,6 +199,17 @@ let %lights : StructuredBuffer(%I) = global_param let %plain : StructuredBuffer(
     assert.deepEqual(await reasons(preview), [false, true, false, false]);
   });
 
+  it('has the hover give another target the capabilities that the settings give it', async () => {
+    const { editor } = await startServer({ settings: { target: 'spirv', capabilities: ['spvBindlessTextureNV'] } });
+    const text = `// slir: target=hlsl buffer-layout=scalar
+let %a : _ = key let %h : _ = key let %b : StructuredBuffer(%S) = global_param struct %S : Type { field(%a, Float)
+field(%h, DescriptorHandle(SamplerState)) }`;
+    await editor.open(uri, text);
+    const { contents } = await editor.at('hover', uri, 2, 7);
+    await editor.stop();
+    assert.match(contents.value, /Differs on [^(]*spirv[^(]*\(at 8\)/);
+  });
+
   it("does not show one target's bindings as another's", async () => {
     await editor.ask('slir/setTarget', { uri, pick: { target: 'metal' } });
     const { targets, parameters } = await editor.ask('slir/memoryLayout', { uri });

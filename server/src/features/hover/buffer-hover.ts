@@ -1,9 +1,9 @@
 /** Parameters, and the structs in buffers: the layout that each use has on the current target. */
 import { groupBy, memo } from '../../base/collections';
-import { bytes } from '../../base/text';
+import { bytes, grouped } from '../../base/text';
 import type { Value } from '../../ir/value';
 import { fieldsIn, isStored, moves, spacingOf, take, withGaps, type FieldPlace } from '../../layout/fields';
-import type { Layout, Unknown } from '../../layout/layout';
+import { unknown, type Layout, type Unknown } from '../../layout/layout';
 import type { Parameter } from '../../layout/parameters/parameters';
 import type { TargetName } from '../../target/capabilities';
 import { onOtherTargets, useIn, type SharedUse, type Use } from '../layout/uses';
@@ -31,6 +31,14 @@ export function fieldDifference(from: Layout, to: Layout): string | undefined {
   );
   if (pairs.some(([a, b]) => moves(a, b))) return 'fields move';
   return pairs.some(([a, b]) => isStored(a) !== isStored(b)) ? 'other fields take bytes' : undefined;
+}
+
+const TOO_MANY_FIELDS = unknown(`a hover compares only the first ${grouped(MAX_FIELDS)} fields`);
+
+/** In place of an all-clear, for a layout whose fields were not all compared. */
+export function unlessCompared(layout: Layout): Unknown | undefined {
+  const count = [...byPath(layout).values()].reduce((sum, { length }) => sum + length, 0);
+  return count < MAX_FIELDS ? undefined : TOO_MANY_FIELDS;
 }
 
 /** Such as "the constant buffer `settings`". */
@@ -86,7 +94,7 @@ export function differencesLine(differences: readonly [TargetName, Difference][]
 
 function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse, type?: Value): string | undefined {
   if (use.kind === 'unknown') return undefined;
-  const differences = onOtherTargets(measure.placements, (placements): Difference => {
+  const differences = onOtherTargets(measure, (placements): Difference => {
     const others = parameters.slice(0, MAX_USES).flatMap((parameter) => useIn(placements, parameter, type) ?? []);
     for (const other of others) {
       if (other.kind === 'unknown') return other;
@@ -95,7 +103,7 @@ function differencesOf({ measure }: HoverContext, { parameters, use }: SharedUse
       if (inside) return inside;
       if (use.stride && other.stride && other.stride !== use.stride) return `stride ${other.stride}`;
     }
-    return undefined;
+    return unlessCompared(use.layout);
   });
   return differencesLine(differences);
 }

@@ -19,6 +19,7 @@ import {
   knownUses,
   placesIn,
   ruleText,
+  unlessCompared,
   useLine,
   type Difference,
 } from './buffer-hover';
@@ -50,7 +51,7 @@ function differenceOn(use: Use | Unknown | undefined, declaration: Value | undef
     place.size !== own.place.size && !sizeFollows && bytes(place.size),
     place.scalarSize === undefined && fieldDifference(own.layout, layout),
   ];
-  return parts.filter(Boolean).join(', ') || undefined;
+  return parts.filter(Boolean).join(', ') || unlessCompared(own.layout);
 }
 
 /** `struct` is undefined for a loose uniform, which is a member of the buffer itself. */
@@ -68,7 +69,7 @@ function memberParagraphs(
   if (!isStored(place)) return [`It takes **no bytes** in ${holders(shared)} · ${ruleText(context, use)}`];
   const extent = [bytes(place.size), spacingOf(place)].filter(Boolean).join(', ');
   const owner = struct ? `${code(describe(struct))} in ${holders(shared)}` : holders(shared);
-  const differences = onOtherTargets(context.measure.placements, (placements) =>
+  const differences = onOtherTargets(context.measure, (placements) =>
     differenceOn(useIn(placements, parameters[0], struct), declaration, member),
   );
   return [

@@ -1,7 +1,7 @@
 /** The layouts that a type has in the buffers that hold it, and how they differ on other targets. */
 import { groupBy } from '../../base/collections';
 import type { Value } from '../../ir/value';
-import { holdsMany, retarget } from '../../layout/buffer-rules';
+import { holdsMany } from '../../layout/buffer-rules';
 import { strideOf, type Layout, type Unknown } from '../../layout/layout';
 import type { Parameter } from '../../layout/parameters/parameters';
 import type { Placements } from '../../layout/parameters/placement';
@@ -53,8 +53,8 @@ export function usesOf(measure: Measure, type: Value): SharedUse[] {
 }
 
 /** The target `c` is left out, since its layouts are those of `cpp`. */
-export function onOtherTargets<T>(placements: Placements, find: (there: Placements) => T): [TargetName, T][] {
-  const { target } = placements.layouts;
+export function onOtherTargets<T>(measure: Measure, find: (there: Placements) => T): [TargetName, T][] {
+  const { target } = measure.layouts;
   const names = TARGET_NAMES.filter((name) => name !== target.name && name !== 'c');
-  return names.map((name) => [name, find(placements.on(retarget(target, name)))]);
+  return names.map((name) => [name, find(measure.placementsOn(name))]);
 }

@@ -25,6 +25,7 @@ import { dependsOnExtern } from '../../layout/link-time';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
 import { Placements } from '../../layout/parameters/placement';
 import { isUnlinked } from '../../syntax/snapshot-index';
+import type { TargetName } from '../../target/capabilities';
 import type { DocumentModel, KnownFacts } from './document-model';
 import type { SnapshotModel } from './snapshot-model';
 
@@ -61,6 +62,11 @@ export class Measure implements Inference {
       isReordered: doc.host.isReordered,
     };
     this.placements = new Placements(this.layouts, compilation);
+  }
+
+  /** With the options that picking that target would give it, as in the memory layout. */
+  placementsOn(name: TargetName): Placements {
+    return this.placements.on(this.doc.host.targetIfPicked(this.model.range, name));
   }
 
   get parameters(): ParameterIndex {

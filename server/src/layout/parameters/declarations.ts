@@ -19,6 +19,8 @@ export interface Scope {
   readonly parameters: readonly Value[];
   /** The `varLayout` of the whole scope, in a linked dump. */
   readonly recorded: Value | undefined;
+  /** A parameter that is taken for a varying one may be uniform. */
+  readonly mayHaveMore?: boolean;
 }
 
 const VARYING = new Set<BindingKind>([
@@ -90,10 +92,13 @@ function entryPointScope(mark: Value, evaluator: Evaluator): Scope | undefined {
   if (!is(entryPoint, Op.func)) return undefined;
   const recorded = match(recordedLayoutOf(entryPoint), Op.EntryPointLayout)?.parameters;
   const isCompute = numberOf(match(mark, Op.entryPoint)?.stage) === COMPUTE_STAGE;
-  const parameters = paramsOf(entryPoint.children[0]).filter((parameter) =>
+  const all = paramsOf(entryPoint.children[0]);
+  const parameters = all.filter((parameter) =>
     recorded ? isRecordedAsUniform(parameter) : mustBeUniform(parameter, isCompute, evaluator),
   );
-  return { entryPoint, parameters, recorded };
+  const isOpen = (parameter: Value): boolean =>
+    !parameters.includes(parameter) && !hasDecoration(parameter, Op.semantic);
+  return { entryPoint, parameters, recorded, mayHaveMore: !recorded && !isCompute && all.some(isOpen) };
 }
 
 /** Before linking the keyword `uniform` leaves no trace. But no resource is varying, and a compute shader has only system values. */

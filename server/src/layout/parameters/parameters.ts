@@ -30,6 +30,8 @@ export interface Buffer extends BufferType {
   readonly members?: readonly LooseMember[];
   /** The members have records, but their scope has none to say that they are all there, or one that names more. */
   readonly mayLackMembers?: boolean;
+  /** The dump does not say whether some other parameters of the entry point are members too. */
+  readonly mayHaveMore?: boolean;
   /** Only a raw pointer to it is left, which the shader never casts. */
   readonly isErased?: boolean;
   /** The type layout that a linked dump records for its contents. */
@@ -113,7 +115,7 @@ class Finder {
     }
   }
 
-  private blockOf({ entryPoint, parameters, recorded }: Scope): Parameter {
+  private blockOf({ entryPoint, parameters, recorded, mayHaveMore }: Scope): Parameter {
     const kind = entryPoint ? 'entry point uniforms' : 'global uniforms';
     const members = parameters
       .filter((parameter) => !isSpecializationConstant(parameter) && !isGathered(parameter, recorded))
@@ -132,7 +134,15 @@ class Finder {
       kind,
       declaration: undefined,
       type: undefined,
-      buffer: { kind, element: undefined, layout: undefined, members, mayLackMembers, recorded: undefined },
+      buffer: {
+        kind,
+        element: undefined,
+        layout: undefined,
+        members,
+        mayLackMembers,
+        mayHaveMore,
+        recorded: undefined,
+      },
       block: undefined,
       bindings: recorded && { all: own, own },
     };
