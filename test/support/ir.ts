@@ -12,7 +12,8 @@ import { readModule } from '../../server/src/ir/text/reader';
 import { readDirective } from '../../server/src/syntax/directive';
 import { checkedSnapshots } from '../../server/src/syntax/snapshot-index';
 import { SourceFile } from '../../server/src/syntax/source-file';
-import { choiceOfDirective, chooseTarget } from '../../server/src/target/target';
+import { choiceOfDirective } from '../../server/src/target/directives';
+import { chooseTarget } from '../../server/src/target/target';
 import { checkNames } from '../../server/src/verify/names';
 import { verify } from '../../server/src/verify/verifier';
 

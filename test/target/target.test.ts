@@ -1,14 +1,8 @@
 import assert from 'node:assert/strict';
 import { readDirective } from '../../server/src/syntax/directive';
 import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
-import {
-  atomsProvidedBy,
-  choiceOfDirective,
-  chooseTarget,
-  describeChoice,
-  directiveFor,
-  targetLabel,
-} from '../../server/src/target/target';
+import { choiceOfDirective, directiveFor } from '../../server/src/target/directives';
+import { atomsProvidedBy, chooseTarget, describeChoice, targetLabel } from '../../server/src/target/target';
 
 const verdicts = (choice, ...names) =>
   judgeCases(

@@ -16,9 +16,9 @@ import { DISPATCH_STYLES, type DispatchStyle } from '../passes/support/context';
 import { readDirective } from '../syntax/directive';
 import { pickSnapshot, titleOf, type SnapshotRange } from '../syntax/snapshot-index';
 import { RELEASES, TARGET_NAMES } from '../target/capabilities';
+import { checkDirective } from '../target/directives';
 import {
   BUFFER_LAYOUTS,
-  checkDirective,
   describeChoice,
   MATRIX_LAYOUTS,
   type ChosenTarget,

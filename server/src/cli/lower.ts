@@ -4,7 +4,7 @@ import { didYouMean, nearest } from '../base/text';
 import { lower } from '../driver';
 import { PASS_NAMES, passesThrough, type PassName } from '../passes/pipeline';
 import { IS_PROVISIONAL, isUnlinked } from '../syntax/snapshot-index';
-import { directiveKeeping } from '../target/target';
+import { directiveKeeping } from '../target/directives';
 import { loadSnapshot, withSharedFlags, type SharedFlags } from './input';
 import { refuseToOverwrite, warn, writeOutput } from './output';
 

@@ -4,7 +4,7 @@ import { oneLine, plural } from '../base/text';
 import { Op } from '../ir/opcodes';
 import type { Listing } from '../ir/text/printer';
 import { IS_PROVISIONAL, isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
-import { directiveFor } from '../target/target';
+import { directiveFor } from '../target/directives';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
 import { IS_PARTIAL, lower, type Configuration, type Lowering } from './lowering';
 

@@ -13,7 +13,7 @@ import {
 import type { AtPosition } from '../protocol/messages';
 import type { Step } from '../protocol/views';
 import { defaultSnapshot } from '../syntax/snapshot-index';
-import { directiveFor } from '../target/target';
+import { directiveFor } from '../target/directives';
 import { isLoweredFromBrokenText } from './broken-sources';
 import { titled } from './diff-sides';
 import type { Services } from './services';

@@ -7,7 +7,8 @@ import { checkedSnapshots, isUnlinked, passNameOf, type SnapshotRange } from '..
 import { isTooLarge } from '../../syntax/snapshot-tree';
 import type { SourceFile } from '../../syntax/source-file';
 import { EMPTY_FILE, type CompilerMessage } from '../../syntax/stream-text';
-import { checkDirective, type ChosenTarget } from '../../target/target';
+import { checkDirective } from '../../target/directives';
+import type { ChosenTarget } from '../../target/target';
 import { checkNames } from '../../verify/names';
 import { snapshotAt, type Outline, type SnapshotSummary } from '../dump/outline';
 import { followsUnseenPasses } from '../dump/picked-passes';

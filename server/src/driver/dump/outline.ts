@@ -5,13 +5,8 @@ import { readDirective } from '../../syntax/directive';
 import { defaultSnapshot, isLinked, isUnlinked, type SnapshotRange } from '../../syntax/snapshot-index';
 import type { CompilerMessage } from '../../syntax/stream-text';
 import type { Provenance } from '../../target/provenance';
-import {
-  choiceOfDirective,
-  choiceOfProvenance,
-  chooseTarget,
-  type ChosenTarget,
-  type TargetChoice,
-} from '../../target/target';
+import { choiceOfDirective } from '../../target/directives';
+import { choiceOfProvenance, chooseTarget, type ChosenTarget, type TargetChoice } from '../../target/target';
 
 export interface SnapshotSummary extends SnapshotRange {
   /** Of its header, counted from 1. */

@@ -1,6 +1,7 @@
 /** The quick fix that names a newer profile in the file's directive. The capabilities in force stay so. */
 import { readDirective, type Directive } from '../../syntax/directive';
-import { choiceOfDirective, profileParts } from '../../target/target';
+import { choiceOfDirective } from '../../target/directives';
+import { profileParts } from '../../target/target';
 import type { DocumentModel } from '../model/document-model';
 import { insertion, type Fix } from './fixes';
 
