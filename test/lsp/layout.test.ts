@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { snapshot } from '../support/dumps';
 import { LINKED_SETTINGS, SETTINGS, unlinked } from '../support/parameters';
 import { example } from '../support/ir';
-import { startServer } from '../support/server';
+import { SHOWS_VIEWS, startServer } from '../support/server';
 
 const FRONT = unlinked(`${SETTINGS}let %settings : ConstantBuffer(%Settings) = global_param\n`);
 const DUMP =
@@ -208,6 +208,20 @@ field(%h, DescriptorHandle(SamplerState)) }`;
     const { contents } = await editor.at('hover', uri, 2, 7);
     await editor.stop();
     assert.match(contents.value, /Differs on [^(]*spirv[^(]*\(at 8\)/);
+  });
+
+  it("marks the sizes in the preview of a module with an extern, which has only the extern's default", async () => {
+    const { editor } = await startServer({ capabilities: SHOWS_VIEWS });
+    const module = `[UserExtern] let %N : Int = globalConstant(2 : Int)
+let %w : _ = key struct %S : Type { field(%w, Array(Float, %N)) }\n`;
+    await editor.open(uri, unlinked(module));
+    const preview = await editor.ask('slir/preview', { uri, position: { line: 1, character: 0 } });
+    const { text } = await editor.ask('workspace/textDocumentContent', { uri: preview });
+    await editor.open(preview, text);
+    const line = text.split('\n').findIndex((each) => each.startsWith('struct %S'));
+    const { contents } = await editor.at('hover', preview, line, 8);
+    await editor.stop();
+    for (const each of [text, contents.value]) assert.match(each, /Linking may replace an extern/);
   });
 
   it("does not show one target's bindings as another's", async () => {

@@ -3,6 +3,7 @@ import { isError, type Note, type Span } from '../base/diagnostic';
 import { oneLine, plural } from '../base/text';
 import { Op } from '../ir/opcodes';
 import type { Listing } from '../ir/text/printer';
+import { MAY_BE_REPLACED } from '../layout/link-time';
 import { IS_PROVISIONAL, isLinked, isUnlinked, titleOf } from '../syntax/snapshot-index';
 import { directiveFor } from '../target/directives';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
@@ -26,14 +27,15 @@ export interface PreviewRequest {
 
 export function renderPreview(request: PreviewRequest): Listing {
   const snapshot = parseExcerpt(request.snapshot);
-  let hasInterfaceValues = false;
+  const found = { hasExterns: false, hasInterfaceValues: false };
   const lowering = lower(snapshot, request.configuration, {
     gathersFacts: false,
-    afterPass: (_, module) => (hasInterfaceValues ||= module.withOpcode(Op.witness_table_id_t).length > 0),
+    beforePasses: (module) => (found.hasExterns = module.withOpcode(Op.UserExtern).length > 0),
+    afterPass: (_, module) => (found.hasInterfaceValues ||= module.withOpcode(Op.witness_table_id_t).length > 0),
   });
   const header = [directiveFor(request.configuration.target)];
   const headerOrigins: (Span | undefined)[] = [undefined];
-  for (const { message, span } of remarksOn(request, snapshot, lowering, hasInterfaceValues)) {
+  for (const { message, span } of remarksOn(request, snapshot, lowering, found)) {
     for (const line of oneLine(message).match(new RegExp(`\\S.{0,${WIDTH}}(?= |$)|\\S+`, 'g')) ?? []) {
       header.push(`// ${line}`);
       headerOrigins.push(span);
@@ -47,7 +49,7 @@ function remarksOn(
   request: PreviewRequest,
   snapshot: ParsedExcerpt,
   lowering: Lowering,
-  hasInterfaceValues: boolean,
+  { hasExterns, hasInterfaceValues }: { hasExterns: boolean; hasInterfaceValues: boolean },
 ): (Partial<Note> & { message: string })[] {
   const errors = [...lowering.textDiagnostics(), ...lowering.diagnostics].filter(isError);
   const place = snapshot.label === undefined ? request.fileName : `${titleOf(snapshot)} of ${request.fileName}`;
@@ -56,6 +58,7 @@ function remarksOn(
     request.targetIsAssumed && 'The target is assumed: the file does not show its own.',
     isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
     isUnlinked(snapshot) && IS_PROVISIONAL,
+    isUnlinked(snapshot) && hasExterns && MAY_BE_REPLACED,
     lowering.isPartial() && IS_PARTIAL,
     hasInterfaceValues && LOCAL_VALUES_DIFFER,
     errors.length > 0 && `Lowering found ${plural(errors.length, 'error')}. Below is what could be lowered.`,

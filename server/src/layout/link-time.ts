@@ -3,7 +3,7 @@ import { Op } from '../ir/opcodes';
 import { fieldsOf } from '../ir/types';
 import { hasDecoration, type Value } from '../ir/value';
 
-export const MAY_BE_REPLACED = 'Linking may replace an extern constant or type that this depends on.';
+export const MAY_BE_REPLACED = 'Linking may replace an extern constant or type, and so change these numbers.';
 
 /** It follows what is written, since resolving a type puts each constant's default in its place. */
 export function dependsOnExtern(types: readonly (Value | undefined)[]): boolean {

@@ -71,6 +71,8 @@ export class OpenDocument {
       hasInferredSizes: (snapshot) => sources.target(uri, snapshot.index).hasInferredSizes,
       isUnlinked: (snapshot) => isUnlinked((this.view && sources.snapshotShownBy(this.view)) ?? snapshot),
       isLowered: isLowered(this.view),
+      hidesExterns: () =>
+        !!this.view && isLowered(this.view) && sources.snapshotShownBy(this.view)?.hasExterns === true,
       isReordered: this.view?.kind === 'diff' && this.view.side === 'after',
       isPartial: isPartial(this.view),
       factsOf: (snapshot) => this.factsOf(snapshot),

@@ -17,6 +17,8 @@ export interface SnapshotSummary extends SnapshotRange {
   readonly messages: readonly CompilerMessage[];
   /** For an unlinked snapshot, the name of its module, if it exports anything. */
   readonly module: string | undefined;
+  /** It is unlinked, and declares a constant or a type that linking may replace. */
+  readonly hasExterns?: boolean;
   /** Only some passes of its program were dumped. */
   readonly isPicked: boolean;
   /** Of its program, or of the next one if it is unlinked. */

@@ -130,7 +130,7 @@ export class Scanner {
           matrixLayout: beforeSettling && matrixLayoutOf(beforeSettling, text),
         });
     }
-    const module = text && isUnlinked(range) ? moduleNameOf(text.join('')) : undefined;
+    const unlinked = text && isUnlinked(range) ? text.join('') : undefined;
     return {
       index,
       label,
@@ -142,7 +142,8 @@ export class Scanner {
       unclosed,
       line,
       changed,
-      module,
+      module: unlinked === undefined ? undefined : moduleNameOf(unlinked),
+      ...(unlinked?.includes('UserExtern]') && { hasExterns: true }),
       messages: NONE,
       isPicked: false,
       provenance: UNKNOWN,

@@ -30,6 +30,8 @@ export interface Host {
   isUnlinked?(snapshot: SnapshotRange): boolean;
   /** Our own passes made the text, so an ID that is written in it may be one that they predicted. */
   readonly isLowered?: boolean;
+  /** Our own passes have put the defaults of externs in their place, so the text no longer shows what depends on one. */
+  hidesExterns?(): boolean;
   /** The items are not in slangc's order, from which IDs are predicted. */
   readonly isReordered?: boolean;
   /** The text is one function or type, without the buffers that may hold a type. */

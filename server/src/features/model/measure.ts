@@ -85,7 +85,7 @@ export class Measure implements Inference {
   /** The answer gives numbers for this type, as it is written. */
   noteType(type: Value | undefined): void {
     const hasExterns = this.isUnlinked && this.model.withOpcode(Op.UserExtern).length > 0;
-    this.mayBeReplaced ||= hasExterns && dependsOnExtern([type]);
+    this.mayBeReplaced ||= this.doc.host.hidesExterns?.() === true || (hasExterns && dependsOnExtern([type]));
   }
 
   /** Why the answer's numbers may not be final. */
