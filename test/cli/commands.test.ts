@@ -137,7 +137,7 @@ let %p : ParameterBlock(%S) = global_param\n`;
       assert.equal(compare('--snapshot 1', text).status, 1);
       const { status, stdout } = compare('--snapshot 2', text);
       assert.equal(status, 2);
-      assert.match(stdout, /rewritten the types for spirv/);
+      assert.match(stdout, /rewritten the types for another target/);
     }
     const whole = snapshot('LOWER-TO-IR', '') + early.replace('specializeModule', 'simplifyIR');
     assert.equal(compare('--snapshot 2', whole).status, 1);

@@ -228,6 +228,15 @@ describe('loose uniforms', () => {
     });
   });
 
+  it('hold a GLSL storage buffer as the structured buffer that it becomes', () => {
+    const text = `${SETTINGS} let %all : GLSLShaderStorageBuffer(%Settings, ScalarLayout) = global_param`;
+    assert.equal(parametersOf(text, { target: 'cuda' })['(global uniforms)'].size, 16);
+    assert.deepEqual(
+      ['spirv', 'wgsl'].map((target) => parametersOf(text, { target }).all.rule),
+      ['scalar', 'std430'],
+    );
+  });
+
   it('get no buffer if there are none, though the target has no rule for one', () => {
     const parameters = parametersOf(LINKED_SETTINGS, { target: 'glsl', bufferLayout: 'dx' });
     assert.deepEqual(Object.keys(parameters), ['settings']);

@@ -83,6 +83,13 @@ describe('bisection in the server', () => {
     const { summary, markdown } = await bisect({ uri: metal });
     assert.doesNotMatch(summary, /It ran as/);
     assert.match(markdown, /target metal/);
+
+    const rows = 'file:///rows.slir';
+    const withMatrix = (layout) =>
+      `let %m : Mat(Int, 2 : Int, 2 : Int, ${layout} : Int) = global_param\n${computing('neg(%x)')}`;
+    const settled = stream(withMatrix(0), withMatrix(1)).replace('pass3', 'specializeMatrixLayout');
+    await editor.open(rows, `// slir: matrix-layout=column\n${settled}`);
+    assert.match((await bisect({ uri: rows })).summary, /It ran with the matrix layout that the dump shows/);
   });
 
   it('names the program of its verdict, and the verdicts of the others', async () => {

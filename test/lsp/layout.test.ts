@@ -194,7 +194,7 @@ let %lights : StructuredBuffer(%I) = global_param let %plain : StructuredBuffer(
     const reasons = async (uri) =>
       (await editor.ask('slir/memoryLayout', { uri, targets: ['cuda'] })).parameters
         .filter(({ label }) => ['lights', 'plain'].includes(label))
-        .flatMap(({ layouts }) => layouts.map(({ reason }) => /sized for metal/.test(reason)));
+        .flatMap(({ layouts }) => layouts.map(({ reason }) => /sized for another target/.test(reason)));
     assert.deepEqual(await reasons(uri), [false, false, false, false]);
     assert.deepEqual(await reasons(preview), [false, true, false, false]);
   });

@@ -111,6 +111,8 @@ export function rulesFor(kind: BufferKind, target: Target, layout?: Value): Layo
     case 'glsl':
       return kind === 'pointer' ? std430 : (explicitRules(layout) ?? glslOptionRules(target) ?? standardRules(kind));
     case 'wgsl':
+      // It becomes a structured buffer, and loses its layout.
+      if (kind === 'storage buffer') return std430;
       return explicitRules(layout) ?? (kind === 'entry point uniforms' ? std140 : standardRules(kind));
   }
 }

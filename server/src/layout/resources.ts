@@ -33,7 +33,9 @@ export function descriptorHandleLayout(
 function storedResource(type: Value, resource: Value, rules: LayoutRules, target: Target): Layout | Unknown {
   if (rules.isForBuffers && isTwoObjects(resource, target))
     return unknown(`slangc splits ${describe(resource)} into two objects on ${target.name}`);
-  const hasCount = isStructuredBuffer(resource) || (rules.isForBuffers && hasFlag(resource.op, Flag.ByteAddressBuffer));
+  // Outside spirv and glsl, slangc makes a structured buffer of a GLSL storage buffer.
+  const isStructured = isStructuredBuffer(resource) || resource.op === Op.GLSLShaderStorageBuffer;
+  const hasCount = isStructured || (rules.isForBuffers && hasFlag(resource.op, Flag.ByteAddressBuffer));
   const isPointerAndCount = hasCount && hasNoBindings(target);
   const size = isPointerAndCount ? 2 * POINTER_SIZE : POINTER_SIZE;
   return leaf(type, { kind: 'resource' }, { size, alignment: POINTER_SIZE });

@@ -103,9 +103,13 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
     });
     function remarked<T extends ProgramResult>(result: T): T {
       const first = dump.snapshots.find(({ program }) => program === result.program);
-      const given = sources.target(file, first?.index).target.name;
-      const remark = ` It ran as ${result.target}, since it was not compiled for ${given}.`;
-      return given === result.target ? result : { ...result, summary: result.summary + remark };
+      const { target, contradictions } = sources.target(file, first?.index);
+      const remarks = [
+        target.name !== result.target && `It ran as ${result.target}, since it was not compiled for ${target.name}.`,
+        contradictions.some(({ key }) => key === 'matrix-layout') &&
+          'It ran with the matrix layout that the dump shows, not the one that is set.',
+      ];
+      return { ...result, summary: [result.summary, ...remarks].filter(Boolean).join(' ') };
     }
     const bisection = { ...remarked(found), programs: found.programs.map(remarked) };
     return {

@@ -149,9 +149,9 @@ export class Placements {
     const { sizes: sizedFor = target.name, types: legalizedFor = target.name } = compilation.settledFor ?? {};
     // A buffer of loose uniforms that has no bytes does not exist.
     if (legalizedFor !== target.name && !(buffer.members && layout.size === 0))
-      return unknown(`slangc may have rewritten the types for ${legalizedFor} by now; use an earlier snapshot`);
+      return unknown('slangc may have rewritten the types for another target by now; use an earlier snapshot');
     if (sizedFor !== target.name && types.some(hasAnyValue))
-      return unknown(`its any-value may have been sized for ${sizedFor} alone; use the source, or an earlier snapshot`);
+      return unknown('its any-value may have been sized for another target; use the source, or an earlier snapshot');
     return { kind: 'placement', rules, layout, caveats: [] };
   }
 
