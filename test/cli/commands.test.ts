@@ -143,6 +143,19 @@ let %p : ParameterBlock(%S) = global_param\n`;
     assert.equal(compare('--snapshot 2', whole).status, 1);
   });
 
+  it('layout knows no other target for the uniforms that slangc has gathered', () => {
+    const text = (
+      linkage,
+    ) => `let %k : _ = key ${linkage} [nameHint("GlobalParams")] struct %G : Type { field(%k, Float) }
+let %out : RWStructuredBuffer(Int) = global_param let %globalParams : ConstantBuffer(%G) = global_param`;
+    const compare = (linkage) => slir('layout - --target hlsl --compare cuda', text(linkage));
+    assert.equal(compare('[export("_ST1m12GlobalParams")]').status, 0);
+    const { status, stdout } = compare('');
+    assert.equal(status, 2);
+    assert.match(stdout, /globalParams.*gathered the uniforms for another target/);
+    assert.doesNotMatch(stdout, /\bout\b/);
+  });
+
   it('cfg and run end a block at its first terminator', () => {
     const text = `func %f : Func(Int) { block %e: unconditionalBranch(%a) let %late : Int = add(1 : Int, 2 : Int)
 block %a: return_val(7 : Int) }`;

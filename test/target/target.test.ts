@@ -30,7 +30,7 @@ describe('choosing a target', () => {
       slangSource: 'assumed',
       assumed: true,
       compiledFor: undefined,
-      settledFor: {},
+      settledFor: { uniforms: 'hlsl' },
       hasInferredSizes: false,
       defaults: [],
       contradictions: [],

@@ -39,11 +39,18 @@ const LATE_PASSES = new Set(
     simplifyNonSSAIR applyVariableScopeCorrection collectCooperativeMetadata collectMetadata checkUnsupportedInst`),
 );
 
+/** These come earlier, and run only if there is such a type to rewrite. */
+const EARLY_REWRITES = words(`lowerGLSLShaderStorageBufferObjectsToStructuredBuffers lowerAppendConsumeStructuredBuffers
+  lowerCombinedTextureSamplers`);
+
 const EARLY_OR_LATE_PASSES = words('simplifyIR eliminateDeadCode performForceInlining');
 
 /** A dump of a few passes does not show which run of a pass a snapshot is of. */
 export const mayFollowLegalization = (pass: string, isPicked: boolean): boolean =>
-  pass.startsWith('legalize') || LATE_PASSES.has(pass) || (isPicked && EARLY_OR_LATE_PASSES.includes(pass));
+  pass.startsWith('legalize') ||
+  LATE_PASSES.has(pass) ||
+  EARLY_REWRITES.includes(pass) ||
+  (isPicked && EARLY_OR_LATE_PASSES.includes(pass));
 
 const allBut = (...excluded: TargetName[]): TargetName[] => TARGET_NAMES.filter((name) => !excluded.includes(name));
 

@@ -66,6 +66,8 @@ export interface Contradiction {
 
 /** What a text may hold for one target alone, so that it no longer shows the layouts of the others. */
 export interface SettledFor {
+  /** Which of the uniforms slangc has gathered into a buffer, if the text has one. */
+  readonly uniforms?: TargetName;
   /** The inferred sizes of any-values. */
   readonly sizes?: TargetName;
   /** Legalization takes resources out of structs, and changes the shapes of other types. */
@@ -195,7 +197,11 @@ export function chooseTarget(...choices: readonly TargetChoice[]): ChosenTarget 
     slangSource: slang.source,
     assumed: named.source === 'assumed',
     compiledFor: TARGET_NAMES.find((each) => each === dump?.target),
-    settledFor: { ...(hasInferredSizes && { sizes: likeliest }), ...(isLegalized && { types: likeliest }) },
+    settledFor: {
+      uniforms: likeliest,
+      ...(hasInferredSizes && { sizes: likeliest }),
+      ...(isLegalized && { types: likeliest }),
+    },
     hasInferredSizes,
     defaults,
     contradictions: contradictionsOf(target, dump?.provenance ?? {}),

@@ -4,7 +4,7 @@ import { forEachLeaf, forEachMention, forEachWithin, UNNAMED, type Inst } from '
 import { InstSet } from '../inst-set';
 import type { Module } from '../module';
 import { Flag, hasFlag, is, match, Op, operandsOf, opSet } from '../opcodes';
-import { interfaceOfTable, isLoweredInterface, isResource } from '../types';
+import { interfaceOfTable, isLoweredInterface } from '../types';
 import { baseOf, innermostResult } from '../value';
 import { keepAnnotations } from './annotations';
 import { keepUniforms } from './uniforms';
@@ -58,13 +58,7 @@ class Dependencies {
     const func = innermostResult(root) as Inst;
     for (const type of match(func.type, Op.Func)?.parameters ?? []) this.expose(type);
     this.needed.close((inst) => this.visit(inst));
-    // An extract is to be small, and only on a few targets does a resource take bytes among the uniforms.
-    keepUniforms(
-      module,
-      this.needed,
-      (inst) => this.visit(inst),
-      ({ type }) => !type || !isResource(type),
-    );
+    keepUniforms(module, this.needed, (inst) => this.visit(inst));
     keepAnnotations(module, this.needed, (inst) => this.visit(inst));
     // A dispatch with no table at all is an error, even if it never runs.
     for (const opened of module.withOpcode(Op.extractExistentialWitnessTable)) {

@@ -4,8 +4,8 @@ import { LIMITS } from '../../base/limits';
 import { describe, displayName } from '../../ir/describe';
 import type { Evaluator } from '../../ir/evaluate/evaluator';
 import { is, match, Op, operandsOf } from '../../ir/opcodes';
-import { fieldsOf, isResource } from '../../ir/types';
-import { hasDecoration, type Value } from '../../ir/value';
+import { fieldsOf, isResource, isUniformBuffer } from '../../ir/types';
+import { hasDecoration, linkageOf, nameHintOf, type Value } from '../../ir/value';
 import type { TargetName } from '../../target/capabilities';
 import { bufferTypeOf, type BufferKind, type BufferType } from '../buffer-rules';
 import type { LooseMember } from '../layouts';
@@ -32,6 +32,8 @@ export interface Buffer extends BufferType {
   readonly mayLackMembers?: boolean;
   /** The dump does not say whether some other parameters of the entry point are members too. */
   readonly mayHaveMore?: boolean;
+  /** slangc has made it of a scope's uniforms, or it is the rest of such a scope. Another target gathers others. */
+  readonly isOfGathering?: boolean;
   /** Only a raw pointer to it is left, which the shader never casts. */
   readonly isErased?: boolean;
   /** The type layout that a linked dump records for its contents. */
@@ -127,6 +129,7 @@ class Finder {
     const mayLackMembers = recorded
       ? [...fieldLayoutsOf(contentsOf(typeLayoutOf(recorded))).keys()].some(({ op }) => op === Op.Undefined)
       : members.some(({ declaration }) => recordedLayoutOf(declaration));
+    const isOfGathering = parameters.some((each) => holdsGathered(valueTypeOf(each, this.evaluator)));
     const isBuffer = is(typeLayoutOf(recorded), Op.parameterGroupTypeLayout);
     const own = isBuffer ? ownBindingsOf(recorded, TOP_LEVEL).filter((binding) => binding.kind !== 'uniform') : [];
     return {
@@ -141,6 +144,7 @@ class Finder {
         members,
         mayLackMembers,
         mayHaveMore,
+        isOfGathering,
         recorded: undefined,
       },
       block: undefined,
@@ -197,6 +201,7 @@ function parameterFor({ label, declaration, type, recorded, base }: Variable): P
   const buffer = written && {
     ...written,
     kind: recordedKind(bindings?.own ?? []) ?? written.kind,
+    isOfGathering: holdsGathered(type),
     recorded: written.kind === 'pointer' ? undefined : contentsOf(inner.recorded),
   };
   const kind = buffer?.kind ?? kindOfPlain(declaration, inner.type);
@@ -217,6 +222,16 @@ function kindOfPlain(declaration: Value, type: Value | undefined): ParameterKind
 const isSpecializationConstant = (parameter: Value): boolean => parameter.rate?.op === Op.SpecConst;
 
 const ERASED_BUFFER = { kind: 'constant buffer', element: undefined, layout: undefined, isErased: true } as const;
+
+/** Slang 2025 marks the struct only by its name. A shader's own struct of that name has a linkage name too. */
+function holdsGathered(type: Value | undefined): boolean {
+  const element = type && isUniformBuffer(type) ? bufferTypeOf(type)?.element : undefined;
+  return (
+    element !== undefined &&
+    ['GlobalParams', 'EntryPointParams'].includes(nameHintOf(element) ?? '') &&
+    linkageOf(element) === undefined
+  );
+}
 
 /** In a later snapshot, the buffer that slangc has made of a scope's uniforms is a parameter itself. */
 function isGathered(parameter: Value, ofScope: Value | undefined): boolean {

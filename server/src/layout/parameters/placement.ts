@@ -146,13 +146,22 @@ export class Placements {
       return unknown(`slangc made ${describe(storage)} for ${compilation.compiledFor}; use an earlier snapshot`);
     const layout = buffer.members ? layouts.ofMembers(buffer.members, rules) : layouts.of(buffer.element, rules);
     if (layout.kind === 'unknown') return layout;
-    const { sizes: sizedFor = target.name, types: legalizedFor = target.name } = compilation.settledFor ?? {};
     // A buffer of loose uniforms that has no bytes does not exist.
-    if (legalizedFor !== target.name && !(buffer.members && layout.size === 0))
-      return unknown('slangc may have rewritten the types for another target by now; use an earlier snapshot');
-    if (sizedFor !== target.name && types.some(hasAnyValue))
-      return unknown('its any-value may have been sized for another target; use the source, or an earlier snapshot');
-    return { kind: 'placement', rules, layout, caveats: [] };
+    const reason = !(buffer.members && layout.size === 0) && this.whySettledElsewhere(buffer, types);
+    return reason ? unknown(reason) : { kind: 'placement', rules, layout, caveats: [] };
+  }
+
+  private whySettledElsewhere(buffer: Buffer, held: readonly Value[]): string | undefined {
+    const { uniforms, sizes, types } = this.compilation.settledFor ?? {};
+    const isAnother = (name: TargetName | undefined): boolean =>
+      name !== undefined && name !== this.layouts.target.name;
+    if (isAnother(types))
+      return 'slangc may have rewritten the types for another target by now; use an earlier snapshot';
+    if (isAnother(uniforms) && buffer.isOfGathering)
+      return 'slangc may have gathered the uniforms for another target; use the first linked snapshot';
+    if (isAnother(sizes) && held.some(hasAnyValue))
+      return 'its any-value may have been sized for another target; use the source, or an earlier snapshot';
+    return undefined;
   }
 
   private withCaveats(buffer: Buffer, bindings: Parameter['bindings']): Placement | Unknown {
