@@ -98,7 +98,7 @@ describe('the memory layout page', () => {
     await code.command('Slang IR: Show Memory Layout');
     await shows('header', /There are syntax errors, so a parameter may be missing/);
     code.write('typo.slir', BUFFERS);
-    await shows('header', /matrices\.$/);
+    await shows('header', /matrices by default\.$/);
   });
 
   it('is of the program at the cursor, in a dump of two', async () => {

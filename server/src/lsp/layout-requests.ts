@@ -68,6 +68,7 @@ export function provideLayoutRequests(services: Services): void {
       ...sources.configuration(document.uri, index),
       compiledFor,
       settledFor,
+      hidesExterns: document.doc.host.hidesExterns?.(),
       isUnlinked: snapshot && document.doc.host.isUnlinked?.(snapshot),
     };
     return { snapshot: await sources.excerpt(document, index), options };

@@ -6,7 +6,6 @@ import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { holdsMany } from '../../layout/buffer-rules';
 import { MAY_BE_TOO_SMALL, mayBeTooSmall, strideOf, type Layout } from '../../layout/layout';
-import { dependsOnExtern, MAY_BE_REPLACED } from '../../layout/link-time';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
 import type { Parameter } from '../../layout/parameters/parameters';
 import { Placements } from '../../layout/parameters/placement';
@@ -54,11 +53,7 @@ export function cppHeader(snapshot: ParsedExcerpt, options: LayoutOptions, selec
     const wanted = describe(named);
     if (layout.kind === 'unknown') header.omit(wanted, layout.reason);
     else {
-      const caveats = [
-        mayBeTooSmall(layout) ? MAY_BE_TOO_SMALL : [],
-        compilation.isUnlinked && dependsOnExtern([named]) ? MAY_BE_REPLACED : [],
-        index.doubt ?? [],
-      ].flat();
+      const caveats = [mayBeTooSmall(layout) ? MAY_BE_TOO_SMALL : [], index.doubt ?? []].flat();
       header.add(wanted, 'by itself', { layout, size: layout.size, wanted, rule: 'natural' }, caveats);
     }
   }

@@ -3,6 +3,7 @@ import { Implementations } from '../../analysis/implementations';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import type { Layouts } from '../../layout/layouts';
+import { MAY_BE_REPLACED } from '../../layout/link-time';
 import type { Compilation } from '../../layout/parameters/placement';
 import { SPECIALIZATION } from '../../passes/pipeline';
 import type { PassContext } from '../../passes/support/context';
@@ -19,6 +20,8 @@ export interface LayoutOptions extends Configuration {
   readonly settledFor?: SettledFor;
   /** For a text that has lost its snapshot's label, as a preview has. */
   readonly isUnlinked?: boolean;
+  /** The text was lowered from a module with externs. */
+  readonly hidesExterns?: boolean;
   readonly hasInferredSizes?: boolean;
 }
 
@@ -47,10 +50,14 @@ export function doubtFromText({ tree, unclosed }: Pick<ParsedExcerpt, 'tree' | '
 export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
   let context: PassContext | undefined;
   let hasInterfaces = false;
+  let hasExterns = options.hidesExterns === true;
   const { module, facts, isWhole } = lower(snapshot, options, {
     passes: SPECIALIZATION,
     verifies: false,
-    beforePasses: (read) => (hasInterfaces = read.withOpcode(Op.interface).length > 0),
+    beforePasses(read) {
+      hasInterfaces = read.withOpcode(Op.interface).length > 0;
+      hasExterns ||= read.withOpcode(Op.UserExtern).length > 0;
+    },
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
@@ -68,6 +75,10 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     compilation,
     hasInferredSizes: options.hasInferredSizes === true,
     isPartial: missing.length > 0,
-    doubts: hasInterfaces ? [...missing, ...ofInterfaces] : missing,
+    doubts: [
+      missing,
+      hasInterfaces ? ofInterfaces : [],
+      hasExterns && compilation.isUnlinked ? MAY_BE_REPLACED : [],
+    ].flat(),
   };
 }

@@ -13,6 +13,7 @@ export function castParagraphs({ measure, model, draw }: HoverContext, cast: Val
   const source = is(cast, Op.bitCast, Op.reinterpret) ? operandsOf(cast).value : undefined;
   const isBool = source?.literal === 'true' || source?.literal === 'false';
   const sourceType = isBool ? model.evaluator.intern(Op.Bool) : source?.type;
+  for (const type of [sourceType, cast.type]) measure.noteType(type);
   const from = measure.layouts.of(sourceType);
   const to = measure.layouts.of(cast.type);
   const sizes = `From ${sideText(sourceType, from)}, to ${sideText(cast.type, to)} · natural layout`;
