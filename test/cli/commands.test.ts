@@ -156,6 +156,14 @@ let %out : RWStructuredBuffer(Int) = global_param let %globalParams : ConstantBu
     assert.doesNotMatch(stdout, /\bout\b/);
   });
 
+  it('layout keeps, for the target that it compares with, a capability that was given for no one target', () => {
+    const text = `let %a : _ = key let %h : _ = key let %b : StructuredBuffer(%S) = global_param
+struct %S : Type { field(%a, Float) field(%h, DescriptorHandle(SamplerState)) }`;
+    const compare = (flags) => slir(`layout - --buffer-layout scalar --capability spvBindlessTextureNV ${flags}`, text);
+    assert.equal(compare('--compare spirv').status, 0);
+    assert.equal(compare('--target spirv --compare glsl').status, 1);
+  });
+
   it('cfg and run end a block at its first terminator', () => {
     const text = `func %f : Func(Int) { block %e: unconditionalBranch(%a) let %late : Int = add(1 : Int, 2 : Int)
 block %a: return_val(7 : Int) }`;

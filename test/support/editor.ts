@@ -6,7 +6,6 @@ import { excerptOf, parseExcerpt } from '../../server/src/driver/excerpt';
 import { lower } from '../../server/src/driver/lowering';
 import { hover } from '../../server/src/features/hover';
 import { DocumentModel } from '../../server/src/features/model/document-model';
-import { retarget } from '../../server/src/layout/buffer-rules';
 import { SourceFile } from '../../server/src/syntax/source-file';
 import { configurationFor } from './ir';
 
@@ -22,7 +21,10 @@ export function documentModelOf(text, { stale = false, noFacts = undefined, ...o
     }));
   return new DocumentModel(TextDocument.create('file:///a.slir', 'slir', 1, text), source, {
     target: () => configuration.target,
-    targetIfPicked: (_, name) => retarget(configuration.target, name),
+    targetIfPicked: (_, name) =>
+      name === configuration.target.name
+        ? configuration.target
+        : { ...configuration.target, name, profile: undefined, capabilities: [] },
     factsOf,
   });
 }

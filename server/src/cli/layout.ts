@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander';
 import { layout } from '../driver';
+import { chooseFor } from '../driver/dump/outline';
 import { parseExcerpt, type ParsedExcerpt } from '../driver/excerpt';
 import { compareLayouts } from '../driver/layout/compare';
 import { cppHeader } from '../driver/layout/cpp';
 import type { LayoutOptions } from '../driver/layout/report';
 import { textDiagnosticsOf } from '../driver/read';
-import { retarget } from '../layout/buffer-rules';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
 import type { ChosenTarget } from '../target/target';
-import { loadSnapshot, withSharedFlags, type Loaded, type SharedFlags } from './input';
+import { choiceOf, loadSnapshot, withSharedFlags, type Loaded, type SharedFlags } from './input';
 import { comparisonText, reportText } from './layout-tables';
 import { ERRORS_REPORTED, failWith, say, sayJson, warn, WRONG_CALL } from './output';
 
@@ -43,7 +43,7 @@ export function addLayout(program: Command): void {
       const { compiledFor, settledFor } = loaded.chosen;
       const options = { ...loaded.configuration, compiledFor, settledFor };
       if (!flags.compare) return printCpp(snapshot, options);
-      printComparison(snapshot, loaded.chosen, options, flags.compare, flags);
+      printComparison(snapshot, loaded, options, flags.compare, flags);
     });
 }
 
@@ -65,12 +65,14 @@ function printReport(loaded: Loaded, flags: LayoutFlags): void {
 
 function printComparison(
   snapshot: ParsedExcerpt,
-  chosen: ChosenTarget,
+  { chosen, dump }: Loaded,
   options: LayoutOptions,
   other: TargetName,
   flags: LayoutFlags,
 ): void {
-  const comparison = compareLayouts(snapshot, options, retarget(options.target, other));
+  const target =
+    other === options.target.name ? options.target : chooseFor(dump, choiceOf(flags), snapshot.index, other).target;
+  const comparison = compareLayouts(snapshot, options, target);
   for (const doubt of comparison.doubts) warn(`slir: ${doubt}`);
   if (flags.json) sayJson({ ...choiceFields(chosen), compare: other, ...comparison });
   else say(comparisonText(comparison, options.target.name, other));

@@ -132,7 +132,3 @@ function glslOptionRules({ bufferLayout }: Target): LayoutRules | Unknown | unde
     return unknown(`GLSL cannot express the buffer layout ${bufferLayout}, so slangc's code and reflection disagree`);
   return bufferLayout === 'scalar' ? scalar : undefined;
 }
-
-/** Another target, with the same release and layout options. */
-export const retarget = (target: Target, name: TargetName): Target =>
-  name === target.name ? target : { ...target, name, profile: undefined, capabilities: [] };

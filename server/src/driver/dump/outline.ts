@@ -95,6 +95,11 @@ export function detectedChoice({ snapshots }: Outline, index?: number): TargetCh
   return choiceOfProvenance(snapshot?.provenance ?? {});
 }
 
-/** A command's choice beats the file's directive, which beats what the dump shows. */
-export const chooseFor = (outline: Outline, given: TargetChoice = {}, index?: number): ChosenTarget =>
-  chooseTarget(given, choiceOfDirective(readDirective(outline.head)), detectedChoice(outline, index));
+/** A command's choice beats the file's directive, which beats what the dump shows. `instead` is a target to compare with. */
+export const chooseFor = (outline: Outline, given: TargetChoice = {}, index?: number, instead?: string): ChosenTarget =>
+  chooseTarget(
+    { target: instead },
+    given,
+    choiceOfDirective(readDirective(outline.head)),
+    detectedChoice(outline, index),
+  );
