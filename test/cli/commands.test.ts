@@ -339,3 +339,17 @@ func %make : Func(Void, UInt) { block %1(param %id : UInt):
     }
   });
 });
+
+describe('run comments that make more tables live', () => {
+  it('get a warning once they call too many functions for a lowering each', () => {
+    const text = (count) =>
+      readFileSync('test/filetests/run/more-live-tables.slir', 'utf8') +
+      Array.from(
+        { length: count },
+        (_, at) => `// run: %f${at}() == 1\nfunc %f${at} : Func(Int) { block %b: return_val(1 : Int) }\n`,
+      ).join('');
+    const said = (count) => Object.values(slir('check -', text(count))).join();
+    assert.doesNotMatch(said(14), /share one lowering/);
+    assert.match(said(15), /warning limit: .*share one lowering/);
+  });
+});

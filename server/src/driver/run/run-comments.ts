@@ -31,18 +31,28 @@ function readRunComments({ text, offset }: Excerpt): RunComment[] {
 export const argumentsInRunComment = (snapshot: Excerpt, names: readonly string[]): string | undefined =>
   readRunComments(snapshot).find(({ call }) => names.includes(call?.function ?? ''))?.call?.args;
 
+interface Result {
+  readonly runner: Runner;
+  readonly comparison: Comparison;
+  /** Another function's tables may have changed it. */
+  readonly isEntangled: boolean;
+}
+
+const ENTANGLED = `The run comments call over ${LIMITS.runLowerings} functions, and so share one lowering. In it more tables are live than the entry point makes, so an ID or a size may not be what a run by itself gives.`;
+
 /** The calls share one lowering, unless the tables that one function makes live could change what another gives. */
 function runAll(
   snapshot: ParsedExcerpt,
   configuration: Configuration,
   calls: readonly Call[],
-): Map<Call | undefined, { runner: Runner; comparison: Comparison }> {
+): Map<Call | undefined, Result> {
   if (calls.length === 0) return new Map();
   const { comparisons, runner, widens } = compare(snapshot, configuration, calls, false);
   const groups = [...groupBy(calls, (call) => call.function).values()];
-  if (widens && groups.length > 1 && groups.length <= LIMITS.runLowerings)
+  const isEntangled = widens && groups.length > 1;
+  if (isEntangled && groups.length <= LIMITS.runLowerings)
     return new Map(groups.flatMap((group) => [...runAll(snapshot, configuration, group)]));
-  return new Map(comparisons.map((comparison, at) => [calls[at], { runner, comparison }]));
+  return new Map(comparisons.map((comparison, at) => [calls[at], { runner, comparison, isEntangled }]));
 }
 
 /** Code that failed to lower cannot be held to a result, so `lowered` is false after an error. */
@@ -60,6 +70,8 @@ export function checkRunComments(
     const fault = call && result ? judge(result.runner, call, expected, result.comparison, lowered) : MALFORMED;
     return fault ? [{ span, severity: 'error', ...fault }] : [];
   });
+  const entangled = comments.find(({ call }) => results.get(call)?.isEntangled);
+  if (entangled) found.push({ span: entangled.span, severity: 'warning', code: 'limit', message: ENTANGLED });
   const excess = all[LIMITS.runComments];
   const message = `A snapshot may have ${LIMITS.runComments} run comments. This one and those after it are not run.`;
   return excess ? [...found, { span: excess.span, severity: 'error', code: 'limit', message }] : found;
