@@ -46,11 +46,12 @@ const EARLY_REWRITES = words(`lowerGLSLShaderStorageBufferObjectsToStructuredBuf
 const EARLY_OR_LATE_PASSES = words('simplifyIR eliminateDeadCode performForceInlining');
 
 /** A dump of a few passes does not show which run of a pass a snapshot is of. */
-export const mayFollowLegalization = (pass: string, isPicked: boolean): boolean =>
-  pass.startsWith('legalize') ||
-  LATE_PASSES.has(pass) ||
-  EARLY_REWRITES.includes(pass) ||
-  (isPicked && EARLY_OR_LATE_PASSES.includes(pass));
+export function mayFollowLegalization(pass: string, isPicked: boolean, release: Release | undefined): boolean {
+  if (pass.startsWith('legalize') || LATE_PASSES.has(pass) || EARLY_REWRITES.includes(pass)) return true;
+  // It is the first pass in 2025, and a late one in 2026.
+  if (pass === 'fixEntryPointCallsites') return release ? release !== '2025.23' : isPicked;
+  return isPicked && EARLY_OR_LATE_PASSES.includes(pass);
+}
 
 const allBut = (...excluded: TargetName[]): TargetName[] => TARGET_NAMES.filter((name) => !excluded.includes(name));
 

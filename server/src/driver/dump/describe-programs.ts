@@ -55,7 +55,7 @@ export function describePrograms(
     let provenance: Provenance = early;
     members.forEach((member, at) => {
       if (at === firstLate) provenance = { ...provenance, hasInferredSizes: true };
-      if (!provenance.isLegalized && mayFollowLegalization(slangPassOf(member) ?? '', picked))
+      if (!provenance.isLegalized && mayFollowLegalization(slangPassOf(member) ?? '', picked, early.release?.value))
         provenance = { ...provenance, isLegalized: true };
       member.isPicked = picked;
       member.provenance = provenance;
