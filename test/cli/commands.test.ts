@@ -132,7 +132,13 @@ func %main : Func(Void, Float) { block %entry(param %gain : Float): return_val(v
 let %p : ParameterBlock(%S) = global_param\n`;
     const early = snapshot('AFTER specializeModule', body('RWStructuredBuffer(Int)'));
     const compare = (flags, text) => slir(`layout - --target spirv --compare metal ${flags}`, text);
-    for (const pass of ['legalizeResourceTypes', 'eliminatePhis', 'simplifyIR', 'fixEntryPointCallsites']) {
+    for (const pass of [
+      'legalizeResourceTypes',
+      'eliminatePhis',
+      'lowerGenerics',
+      'simplifyIR',
+      'fixEntryPointCallsites',
+    ]) {
       const text = early + snapshot(`AFTER ${pass}`, body('Void'));
       assert.equal(compare('--snapshot 1', text).status, 1);
       const { status, stdout } = compare('--snapshot 2', text);

@@ -43,11 +43,15 @@ const LATE_PASSES = new Set(
 const EARLY_REWRITES = words(`lowerGLSLShaderStorageBufferObjectsToStructuredBuffers lowerAppendConsumeStructuredBuffers
   lowerCombinedTextureSamplers`);
 
+/** Just before legalization, these make any-values plain structs, which no longer show that their size was inferred. */
+const ERASES_ANY_VALUES = words('generateAnyValueMarshallingFunctions lowerGenerics');
+
 const EARLY_OR_LATE_PASSES = words('simplifyIR eliminateDeadCode performForceInlining');
 
 /** A dump of a few passes does not show which run of a pass a snapshot is of. */
 export function mayFollowLegalization(pass: string, isPicked: boolean, release: Release | undefined): boolean {
-  if (pass.startsWith('legalize') || LATE_PASSES.has(pass) || EARLY_REWRITES.includes(pass)) return true;
+  if (pass.startsWith('legalize') || LATE_PASSES.has(pass)) return true;
+  if (EARLY_REWRITES.includes(pass) || ERASES_ANY_VALUES.includes(pass)) return true;
   // It is the first pass in 2025, and a late one in 2026.
   if (pass === 'fixEntryPointCallsites') return release ? release !== '2025.23' : isPicked;
   return isPicked && EARLY_OR_LATE_PASSES.includes(pass);
