@@ -318,6 +318,12 @@ let %cb : ConstantBuffer(%Open) = global_param\n`;
       assert.match(hoverText(mark(each, 'let %‸gain')), /offset 16/);
   });
 
+  it('says before linking that the uniforms of another module may come first', () => {
+    const text = 'let %‸gain : Float = global_param\n';
+    assert.match(hoverText(unlinked(text)), /another module may come first/);
+    assert.doesNotMatch(hoverText(text), /another module/);
+  });
+
   it("says that a fragment shader's plain parameter may be a uniform too", () => {
     const hoverWith = (first) =>
       hoverText(`let %s : _ = key let %k : _ = key struct %M : Type { field(%s, SamplerState) field(%k, Float) }

@@ -3,7 +3,6 @@ import { describe } from '../ir/describe';
 import { byOpcode, is, match, Op, operandsOf, type WithOp } from '../ir/opcodes';
 import { isPointer, isStructuredBuffer } from '../ir/types';
 import { numberOf, type Value } from '../ir/value';
-import type { TargetName } from '../target/capabilities';
 import type { Target } from '../target/target';
 import { undefinedName, unknown, type Unknown } from './layout';
 import { c, cuda, d3d, metal, metalArgumentBuffer, scalar, std140, std430, type LayoutRules } from './rules';

@@ -107,7 +107,7 @@ export class Measure implements Inference {
     if (typeof known === 'string') return unknown(known);
     const why = known.stale
       ? 'it is new since the last lowering'
-      : `${describe(iface)} is generic, and not used with these arguments`;
+      : `${describe(iface)} is generic, and these arguments are either unused or known only at run time`;
     return implementationsIn(known.facts, iface) ?? unknown(why);
   }
 

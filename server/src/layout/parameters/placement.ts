@@ -63,6 +63,8 @@ const hasAnyValue = (type: Value): boolean =>
 const ORDER_IS_ASSUMED =
   'The offsets assume that the source declares these in this order. Only a linked snapshot records it.';
 
+const OTHER_MODULES = 'The uniforms of another module may come first. Only a linked snapshot has them all.';
+
 const MAY_HAVE_MORE = 'Another parameter of the entry point may be uniform too. Only a linked snapshot records it.';
 
 const INTERFACE_MAY_SHRINK =
@@ -174,6 +176,7 @@ export class Placements {
     const isRecorded = stored.some(({ declaration }) => declaration && recordedLayoutOf(declaration));
     const isOrderOpen = compilation.isUnlinked || (compilation.isReordered && !isRecorded);
     if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
+    if (buffer.kind === 'global uniforms' && compilation.isUnlinked && stored.length > 0) caveats.push(OTHER_MODULES);
     if (buffer.mayHaveMore) caveats.push(MAY_HAVE_MORE);
     const types = typesIn(buffer, this.layouts.evaluator);
     if (types.some((type) => isLoweredInterface(type) || isStoredForm(type))) caveats.push(INTERFACE_MAY_SHRINK);
