@@ -65,6 +65,14 @@ function evidenceOf({ faults: [fault], words: [word], program, programs }: Bisec
   return word && `Word ${word.index} of ${word.output}${place} went from ${word.beforeText} to ${word.afterText}.`;
 }
 
+function inexactCaveatOfAll({ programs }: Bisection): string | undefined {
+  const caveats = programs.flatMap((result) => {
+    const caveat = inexactCaveat(result);
+    return caveat ? `${programs.length > 1 ? `In program ${result.program}, ` : ''}${caveat}` : [];
+  });
+  return caveats.join(' ') || undefined;
+}
+
 /** Late snapshots run only with the target and matrix layout that they were compiled for, whichever the file has been given. */
 function runnable(chosen: ChosenTarget, detected: TargetChoice): ChosenTarget {
   if (chosen.contradictions.every(({ key }) => key === 'slang')) return chosen;
@@ -117,7 +125,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
       ...verdictOf(bisection),
       summary: overallSummary(bisection),
       programs: bisection.programs.map(verdictOf),
-      evidence: evidenceOf(bisection) ?? inexactCaveat(bisection),
+      evidence: evidenceOf(bisection) ?? inexactCaveatOfAll(bisection),
       snapshots: bisection.snapshots,
       buffers: Object.fromEntries(bisection.inputs.map(({ name, words }) => [name, words.join(',')])),
       diff: guiltyDiff(file, dump, bisection),
