@@ -2,9 +2,11 @@
 import { memo } from '../base/collections';
 import { isError, type Diagnostic, type Note } from '../base/diagnostic';
 import type { Module } from '../ir/module';
+import { Op } from '../ir/opcodes';
 import { namesAsWritten } from '../ir/text/names';
 import { printModule, type Listing } from '../ir/text/printer';
 import { isLoweredInterface } from '../ir/types';
+import { MAY_BE_REPLACED } from '../layout/link-time';
 import { PASS_NAMES, runPasses, SPECIALIZATION, type PassName } from '../passes/pipeline';
 import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
 import { describeLeftovers } from '../passes/support/leftovers';
@@ -85,6 +87,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   });
   let facts: Facts | undefined;
   const idEvidence = passes.length > 0 ? gatherIdEvidence(module, snapshot) : undefined;
+  const hasExterns = isUnlinked(snapshot) && module.withOpcode(Op.UserExtern).length > 0;
   plan.beforePasses?.(module);
   const context = runPasses(
     module,
@@ -97,7 +100,10 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   );
   return {
     module,
-    diagnostics: [...malformed, ...worthSaying(context.diagnostics)],
+    diagnostics: [
+      ...malformed,
+      ...worthSaying(hasExterns ? context.diagnostics.map(untilLinked) : context.diagnostics),
+    ],
     malformed,
     textDiagnostics,
     facts,
@@ -111,6 +117,12 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
 /** Runs only the passes that the facts need. */
 export const factsOf = (work: { snapshot: Excerpt; configuration: Configuration }): Facts | undefined =>
   lower(parseExcerpt(work.snapshot), work.configuration, { passes: SPECIALIZATION, verifies: false }).facts;
+
+/** A fault of sizes may be gone once linking has replaced the defaults of externs. */
+const untilLinked = (found: Diagnostic): Diagnostic =>
+  ['E41202', 'E41019'].includes(found.code)
+    ? { ...found, severity: 'warning', message: `${found.message} ${MAY_BE_REPLACED}` }
+    : found;
 
 const isDamage = (found: Diagnostic): boolean => isError(found) && ['syntax', 'undefined-name'].includes(found.code);
 
