@@ -297,6 +297,19 @@ let %cb : ConstantBuffer(%Open) = global_param\n`;
     assert.match(slir('run - --function n', unlinked(module + main)).stderr, /defaults of extern constants/);
   });
 
+  it('marks a type that has the extern constant as its own operand, or in the body of its generic', () => {
+    const module = `[UserExtern] let %N : Int = globalConstant(2 : Int) let %w : _ = key
+[UserExtern] let %flag : Bool = globalConstant(false)
+generic %G : Generic { block %g(param %T : Type): struct %R : Type { field(%w, Array(%T, %N)) } return_val(%R) }
+struct %Outer : Type { field(%w, specialize(%G, Float)) }
+let %buffer : StructuredBuffer(Array(Float, %N)) = global_param
+func %f : Func(Void) { block %b(param %maybe : Conditional(Int, %flag), param %fixed : Array(Int, 2 : Int)): return_val(void_constant) }\n`;
+    const isMarked = (place) => /Linking may replace/.test(hoverText(mark(unlinked(module), place)));
+    for (const place of ['‸Array(Float', '‸Conditional', '%‸maybe', '%‸buffer', '‸StructuredBuffer', '%‸Outer'])
+      assert.ok(isMarked(place), place);
+    for (const place of ['%‸fixed', '‸Array(Int']) assert.ok(!isMarked(place), place);
+  });
+
   it('gives no all-clear for more fields than it compares', () => {
     const struct = (name, count, type) => {
       const keys = Array.from({ length: count }, (_, at) => `%${name}${at}`);

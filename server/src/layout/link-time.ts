@@ -1,7 +1,7 @@
 /** Before linking, a type may depend on a constant or a type that another module will replace. */
 import { Op } from '../ir/opcodes';
 import { fieldsOf } from '../ir/types';
-import { hasDecoration, type Value } from '../ir/value';
+import { hasDecoration, resultOfGeneric, type Value } from '../ir/value';
 
 export const MAY_BE_REPLACED = 'Linking may replace an extern constant or type, and so change these numbers.';
 
@@ -12,6 +12,7 @@ export function dependsOnExtern(types: readonly (Value | undefined)[]): boolean 
     if (!part || part.op === Op.key || part.op === Op.witness_table) continue;
     if (hasDecoration(part, Op.UserExtern)) return true;
     for (const inner of part.op === Op.struct ? fieldsOf(part) : part.operands) parts.add(inner);
+    if (part.op === Op.generic) parts.add(resultOfGeneric(part));
     for (const argument of part.instance?.args ?? []) parts.add(argument);
   }
   return false;

@@ -73,7 +73,7 @@ export function meaningParagraphs(context: HoverContext, written: Value): Paragr
   if (value.op === Op.witness_table) return tableParagraphs(context, value);
   if (value.op === Op.generic) return genericParagraphs(value);
   const isType = isTypeRole(roleOf(value)) || (value.form === 'inline' && value.op !== Op.specialize);
-  return isType ? typeParagraphs(context, value) : valueParagraphs(context, value);
+  return isType ? typeParagraphs(context, written) : valueParagraphs(context, value);
 }
 
 function genericParagraphs(generic: Value): Paragraphs {

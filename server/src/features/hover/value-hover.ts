@@ -15,6 +15,7 @@ export function valueParagraphs(context: HoverContext, value: Value): Paragraphs
   if (!value.type) return [];
   const type = model.evaluator.resolve(value.type);
   const [parameter] = mayBeInput(value) ? measure.parameters.declaredBy(value) : [];
+  if (!parameter || parameter.buffer || parameter.kind === 'uniform') measure.noteType(value.type);
   if (parameter?.buffer && type.op === Op.Ptr)
     return [
       pointerLine(context, type),

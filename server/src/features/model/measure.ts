@@ -84,8 +84,11 @@ export class Measure implements Inference {
 
   /** The answer gives numbers for this type, as it is written. */
   noteType(type: Value | undefined): void {
-    const hasExterns = this.isUnlinked && this.model.withOpcode(Op.UserExtern).length > 0;
-    this.mayBeReplaced ||= this.doc.host.hidesExterns?.() === true || (hasExterns && dependsOnExtern([type]));
+    const { doc, model } = this;
+    const hasExterns = this.isUnlinked && model.withOpcode(Op.UserExtern).length > 0;
+    this.mayBeReplaced ||=
+      doc.host.hidesExterns?.() === true ||
+      (hasExterns && dependsOnExtern([type, type && model.evaluator.resolve(type)]));
   }
 
   /** Why the answer's numbers may not be final. */
