@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { startServer } from '../support/server';
+import { snapshot } from '../support/dumps';
+import { SHOWS_VIEWS, startServer } from '../support/server';
 
 const URI = 'file:///a.slir';
 const TEXT = `// slir: target=spirv
@@ -12,7 +13,7 @@ struct %S : Type;
 describe('slir/extract', () => {
   let editor;
   beforeEach(async () => {
-    ({ editor } = await startServer());
+    ({ editor } = await startServer({ capabilities: SHOWS_VIEWS }));
     editor.open(URI, TEXT);
   });
   afterEach(() => editor.stop());
@@ -36,6 +37,20 @@ describe('slir/extract', () => {
     const place = { uri: 'untitled:1', position: { line: 0, character: 0 } };
     assert.equal((await editor.ask('slir/status', place)).label, 'spirv (given)');
     assert.match((await editor.ask('slir/memoryLayout', place)).subject, /column-major/);
+  });
+
+  it("keeps the stage of a preview's snapshot, and says that slangc did not print it", async () => {
+    editor.open(
+      'file:///late.slir',
+      snapshot('AFTER legalizeResourceTypes', TEXT.replace('func %user', '[keepAlive] $&')),
+    );
+    const position = { line: 2, character: 0 };
+    const uri = await editor.ask('slir/preview', { uri: 'file:///late.slir', position });
+    const { text } = await editor.ask('workspace/textDocumentContent', { uri });
+    await editor.open(uri, text);
+    const line = text.split('\n').findIndex((each) => each.startsWith('func %user'));
+    const extract = await editor.ask('slir/extract', { uri, position: { line, character: 7 } });
+    assert.match(extract.text, /^\/\/ This is not what slangc printed.*\n### AFTER legalizeResourceTypes:$/m);
   });
 
   it('says where to put the cursor', () => assert.rejects(extractAt(4, 9), /Put the cursor in a function/));

@@ -184,7 +184,7 @@ block %entry([nameHint("data")] param %data : StructuredBuffer(${type})):
     await assert.rejects(editor.ask('slir/memoryLayout', { uri, snapshot: 'gone' }), /no longer has gone/);
   });
 
-  it('knows no other target for an any-value in a preview, which has sized it for one', async () => {
+  it('knows no other target in a preview, which has sized its types for one', async () => {
     const uri = 'file:///sized.slir';
     const text = `let %k : _ = key struct %A : Type { field(%k, StructuredBuffer(Float)) } let %I : Type = interface
 witness_table %a : witness_table_t(%I)(%A);
@@ -194,9 +194,9 @@ let %lights : StructuredBuffer(%I) = global_param let %plain : StructuredBuffer(
     const reasons = async (uri) =>
       (await editor.ask('slir/memoryLayout', { uri, targets: ['cuda'] })).parameters
         .filter(({ label }) => ['lights', 'plain'].includes(label))
-        .flatMap(({ layouts }) => layouts.map(({ reason }) => /sized for another target/.test(reason)));
+        .flatMap(({ layouts }) => layouts.map(({ reason }) => /lowered for metal/.test(reason)));
     assert.deepEqual(await reasons(uri), [false, false, false, false]);
-    assert.deepEqual(await reasons(preview), [false, true, false, false]);
+    assert.deepEqual(await reasons(preview), [false, true, false, true]);
   });
 
   it('has the hover give another target the capabilities that the settings give it', async () => {

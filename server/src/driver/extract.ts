@@ -43,6 +43,8 @@ export interface Extract {
 const MAY_LACK_TABLES =
   'The snapshot that this is from is partial or has errors. The shader may have more implementations, and other sizes and IDs.';
 
+const IS_LOWERED = 'This is not what slangc printed: Slang IR has lowered the snapshot that is named below.';
+
 const MAX_LISTED = 6;
 
 export function extractFunction(request: ExtractRequest): Extract {
@@ -64,9 +66,11 @@ export function extractFunction(request: ExtractRequest): Extract {
 
   const { text } = printModule(module);
   // The label tells a reader, and `slir check`, at what stage of a compilation this is.
-  const body = snapshot.label === undefined ? `${text}\n` : `### ${snapshot.label}:\n${text}\n###\n`;
+  const stage = snapshot.label ?? snapshot.origin?.label;
+  const body = stage === undefined ? `${text}\n` : `### ${stage}:\n${text}\n###\n`;
   const caveat = doubtsOfTables(module, facts).length > 0 ? MAY_LACK_TABLES : undefined;
-  const heading = directiveKeeping(request.chosen) + (caveat ? `// ${caveat}\n` : '');
+  const remarks = [stage !== snapshot.label && IS_LOWERED, caveat].filter(Boolean);
+  const heading = directiveKeeping(request.chosen) + remarks.map((remark) => `// ${remark}\n`).join('');
   return { label, text: heading + body, undefinedNames, ...(caveat && { caveat }) };
 }
 

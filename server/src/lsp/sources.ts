@@ -90,7 +90,7 @@ export class Sources {
       outline ? detectedChoice(outline, view ? this.indexShownBy(view) : index) : {},
       this.workspace.settings.choice,
     );
-    return isLowered(view) ? { ...chosen, settledFor: { sizes: chosen.target.name, ...chosen.settledFor } } : chosen;
+    return isLowered(view) ? { ...chosen, settledFor: { ...chosen.settledFor, lowering: chosen.target.name } } : chosen;
   }
 
   /** For showing other targets beside the file's own. */

@@ -72,6 +72,8 @@ export interface SettledFor {
   readonly sizes?: TargetName;
   /** Legalization takes resources out of structs, and changes the shapes of other types. */
   readonly types?: TargetName;
+  /** Our own passes size any-values, and fold each `sizeOf`, on which any length in a type may depend. */
+  readonly lowering?: TargetName;
 }
 
 export interface ChosenTarget {

@@ -154,7 +154,7 @@ export class Placements {
   }
 
   private whySettledElsewhere(buffer: Buffer, held: readonly Value[]): string | undefined {
-    const { uniforms, sizes, types } = this.compilation.settledFor ?? {};
+    const { uniforms, sizes, types, lowering } = this.compilation.settledFor ?? {};
     const isAnother = (name: TargetName | undefined): boolean =>
       name !== undefined && name !== this.layouts.target.name;
     if (isAnother(types))
@@ -162,7 +162,8 @@ export class Placements {
     if (isAnother(uniforms) && buffer.isOfGathering)
       return 'slangc may have gathered the uniforms for another target; use the first linked snapshot';
     if (isAnother(sizes) && held.some(hasAnyValue))
-      return 'its any-value may have been sized for another target; use the source, or an earlier snapshot';
+      return 'its any-value may have been sized for another target; use an earlier snapshot';
+    if (isAnother(lowering)) return `this text is lowered for ${lowering}; use its source`;
     return undefined;
   }
 
