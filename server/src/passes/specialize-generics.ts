@@ -11,6 +11,7 @@ import { is, Op, operandsOf, type WithOp } from '../ir/opcodes';
 import { rewriteChildren } from '../ir/transform/rewrite';
 import type { Value } from '../ir/value';
 import type { PassContext } from './support/context';
+import { AddedRequirements } from './support/generics/added-requirements';
 import { Folding } from './support/generics/folding';
 import { Instances } from './support/generics/instances';
 import { OpenCalls } from './support/generics/open-calls';
@@ -36,8 +37,10 @@ function run(module: Module, context: PassContext): void {
   });
   const entries = new TableEntries((entry) => pending.set(entry, pending.get(entry.parent as Inst) ?? 0));
   const folding = new Folding(module, context.options.target, instances, (lookup) => entries.noteLookup(lookup));
-  const openCalls = new OpenCalls(module, folding, (func) => pending.set(func, instances.depth + 1));
-  const openTables = new OpenTables(module, folding, (table) => pending.set(table, instances.depth + 1));
+  const requirements = new AddedRequirements(module);
+  const visitLater = (global: Inst): unknown => pending.set(global, instances.depth + 1);
+  const openCalls = new OpenCalls(module, folding, requirements, visitLater);
+  const openTables = new OpenTables(module, folding, requirements, visitLater);
 
   function visit(inst: Inst, builder?: Builder): void {
     if (inst.op === Op.generic) return;
@@ -49,7 +52,7 @@ function run(module: Module, context: PassContext): void {
     else if (inst.op === Op.witness_table && inst.generated && !builder)
       for (const entry of inst.children) entries.offer(entry);
     else for (const child of inst.children) visit(child);
-    if (inst.op === Op.witness_table && !builder) for (const open of [openCalls, openTables]) open.addTable(inst);
+    if (inst.op === Op.witness_table && !builder) requirements.addTable(inst);
     if (instances.refusal) context.fault(inst, { code: 'limit', message: instances.refusal });
     instances.refusal = undefined;
   }

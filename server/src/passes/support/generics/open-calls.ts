@@ -5,49 +5,32 @@
  * parameters. A generic method of a run-time table becomes an ordinary requirement, one for each list
  * of arguments, which every table of the interface then meets.
  */
-import { append, memo } from '../../../base/collections';
+import { memo } from '../../../base/collections';
 import { Builder, typeOf } from '../../../ir/builder';
 import { describe, displayName, identifier } from '../../../ir/describe';
 import { forEachLeaf, forEachMention, type Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
 import { is, match, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
-import { bare, entryFor, interfaceOfTable, isLoweredInterface } from '../../../ir/types';
+import { bare, interfaceOfTable, isLoweredInterface } from '../../../ir/types';
 import { baseOf, paramsOf } from '../../../ir/value';
+import type { AddedRequirements } from './added-requirements';
 import type { Folding } from './folding';
 import { isRunTimeTable } from './run-time-types';
 
 /** A generic may yield a specialization of another, and that of a third. This many are followed. */
 const MAX_FORWARDING = 8;
 
-/** A generic requirement, with one list of arguments. */
-interface Method {
-  readonly genericKey: Inst;
-  /** The key of the ordinary requirement that it becomes. */
-  readonly key: Inst;
-  /** The callee, with `genericKey` for the looked-up function and a placeholder for each run-time table. */
-  readonly pattern: Inst;
-}
-
 export class OpenCalls {
   private readonly functions = new Map<Inst, Inst | undefined>();
-  /** By interface, and then by pattern. */
-  private readonly methods = new Map<Inst, Map<Inst, Method>>();
-  private readonly tables = new Map<Inst, Inst[]>();
   /** The type of the table that each placeholder stands for. */
   private readonly placeholderTypes = new Map<Inst, Inst>();
 
   constructor(
     private readonly module: Module,
     private readonly folding: Folding,
+    private readonly requirements: AddedRequirements,
     private readonly onFunction: (func: Inst) => void,
   ) {}
-
-  addTable(table: Inst): void {
-    const iface = interfaceOfTable(table);
-    if (!iface) return;
-    append(this.tables, iface, table);
-    for (const method of this.methods.get(iface)?.values() ?? []) this.implement(table, method);
-  }
 
   /** Rewrites `call` in place, if its callee can be made a global. */
   close(call: WithOp<Inst, 'call'>, builder: Builder): void {
@@ -93,27 +76,22 @@ export class OpenCalls {
     const { table, key: genericKey } = operandsOf(lookup);
     const iface = interfaceOfTable(table);
     if (!iface || !isLoweredInterface(iface)) return undefined;
-    const methods = memo(this.methods, iface, () => new Map<Inst, Method>());
-    let method = methods.get(pattern);
-    if (!method) {
-      const args = match(pattern, Op.specialize)?.arguments ?? [];
-      const shown = args.filter((arg) => arg.op !== Op.TablePlaceholder && !interfaceOfTable(arg));
-      const name = identifier(displayName(genericKey), ...shown.map(describe));
-      method = { genericKey, pattern, key: Builder.atTop(this.module, lookup.origin).key(name) };
-      methods.set(pattern, method);
-      for (const each of this.tables.get(iface) ?? []) this.implement(each, method);
-    }
-    return builder.value(Op.lookupWitness, signature, [table, method.key]);
+    const args = match(pattern, Op.specialize)?.arguments ?? [];
+    const shown = args.filter((arg) => arg.op !== Op.TablePlaceholder && !interfaceOfTable(arg));
+    const key = this.requirements.keyFor(iface, lookup, {
+      identity: `call ${pattern.id}`,
+      name: identifier(displayName(genericKey), ...shown.map(describe)),
+      derive: (entry) => this.implement(pattern, genericKey, entry),
+    });
+    return builder.value(Op.lookupWitness, signature, [table, key]);
   }
 
-  private implement(table: Inst, { genericKey, key, pattern }: Method): void {
-    const entry = entryFor<Inst>(table, genericKey);
-    if (!entry) return;
+  /** `pattern` is the callee, with `genericKey` for the looked-up function and a placeholder for each run-time table. */
+  private implement(pattern: Inst, genericKey: Inst, entry: Inst): Inst | undefined {
     const callee = this.module.substitute(pattern, (part) =>
       part === genericKey ? this.folding.evaluate(entry) : undefined,
     );
-    const func = placeholdersIn(callee).length > 0 ? this.functionFor(callee) : this.folding.evaluate(callee);
-    if (func) new Builder(this.module, table, table.origin).effect(Op.witness_table_entry, [key, func]);
+    return placeholdersIn(callee).length > 0 ? this.functionFor(callee) : this.folding.evaluate(callee);
   }
 
   private functionFor(pattern: Inst): Inst | undefined {
