@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { renderPreview } from '../../server/src/driver/preview';
 import { chooseTarget } from '../../server/src/target/target';
 import { helper, snapshot, STREAM } from '../support/dumps';
@@ -155,6 +156,10 @@ describe('a preview', () => {
     assert.match(header(text), /Left in place: derivatives.*calls of g, whose body is in another module/);
     const late = `let %I : Type = interface [keepAlive] func %f : Func(Void, Ptr(%I)) { block %b(param %p : Ptr(%I)):
       let %u : Ptr(Int) = CastInterfaceToTaggedUnionPtr(%p) store(%u, 1 : Int) return_val(void_constant) }`;
+    assert.match(
+      header(readFileSync('test/filetests/generics/open-value.slir', 'utf8')),
+      /the IDs in values of ISized/,
+    );
     assert.match(header(late), /Left in place: casts to a tagged union that do more than load or store/);
   });
 });

@@ -7,7 +7,8 @@ import type { Module } from '../../../ir/module';
 import { is, Op, operandsOf, type WithOp } from '../../../ir/opcodes';
 import { isClosed } from '../../../ir/transform/retype';
 import type { Rules } from '../../../ir/transform/rewrite';
-import { bare, isNoneTable, pointeeOf } from '../../../ir/types';
+import { bare, isNoneTable, isOpenInstance, pointeeOf } from '../../../ir/types';
+import { enclosing } from '../../../ir/value';
 import type { Layouts } from '../../../layout/layouts';
 import type { TypeLowering } from '../../../layout/lowered-type';
 import type { PassContext } from '../context';
@@ -28,6 +29,17 @@ export function interfaceValueRules(
   function tupleFor(type: Inst | undefined): Inst | undefined {
     const tuple = type && loweredInterfaceOf(type) && types.lower(bare(type));
     return tuple?.op === Op.tuple_type ? tuple : undefined;
+  }
+
+  /** Each instance numbers its own tables, and nothing here renumbers a value that passes from one to another. */
+  function noteIfOpen(inst: Inst, type: Inst | undefined): void {
+    const iface = loweredInterfaceOf(type);
+    const func = iface && isOpenInstance(iface) ? enclosing(inst, Op.func) : undefined;
+    if (func)
+      context.leave(
+        func,
+        `the IDs in values of ${describe(iface)}, which may be another instance's. A call on one may reach the wrong table`,
+      );
   }
 
   function rttiFor(type: Inst, builder: Builder): Inst {
@@ -54,6 +66,7 @@ export function interfaceValueRules(
     const type = bare(typeOf(module, value));
     if (!tuple || !type) return undefined;
     if (isNoneTable(table) && type.op === Op.Void) return emitNull(builder, tuple);
+    noteIfOpen(inst, inst.type);
     const rtti = rttiFor(type, builder);
     return builder.value(Op.makeTuple, inst.type, [rtti, table, ...payloadFor(builder, tuple, value, type)]);
   }
@@ -73,6 +86,7 @@ export function interfaceValueRules(
   function extract(inst: Inst, builder: Builder, interfaceValue: Inst, index: number): Inst | undefined {
     const type = tupleFor(interfaceValue.type)?.operand(index);
     if (!type) return undefined;
+    noteIfOpen(inst, interfaceValue.type);
     const element = builder.value(Op.getTupleElement, type, [interfaceValue, module.integer(index)]);
     if (index !== PAYLOAD || !inst.type || types.lower(bare(inst.type)) === type) return element;
     if (type.op !== Op.PseudoPtr) return builder.value(Op.unpackAnyValue, inst.type, [element]);
