@@ -2,11 +2,10 @@
 import { memo } from '../base/collections';
 import { isError, type Diagnostic, type Note } from '../base/diagnostic';
 import type { Module } from '../ir/module';
-import { Op } from '../ir/opcodes';
 import { namesAsWritten } from '../ir/text/names';
 import { printModule, type Listing } from '../ir/text/printer';
 import { isLoweredInterface } from '../ir/types';
-import { MAY_BE_REPLACED } from '../layout/link-time';
+import { hasExterns, MAY_BE_REPLACED } from '../layout/link-time';
 import { PASS_NAMES, runPasses, SPECIALIZATION, type PassName } from '../passes/pipeline';
 import type { DispatchStyle, LoweringOptions, PassContext } from '../passes/support/context';
 import { describeLeftovers } from '../passes/support/leftovers';
@@ -50,6 +49,8 @@ export interface Lowering {
   readonly facts: Facts | undefined;
   /** Its text was read without a fault, so no syntax tree is needed to explain one. */
   readonly isWhole: boolean;
+  /** It is unlinked, and the passes took the defaults of its externs. */
+  readonly mayBeReplaced: boolean;
   /** The snapshot is a fragment, or is cut off. */
   isPartial(): boolean;
   leftovers(): Note[];
@@ -87,7 +88,7 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
   });
   let facts: Facts | undefined;
   const idEvidence = passes.length > 0 ? gatherIdEvidence(module, snapshot) : undefined;
-  const hasExterns = isUnlinked(snapshot) && module.withOpcode(Op.UserExtern).length > 0;
+  const mayBeReplaced = isUnlinked(snapshot) && hasExterns(module);
   plan.beforePasses?.(module);
   const context = runPasses(
     module,
@@ -102,12 +103,13 @@ export function lower(snapshot: ParsedExcerpt, configuration: Configuration, pla
     module,
     diagnostics: [
       ...malformed,
-      ...worthSaying(hasExterns ? context.diagnostics.map(untilLinked) : context.diagnostics),
+      ...worthSaying(mayBeReplaced ? context.diagnostics.map(untilLinked) : context.diagnostics),
     ],
     malformed,
     textDiagnostics,
     facts,
     isWhole,
+    mayBeReplaced,
     isPartial,
     leftovers: () => (passes.length === PASS_NAMES.length ? describeLeftovers(module, context) : []),
     print: () => printModule(module, passes.length === 0 ? namesAsWritten : undefined),

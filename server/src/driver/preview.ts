@@ -27,15 +27,14 @@ export interface PreviewRequest {
 
 export function renderPreview(request: PreviewRequest): Listing {
   const snapshot = parseExcerpt(request.snapshot);
-  const found = { hasExterns: false, hasInterfaceValues: false };
+  let hasInterfaceValues = false;
   const lowering = lower(snapshot, request.configuration, {
     gathersFacts: false,
-    beforePasses: (module) => (found.hasExterns = module.withOpcode(Op.UserExtern).length > 0),
-    afterPass: (_, module) => (found.hasInterfaceValues ||= module.withOpcode(Op.witness_table_id_t).length > 0),
+    afterPass: (_, module) => (hasInterfaceValues ||= module.withOpcode(Op.witness_table_id_t).length > 0),
   });
   const header = [directiveFor(request.configuration.target)];
   const headerOrigins: (Span | undefined)[] = [undefined];
-  for (const { message, span } of remarksOn(request, snapshot, lowering, found)) {
+  for (const { message, span } of remarksOn(request, snapshot, lowering, hasInterfaceValues)) {
     for (const line of oneLine(message).match(new RegExp(`\\S.{0,${WIDTH}}(?= |$)|\\S+`, 'g')) ?? []) {
       header.push(`// ${line}`);
       headerOrigins.push(span);
@@ -49,7 +48,7 @@ function remarksOn(
   request: PreviewRequest,
   snapshot: ParsedExcerpt,
   lowering: Lowering,
-  { hasExterns, hasInterfaceValues }: { hasExterns: boolean; hasInterfaceValues: boolean },
+  hasInterfaceValues: boolean,
 ): (Partial<Note> & { message: string })[] {
   const errors = [...lowering.textDiagnostics(), ...lowering.diagnostics].filter(isError);
   const place = snapshot.label === undefined ? request.fileName : `${titleOf(snapshot)} of ${request.fileName}`;
@@ -58,7 +57,7 @@ function remarksOn(
     request.targetIsAssumed && 'The target is assumed: the file does not show its own.',
     isLinked(snapshot) && SWITCHES_ALREADY_CHOSEN,
     isUnlinked(snapshot) && IS_PROVISIONAL,
-    isUnlinked(snapshot) && hasExterns && MAY_BE_REPLACED,
+    lowering.mayBeReplaced && MAY_BE_REPLACED,
     lowering.isPartial() && IS_PARTIAL,
     hasInterfaceValues && LOCAL_VALUES_DIFFER,
     errors.length > 0 && `Lowering found ${plural(errors.length, 'error')}. Below is what could be lowered.`,

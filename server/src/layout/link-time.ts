@@ -1,9 +1,12 @@
 /** Before linking, a type may depend on a constant or a type that another module will replace. */
-import { Op } from '../ir/opcodes';
+import { Op, type Opcode } from '../ir/opcodes';
 import { fieldsOf } from '../ir/types';
 import { hasDecoration, resultOfGeneric, type Value } from '../ir/value';
 
 export const MAY_BE_REPLACED = 'Linking may replace an extern constant or type, and so change these numbers.';
+
+export const hasExterns = (module: { withOpcode(op: Opcode): readonly unknown[] }): boolean =>
+  module.withOpcode(Op.UserExtern).length > 0;
 
 /** It follows what is written, since resolving a type puts each constant's default in its place. */
 export function dependsOnExtern(types: readonly (Value | undefined)[]): boolean {

@@ -50,14 +50,10 @@ export function doubtFromText({ tree, unclosed }: Pick<ParsedExcerpt, 'tree' | '
 export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Specialized {
   let context: PassContext | undefined;
   let hasInterfaces = false;
-  let hasExterns = options.hidesExterns === true;
-  const { module, facts, isWhole } = lower(snapshot, options, {
+  const { module, facts, isWhole, mayBeReplaced } = lower(snapshot, options, {
     passes: SPECIALIZATION,
     verifies: false,
-    beforePasses(read) {
-      hasInterfaces = read.withOpcode(Op.interface).length > 0;
-      hasExterns ||= read.withOpcode(Op.UserExtern).length > 0;
-    },
+    beforePasses: (read) => (hasInterfaces = read.withOpcode(Op.interface).length > 0),
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
@@ -78,7 +74,7 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     doubts: [
       missing,
       hasInterfaces ? ofInterfaces : [],
-      hasExterns && compilation.isUnlinked ? MAY_BE_REPLACED : [],
+      mayBeReplaced || options.hidesExterns ? MAY_BE_REPLACED : [],
     ].flat(),
   };
 }

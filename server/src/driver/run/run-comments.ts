@@ -9,7 +9,7 @@ import type { Configuration } from '../lowering';
 import type { Call } from './call';
 import { locateRunComments } from './locate-comments';
 import type { Outcome, Runner } from './runner';
-import { compare, type Comparison } from './running';
+import { compare, runnerFor, type Comparison } from './running';
 
 interface RunComment {
   readonly span: Span;
@@ -47,11 +47,13 @@ function runAll(
   calls: readonly Call[],
 ): Map<Call | undefined, Result> {
   if (calls.length === 0) return new Map();
-  const { comparisons, runner, widens } = compare(snapshot, configuration, calls, false);
+  const prepared = runnerFor(snapshot, configuration, calls);
+  const { runner, widens } = prepared;
   const groups = [...groupBy(calls, (call) => call.function).values()];
   const isEntangled = widens && groups.length > 1;
   if (isEntangled && groups.length <= LIMITS.runLowerings)
     return new Map(groups.flatMap((group) => [...runAll(snapshot, configuration, group)]));
+  const { comparisons } = compare(snapshot, configuration, calls, false, prepared);
   return new Map(comparisons.map((comparison, at) => [calls[at], { runner, comparison, isEntangled }]));
 }
 

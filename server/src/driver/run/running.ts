@@ -5,6 +5,7 @@ import { Builder } from '../../ir/builder';
 import type { Module } from '../../ir/module';
 import { Op } from '../../ir/opcodes';
 import { hasDecoration, innermostResult } from '../../ir/value';
+import { hasExterns } from '../../layout/link-time';
 import { passesThrough, type PassName } from '../../passes/pipeline';
 import { IS_PROVISIONAL, isUnlinked } from '../../syntax/snapshot-index';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from '../excerpt';
@@ -27,7 +28,11 @@ export interface Comparison {
 interface Compared {
   readonly comparisons: readonly Comparison[];
   readonly diagnostics: Diagnostic[];
+}
+
+interface Prepared {
   readonly runner: Runner;
+  readonly caveat: string | undefined;
   /** The calls make more tables live than the entry point does. */
   readonly widens: boolean;
 }
@@ -48,16 +53,11 @@ function doubtsOfLinking(snapshot: Excerpt, own: Module): string[] {
   const { origin } = snapshot;
   if (!isUnlinked(origin ?? snapshot)) return [];
   const module = origin ? readSnapshot(parseExcerpt(origin)).module : own;
-  const hasExterns = module.withOpcode(Op.UserExtern).length > 0;
-  return [hasTables(module) ? IS_PROVISIONAL : [], hasExterns ? USES_DEFAULTS : []].flat();
+  return [hasTables(module) ? IS_PROVISIONAL : [], hasExterns(module) ? USES_DEFAULTS : []].flat();
 }
 
 /** Every run takes the IDs of tables and the sizes of any-values from the lowering, so that all of them agree. */
-function runnerFor(
-  snapshot: ParsedExcerpt,
-  configuration: Configuration,
-  calls: readonly Call[],
-): { runner: Runner; caveat: string | undefined; widens: boolean } {
+export function runnerFor(snapshot: ParsedExcerpt, configuration: Configuration, calls: readonly Call[]): Prepared {
   const factsWith = (callees: readonly Call[]): Facts | undefined =>
     lower(snapshot, configuration, {
       passes: passesThrough('specialize-generics'),
@@ -89,8 +89,8 @@ export function compare(
   configuration: Configuration,
   calls: readonly Call[],
   everyPass: boolean,
+  { runner, caveat } = runnerFor(snapshot, configuration, calls),
 ): Compared {
-  const { runner, caveat, widens } = runnerFor(snapshot, configuration, calls);
   const budget = { spent: 0 };
   const comparisons: Comparison[] = calls.map((call) => ({
     before: runner.outcome(call, runner.source, budget),
@@ -107,11 +107,11 @@ export function compare(
   const beforePasses = (module: Module): void => keepCallees(module, calls);
   const passByPass = (): Diagnostic[] =>
     lower(snapshot, configuration, { beforePasses, afterPass: (pass, module) => runAll(module, pass) }).diagnostics;
-  if (everyPass) return { comparisons, diagnostics: passByPass(), runner, widens };
+  if (everyPass) return { comparisons, diagnostics: passByPass() };
   const { module, diagnostics } = lower(snapshot, configuration, { beforePasses });
   runAll(module, undefined);
   if (comparisons.some(({ before, after }) => after && !isSame(before, after))) passByPass();
-  return { comparisons, diagnostics, runner, widens };
+  return { comparisons, diagnostics };
 }
 
 const CERTAIN = { inexact: [], unknownId: undefined };

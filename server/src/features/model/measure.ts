@@ -16,12 +16,11 @@ import {
 } from '../../driver/facts';
 import { doubtFromText } from '../../driver/layout/specialized';
 import { describe } from '../../ir/describe';
-import { Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../../layout/any-value-size';
 import { unknown, type Capacity, type Unknown } from '../../layout/layout';
 import { Layouts } from '../../layout/layouts';
-import { dependsOnExtern } from '../../layout/link-time';
+import { dependsOnExtern, hasExterns } from '../../layout/link-time';
 import { ParameterIndex } from '../../layout/parameters/parameter-index';
 import { Placements } from '../../layout/parameters/placement';
 import { isUnlinked } from '../../syntax/snapshot-index';
@@ -85,10 +84,9 @@ export class Measure implements Inference {
   /** The answer gives numbers for this type, as it is written. */
   noteType(type: Value | undefined): void {
     const { doc, model } = this;
-    const hasExterns = this.isUnlinked && model.withOpcode(Op.UserExtern).length > 0;
     this.mayBeReplaced ||=
       doc.host.hidesExterns?.() === true ||
-      (hasExterns && dependsOnExtern([type, type && model.evaluator.resolve(type)]));
+      (this.isUnlinked && hasExterns(model) && dependsOnExtern([type, type && model.evaluator.resolve(type)]));
   }
 
   /** Why the answer's numbers may not be final. */
