@@ -41,6 +41,11 @@ export function nearest(word: string, candidates: Iterable<string>, maxDistance:
   return scored.slice(0, 3).map(([candidate]) => candidate);
 }
 
+export const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** `%a2` comes before `%a10`. */
+export const compareNames = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+
 export const didYouMean = (candidates: readonly string[]): string =>
   candidates.length > 0 ? ` Did you mean ${listed(candidates, 'or')}?` : '';
 

@@ -1,7 +1,8 @@
 /** What a pass made from a function: specializations, derivatives, and inlined copies. A dump records none of it. */
+import { isTerminator } from '../analysis/control-flow';
 import { append, groupBy, memo } from '../base/collections';
 import { forEachLeaf, forEachMention, forEachWithin, type Inst } from '../ir/inst';
-import { Flag, hasFlag, infoOf, is, Op, operandsOf, type Opcode } from '../ir/opcodes';
+import { Flag, hasFlag, is, Op, operandsOf, type Opcode } from '../ir/opcodes';
 import { baseOf, innermostResult } from '../ir/value';
 import type { GlobalPair } from './align';
 import { hintOfGlobal, linkageOfGlobal } from './identity';
@@ -102,7 +103,7 @@ function censusOf(func: Inst): Census {
   const opcodes = new Map<Opcode, number>();
   for (const inst of (innermostResult(func) as Inst).children.flatMap(({ children }) => children)) {
     if (is(inst, Op.call)) forEachLeaf(baseOf(operandsOf(inst).callee), (callee) => increment(calls, callee));
-    else if (inst.form === 'plain' && infoOf(inst.op)?.kind !== 'terminator' && !hasFlag(inst.op, Flag.Debug)) {
+    else if (inst.form === 'plain' && !isTerminator(inst) && !hasFlag(inst.op, Flag.Debug)) {
       increment(opcodes, inst.op);
     }
   }

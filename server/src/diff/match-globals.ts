@@ -3,6 +3,7 @@
  * first, then structure, then name hints. Each pair leads to more, through what both refer to.
  */
 import { groupBy } from '../base/collections';
+import { compareNames } from '../base/text';
 import type { Inst } from '../ir/inst';
 import type { Module } from '../ir/module';
 import { Op, opSet } from '../ir/opcodes';
@@ -38,8 +39,7 @@ function areNamedApart(old: Node, now: Node): boolean {
 function byRankAmongTwins(...sides: (readonly Node[])[]): Key {
   const isUnbound = (node: Node): boolean =>
     node.global.op === Op.global_param && !byLinkage(node) && !hasDecoration(node.global, Op.layout);
-  const byName = ({ global: a }: Node, { global: b }: Node): number =>
-    (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true });
+  const byName = ({ global: a }: Node, { global: b }: Node): number => compareNames(a.name ?? '', b.name ?? '');
   const ranks = new Map<Node, string>();
   for (const nodes of sides) {
     for (const [shape, twins] of groupBy(nodes.filter(isUnbound), ({ shape }) => shape)) {

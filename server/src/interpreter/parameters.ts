@@ -1,5 +1,6 @@
 /** What each parameter of a function is for, and the names under which a host gives values to a shader. */
 import { groupBy } from '../base/collections';
+import { compareNames } from '../base/text';
 import { displayName } from '../ir/describe';
 import { is, match, Op } from '../ir/opcodes';
 import { bare, fieldsOf, isPointer, isUniformBuffer, pointeeOf } from '../ir/types';
@@ -68,7 +69,7 @@ function bindingOrder(declaration: Value): number {
 function byName(a: Value, b: Value): number {
   const nameOf = (each: Value): string => linkageOf(each) ?? each.name ?? '';
   const areGlobal = a.op === Op.global_param && b.op === Op.global_param;
-  return areGlobal ? nameOf(a).localeCompare(nameOf(b), 'en', { numeric: true }) : 0;
+  return areGlobal ? compareNames(nameOf(a), nameOf(b)) : 0;
 }
 
 /**

@@ -76,11 +76,9 @@ function inexactCaveatOfAll({ programs }: Bisection): string | undefined {
 /** Late snapshots run only with the target and matrix layout that they were compiled for, whichever the file has been given. */
 function runnable(chosen: ChosenTarget, detected: TargetChoice): ChosenTarget {
   if (chosen.contradictions.every(({ key }) => key === 'slang')) return chosen;
-  const { release, bufferLayout } = chosen.target;
+  const { name, profile, capabilities, release, bufferLayout } = chosen.target;
   const matrixLayout = detected.matrixLayout ?? chosen.target.matrixLayout;
-  const kept = chosen.contradictions.some(({ key }) => key === 'target')
-    ? {}
-    : { ...chosen.target, target: chosen.target.name };
+  const kept = chosen.contradictions.some(({ key }) => key === 'target') ? {} : { target: name, profile, capabilities };
   const slang = chosen.slangSource === 'given' ? release : undefined;
   return chooseTarget({ ...kept, slang, bufferLayout, matrixLayout }, detected);
 }

@@ -1,13 +1,8 @@
 /** Gives each program, and the unlinked modules before it, what its passes show. */
 import { isLinked, slangPassOf } from '../../syntax/programs';
 import type { Writable } from '../../syntax/snapshot-index';
-import {
-  INFERS_SIZES,
-  mayFollowLegalization,
-  releaseOfPasses,
-  targetsOfProgram,
-  type Provenance,
-} from '../../target/provenance';
+import { INFERS_SIZES, mayFollowLegalization } from '../../target/late-passes';
+import { releaseOfPasses, targetsOfProgram, type Provenance } from '../../target/provenance';
 import { isOfAnotherCompilation, type SnapshotSummary } from './outline';
 import { isOneOf, isPicked, OPENING_PASSES } from './picked-passes';
 
