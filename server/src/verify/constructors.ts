@@ -1,9 +1,9 @@
-/** A constructor has as many parts as its type. */
+/** A constructor has the parts that its type has. */
 import { plural } from '../base/text';
 import { describe } from '../ir/describe';
 import type { Inst } from '../ir/inst';
 import { is, Op, operandsOf } from '../ir/opcodes';
-import { bare, elementOperands, fieldsOf } from '../ir/types';
+import { bare, elementOperands, fieldsOf, tupleElements } from '../ir/types';
 import { rules, type Checker } from './checker';
 import { elementCount, scalarCount } from './shapes';
 import { isVoid } from './type-agreement';
@@ -14,7 +14,14 @@ export const CONSTRUCTOR_RULES = rules({
 
   makeArray(inst, checker) {
     const type = bare(inst.type);
-    if (is(type, Op.Array)) checkCount(inst, elementCount(type), operandsOf(inst).elements.length, 'element', checker);
+    if (!is(type, Op.Array)) return;
+    const { elements } = operandsOf(inst);
+    checkElements(
+      inst,
+      elements.map(() => operandsOf(type).element),
+      elements,
+      checker,
+    );
   },
 
   makeTuple(inst, checker) {
@@ -22,7 +29,7 @@ export const CONSTRUCTOR_RULES = rules({
     if (!is(type, Op.tuple_type) || operandsOf(type).elements.some(isVoid)) return;
     const elements = elementOperands(inst);
     if (elements.some((element) => bare(element.type)?.op === Op.TypePack)) return;
-    checkCount(inst, elementCount(type), elements.length, 'element', checker);
+    checkElements(inst, tupleElements(type), elements, checker);
   },
 
   makeStruct(inst, checker) {
@@ -32,6 +39,12 @@ export const CONSTRUCTOR_RULES = rules({
     checker.expectList(inst, 'Field', () => describe(struct), types, operandsOf(inst).fields);
   },
 });
+
+function checkElements(inst: Inst, types: readonly Inst[], elements: readonly Inst[], checker: Checker): void {
+  const count = elementCount(bare(inst.type));
+  if (count === elements.length) checker.expectEach(inst, 'Element', types, elements);
+  else checkCount(inst, count, elements.length, 'element', checker);
+}
 
 function checkScalars(inst: Inst, checker: Checker): void {
   let given = 0;
