@@ -188,6 +188,13 @@ describe('loose uniforms', () => {
       assert.match(blockOf(declared.replace(/.*let %gain :.*/, '')).reason, /records tint at 4, not at 0.*may lack/);
     });
 
+    it("have an assumed order without the module's layout, on a target that stores a buffer among them", () => {
+      const bound = `[layout(${varLayout('typeLayout', offset('uav', 0))})] let %out : RWStructuredBuffer(Float) = global_param`;
+      const isAssumed = (target) =>
+        /in this order/.test(parametersOf(`${declared}\n${bound}`, { target })['(global uniforms)'].caveats.join());
+      assert.deepEqual(['hlsl', 'cuda'].map(isAssumed), [false, true]);
+    });
+
     it("are unknown if the module's layout names one before them that is missing", () => {
       const text = `${varLayout(structLayout({ gain: '%gainLayout', tint: '%tintLayout' }))}\n${declared}`;
       assert.match(blockOf(text.replace(/.*let %gain :.*/, '')).reason, /records tint at 4, not at 0.*may lack/);

@@ -5,7 +5,15 @@ import { isPointer, isResource, isUniformBuffer, lastCastOf, pointeeOf } from '.
 import { hasDecoration, numberOf, paramsOf, type Value } from '../../ir/value';
 import { isFromCoreModule } from '../core-module';
 import { partsOf } from '../parts';
-import { contentsOf, fieldLayoutsOf, offsetsOf, recordedLayoutOf, typeLayoutOf, type BindingKind } from './recorded';
+import {
+  contentsOf,
+  fieldLayoutsOf,
+  offsetsOf,
+  recordedLayoutOf,
+  recordedOffsetOf,
+  typeLayoutOf,
+  type BindingKind,
+} from './recorded';
 
 /** A module, or the editor's model of one. */
 export interface Searchable {
@@ -68,10 +76,6 @@ function isRecordedAsUniform(parameter: Value): boolean | undefined {
   if (offsets.length === 0) return is(typeLayoutOf(recorded), Op.parameterGroupTypeLayout);
   return offsets.some(({ kind }) => !VARYING.has(kind));
 }
-
-/** It gives the order in a file that has lost the module's layout, as an extract has. */
-const recordedOffsetOf = (parameter: Value): number | undefined =>
-  offsetsOf(recordedLayoutOf(parameter)).find(({ kind }) => kind === 'uniform')?.index;
 
 function globalScope(module: Searchable): Scope {
   const declared = module.withOpcode(Op.global_param).filter((each) => isRecordedAsUniform(each) ?? looksUniform(each));

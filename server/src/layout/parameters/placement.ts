@@ -17,7 +17,7 @@ import type { LayoutRules } from '../rules';
 import { spellBindings } from './bindings';
 import type { Buffer, Parameter } from './parameters';
 import { differenceFromRecord } from './record-check';
-import { recordedLayoutOf, type Binding } from './recorded';
+import { recordedLayoutOf, recordedOffsetOf, type Binding } from './recorded';
 
 /** What is known of where a snapshot came from. */
 export interface Compilation {
@@ -61,7 +61,7 @@ const hasAnyValue = (type: Value): boolean =>
   isLoweredInterface(type) || isStoredForm(type) || type.op === Op.AnyValueType || hasDecoration(type, Op.payloadTypes);
 
 const ORDER_IS_ASSUMED =
-  'The offsets assume that the source declares these in this order. Only a linked snapshot records it.';
+  'The offsets assume that the source declares these in this order. Only a whole linked snapshot records it.';
 
 const OTHER_MODULES = 'The uniforms of another module may come first. Only a linked snapshot has them all.';
 
@@ -174,9 +174,7 @@ export class Placements {
     const { compilation } = this;
     const caveats: string[] = [];
     const stored = layout.kind === 'record' ? layout.fields.filter((field) => field.layout.size > 0) : [];
-    const isRecorded = stored.some(({ declaration }) => declaration && recordedLayoutOf(declaration));
-    const isOrderOpen = compilation.isUnlinked || (compilation.isReordered && !isRecorded);
-    if (buffer.kind === 'global uniforms' && isOrderOpen && stored.length > 1) caveats.push(ORDER_IS_ASSUMED);
+    if (buffer.kind === 'global uniforms' && this.isOrderOpen(buffer, stored)) caveats.push(ORDER_IS_ASSUMED);
     if (buffer.kind === 'global uniforms' && compilation.isUnlinked && stored.length > 0) caveats.push(OTHER_MODULES);
     if (buffer.mayHaveMore) caveats.push(MAY_HAVE_MORE);
     const types = typesIn(buffer, this.layouts.evaluator);
@@ -189,6 +187,15 @@ export class Placements {
     if (buffer.mayLackMembers) caveats.push(`${MAY_LACK_MEMBERS}.`);
     if (difference) caveats.push(`The dump records ${difference}. ${this.explainRecord(buffer)}`);
     return { ...placement, caveats, differsFromRecord: Boolean(difference) };
+  }
+
+  private isOrderOpen({ mayLackMembers }: Buffer, stored: readonly Field[]): boolean {
+    const { isUnlinked, isReordered } = this.compilation;
+    const members = stored.flatMap(({ declaration }) => declaration ?? []);
+    if (members.length < 2) return false;
+    if (isUnlinked || (isReordered && !members.some((each) => recordedLayoutOf(each)))) return true;
+    // Without the module's own layout, only offsets show the order, and what was bound by itself has none.
+    return mayLackMembers === true && members.some((each) => recordedOffsetOf(each) === undefined);
   }
 
   /** A dump does not say which layout options slangc was given, so each is tried against the record. */

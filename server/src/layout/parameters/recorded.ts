@@ -80,3 +80,7 @@ export function contentsOf(typeLayout: Value | undefined): Value | undefined {
   if (is(typeLayout, Op.parameterGroupTypeLayout)) return typeLayoutOf(operandsOf(typeLayout).element);
   return is(typeLayout, Op.structuredBufferTypeLayout) ? operandsOf(typeLayout).elementLayout : typeLayout;
 }
+
+/** It gives the order in a file that has lost the module's layout, as an extract has. */
+export const recordedOffsetOf = (parameter: Value): number | undefined =>
+  offsetsOf(recordedLayoutOf(parameter)).find(({ kind }) => kind === 'uniform')?.index;
