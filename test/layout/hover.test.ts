@@ -302,10 +302,20 @@ let %cb : ConstantBuffer(%Open) = global_param\n`;
 [UserExtern] let %flag : Bool = globalConstant(false)
 generic %G : Generic { block %g(param %T : Type): struct %R : Type { field(%w, Array(%T, %N)) } return_val(%R) }
 struct %Outer : Type { field(%w, specialize(%G, Float)) }
+witness_table %table : witness_table_t(%I)(%Outer) { witness_table_entry(%w, %Outer) } let %I : Type = interface
+let %data : Type = lookupWitness(%table, %w) struct %Holder : Type { field(%w, %data) }
 let %buffer : StructuredBuffer(Array(Float, %N)) = global_param
 func %f : Func(Void) { block %b(param %maybe : Conditional(Int, %flag), param %fixed : Array(Int, 2 : Int)): return_val(void_constant) }\n`;
     const isMarked = (place) => /Linking may replace/.test(hoverText(mark(unlinked(module), place)));
-    for (const place of ['‸Array(Float', '‸Conditional', '%‸maybe', '%‸buffer', '‸StructuredBuffer', '%‸Outer'])
+    for (const place of [
+      '‸Array(Float',
+      '‸Conditional',
+      '%‸maybe',
+      '%‸buffer',
+      '‸StructuredBuffer',
+      'struct %‸Outer',
+      '%‸Holder',
+    ])
       assert.ok(isMarked(place), place);
     for (const place of ['%‸fixed', '‸Array(Int']) assert.ok(!isMarked(place), place);
   });

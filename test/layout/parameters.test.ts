@@ -189,7 +189,8 @@ describe('loose uniforms', () => {
     });
 
     it("have an assumed order without the module's layout, on a target that stores a buffer among them", () => {
-      const bound = `[layout(${varLayout('typeLayout', offset('uav', 0))})] let %out : RWStructuredBuffer(Float) = global_param`;
+      const bound = `let %outLayout : Void = ${varLayout('typeLayout', offset('uav', 0))}
+        [layout(%outLayout)] let %out : RWStructuredBuffer(Float) = global_param`;
       const isAssumed = (target) =>
         /in this order/.test(parametersOf(`${declared}\n${bound}`, { target })['(global uniforms)'].caveats.join());
       assert.deepEqual(['hlsl', 'cuda'].map(isAssumed), [false, true]);

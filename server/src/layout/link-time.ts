@@ -12,9 +12,10 @@ export const hasExterns = (module: { withOpcode(op: Opcode): readonly unknown[] 
 export function dependsOnExtern(types: readonly (Value | undefined)[]): boolean {
   const parts = new Set(types);
   for (const part of parts) {
-    if (!part || part.op === Op.key || part.op === Op.witness_table) continue;
+    if (!part || part.op === Op.key) continue;
     if (hasDecoration(part, Op.UserExtern)) return true;
     for (const inner of part.op === Op.struct ? fieldsOf(part) : part.operands) parts.add(inner);
+    if (part.op === Op.witness_table) for (const entry of part.children) parts.add(entry);
     if (part.op === Op.generic) parts.add(resultOfGeneric(part));
     for (const argument of part.instance?.args ?? []) parts.add(argument);
   }
