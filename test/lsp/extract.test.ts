@@ -39,18 +39,19 @@ describe('slir/extract', () => {
     assert.match((await editor.ask('slir/memoryLayout', place)).subject, /column-major/);
   });
 
-  it("keeps the stage of a preview's snapshot, and says that slangc did not print it", async () => {
-    editor.open(
-      'file:///late.slir',
-      snapshot('AFTER legalizeResourceTypes', TEXT.replace('func %user', '[keepAlive] $&')),
-    );
-    const position = { line: 2, character: 0 };
-    const uri = await editor.ask('slir/preview', { uri: 'file:///late.slir', position });
-    const { text } = await editor.ask('workspace/textDocumentContent', { uri });
-    await editor.open(uri, text);
-    const line = text.split('\n').findIndex((each) => each.startsWith('func %user'));
-    const extract = await editor.ask('slir/extract', { uri, position: { line, character: 7 } });
-    assert.match(extract.text, /^\/\/ This is not what slangc printed.*\n### AFTER legalizeResourceTypes:$/m);
+  it('says of a preview what its text no longer shows: its stage, its target and its externs', async () => {
+    async function extractOfPreview(label) {
+      const source = `file:///${label}.slir`.replace(' ', '-');
+      const extern = '[UserExtern] let %N : Int = globalConstant(2 : Int)\n';
+      editor.open(source, snapshot(label, extern + TEXT.replace('func %user', '[keepAlive] $&')));
+      const uri = await editor.ask('slir/preview', { uri: source, position: { line: 2, character: 0 } });
+      const { text } = await editor.ask('workspace/textDocumentContent', { uri });
+      await editor.open(uri, text);
+      const line = text.split('\n').findIndex((each) => each.startsWith('func %user'));
+      return (await editor.ask('slir/extract', { uri, position: { line, character: 7 } })).text;
+    }
+    assert.match(await extractOfPreview('AFTER simplifyIR'), /lowered it for hlsl.*\n### AFTER simplifyIR:/);
+    assert.match(await extractOfPreview('LOWER-TO-IR'), /lowered it for.*\n.*Linking may replace.*\n### LOWER-TO-IR:/);
   });
 
   it('says where to put the cursor', () => assert.rejects(extractAt(4, 9), /Put the cursor in a function/));

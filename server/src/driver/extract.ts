@@ -14,7 +14,9 @@ import { extract } from '../ir/transform/extract';
 import type { RecordedIds } from '../ir/transform/recorded-ids';
 import { interfaceOfTable, isLoweredInterface } from '../ir/types';
 import { innermostResult } from '../ir/value';
+import { hasExterns, MAY_BE_REPLACED } from '../layout/link-time';
 import { SPECIALIZATION } from '../passes/pipeline';
+import { isUnlinked } from '../syntax/snapshot-index';
 import { directiveKeeping } from '../target/directives';
 import type { ChosenTarget } from '../target/target';
 import { parseExcerpt, type Excerpt, type ParsedExcerpt } from './excerpt';
@@ -28,6 +30,8 @@ export interface ExtractRequest {
   readonly chosen: ChosenTarget;
   /** A `%name`, or the name in the shader's source. */
   readonly function: string;
+  /** `snapshot` is the text of a preview or a step. */
+  readonly isLowered?: boolean;
 }
 
 export interface Extract {
@@ -42,8 +46,6 @@ export interface Extract {
 
 const MAY_LACK_TABLES =
   'The snapshot that this is from is partial or has errors. The shader may have more implementations, and other sizes and IDs.';
-
-const IS_LOWERED = 'This is not what slangc printed: Slang IR has lowered the snapshot that is named below.';
 
 const MAX_LISTED = 6;
 
@@ -69,9 +71,18 @@ export function extractFunction(request: ExtractRequest): Extract {
   const stage = snapshot.label ?? snapshot.origin?.label;
   const body = stage === undefined ? `${text}\n` : `### ${stage}:\n${text}\n###\n`;
   const caveat = doubtsOfTables(module, facts).length > 0 ? MAY_LACK_TABLES : undefined;
-  const remarks = [stage !== snapshot.label && IS_LOWERED, caveat].filter(Boolean);
+  const remarks = [request.isLowered ? remarksOnLowering(request) : [], caveat ?? []].flat();
   const heading = directiveKeeping(request.chosen) + remarks.map((remark) => `// ${remark}\n`).join('');
   return { label, text: heading + body, undefinedNames, ...(caveat && { caveat }) };
+}
+
+/** What the lowered text no longer shows. */
+function remarksOnLowering({ snapshot: { origin }, chosen }: ExtractRequest): string[] {
+  const tookDefaults = origin && isUnlinked(origin) && hasExterns(readSnapshot(parseExcerpt(origin)).module);
+  return [
+    `This is not what slangc printed. Slang IR lowered it for ${chosen.target.name}, so its types may be wrong for another target.`,
+    ...(tookDefaults ? [MAY_BE_REPLACED] : []),
+  ];
 }
 
 /** A generic function is named by its generic, or by the function inside it. */

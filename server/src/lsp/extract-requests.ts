@@ -8,6 +8,7 @@ import { isLoweredFromBrokenText } from './broken-sources';
 import { placeInSnapshot } from './displayed-snapshot';
 import { pageDocuments } from './page-documents';
 import type { Services } from './services';
+import { isLowered } from './view-uri';
 import type { Call } from './workspace';
 
 const NO_FUNCTION = 'Put the cursor in a function, or on its name.';
@@ -29,7 +30,8 @@ export function provideExtract(services: Services): void {
     const { index } = document.snapshotAt(position);
     const chosen = sources.target(uri, index);
     const snapshot = await sources.excerpt(document, index);
-    return workspace.foreground.run('extract', { snapshot, chosen, function: name }, call.signal);
+    const request = { snapshot, chosen, function: name, isLowered: isLowered(document.view) };
+    return workspace.foreground.run('extract', request, call.signal);
   }
 
   workspace.answer(ExtractRequest, extract);
