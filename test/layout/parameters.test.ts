@@ -189,11 +189,12 @@ describe('loose uniforms', () => {
     });
 
     it("have an assumed order without the module's layout, on a target that stores a buffer among them", () => {
-      const bound = `let %outLayout : Void = ${varLayout('typeLayout', offset('uav', 0))}
-        [layout(%outLayout)] let %out : RWStructuredBuffer(Float) = global_param`;
-      const isAssumed = (target) =>
-        /in this order/.test(parametersOf(`${declared}\n${bound}`, { target })['(global uniforms)'].caveats.join());
-      assert.deepEqual(['hlsl', 'cuda'].map(isAssumed), [false, true]);
+      const bound = [0, 1].map(
+        (at) => `let %layout${at} : Void = ${varLayout('typeLayout', offset('uav', at))}
+          [layout(%layout${at})] let %out${at} : RWStructuredBuffer(Float) = global_param`,
+      );
+      assert.match(parametersOf(bound.join('\n'), { target: 'cuda' })['(global uniforms)'].caveats[0], /in this order/);
+      assert.doesNotMatch(blockOf([declared, ...bound].join('\n')).caveats.join(), /in this order/);
     });
 
     it("are unknown if the module's layout names one before them that is missing", () => {
