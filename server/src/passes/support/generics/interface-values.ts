@@ -65,7 +65,12 @@ export function interfaceValueRules(
     const tuple = tupleFor(inst.type);
     const type = bare(typeOf(module, value));
     if (!tuple || !type) return undefined;
-    if (isNoneTable(table) && type.op === Op.Void) return emitNull(builder, tuple);
+    if (isNoneTable(table) && type.op === Op.Void) {
+      const none = emitNull(builder, tuple);
+      // The rules know an interface value by its type, until all types are lowered.
+      none.setType(inst.type);
+      return none;
+    }
     noteIfOpen(inst, inst.type);
     const rtti = rttiFor(type, builder);
     return builder.value(Op.makeTuple, inst.type, [rtti, table, ...payloadFor(builder, tuple, value, type)]);
