@@ -95,6 +95,9 @@ export function scalarOf(type: Value | undefined): ScalarType | undefined {
 /** A type that is known only at run time, from a witness table or an interface value. */
 export const isRunTimeType = (type: Value): boolean => hasFlag(type.op, Flag.RunTimeType);
 
+/** It stands for some other type, and so nothing can be asked of it. */
+export const isOpenType = (type: Value): boolean => isRunTimeType(type) || type.op === Op.DynamicType;
+
 export const isComInterface = (iface: Value): boolean => hasDecoration(iface, Op.COMInterface);
 
 /** An interface whose values become any-values. Builtin and COM interfaces stay as they are. */

@@ -16,6 +16,7 @@ import type { PassContext } from './support/context';
 import { reconcileTypes } from './support/generics/conversions';
 import { Dispatchers } from './support/generics/dispatchers';
 import { interfaceValueRules } from './support/generics/interface-values';
+import { keepQueriesOpen } from './support/generics/type-queries';
 import { lowerUnionCasts } from './support/generics/union-casts';
 import type { Pass } from './support/pass';
 
@@ -34,6 +35,7 @@ function run(module: Module, context: PassContext): void {
   const types = new TypeLowering<Inst>(layouts, module);
   const dispatchers = new Dispatchers(module, context, types);
 
+  keepQueriesOpen(module, context, layouts);
   lowerUnionCasts(module);
   rewrite(module, {
     call: (inst, builder) => dispatchers.lowerCall(inst, builder),

@@ -1,7 +1,7 @@
 /** Questions about types. */
 import { describe } from '../../ir/describe';
 import { is, Op, operandsOf } from '../../ir/opcodes';
-import { isInteger, isKind, isRunTimeType, SCALAR_TYPES, type ScalarType } from '../../ir/types';
+import { isInteger, isKind, isOpenType, SCALAR_TYPES, type ScalarType } from '../../ir/types';
 import type { Value } from '../../ir/value';
 import { strideOf } from '../../layout/layout';
 import { partsOf } from '../../layout/parts';
@@ -18,7 +18,7 @@ function subject(step: Step, operand: Value | undefined): Value {
   const datum = is(operand, Op.Poison) ? undefined : step.valueOf(operand);
   if (datum?.kind === 'absent' && isKind(operand?.type)) stop(datum.why);
   const type = datum?.kind === 'static' ? datum.value : typeOfValue(step, operand, datum);
-  const isOpen = partsOf(type, step.types.evaluator).some((part) => isRunTimeType(part.type));
+  const isOpen = partsOf(type, step.types.evaluator).some((part) => isOpenType(part.type));
   return isOpen ? stop(`which type ${describe(type)} stands for is not known here`) : type;
 }
 

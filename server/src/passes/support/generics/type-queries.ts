@@ -3,14 +3,27 @@ import { typeOf } from '../../../ir/builder';
 import { constantOf } from '../../../ir/evaluate/constants';
 import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { is, match, Op, operandsOf, opTable, type WithOp } from '../../../ir/opcodes';
+import {
+  Flag,
+  hasFlag,
+  is,
+  match,
+  Op,
+  opcodeName,
+  OPCODES,
+  operandsOf,
+  opSet,
+  opTable,
+  type WithOp,
+} from '../../../ir/opcodes';
+import { findAll } from '../../../ir/transform/rewrite';
 import {
   bare,
   elementTypeOf,
   isInteger,
   isKind,
   isNoneTable,
-  isRunTimeType,
+  isOpenType,
   NONE_TABLE_ID,
   scalarOf,
   type ScalarType,
@@ -19,6 +32,7 @@ import type { Value } from '../../../ir/value';
 import type { Layouts } from '../../../layout/layouts';
 import { partsOf } from '../../../layout/parts';
 import { sizeAndAlignment } from '../../../layout/size-of';
+import type { PassContext } from '../context';
 
 /** Undefined while it cannot be told. */
 type Answer = boolean | number | undefined;
@@ -61,6 +75,24 @@ export function foldTypeQuery(module: Module, inst: Inst, layouts: Layouts): Ins
   return answer !== undefined && scalarOf(inst.type) ? module.literal(String(answer), inst.type) : undefined;
 }
 
+/** These count, or compare tables, so erasing a type leaves their answers as they are. */
+const SURVIVE_ERASURE = opSet(Op.countOf, Op.GetArrayLength, Op.IsType);
+
+const ASK_OF_TYPES = OPCODES.map(({ op }) => op).filter(
+  (op) => hasFlag(op, Flag.TypeQuery) && !SURVIVE_ERASURE.has(op),
+);
+
+/** Once types are erased, a question about a run-time type would be answered for its handle or its any-value. */
+export function keepQueriesOpen(module: Module, context: PassContext, { evaluator }: Layouts): void {
+  for (const query of findAll(module, ...ASK_OF_TYPES)) {
+    query.operands.forEach((subject, at) => {
+      if (!partsOf(subjectType(module, subject), evaluator).some(({ type }) => isOpenType(type))) return;
+      query.set(at, module.intern(Op.DynamicType));
+      context.leave(query, `${opcodeName(query.op)} of a type that only the run knows. This text cannot run it`);
+    });
+  }
+}
+
 /** Some queries take a type, and some a value of it. */
 const subjectType = (module: Module, subject: Inst): Inst =>
   bare(isKind(subject.type) ? subject : (typeOf(module, subject) ?? subject));
@@ -69,7 +101,7 @@ const subjectType = (module: Module, subject: Inst): Inst =>
 function isKnown(type: Value): boolean {
   const parts = new Set([type]);
   for (const part of parts) {
-    if (isRunTimeType(part) || part.op === Op.specialize) return false;
+    if (isOpenType(part) || part.op === Op.specialize) return false;
     if (part.form === 'inline') for (const operand of part.operands) parts.add(operand);
     else if (!is(part, Op.struct, Op.interface, Op.witness_table)) return false;
   }
