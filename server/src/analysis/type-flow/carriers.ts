@@ -25,11 +25,18 @@ export function carriesTables(written: Inst | undefined, known: Map<Inst, boolea
   return carries;
 }
 
+function underPointersAndArrays(written: Inst | undefined): Inst | undefined {
+  const type = bare(written);
+  const inner = type?.form === 'inline' ? (pointeeOf(type) ?? match(type, Op.Array)?.element) : undefined;
+  return inner ? underPointersAndArrays(inner) : type;
+}
+
+export const holdsOptional = (type: Inst | undefined): boolean => is(underPointersAndArrays(type), Op.Optional);
+
 /** The interface under any pointers, arrays and Optionals. */
 export function interfaceUnder(written: Inst | undefined): Inst | undefined {
-  let type = bare(written);
-  while (type?.form === 'inline')
-    type = bare(pointeeOf(type) ?? match(type, Op.Array)?.element ?? match(type, Op.Optional)?.value);
+  const type = underPointersAndArrays(written);
+  if (type?.form === 'inline' && is(type, Op.Optional)) return interfaceUnder(operandsOf(type).value);
   return isLoweredInterface(type) ? type : undefined;
 }
 

@@ -18,6 +18,7 @@ import type { TargetAnalyses } from '../target-analyses';
 import {
   carriesTables,
   escapingOperands,
+  holdsOptional,
   interfaceUnder,
   isLocalPointer,
   isWritable,
@@ -31,6 +32,7 @@ import { bearsOnFlow, TRANSFERS, writesOrCalls, type Scope } from './transfer';
 
 const ESCAPES = 'its address goes where its writes cannot be followed';
 const CALLED_UNSEEN = 'its function may be reached by a call that cannot be followed';
+const OPTIONAL_FROM_OUTSIDE = 'it comes from an Optional in memory or from outside, which slangc does not follow';
 const MAY_BE_UNSEEN = 'it may be an instance of a generic that this snapshot does not show';
 
 /** A function with one list of possibilities for its parameters, an initializer, or the module's own instructions. */
@@ -145,6 +147,7 @@ export class TypeFlow implements Scope {
   stored(type: Inst | undefined): Possibilities {
     const iface = interfaceUnder(type);
     if (!iface) return this.carries(type) ? this.sets.of({ doubt: 'it comes from outside' }) : this.sets.empty;
+    if (holdsOptional(type)) return this.sets.doubting(OPTIONAL_FROM_OUTSIDE);
     return memo(this.storedValues, iface, () =>
       this.sets.of({
         tables: this.reach.tables.get(iface)?.filter((table) => this.reach.insts.has(table)),
