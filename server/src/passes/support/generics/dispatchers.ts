@@ -9,7 +9,7 @@ import { Builder, typeOf, type Parameter } from '../../../ir/builder';
 import { describe, displayName, identifier } from '../../../ir/describe';
 import { forEachWithin, type Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
-import { is, Op, operandsOf, slotOf, type WithOp } from '../../../ir/opcodes';
+import { is, match, Op, operandsOf, slotOf, type WithOp } from '../../../ir/opcodes';
 import { isClosed } from '../../../ir/transform/retype';
 import {
   bare,
@@ -23,8 +23,10 @@ import {
   isOpenInstance,
   parameterTypes,
   pointeeOf,
+  requirementsOf,
+  valueForKey,
 } from '../../../ir/types';
-import { baseOf, hasDecoration, innermostResult, linkageOf, type Value } from '../../../ir/value';
+import { baseOf, hasDecoration, innermostResult, linkageOf, numberOf, type Value } from '../../../ir/value';
 import type { TypeLowering } from '../../../layout/lowered-type';
 import { noteAt, type PassContext } from '../context';
 import { isRunTimeTable } from './run-time-types';
@@ -51,11 +53,12 @@ export class Dispatchers {
     const iface = this.interfaceDispatchedBy(lookup);
     if (!iface) return undefined;
     const declared = lookup.type && bare(lookup.type).op === Op.Func ? parameterTypes(bare(lookup.type)) : [];
+    const required = match(bare(valueForKey(requirementsOf(iface), operandsOf(lookup).key)), Op.Func);
     const params = args.map((arg, at) => ({
-      type: this.parameterType(arg, bare(declared[at])),
+      type: this.withRoomFor(required?.parameters[at], this.parameterType(arg, bare(declared[at]))),
       name: at === 0 ? '%arg' : `%arg${at}`,
     }));
-    const result = call.type ? this.types.lower(bare(call.type)) : this.module.intern(Op.Void);
+    const result = this.withRoomFor(required?.result, this.types.lower(bare(call.type ?? this.module.intern(Op.Void))));
     if (!isClosed(result) || !params.every(({ type }) => isClosed(type)))
       return this.context.leave(lookup, LOCAL_TYPES);
     const dispatcher = this.dispatcher(iface, lookup, result, params);
@@ -98,7 +101,21 @@ export class Dispatchers {
     const type = this.types.lower(bare(typeOf(this.module, arg) ?? declared ?? this.module.intern(Op.witness_table_t)));
     const pointee = pointeeOf(type);
     if (!declared || !pointeeOf(declared) || !pointee) return type;
-    return this.module.intern(declared.op, declared.operands.with(slotOf(Op.Ptr, 'value'), pointee));
+    return this.pointerTo(pointee, declared);
+  }
+
+  /** A value of a derived interface may have a smaller any-value than the base's `This`, which must hold every case. */
+  private withRoomFor(required: Inst | undefined, type: Inst): Inst {
+    const self = bare(pointeeOf(required) ?? required);
+    if (self?.op !== Op.this_type) return type;
+    const [own, roomy] = [pointeeOf(type) ?? type, this.types.lower(self)];
+    const sizeOf = (each: Inst): number | undefined => numberOf(match(each, Op.AnyValueType)?.size);
+    if ((sizeOf(own) ?? Infinity) >= (sizeOf(roomy) ?? 0)) return type;
+    return own === type ? roomy : this.pointerTo(roomy, type);
+  }
+
+  private pointerTo(pointee: Inst, like: Inst): Inst {
+    return this.module.intern(like.op, like.operands.with(slotOf(Op.Ptr, 'value'), pointee));
   }
 
   /** Without `params`, the entry is returned and not called. */
