@@ -100,7 +100,11 @@ export const localFormOfValue = (facts: Facts, { origin }: Value): LocalForm | U
 export const conventionsOf = (facts: Facts): Conventions => ({
   idOf: (table) => implementationIn(facts, table)?.dispatchId,
   isDefault: (table) => implementationIn(facts, table)?.isDefault ?? false,
-  unseenIdsOf: (iface) => unseenIdsIn(facts, iface),
+  // A run may not find an instance that lowering made, and must not give its ID to another table.
+  unseenIdsOf: (iface) => [
+    ...unseenIdsIn(facts, iface),
+    ...(implementationsIn(facts, iface) ?? []).flatMap(({ dispatchId }) => dispatchId ?? []),
+  ],
   capacityOf: (erased) => capacityIn(facts, erased),
 });
 

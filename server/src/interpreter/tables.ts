@@ -21,6 +21,7 @@ import { Layouts } from '../layout/layouts';
 import type { Target } from '../target/target';
 import type { Branches } from './branches';
 import { stop, type Table } from './datum';
+import { usedInstances } from './used-instances';
 
 /** The numbers that a compiler chose, so that a run before its passes and a run after them can be compared. */
 export interface Conventions {
@@ -42,6 +43,7 @@ export const NO_IMPLEMENTATION = 'the interface has no implementation';
 export class Tables implements Inference {
   readonly layouts: Layouts;
   private byInterface: Map<Value | undefined, Value[]> | undefined;
+  private readonly withInstances = new Map<Value | undefined, Value[]>();
   private readonly numbered = new Map<Value | undefined, Map<number, Value>>();
   private readonly ids = new Map<Value, number>();
 
@@ -59,7 +61,7 @@ export class Tables implements Inference {
     return this.conventions?.isSlangc ?? false;
   }
 
-  /** Those that the module declares, and the instances of generic ones that it names. */
+  /** Those that the module declares, and the instances of generic ones that it names or that have an ID. */
   tablesOf(iface: Value | undefined): readonly Value[] {
     if (!this.byInterface) {
       const candidates = this.globals.filter((global) => is(global, Op.witness_table, Op.specialize));
@@ -68,7 +70,23 @@ export class Tables implements Inference {
         .filter((each) => is(each, Op.witness_table));
       this.byInterface = groupBy(new Set(tables), (table) => this.interfaceOf(table));
     }
-    return this.byInterface.get(iface) ?? [];
+    const named = this.byInterface.get(iface) ?? [];
+    return memo(this.withInstances, iface, () => [...named, ...this.instancesBesides(named, iface)]);
+  }
+
+  private *instancesBesides(named: readonly Value[], iface: Value | undefined): Generator<Value> {
+    const missing = new Set<number | undefined>(this.dealtIdsOf(iface));
+    for (const table of named) missing.delete(this.givenId(table));
+    if (missing.size === 0) return;
+    for (const table of usedInstances(this.globals, this.evaluator)) {
+      if (this.interfaceOf(table) === iface && missing.delete(this.givenId(table))) yield table;
+      if (missing.size === 0) return;
+    }
+  }
+
+  /** By our own lowering. */
+  private dealtIdsOf(iface: Value | undefined): readonly number[] {
+    return iface && this.conventions && !this.isSlangc ? this.conventions.unseenIdsOf(iface) : [];
   }
 
   idOf({ table, id }: Table): number {
@@ -169,7 +187,10 @@ export class Tables implements Inference {
 
   private number(table: Value, numbered: Map<number, Value>, from: number): number {
     let id = this.givenId(table);
-    if (id === undefined) for (id = from; numbered.has(id);) id++;
+    if (id === undefined) {
+      const dealt = this.dealtIdsOf(this.interfaceOf(table));
+      for (id = from; numbered.has(id) || dealt.includes(id);) id++;
+    }
     numbered.set(id, table);
     this.ids.set(table, id);
     return id;
