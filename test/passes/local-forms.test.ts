@@ -163,6 +163,18 @@ describe('the local size of an interface value', () => {
     assert.match(sizes('%back')[0], /an Optional in memory/);
   });
 
+  it('is unknown if its table is made for a run-time type', () => {
+    const sizes = sizesIn(
+      `let %either : %I = select(%c, %small, %medium) let %T : Type = extractExistentialType(%either)
+      let %table : witness_table_t(%I) = extractExistentialWitnessTable(%either)
+      let %inner : %T = extractExistentialValue(%either)
+      let %wrapped : %I = makeExistential(%inner, specialize(%isAgain, %T, %table)) let %passed : %I = call %same(%wrapped)`,
+      `generic %isAgain : Generic { block %g(param %P : Type, param %w : witness_table_t(%I)):
+        witness_table %again : witness_table_t(%I)(%P); return_val(%again) }`,
+    );
+    assert.match(sizes('%passed')[0], /instance of a generic for a run-time type/);
+  });
+
   it('takes every live type once it is loaded, and is absent while it is in a buffer', () => {
     const sizes = sizesIn(
       'let %stored : Ptr(%I) = rwstructuredBufferGetElementPtr(%buffer, 0 : Int) let %loaded : %I = load(%stored)',

@@ -6,8 +6,16 @@ import { memo } from '../base/collections';
 import { describe } from '../ir/describe';
 import { identityOf, identityOfAll, newIdentities, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
-import { Op, operandsOf } from '../ir/opcodes';
-import { concreteTypeOf, entryFor, isLoweredInterface, isNoneTable, NONE_TABLE_ID, requirementsOf } from '../ir/types';
+import { is, Op, operandsOf } from '../ir/opcodes';
+import {
+  bare,
+  concreteTypeOf,
+  entryFor,
+  isLoweredInterface,
+  isNoneTable,
+  NONE_TABLE_ID,
+  requirementsOf,
+} from '../ir/types';
 import type { Value } from '../ir/value';
 import { DEFAULT_CAPACITY, type Associated, type Inference } from '../layout/any-value-size';
 import { capacityFor, unknown, type Capacity, type Unknown } from '../layout/layout';
@@ -33,7 +41,7 @@ export class Implementations implements Inference {
   readonly tables: ReadonlyMap<Inst, readonly Inst[]>;
   /** Every size inferred, by `identityOfErased`. */
   readonly inferred = new Map<Identity, Capacity | Unknown>();
-  /** By interface, the IDs of the tables that the snapshot does not show. */
+  /** By interface, the IDs of the tables that the snapshot does not show. One that is made for a run-time type has none. */
   readonly unseenIds = new Map<Inst, readonly number[]>();
   private readonly live = new Map<Identity, Inst[]>();
   private readonly ids = new Map<Inst, TableId>();
@@ -58,6 +66,13 @@ export class Implementations implements Inference {
       for (const [table, id] of byTable) this.ids.set(table, id);
       for (const [table, id] of known) if (!byTable.has(table)) this.reservedIds.set(table, id);
       if (unseen.length > 0) this.unseenIds.set(iface, unseen);
+    }
+    for (const made of analyses.module.withOpcode(Op.makeExistential, Op.makeExistentialWithRTTI)) {
+      const isOpen =
+        is(made, Op.makeExistential, Op.makeExistentialWithRTTI) &&
+        operandsOf(made).table.op === Op.specialize &&
+        this.reach.insts.has(made);
+      if (isOpen && made.type) memo(this.unseenIds, bare(made.type), () => []);
     }
     // Later passes rewrite the types and tables, so every size is settled now.
     for (const iface of this.tables.keys()) if (isLoweredInterface(iface)) this.inferSizesOf(iface);

@@ -32,7 +32,9 @@ const nothing = (_: Inst, scope: Scope): Possibilities => scope.sets.empty;
 const fromMemory = (inst: Inst, scope: Scope): Possibilities => scope.stored(inst.type);
 
 function make(inst: WithOp<Inst, 'makeExistential' | 'makeExistentialWithRTTI'>, scope: Scope): Possibilities {
-  return scope.sets.union(scope.of(operandsOf(inst).table), scope.sets.made);
+  const { table } = operandsOf(inst);
+  const doubt = table.op === Op.specialize ? 'it may be an instance of a generic for a run-time type' : undefined;
+  return scope.sets.union(scope.of(table), scope.sets.of({ isMade: true, doubt }));
 }
 
 function branch(inst: WithOp<Inst, 'unconditionalBranch' | 'loop'>, scope: Scope): undefined {

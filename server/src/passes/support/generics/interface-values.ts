@@ -65,6 +65,11 @@ export function interfaceValueRules(
     const tuple = tupleFor(inst.type);
     const type = bare(typeOf(module, value));
     if (!tuple || !type) return undefined;
+    if (table.op === Op.specialize)
+      return context.leave(
+        inst,
+        'an interface value whose table is an instance for a run-time type. This text cannot run it',
+      );
     if (isNoneTable(table) && type.op === Op.Void) {
       const none = emitNull(builder, tuple);
       // The rules know an interface value by its type, until all types are lowered.
