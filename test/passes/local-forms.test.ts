@@ -153,13 +153,13 @@ describe('the local size of an interface value', () => {
     assert.deepEqual(sizes('%maybe', '%sure'), [12, 8]);
   });
 
-  it('counts a default Optional as empty, and does not size one from memory', () => {
+  it('is unknown for a default value, and for an Optional from memory', () => {
     const sizes = sizesIn(
       `let %some : Optional(%I) = makeOptionalValue(%medium) let %none : Optional(%I) = defaultConstruct
       let %maybe : Optional(%I) = select(%c, %some, %none) store(%global, %maybe) let %back : Optional(%I) = load(%global)`,
       'global_var %global : Ptr(Optional(%I));',
     );
-    assert.deepEqual(sizes('%maybe'), [12]);
+    assert.match(sizes('%maybe')[0], /a default value/);
     assert.match(sizes('%back')[0], /an Optional in memory/);
   });
 

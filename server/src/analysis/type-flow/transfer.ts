@@ -4,7 +4,7 @@ import { is, Op, operandsOf, opTable, type WithOp } from '../../ir/opcodes';
 import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { branchArguments } from '../control-flow';
-import { escapingOperands, holdsOptional, isLocalPointer, isWritable, opaqueResults } from './carriers';
+import { escapingOperands, interfaceUnder, isLocalPointer, isWritable, opaqueResults } from './carriers';
 import type { Possibilities, PossibilitySets } from './possibilities';
 
 /** One function, as it is called with one list of possibilities. */
@@ -75,7 +75,8 @@ export const TRANSFERS = opTable<Inst, [Scope], Possibilities | undefined>({
   getTupleElement: anyOperand,
   select: anyOperand,
   globalConstant: anyOperand,
-  defaultConstruct: ({ type }, scope) => scope.sets.of({ mayBeNone: holdsOptional(type) }),
+  defaultConstruct: ({ type }, scope) =>
+    scope.sets.doubting(interfaceUnder(type) && 'it may be a default value, which slangc does not follow'),
   LoadFromUninitializedMemory: nothing,
   Poison: nothing,
 
