@@ -14,7 +14,7 @@ import {
   type OpName,
   type WithOp,
 } from './opcodes';
-import { baseOf, decorationNumber, decorationOf, hasDecoration, innermostResult, type Value } from './value';
+import { baseOf, decorationNumber, decorationOf, hasDecoration, innermostResult, numberOf, type Value } from './value';
 
 export interface ScalarType {
   readonly op: Opcode;
@@ -197,6 +197,7 @@ export function declaredIdOf(table: Value): number | undefined {
 /** The types that an array, `Optional`, `Result` or tuple holds by value. */
 export function heldTypes<V extends Value>({ op, operands }: { op: Opcode; operands: readonly V[] }): readonly V[] {
   if (op === Op.Array || op === Op.Optional) return operands.slice(0, 1);
+  if (op === Op.Conditional) return numberOf(operands[1]) === 0 ? [] : operands.slice(0, 1);
   return op === Op.Result || op === Op.tuple_type ? operands : [];
 }
 

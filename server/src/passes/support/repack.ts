@@ -6,7 +6,16 @@ import { countUpTo, memo } from '../../base/collections';
 import type { Builder } from '../../ir/builder';
 import type { Inst } from '../../ir/inst';
 import { byOpcode, is, match, Op, operandsOf, type Opcode, type WithOp } from '../../ir/opcodes';
-import { bare, elementTypeOf, fieldsOf, isPointer, isResource, scalarOf, unsignedOfSize } from '../../ir/types';
+import {
+  bare,
+  elementTypeOf,
+  fieldsOf,
+  heldTypes,
+  isPointer,
+  isResource,
+  scalarOf,
+  unsignedOfSize,
+} from '../../ir/types';
 import { matrixOffset, WORD, type Field, type Layout, type LayoutOf, type MatrixOrder } from '../../layout/layout';
 
 /** A type in the IR, with its layout. */
@@ -26,13 +35,14 @@ const declarationOf = ({ declaration }: Field): { key: Inst; type: Inst } =>
 
 const offsetOf = ({ offset }: Scalar): number => offset;
 
-/** Whether only structs, arrays, vectors and matrices lie between `written` and its leaves. It must have a layout. */
+/** Whether only structs, arrays, vectors, matrices and `Conditional`s lie between `written` and its leaves. It must have a layout. */
 export function isPlainData(written: Inst, withResources: boolean, seen = new Map<Inst, boolean>()): boolean {
   const type = bare(written);
   return memo(seen, type, () => {
     if (type.op === Op.struct)
       return fieldsOf(type).every((field) => isPlainData(operandsOf(field).type, withResources, seen));
     if (is(type, Op.Vec, Op.Array, Op.Mat)) return isPlainData(elementTypeOf(type), withResources, seen);
+    if (type.op === Op.Conditional) return heldTypes(type).every((held) => isPlainData(held, withResources, seen));
     if (isResource(type)) return withResources;
     return type.op === Op.Void || scalarOf(type) !== undefined || (isPointer(type) && type.op !== Op.PseudoPtr);
   });
@@ -40,6 +50,12 @@ export function isPlainData(written: Inst, withResources: boolean, seen = new Ma
 
 export function repack(builder: Builder, value: Inst, from: LaidOut, to: LaidOut, order: MatrixOrder): Inst {
   return new Repacker(builder, order, to.layout.size).run(value, from, to);
+}
+
+/** `make` is called only if `type` has a value. */
+export function emitConditional(builder: Builder, type: Inst, make: (held: Inst) => Inst): Inst {
+  const [held] = heldTypes(bare(type));
+  return held ? builder.value(Op.makeConditionalValue, type, [make(held)]) : builder.value(Op.defaultConstruct, type);
 }
 
 const CONSTRUCTORS = byOpcode<Opcode>({ struct: Op.makeStruct, Vec: Op.makeVector, Mat: Op.makeMatrix });
@@ -61,7 +77,10 @@ class Repacker {
   /** Leaves `scalars` in the order of their offsets. */
   private takeApart(value: Inst, type: Inst, layout: Layout, offset: number): void {
     const { builder } = this;
-    if (layout.kind === 'scalar' || layout.kind === 'pointer') {
+    if (bare(type).op === Op.Conditional) {
+      for (const held of heldTypes(bare(type)))
+        this.takeApart(builder.value(Op.getConditionalValue, held, [value]), held, layout, offset);
+    } else if (layout.kind === 'scalar' || layout.kind === 'pointer') {
       this.scalars.push({ type, layout, offset, value, bits: undefined });
     } else if (layout.kind === 'resource') {
       const words = this.wordsOf(layout);
@@ -107,6 +126,8 @@ class Repacker {
 
   private assemble(type: Inst, layout: Layout, offset: number): Inst {
     const { builder } = this;
+    if (bare(type).op === Op.Conditional)
+      return emitConditional(builder, type, (held) => this.assemble(held, layout, offset));
     if (layout.kind === 'empty') return builder.module.literal('void_constant');
     if (layout.kind === 'scalar' || layout.kind === 'pointer') return this.readScalar(type, layout.size, offset);
     if (layout.kind === 'resource') {

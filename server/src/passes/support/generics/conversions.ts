@@ -41,6 +41,7 @@ export function reconcileTypes(module: Module, context: PassContext, layouts: La
     makeStruct(inst, builder) {
       if (inst.type) memberTypesOf(bare(inst.type)).forEach((type, at) => expect(inst, builder, at, type));
     },
+    makeConditionalValue: (inst, builder) => expect(inst, builder, 0, inst.type && memberTypesOf(bare(inst.type))[0]),
     makeArray(inst, builder) {
       const element = inst.type && elementTypeOf(bare(inst.type));
       inst.operands.forEach((_, at) => expect(inst, builder, at, element));

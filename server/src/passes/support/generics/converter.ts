@@ -5,18 +5,19 @@ import type { Inst } from '../../../ir/inst';
 import type { Module } from '../../../ir/module';
 import { is, match, Op, operandsOf } from '../../../ir/opcodes';
 import { rewrite } from '../../../ir/transform/rewrite';
-import { bare, fieldsOf, tupleElements } from '../../../ir/types';
+import { bare, fieldsOf, heldTypes, tupleElements } from '../../../ir/types';
 import { decorationOf, numberOf } from '../../../ir/value';
 import type { Layouts } from '../../../layout/layouts';
 import type { PassContext } from '../context';
 import { anyValuesIn, repackingsIn } from '../expansion';
 import { emitIsPresent, emitNull } from '../null-values';
+import { emitConditional } from '../repack';
 import { readField } from '../struct-replacer';
 
-/** The types that a struct, tuple or array is made of. */
+/** The types that a struct, tuple, array or `Conditional` is made of. */
 export function memberTypesOf(type: Inst): readonly Inst[] {
   if (type.op === Op.tuple_type) return tupleElements(type);
-  if (is(type, Op.Array)) return [operandsOf(type).element];
+  if (is(type, Op.Array, Op.Conditional)) return heldTypes(type);
   return fieldsOf(type).map((field) => operandsOf(field).type);
 }
 
@@ -26,7 +27,7 @@ const lengthOf = (array: Inst): number | undefined => numberOf(match(array, Op.A
 function haveOneShape(a: Inst, b: Inst): boolean {
   if (a.op !== b.op) return false;
   if (a.op === Op.Array) return lengthOf(a) === lengthOf(b);
-  if (a.op === Op.tuple_type) return tupleElements(a).length === tupleElements(b).length;
+  if (is(a, Op.tuple_type, Op.Conditional)) return memberTypesOf(a).length === memberTypesOf(b).length;
   if (a.op !== Op.struct) return false;
   const keys = fieldsOf(a).map((field) => operandsOf(field).key);
   const fields = fieldsOf(b);
@@ -99,6 +100,11 @@ export class Converter {
     if (to.op === Op.AnyValueType) return builder.value(Op.packAnyValue, to, [value]);
     if (this.isFlagAdded(from, to)) return this.addFlag(builder, value, from, to);
     if (this.isFlagAdded(to, from)) return this.dropFlag(builder, value, from, to);
+    if (from.op === Op.Conditional) {
+      const [held] = memberTypesOf(from);
+      const read = builder.value(Op.getConditionalValue, held, [value]);
+      return emitConditional(builder, to, (wanted) => this.emit(builder, read, held, wanted));
+    }
     return from.op === Op.struct
       ? this.emitStruct(builder, value, from, to)
       : this.emitByIndex(builder, value, from, to);
