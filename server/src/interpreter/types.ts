@@ -10,6 +10,7 @@ import {
   fieldsOf,
   interfaceOfTable,
   isKind,
+  isLoweredInterface,
   isPointer,
   isRunTimeType,
   SCALAR_TYPES,
@@ -145,7 +146,11 @@ export class Types {
       const { value, hasValue } = operandsOf(type);
       return numberOf(hasValue) ? this.zero(this.resolve(value), cause) : VOID;
     }
-    if (is(type, Op.Optional)) return { kind: 'optional', type, value: undefined };
+    if (is(type, Op.Optional)) {
+      // A default one is empty. But in memory that is all zero, that of an interface has the table with ID 0.
+      const held = cause && this.resolve(operandsOf(type).value);
+      return { kind: 'optional', type, value: held && isLoweredInterface(held) ? this.zero(held, cause) : undefined };
+    }
     if (is(type, Op.Result)) return { kind: 'result', type, isError: false, value: NO_BYTES };
     if (is(type, Op.interface)) return { kind: 'interface', type, table: this.tables.zero(type), value: NO_BYTES };
     const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
