@@ -175,6 +175,12 @@ describe('the local size of an interface value', () => {
     assert.match(sizes('%passed')[0], /instance of a generic for a run-time type/);
   });
 
+  it('is unknown after an Optional of an Optional, either of which may be empty', () => {
+    const sizes = sizesIn(`let %none : Optional(%I) = makeOptionalNone
+      let %outer : Optional(Optional(%I)) = makeOptionalValue(%none) let %back : Optional(%I) = getOptionalValue(%outer)`);
+    assert.match(sizes('%back')[0], /an Optional of an Optional/);
+  });
+
   it('takes every live type once it is loaded, and is absent while it is in a buffer', () => {
     const sizes = sizesIn(
       'let %stored : Ptr(%I) = rwstructuredBufferGetElementPtr(%buffer, 0 : Int) let %loaded : %I = load(%stored)',

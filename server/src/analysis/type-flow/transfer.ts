@@ -4,7 +4,7 @@ import { is, Op, operandsOf, opTable, type WithOp } from '../../ir/opcodes';
 import { bare, entryFor, fieldsOf, isKind, pointeeOf } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
 import { branchArguments } from '../control-flow';
-import { escapingOperands, interfaceUnder, isLocalPointer, isWritable, opaqueResults } from './carriers';
+import { escapingOperands, holdsOptional, interfaceUnder, isLocalPointer, isWritable, opaqueResults } from './carriers';
 import type { Possibilities, PossibilitySets } from './possibilities';
 
 /** One function, as it is called with one list of possibilities. */
@@ -65,7 +65,10 @@ export const TRANSFERS = opTable<Inst, [Scope], Possibilities | undefined>({
     return scope.sets.union(unionOf(scope, entries), scope.sets.doubting(doubt));
   },
 
-  makeOptionalValue: anyOperand,
+  makeOptionalValue: (inst, scope) =>
+    holdsOptional(operandsOf(inst).value.type)
+      ? scope.sets.doubting('it passes through an Optional of an Optional')
+      : anyOperand(inst, scope),
   makeOptionalNone: (_, scope) => scope.sets.of({ mayBeNone: true }),
   getOptionalValue: (inst, scope) => scope.sets.of({ ...scope.of(operandsOf(inst).optional), mayBeNone: false }),
   makeArray: anyOperand,
