@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readDirective } from '../../server/src/syntax/directive';
 import { judgeCases, lowestProfileFor } from '../../server/src/target/switch-cases';
-import { choiceOfDirective, directiveFor } from '../../server/src/target/directives';
+import { choiceOfDirective, directiveFor, directiveKeeping } from '../../server/src/target/directives';
 import { atomsProvidedBy, chooseTarget, describeChoice, targetLabel } from '../../server/src/target/target';
 
 const verdicts = (choice, ...names) =>
@@ -16,6 +16,14 @@ describe('choosing a target', () => {
     const settings = { capabilities: ['sm_6_6'], bufferLayout: 'scalar', matrixLayout: 'row' };
     const { target, unknown } = chooseTarget(choiceOfDirective(directive), settings);
     assert.deepEqual([target, unknown], [chooseTarget({}).target, []]);
+  });
+
+  it('names a guessed target in a part of a dump, but does not state it', () => {
+    const head = directiveKeeping(
+      chooseTarget({ provenance: { targets: { value: ['spirv', 'glsl'], evidence: 'a pass' } } }),
+    );
+    assert.match(head, /It may be spirv/);
+    assert.equal(readDirective(head), undefined);
   });
 
   it('calls no profile detected or assumed', () => {

@@ -37,13 +37,16 @@ export function directiveFor({ name, profile, capabilities, release, bufferLayou
   return `// slir: ${words.filter(Boolean).join(' ')}`;
 }
 
-/** The line that makes a part of a dump read as the whole did, or nothing. It does not state an assumed target. */
+/** What makes a part of a dump read as the whole did, or nothing. Only a plain comment names an assumed target. */
 export function directiveKeeping({ target, assumed, defaults }: ChosenTarget): string {
   // Left unsaid, a default would give way to the reader's settings.
   const directive = [directiveFor(target), ...defaults.map((key) => `${key}=${DEFAULT}`)].join(' ');
   if (!assumed) return `${directive}\n`;
   const rest = directive.replace(` target=${target.name}`, '');
-  return rest === `// slir: slang=${RELEASES[0]}` ? '' : `${rest}\n`;
+  // The part may lack the passes that the guess came from.
+  const guess =
+    target.name === 'hlsl' ? '' : `// The dump that this is from does not show its target. It may be ${target.name}.\n`;
+  return (rest === `// slir: slang=${RELEASES[0]}` ? '' : `${rest}\n`) + guess;
 }
 
 export function checkDirective(directive: Directive | undefined, { unknown }: ChosenTarget): Diagnostic[] {
