@@ -554,7 +554,7 @@ witness_table %ofB : witness_table_t(%I)(%B) { witness_table_entry(%get, %two) }
     const { summary } = await editor.ask('slir/run', { uri, snapshot: 1, function: '%f', args: '', buffers: {} });
     assert.match(
       summary,
-      /^1 before lowering, 1 after\. With this function counted as reachable, there are errors: E41019\./,
+      /^1 before lowering, 1 after\. With this function counted as reachable, the snapshot has errors: E41019\./,
     );
   });
 

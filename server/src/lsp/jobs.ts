@@ -25,7 +25,7 @@ function errorsCaveat(diagnostics: readonly Diagnostic[]): string | undefined {
   const codes = [...new Set(diagnostics.filter(isError).map(({ code }) => code))];
   if (codes.length === 0) return undefined;
   // Problems has only a warning for code that no entry point reaches.
-  return `With this function counted as reachable, there are errors: ${listedUpTo(codes, 3)}.`;
+  return `With this function counted as reachable, the snapshot has errors: ${listedUpTo(codes, 3)}.`;
 }
 
 const stagesOf = (work: Work): LowerResult['stages'] => lower(work, { keepsStages: true }).stages;
