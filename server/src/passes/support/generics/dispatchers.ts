@@ -73,6 +73,7 @@ export class Dispatchers {
     const iface = this.interfaceDispatchedBy(lookup);
     if (!iface || !lookup.type) return undefined;
     const type = bare(lookup.type);
+    if (isKind(type)) this.checkTypeEntries(iface, lookup);
     if (isKind(type) || type.op === Op.Func || type.op === Op.Generic || baseOf(type).op === Op.generic)
       return void this.lookups.push(lookup);
     const result =
@@ -151,6 +152,12 @@ export class Dispatchers {
     );
     made.body.effect(Op.return_val, [made.body.call(result, callee, made.params)]);
     return made.func;
+  }
+
+  /** An associated type has no dispatch function to show a gap, yet its any-value is sized by the entries. */
+  private checkTypeEntries(iface: Inst, lookup: Lookup): void {
+    for (const table of this.context.analysis(Implementations).liveTablesOf(iface))
+      if (!entryFor(table, operandsOf(lookup).key)) this.reportMissing(table, lookup);
   }
 
   /** slangc strips entries from its own tables, so a gap is an error only in a module with no linkage names. */
