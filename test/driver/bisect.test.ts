@@ -311,7 +311,9 @@ let %row : Vec(Int, 2 : Int) = getElement(%all, 0 : Int)\nlet %y : Int = getElem
       const text = stream(reading(0), reading(layout)).replace('pass3', 'specializeMatrixLayout');
       assert.equal(await verdictOf(text, {}), 'clean');
       const other = layout === 1 ? 'column' : 'row';
-      assert.equal(await verdictOf(text, { choice: { matrixLayout: other } }), 'changed at 3');
+      const overruled = await bisected(text, { choice: { matrixLayout: other } });
+      assert.equal(overruled.pass, 'specializeMatrixLayout');
+      assert.match(overruled.notes[0], /^The matrix layout is set to \w+, but .* That alone may cause the difference/);
       assert.match(slir(`layout - --matrix-layout ${other}`, text).stderr, /The matrix layout is set to \w+, but/);
     }
   });

@@ -66,6 +66,12 @@ function flagsOf({ profile, capabilities, bufferLayout, matrixLayout }: Target):
   ].flatMap((flag) => flag || []);
 }
 
+/** A pass that writes slangc's own target or layout into the IR changes a run that was told another. */
+const suspectChoices = ({ contradictions }: ChosenTarget): string[] =>
+  contradictions
+    .filter(({ key }) => key !== 'slang')
+    .map(({ message }) => `${message} That alone may cause the difference.`);
+
 export class ProgramBisection {
   private readonly steps: StepRunners;
   private readonly chosen: ChosenTarget;
@@ -135,6 +141,7 @@ export class ProgramBisection {
       program: this.number,
       ...judgement,
       summary: judgement.summary + scope,
+      notes: [...(finding?.comparison ? suspectChoices(this.chosen) : []), ...judgement.notes],
       snapshot: snapshot?.index,
       pass: snapshot?.label && passNameOf(snapshot.label),
       target: target.name,
