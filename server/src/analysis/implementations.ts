@@ -6,7 +6,7 @@ import { memo } from '../base/collections';
 import { describe } from '../ir/describe';
 import { identityOf, identityOfAll, newIdentities, type Identities, type Identity } from '../ir/identity';
 import type { Inst } from '../ir/inst';
-import { is, Op, operandsOf } from '../ir/opcodes';
+import { Op, operandsOf } from '../ir/opcodes';
 import {
   bare,
   concreteTypeOf,
@@ -68,10 +68,7 @@ export class Implementations implements Inference {
       if (unseen.length > 0) this.unseenIds.set(iface, unseen);
     }
     for (const made of analyses.module.withOpcode(Op.makeExistential, Op.makeExistentialWithRTTI)) {
-      const isOpen =
-        is(made, Op.makeExistential, Op.makeExistentialWithRTTI) &&
-        operandsOf(made).table.op === Op.specialize &&
-        this.reach.insts.has(made);
+      const isOpen = operandsOf(made).table.op === Op.specialize && this.reach.insts.has(made);
       if (isOpen && made.type) memo(this.unseenIds, bare(made.type), () => []);
     }
     // Later passes rewrite the types and tables, so every size is settled now.

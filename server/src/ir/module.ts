@@ -115,7 +115,7 @@ export class Module implements Interner<Inst> {
   }
 
   /** Everything with one of these opcodes, by opcode and then oldest first. It saves a pass from walking the module. */
-  withOpcode(...ops: Opcode[]): Inst[] {
+  withOpcode<Ops extends Opcode[]>(...ops: Ops): (Inst & { readonly op: Ops[number] })[] {
     return ([] as Inst[]).concat(...ops.map((op) => this.byOpcode[op] ?? [])).filter((inst) => !inst.removed);
   }
 

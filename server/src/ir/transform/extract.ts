@@ -62,7 +62,7 @@ class Dependencies {
     keepAnnotations(module, this.needed, (inst) => this.visit(inst));
     // A dispatch with no table at all is an error, even if it never runs.
     for (const opened of module.withOpcode(Op.extractExistentialWitnessTable)) {
-      const iface = this.has(opened) ? interfaceOfTable(opened) : undefined;
+      const iface = this.has(opened) ? interfaceOfTable<Inst>(opened) : undefined;
       if (!iface || this.tables.get(baseOf(iface))?.some((table) => this.has(table))) continue;
       this.expose(iface);
       this.needed.close((inst) => this.visit(inst));

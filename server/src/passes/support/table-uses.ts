@@ -24,9 +24,8 @@ export class TableUses {
 
   constructor(module: Module, reach: Reachability) {
     const reachable = (...ops: Opcode[]): Inst[] => module.withOpcode(...ops).filter((inst) => reach.insts.has(inst));
-    for (const inst of reachable(Op.makeExistential, Op.makeExistentialWithRTTI))
-      if (is(inst, Op.makeExistential, Op.makeExistentialWithRTTI))
-        this.add(operandsOf(inst).table, !this.isOnlyOpened(inst, 0));
+    for (const inst of module.withOpcode(Op.makeExistential, Op.makeExistentialWithRTTI))
+      if (reach.insts.has(inst)) this.add(operandsOf(inst).table, !this.isOnlyOpened(inst, 0));
 
     const createdFromIds = new Set(reachable(Op.createExistentialObject).map(({ type }) => bare(type)));
     const opened = new Set(reachable(Op.extractExistentialWitnessTable).map((table) => interfaceOfTable(table)));
