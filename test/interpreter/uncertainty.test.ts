@@ -16,6 +16,15 @@ const literal = (text) => floatOutput(`let %x : Float = floatCast(${text} : Floa
 const verdicts = (a, b) => compareWords(a, b).map(({ verdict }) => verdict);
 
 describe('what a dump cannot settle', () => {
+  it("doubts the unused words of a copied interface value's header, where they are set", () => {
+    const copying = `[AnyValueSize(4 : Int)] let %IAny : Type = interface()
+      witness_table %uintIsAny : witness_table_t(%IAny)(UInt);
+      [nameHint("output")] let %output : RWStructuredBuffer(%IAny) = global_param
+      ${entryPoint(`let %value : %IAny = rwstructuredBufferLoad(%output, 0 : Int) ${put(0, '%value')}`)}`;
+    assert.deepEqual(causesIn(outputOf(copying, { output: [7, 0, 0, 9, 5] })), { 0: 'header', 3: 'header' });
+    assert.deepEqual(causesIn(outputOf(copying, { output: [0, 0, 0, 0, 5] })), {});
+  });
+
   it('trusts a short literal, and doubts one that looks rounded', () => {
     for (const text of ['1', '0.1', '2.5', '65535', '0.03125', '1e-05'])
       assert.deepEqual(causesIn(literal(text)), {}, text);

@@ -15,6 +15,7 @@ import { cast } from './numeric';
 import { fromBits, fromBoolean, UINT, UINT64 } from './scalars';
 import type { Tables } from './tables';
 import { isOpaqueType, type Types } from './types';
+import { unknown } from './uncertainty';
 
 export class Codec {
   readonly addresses = new Addresses();
@@ -100,8 +101,10 @@ export class Codec {
       case 'pointer':
       case 'resource':
         return writeScalar(bytes, offset, this.addresses.of(datum), Math.min(layout.size, HANDLE_SIZE));
-      case 'nullable':
-        return this.write(bytes, offset, expect(datum, 'optional').value ?? noneOf(layout.value), layout.value, order);
+      case 'nullable': {
+        const { value, stored } = expect(datum, 'optional');
+        return this.write(bytes, offset, value ?? stored ?? noneOf(layout.value), layout.value, order);
+      }
       case 'handle':
         return writeScalar(
           bytes,
@@ -142,7 +145,7 @@ export class Codec {
       case 'nullable': {
         const value = this.read(bytes, offset, layout.value, order);
         const isNone = value.kind === 'interface' ? value.table.id === NONE_TABLE_ID : value === NULL_POINTER;
-        return { kind: 'optional', type, value: isNone ? undefined : value };
+        return { kind: 'optional', type, value: isNone ? undefined : value, stored: value };
       }
       case 'handle': {
         const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
@@ -158,27 +161,45 @@ export class Codec {
             this.read(bytes, offset + matrixOffset(layout, r, c, order), layout.element, order),
           ),
         );
-      case 'record':
-        return this.record(
-          layout,
-          layout.fields.map((field) => this.read(bytes, offset + field.offset, field.layout, order)),
-        );
+      case 'record': {
+        const members = layout.fields.map((field) => this.read(bytes, offset + field.offset, field.layout, order));
+        const record = this.record(layout, members);
+        return record.kind === 'interface' ? { ...record, header: headerAt(bytes, offset) } : record;
+      }
     }
   }
 
   private record({ type }: LayoutOf<'record'>, members: Datum[]): Datum {
     const [first = VOID, second = VOID, third = VOID] = members;
     if (is(type, Op.Optional))
-      return { kind: 'optional', type, value: expect(second, 'scalar').bits ? first : undefined };
+      return { kind: 'optional', type, value: expect(second, 'scalar').bits ? first : undefined, stored: first };
     if (is(type, Op.interface)) return { kind: 'interface', type, table: expect(second, 'table'), value: third };
     if (!is(type, Op.Result)) return aggregate(type, members);
     const isError = expect(first, 'scalar').bits !== 0n;
     const { value, error } = operandsOf(type);
-    return { kind: 'result', type, isError, value: this.conform(second, (isError ? error : value) ?? type) };
+    return {
+      kind: 'result',
+      type,
+      isError,
+      value: this.conform(second, (isError ? error : value) ?? type),
+      stored: second,
+    };
   }
 }
 
 const NO_BYTES = bytesOf(new Uint8Array());
+
+/** The offsets of the two words of RTTI, and of the upper half of the table's handle. */
+const UNUSED_IN_HEADER = [0, WORD, HANDLE_SIZE + WORD];
+
+/** A tuple keeps the unused words, and a tagged union does not. */
+function headerAt(bytes: Bytes, offset: number): Datum[] | undefined {
+  const set = UNUSED_IN_HEADER.filter((at) => readScalar(bytes, offset + at, UINT).bits !== 0n);
+  if (set.length === 0) return undefined;
+  const header = sliceBytes(bytes, offset, 2 * HANDLE_SIZE);
+  for (const at of set) writeScalar(header, at, unknown(readScalar(header, at, UINT), 'header'));
+  return [0, HANDLE_SIZE].map((at) => ({ kind: 'opaque', content: sliceBytes(header, at, HANDLE_SIZE) }));
+}
 
 function elementsOf(datum: Datum, count: number): readonly Datum[] {
   const { elements, type } = expect(datum, 'aggregate');
@@ -187,9 +208,9 @@ function elementsOf(datum: Datum, count: number): readonly Datum[] {
 
 /** In the order of the layout's fields. What is missing is zero. */
 function recordMembers(datum: Datum): readonly (Datum | undefined)[] {
-  if (datum.kind === 'optional') return [datum.value, fromBoolean(datum.value !== undefined)];
-  if (datum.kind === 'result') return [fromBoolean(datum.isError), datum.value];
-  if (datum.kind === 'interface') return [undefined, datum.table, datum.value];
+  if (datum.kind === 'optional') return [datum.value ?? datum.stored, fromBoolean(datum.value !== undefined)];
+  if (datum.kind === 'result') return [fromBoolean(datum.isError), datum.stored ?? datum.value];
+  if (datum.kind === 'interface') return [...(datum.header ?? [undefined, datum.table]), datum.value];
   return expect(datum, 'aggregate').elements;
 }
 

@@ -17,6 +17,7 @@ export type Cause =
   | 'id'
   | 'derivative'
   | 'union'
+  | 'header'
   | 'operand'
   | 'branch';
 
@@ -117,6 +118,25 @@ export interface InterfaceValue {
   readonly type: Value;
   readonly table: Table;
   readonly value: Datum;
+  /** The RTTI and the table's handle as they were read, if more than the ID is set. */
+  readonly header?: readonly Datum[] | undefined;
+}
+
+export interface OptionalValue {
+  readonly kind: 'optional';
+  readonly type: Value;
+  readonly value: Datum | undefined;
+  /** What lay in the value's place when it was read. Lowered code copies that even from an empty one. */
+  readonly stored?: Datum;
+}
+
+export interface ResultValue {
+  readonly kind: 'result';
+  readonly type: Value;
+  readonly isError: boolean;
+  readonly value: Datum;
+  /** The any-value that it was read from, which may have more bytes than `value`. */
+  readonly stored?: Datum;
 }
 
 export type Datum =
@@ -127,9 +147,9 @@ export type Datum =
   | Table
   | Opaque
   | InterfaceValue
+  | OptionalValue
+  | ResultValue
   | { readonly kind: 'void' }
-  | { readonly kind: 'optional'; readonly type: Value; readonly value: Datum | undefined }
-  | { readonly kind: 'result'; readonly type: Value; readonly isError: boolean; readonly value: Datum }
   /** A type, function, generic or key. */
   | { readonly kind: 'static'; readonly value: Value }
   /** A value that the run does not have, such as a texture. Only using it stops the run. */

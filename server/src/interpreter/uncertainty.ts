@@ -20,6 +20,7 @@ export const CAUSES: Readonly<Record<Cause, string>> = {
   address: 'an address',
   id: 'the ID of a witness table, which the dump does not record',
   union: 'the form that slangc gives to an interface value that a shader stores inside a struct',
+  header: "an unused word of an interface value's header, which slangc may keep or clear",
   derivative: 'a derivative that slir worked out by itself, since slangc had not generated its code yet',
   operand: 'which value a SPIR-V block reads, which slangc does not print',
   branch: 'a branch or an index that the dump cannot settle',

@@ -143,8 +143,10 @@ export const AGGREGATES: Operations = {
   makeOptionalNone: (inst, step) => ({ kind: 'optional', type: step.typeOf(inst.type), value: undefined }),
   optionalHasValue: (inst, step) =>
     fromBoolean(expect(step.valueOf(operandsOf(inst).optional), 'optional').value !== undefined),
-  getOptionalValue: (inst, step) =>
-    expect(step.valueOf(operandsOf(inst).optional), 'optional').value ?? zero(inst, step),
+  getOptionalValue(inst, step) {
+    const { value, stored } = expect(step.valueOf(operandsOf(inst).optional), 'optional');
+    return value ?? stored ?? zero(inst, step);
+  },
   makeConditionalValue: (inst, step) => step.valueOf(operandsOf(inst).value),
   getConditionalValue(inst, step) {
     const value = step.valueOf(operandsOf(inst).conditional);
