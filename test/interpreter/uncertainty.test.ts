@@ -16,6 +16,22 @@ const literal = (text) => floatOutput(`let %x : Float = floatCast(${text} : Floa
 const verdicts = (a, b) => compareWords(a, b).map(({ verdict }) => verdict);
 
 describe('what a dump cannot settle', () => {
+  it('doubts the flag of an Optional or a Result that was never written, or is cast from words in doubt', () => {
+    for (const [type, test] of [
+      ['Optional(UInt)', 'optionalHasValue'],
+      ['Result(UInt, UInt)', 'isResultError'],
+    ]) {
+      const causesOfFlag = (stored, made) =>
+        causesIn(
+          outputFor(`let %slot : Ptr(${stored}) = var let %read : ${stored} = load(%slot) ${made}
+            let %flag : Bool = ${test}(${made ? '%made' : '%read'}) let %word : UInt = intCast(%flag) ${put(0, '%word')}`),
+        );
+      assert.deepEqual(causesOfFlag(type, ''), { 0: 'uninitialized' }, type);
+      const cast = `let %made : ${type} = bitCast(%read)`;
+      assert.deepEqual(causesOfFlag('Vec(UInt, 2 : Int)', cast), { 0: 'uninitialized' }, type);
+    }
+  });
+
   it("doubts the unused words of a copied interface value's header, where they are set", () => {
     const copying = `[AnyValueSize(4 : Int)] let %IAny : Type = interface()
       witness_table %uintIsAny : witness_table_t(%IAny)(UInt);

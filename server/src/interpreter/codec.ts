@@ -10,7 +10,18 @@ import { partsOf } from '../layout/parts';
 import type { LayoutRules } from '../layout/rules';
 import { Addresses } from './addresses';
 import { bytesOf, copyBytes, isBytes, readScalar, sliceBytes, writeScalar } from './bytes';
-import { aggregate, expect, NULL_POINTER, stop, VOID, type Bytes, type Datum, type Opaque } from './datum';
+import {
+  aggregate,
+  expect,
+  NULL_POINTER,
+  stop,
+  VOID,
+  type Bytes,
+  type Datum,
+  type Opaque,
+  type OptionalValue,
+  type ResultValue,
+} from './datum';
 import { cast } from './numeric';
 import { fromBits, fromBoolean, UINT, UINT64 } from './scalars';
 import type { Tables } from './tables';
@@ -172,7 +183,13 @@ export class Codec {
   private record({ type }: LayoutOf<'record'>, members: Datum[]): Datum {
     const [first = VOID, second = VOID, third = VOID] = members;
     if (is(type, Op.Optional))
-      return { kind: 'optional', type, value: expect(second, 'scalar').bits ? first : undefined, stored: first };
+      return {
+        kind: 'optional',
+        type,
+        value: expect(second, 'scalar').bits ? first : undefined,
+        stored: first,
+        flag: second,
+      };
     if (is(type, Op.interface)) return { kind: 'interface', type, table: expect(second, 'table'), value: third };
     if (!is(type, Op.Result)) return aggregate(type, members);
     const isError = expect(first, 'scalar').bits !== 0n;
@@ -183,6 +200,7 @@ export class Codec {
       isError,
       value: this.conform(second, (isError ? error : value) ?? type),
       stored: second,
+      flag: first,
     };
   }
 }
@@ -206,10 +224,14 @@ function elementsOf(datum: Datum, count: number): readonly Datum[] {
   return elements.length === count ? elements : stop(`a ${describe(type)} is stored where ${count} elements belong`);
 }
 
+/** Whether an `Optional` has a value, or a `Result` an error. */
+export const flagOf = (datum: OptionalValue | ResultValue): Datum =>
+  datum.flag ?? fromBoolean(datum.kind === 'result' ? datum.isError : datum.value !== undefined);
+
 /** In the order of the layout's fields. What is missing is zero. */
 function recordMembers(datum: Datum): readonly (Datum | undefined)[] {
-  if (datum.kind === 'optional') return [datum.value ?? datum.stored, fromBoolean(datum.value !== undefined)];
-  if (datum.kind === 'result') return [fromBoolean(datum.isError), datum.stored ?? datum.value];
+  if (datum.kind === 'optional') return [datum.value ?? datum.stored, flagOf(datum)];
+  if (datum.kind === 'result') return [flagOf(datum), datum.stored ?? datum.value];
   if (datum.kind === 'interface') return [...(datum.header ?? [undefined, datum.table]), datum.value];
   return expect(datum, 'aggregate').elements;
 }

@@ -127,7 +127,9 @@ export interface OptionalValue {
   readonly type: Value;
   readonly value: Datum | undefined;
   /** What lay in the value's place when it was read. Lowered code copies that even from an empty one. */
-  readonly stored?: Datum;
+  readonly stored?: Datum | undefined;
+  /** Whether it has a value, as read from memory, where that may be uncertain. */
+  readonly flag?: Datum | undefined;
 }
 
 export interface ResultValue {
@@ -137,6 +139,8 @@ export interface ResultValue {
   readonly value: Datum;
   /** The any-value that it was read from, which may have more bytes than `value`. */
   readonly stored?: Datum;
+  /** `isError` as read from memory, where that may be uncertain. */
+  readonly flag?: Datum;
 }
 
 export type Datum =

@@ -21,7 +21,7 @@ import {
 import { innermostResult, numberOf, type Value } from '../ir/value';
 import { bytesOf } from './bytes';
 import { absent, aggregate, NULL_POINTER, stop, VOID, type Aggregate, type Cause, type Datum } from './datum';
-import { fromBits, UINT } from './scalars';
+import { BOOL, fromBits, fromBoolean, UINT } from './scalars';
 import type { Tables } from './tables';
 import { unknown } from './uncertainty';
 
@@ -149,9 +149,12 @@ export class Types {
     if (is(type, Op.Optional)) {
       // A default one is empty. But in memory that is all zero, that of an interface has the table with ID 0.
       const held = cause && this.resolve(operandsOf(type).value);
-      return { kind: 'optional', type, value: held && isLoweredInterface(held) ? this.zero(held, cause) : undefined };
+      const value = held && isLoweredInterface(held) ? this.zero(held, cause) : undefined;
+      const flag = cause && unknown(fromBoolean(value !== undefined), cause);
+      return { kind: 'optional', type, value, stored: held && this.zero(held, cause), flag };
     }
-    if (is(type, Op.Result)) return { kind: 'result', type, isError: false, value: NO_BYTES };
+    if (is(type, Op.Result))
+      return { kind: 'result', type, isError: false, value: NO_BYTES, flag: this.zeroScalar(BOOL, cause) };
     if (is(type, Op.interface)) return { kind: 'interface', type, table: this.tables.zero(type), value: NO_BYTES };
     const iface = is(type, Op.witness_table_t, Op.witness_table_id_t) ? operandsOf(type).interface : undefined;
     return iface ? this.tables.zero(iface) : absent(`this ${describe(type)} was never given a value`);

@@ -5,11 +5,11 @@ import { describe } from '../../ir/describe';
 import { is, Op, operandsOf } from '../../ir/opcodes';
 import { elementOperands } from '../../ir/types';
 import type { Value } from '../../ir/value';
+import { flagOf } from '../codec';
 import { absent, aggregate, expect, scalarsIn, stop, type Aggregate, type Datum } from '../datum';
 import { cast } from '../numeric';
 import type { Operation, Operations, Step } from '../operation';
 import { checkIndex } from '../places';
-import { fromBoolean } from '../scalars';
 import { isAggregateType, scalarTypeOf } from '../types';
 import { elementsOfPack, flattenPacks } from './packs';
 
@@ -141,8 +141,7 @@ export const AGGREGATES: Operations = {
     value: step.valueOf(operandsOf(inst).value),
   }),
   makeOptionalNone: (inst, step) => ({ kind: 'optional', type: step.typeOf(inst.type), value: undefined }),
-  optionalHasValue: (inst, step) =>
-    fromBoolean(expect(step.valueOf(operandsOf(inst).optional), 'optional').value !== undefined),
+  optionalHasValue: (inst, step) => flagOf(expect(step.valueOf(operandsOf(inst).optional), 'optional')),
   getOptionalValue(inst, step) {
     const { value, stored } = expect(step.valueOf(operandsOf(inst).optional), 'optional');
     return value ?? stored ?? zero(inst, step);
@@ -165,7 +164,7 @@ export const AGGREGATES: Operations = {
     isError: true,
     value: step.valueOf(operandsOf(inst).error),
   }),
-  isResultError: (inst, step) => fromBoolean(expect(step.valueOf(operandsOf(inst).result), 'result').isError),
+  isResultError: (inst, step) => flagOf(expect(step.valueOf(operandsOf(inst).result), 'result')),
   getResultValue: (inst, step) => sideOfResult(step.valueOf(operandsOf(inst).result), false),
   getResultError: (inst, step) => sideOfResult(step.valueOf(operandsOf(inst).result), true),
 };
