@@ -4,7 +4,7 @@ import { memo } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
 import type { Inst } from '../../ir/inst';
 import type { Module } from '../../ir/module';
-import { is, match, Op, operandsOf, opSet, slotOf, type Opcode } from '../../ir/opcodes';
+import { match, Op, operandsOf, opSet, slotOf, type Opcode } from '../../ir/opcodes';
 import { isConformance } from '../../ir/transform/recorded-ids';
 import { bare, interfaceOfTable } from '../../ir/types';
 import { paramsOf } from '../../ir/value';
