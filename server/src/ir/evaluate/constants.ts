@@ -1,6 +1,6 @@
 /** Folds integer and Boolean operations on literals: enough for array lengths and constant branches. */
 import { Op, opSet, type Opcode } from '../opcodes';
-import { isInteger, scalarOf, type ScalarType } from '../types';
+import { isInteger, SCALAR_TYPES, scalarOf, type ScalarType } from '../types';
 import { integerOf, type Interner, type Value } from '../value';
 
 type Operation = (a: bigint, b: bigint, c: bigint) => bigint | boolean | undefined;
@@ -17,8 +17,10 @@ const OPERATIONS: readonly (readonly [number, readonly Opcode[], Operation])[] =
   [2, [Op.irem, Op.constexprIRem], (a, b) => (b === 0n ? undefined : a % b)],
   [2, [Op.shl, Op.constexprShl], (a, b) => shift(b, () => a << b)],
   [2, [Op.shr, Op.constexprShr], (a, b) => shift(b, () => a >> b)],
-  [2, [Op.and, Op.logicalAnd, Op.constexprBitAnd, Op.constexprAnd], (a, b) => a & b],
-  [2, [Op.or, Op.logicalOr, Op.constexprBitOr, Op.constexprOr], (a, b) => a | b],
+  [2, [Op.and, Op.constexprBitAnd], (a, b) => a & b],
+  [2, [Op.or, Op.constexprBitOr], (a, b) => a | b],
+  [2, [Op.logicalAnd, Op.constexprAnd], (a, b) => a !== 0n && b !== 0n],
+  [2, [Op.logicalOr, Op.constexprOr], (a, b) => a !== 0n || b !== 0n],
   [2, [Op.xor, Op.constexprBitXor], (a, b) => a ^ b],
   [2, [Op.cmpEQ, Op.constexprEql], (a, b) => a === b],
   [2, [Op.cmpNE, Op.constexprNeq], (a, b) => a !== b],
@@ -40,22 +42,30 @@ const BY_OPCODE = new Map(
 
 const SHIFTS = opSet(Op.shl, Op.shr, Op.constexprShl, Op.constexprShr);
 
+const COMPLEMENTS = opSet(Op.bitnot, Op.constexprBitNot);
+
 export const isFoldable = (op: Opcode): boolean => BY_OPCODE.has(op);
 
-const wrap = (value: bigint, { kind, size }: ScalarType): bigint =>
-  kind === 'signed' ? BigInt.asIntN(size * 8, value) : BigInt.asUintN(size * 8, value);
+function convert(value: bigint, { kind, size }: ScalarType): bigint {
+  if (kind === 'bool') return BigInt(value !== 0n);
+  return kind === 'signed' ? BigInt.asIntN(size * 8, value) : BigInt.asUintN(size * 8, value);
+}
+
+const isIntegral = (scalar: ScalarType): boolean => scalar.kind === 'bool' || isInteger(scalar);
 
 /** The integer or Boolean that `text` means as a `type`. A dump prints a large unsigned value as a negative one. */
 function valueAs(text: string | undefined, type: Value | undefined): bigint | undefined {
   const value = integerOf({ literal: text });
   const scalar = scalarOf(type);
   if (value === undefined || !type) return value;
-  if (scalar?.kind === 'bool') return value === 0n ? 0n : 1n;
-  return scalar && isInteger(scalar) ? wrap(value, scalar) : undefined;
+  return scalar && isIntegral(scalar) ? convert(value, scalar) : undefined;
 }
 
 /** The value of an integer or Boolean literal, in the range of its type: `-1 : UInt8` is 255. */
 export const constantOf = (value: Value | undefined): bigint | undefined => valueAs(value?.literal, value?.type);
+
+const scalarOfLiteral = ({ literal, type }: Value): ScalarType | undefined =>
+  type ? scalarOf(type) : SCALAR_TYPES.get(literal === 'true' || literal === 'false' ? Op.Bool : Op.Int);
 
 /** Whether a case's label equals the constant that a `switch` tests, in that constant's type. Undefined if unknown. */
 export function matchesLabel(tested: Value, label: Value): boolean | undefined {
@@ -77,16 +87,21 @@ export function foldConstant<V extends Value>(
   operands: readonly Value[],
 ): V | undefined {
   if (operands.some(({ literal }) => literal === undefined)) return undefined;
-  const operation = BY_OPCODE.get(op);
   const scalar = scalarOf(type);
-  if (operation?.count !== operands.length || !scalar) return undefined;
+  // A Bool has one bit.
+  const operation = BY_OPCODE.get(scalar?.kind === 'bool' && COMPLEMENTS.has(op) ? Op.not : op);
+  if (operation?.count !== operands.length || !scalar || !isIntegral(scalar)) return undefined;
   const values = operands.map(constantOf);
   if (values.includes(undefined)) return undefined;
   const [a = 0n, b = 0n, c = 0n] = values;
   // What a shift by the whole width gives is up to the target.
-  if (SHIFTS.has(op) && b >= scalar.size * 8) return undefined;
-  const result = operation.apply(a, b, c);
-  if (result === undefined) return undefined;
-  if (scalar.kind === 'bool') return interner.literal(String(BigInt(result) !== 0n));
-  return isInteger(scalar) ? interner.literal(String(wrap(BigInt(result), scalar)), type) : undefined;
+  if (SHIFTS.has(op) && b >= (scalar.kind === 'bool' ? 1 : scalar.size * 8)) return undefined;
+  const exact = operation.apply(a, b, c);
+  if (exact === undefined) return undefined;
+  const result = convert(BigInt(exact), scalar);
+  // Operands of mixed types fold only if it makes no difference whether they are converted to one type first.
+  const common = (typeof exact === 'boolean' && operands[0] && scalarOfLiteral(operands[0])) || scalar;
+  const converted = operation.apply(convert(a, common), convert(b, common), convert(c, common));
+  if (converted === undefined || convert(BigInt(converted), scalar) !== result) return undefined;
+  return scalar.kind === 'bool' ? interner.literal(String(result !== 0n)) : interner.literal(String(result), type);
 }
