@@ -160,6 +160,17 @@ block %entry([nameHint("data")] param %data : StructuredBuffer(${type})):
       assert.match((await editor.ask('slir/cppStructs', { uri: each })).warnings.join(), /slangc shrinks/, each);
   });
 
+  it('names on the page a buffer layout that only another column has', async () => {
+    const uri = 'file:///scalar.slir';
+    await editor.open(
+      uri,
+      '// slir: target=hlsl buffer-layout=scalar\nlet %all : StructuredBuffer(Int) = global_param\n',
+    );
+    const subjectWith = async (targets) => (await editor.ask('slir/memoryLayout', { uri, targets })).subject;
+    assert.match(await subjectWith(['spirv', 'glsl']), /buffer layout scalar on spirv and glsl\./);
+    assert.doesNotMatch(await subjectWith(['metal']), /buffer layout/);
+  });
+
   it('says on the page and in a copy that sizes are provisional before linking', async () => {
     const front = 'file:///front.slir';
     await editor.open(front, unlinked('let %I : Type = interface\nlet %all : StructuredBuffer(%I) = global_param\n'));

@@ -12,7 +12,7 @@ import {
 } from '../protocol/layout';
 import { defaultSnapshot } from '../syntax/snapshot-index';
 import { TARGET_NAMES, type TargetName } from '../target/capabilities';
-import { bufferLayoutLabel, describeChoice, type ChosenTarget } from '../target/target';
+import { bufferLayoutLabel, describeChoice, type ChosenTarget, type Target } from '../target/target';
 import { placeInSnapshot } from './displayed-snapshot';
 import { snapshotViewUri } from './dump-views';
 import type { LayoutJob } from './layout-jobs';
@@ -46,12 +46,14 @@ function snapshotFor({ dump, doc }: OpenDocument, { snapshot, position }: InSnap
   return found;
 }
 
-function subjectOf(chosen: ChosenTarget, snapshot: string | undefined): string {
+function subjectOf(chosen: ChosenTarget, columns: readonly Target[], snapshot: string | undefined): string {
   const { matrixLayout = 'column' } = chosen.target;
+  const affected = columns.filter(bufferLayoutLabel);
+  const names = affected.map(({ name }) => name);
   const parts = [
     `Target ${describeChoice(chosen)}`,
     `${matrixLayout}-major matrices by default`,
-    bufferLayoutLabel(chosen.target),
+    affected[0] && `${bufferLayoutLabel(affected[0])} on ${listed(names, 'and')}`,
     snapshot && `snapshot ${snapshot}`,
   ];
   return [`${parts.filter(Boolean).join(', ')}.`, ...chosen.contradictions.map(({ message }) => message)].join(' ');
@@ -113,7 +115,7 @@ export function provideLayoutRequests(services: Services): void {
     return {
       uri,
       snapshot,
-      subject: [subjectOf(chosen, dump.snapshots.length > 1 ? snapshot : undefined), ...doubts].join(' '),
+      subject: [subjectOf(chosen, targets, dump.snapshots.length > 1 ? snapshot : undefined), ...doubts].join(' '),
       targets: names,
       allTargets: TARGET_NAMES.filter((name) => name !== 'c' || names.includes(name)),
       parameters: rows.flatMap((row) => parameterLayout(document.doc, row)),
