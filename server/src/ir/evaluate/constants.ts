@@ -1,7 +1,7 @@
 /** Folds integer and Boolean operations on literals: enough for array lengths and constant branches. */
 import { Op, opSet, type Opcode } from '../opcodes';
-import { isInteger, SCALAR_TYPES, scalarOf, type ScalarType } from '../types';
-import { integerOf, type Interner, type Value } from '../value';
+import { bare, isInteger, SCALAR_TYPES, scalarOf, type ScalarType } from '../types';
+import { integerOf, paramsOf, type Interner, type Value } from '../value';
 
 type Operation = (a: bigint, b: bigint, c: bigint) => bigint | boolean | undefined;
 
@@ -78,6 +78,18 @@ export function matchesLabel(tested: Value, label: Value): boolean | undefined {
 export function canonicalText(text: string, type: Value | undefined): string {
   const scalar = scalarOf(type);
   return (scalar && isInteger(scalar) && valueAs(text, type)?.toString()) || text;
+}
+
+/** What `generic`'s body sees of `args`: an integer has the type of its parameter, as in a call. */
+export function convertArguments<V extends Value>(interner: Interner<V>, generic: V, args: readonly V[]): V[] {
+  const params = paramsOf(generic.children[0]);
+  return args.map((arg, at) => {
+    const { type } = params[at] ?? arg;
+    const scalar = scalarOf(type);
+    const value = constantOf(arg);
+    if (!type || !scalar || !isInteger(scalar) || value === undefined || scalarOfLiteral(arg) === scalar) return arg;
+    return interner.literal(String(convert(value, scalar)), interner.intern(bare(type).op));
+  });
 }
 
 export function foldConstant<V extends Value>(

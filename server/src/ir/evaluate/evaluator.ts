@@ -9,7 +9,7 @@ import { instanceLabel } from '../describe';
 import { is, Op, operandsOf, type Opcode } from '../opcodes';
 import { bare, entryFor } from '../types';
 import { resultOfGeneric, type Interner, type Value } from '../value';
-import { canonicalText, foldConstant, isFoldable } from './constants';
+import { canonicalText, convertArguments, foldConstant, isFoldable } from './constants';
 import { InstanceView, Substitution } from './instance-view';
 
 class InlineValue implements Value {
@@ -121,7 +121,7 @@ export class Evaluator implements Interner<Value> {
   private specialize(generic: Value, args: readonly Value[]): Value | undefined {
     const result = resultOfGeneric<Value>(generic);
     if (!result || ++this.specializations > LIMITS.specializations) return undefined;
-    const view = new Substitution(generic, args).apply(result);
+    const view = new Substitution(generic, convertArguments<Value>(this, generic, args)).apply(result);
     if (view instanceof InstanceView && !args.includes(view) && view.instance?.label === undefined)
       view.instance = { generic, args, label: instanceLabel(generic, args) };
     return this.resolveArgument(view);

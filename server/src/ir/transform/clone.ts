@@ -1,6 +1,7 @@
 /** Copies the part of a generic's body that one value needs, with arguments for its parameters. */
 import { groupBy } from '../../base/collections';
 import type { Builder } from '../builder';
+import { convertArguments } from '../evaluate/constants';
 import { forEachMention, forEachLeaf, forEachWithin, type Inst } from '../inst';
 import { is, Op, operandsOf } from '../opcodes';
 import { paramsOf } from '../value';
@@ -17,7 +18,8 @@ const isCopied = (decoration: Inst): boolean => decoration.op !== Op.export;
 export function instantiate(builder: Builder, generic: Inst, args: readonly Inst[], wanted: Inst): Instantiation {
   const { module } = builder;
   const body = generic.children[0] as Inst;
-  const copies = new Map(paramsOf(body).map((param, at) => [param, args[at] ?? param]));
+  const converted = convertArguments(module, generic, args);
+  const copies = new Map(paramsOf(body).map((param, at) => [param, converted[at] ?? param]));
   const pairs: [original: Inst, copy: Inst][] = [];
   const mapped = (value: Inst): Inst => module.substitute(value, (part) => copies.get(part));
 
