@@ -161,5 +161,8 @@ describe('a preview', () => {
       /the IDs in values of ISized/,
     );
     assert.match(header(late), /Left in place: casts to a tagged union that do more than load or store/);
+    const optional = `[keepAlive] func %f : Func(Optional(UInt), Optional(Float)) { block %b(param %p : Optional(Float)):
+      let %u : Optional(UInt) = ReinterpretOptional(%p) return_val(%u) }`;
+    assert.match(header(optional), /Left in place: ReinterpretOptional/);
   });
 });

@@ -33,6 +33,7 @@ const HIGH_LEVEL = [
   Op.TypeEquals,
   Op.lookupWitness,
   Op.CastInterfaceToTaggedUnionPtr,
+  Op.ReinterpretOptional,
   Op.call,
 ];
 
@@ -67,6 +68,7 @@ function whyLeft(inst: Inst): string | undefined {
   if (INTERFACE_OPERATIONS.has(op)) return 'values of builtin or COM interfaces, or of interfaces of unknown size';
   if (op === Op.CastInterfaceToTaggedUnionPtr)
     return 'casts to a tagged union that do more than load or store an interface value. This text cannot run them';
+  if (op === Op.ReinterpretOptional) return 'ReinterpretOptional. This text cannot run it';
   if (op === Op.lookupWitness && inst.parent?.form === 'block')
     return 'lookups in tables whose entries are not known here';
   if (!is(inst, Op.call)) return undefined;
