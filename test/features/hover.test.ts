@@ -198,6 +198,16 @@ witness_table %foreign : witness_table_t(%I)(%Foreign);`,
     says(text('spirv_1_4'), 'spirv_1_4–spirv_1_6, sm_6_5 | `spirv_1_4` |', { target: 'spirv', profile: 'sm_6_5' });
   });
 
+  it("has a row for another target's profiles where only they let a case win", () => {
+    const text = `func %f : Func(Void) { block %e: ‸targetSwitch(%z, spvRayQueryKHR, %a, default, %z)
+      block %a: unreachable block %z: unreachable }`;
+    const rows = [
+      '| spirv | default, spirv_1_0–spirv_1_6 | `default` |',
+      '| spirv | sm_6_5–sm_6_10 | `spvRayQueryKHR` |',
+    ];
+    says(text, rows, { target: 'spirv' });
+  });
+
   it('draws fields, padding and overflow, but only for a client that shows pictures', () => {
     const [struct] = picturesIn(mark(DISPATCH, 'struct %‸Rect'));
     assert.match(struct, />columns<.*url\(#padding\).*>height</);

@@ -67,26 +67,38 @@ function outcomeCells(cases: readonly SwitchCase[], target: Target): string[] {
   return [winner ? nameOf(winner) : failure, losers.join(', ')];
 }
 
-/** A target also takes the profiles of others, which would only crowd the table. */
-function ownProfilesOf(target: TargetName): string[] {
-  const profiles = profilesOf(target);
-  const family = profiles[0]?.split('_')[0];
-  return profiles.filter((profile) => profile.startsWith(`${family}_`));
+const familyOf = (profile = ''): string | undefined => profile.split('_')[0];
+
+interface Outcome {
+  readonly profile: string;
+  readonly cells: string[];
+}
+
+/** A target also takes the profiles of others. They would crowd the table, so they are there only if they tell more. */
+function outcomesOn(cases: readonly SwitchCase[], target: Target): Outcome[] {
+  const outcomeOf = (profile: string | undefined): Outcome => ({
+    profile: profile ?? 'default',
+    cells: outcomeCells(cases, { ...target, profile }),
+  });
+  const offered = profilesOf(target.name);
+  const own = offered.filter((profile) => familyOf(profile) === familyOf(offered[0]));
+  const known = [undefined, ...own].map(outcomeOf);
+  const others = [...new Set([...offered, target.profile])]
+    .filter((profile) => profile && !own.includes(profile))
+    .map(outcomeOf);
+  const isNew = ({ cells }: Outcome): boolean => known.every((each) => each.cells.join() !== cells.join());
+  return [...known, ...others.filter((each) => each.profile === target.profile || isNew(each))];
 }
 
 /** Neighbouring profiles share a row when their outcomes are the same. */
 function rowsFor(cases: readonly SwitchCase[], target: Target): string[][] {
-  const runs: { profiles: string[]; cells: string[] }[] = [
-    { profiles: ['default'], cells: outcomeCells(cases, { ...target, profile: undefined }) },
-  ];
-  for (const profile of ownProfilesOf(target.name)) {
-    const cells = outcomeCells(cases, { ...target, profile });
-    const last = runs.length > 1 ? runs.at(-1) : undefined;
-    if (last?.cells.join() === cells.join()) last.profiles.push(profile);
+  const runs: { profiles: string[]; cells: string[] }[] = [];
+  for (const { profile, cells } of outcomesOn(cases, target)) {
+    const last = runs.at(-1);
+    if (last?.cells.join() === cells.join() && familyOf(last.profiles[0]) === familyOf(profile))
+      last.profiles.push(profile);
     else runs.push({ profiles: [profile], cells });
   }
-  if (target.profile && !ownProfilesOf(target.name).includes(target.profile))
-    runs.push({ profiles: [target.profile], cells: outcomeCells(cases, target) });
   const merged = new Map<string, { ranges: string[]; cells: string[] }>();
   for (const { profiles, cells } of runs) {
     const row = merged.get(cells.join()) ?? { ranges: [], cells };
