@@ -301,6 +301,17 @@ describe('the views of a file', () => {
     await eventually(() => assert.equal(heard('slir/sourceChanged')[0]?.uri, uri));
   });
 
+  it('follow a file that is opened with unsaved edits, even if its length is the same', async () => {
+    await start();
+    const saved = snapshot('AFTER add', shade(1, 'add'));
+    const [plain, edited] = ['plain.slir', 'edited.slir'].map((name) => onDisk(name, saved));
+    for (const uri of [plain, edited]) await editor.ask('slir/snapshots', { uri });
+    await editor.open(plain, saved);
+    await editor.open(edited, snapshot('AFTER add', shade(1, 'xor')));
+    const changed = () => heard('slir/sourceChanged').map(({ uri }) => uri);
+    await eventually(() => assert.deepEqual(changed(), [edited]));
+  });
+
   it('follow the disk when they are of its saved version, whose comparison is closed', async () => {
     await start();
     const first = snapshot('AFTER add', shade(1, 'add'));

@@ -55,10 +55,13 @@ export class Changes {
     if (view) return this.afterReading(this.sources.dump(view.source), () => this.retarget(view.source));
     // An editor reloads a file that has no tab only if it is watched.
     this.compareWithDisk(uri);
-    const indexed = this.sources.disk.indexed(uri);
-    const isAsIndexed = !indexed || indexed.length === document.source.text.length;
-    if (isAsIndexed && !uri.startsWith('untitled:')) this.views.refresh(uri);
-    else this.textChanged(uri);
+    if (uri.startsWith('untitled:')) return this.textChanged(uri);
+    this.views.refresh(uri);
+    // It may come with unsaved edits, as after a reload of the window.
+    this.sources.disk
+      .wasReadAs(uri, document.source.original)
+      .then((isSame) => isSame || this.textChanged(uri))
+      .catch((error: unknown) => this.workspace.logFailure(error));
   }
 
   edited(document: OpenDocument): void {

@@ -57,6 +57,16 @@ export class Disk {
     }
   }
 
+  /** Whether what was read of a file, or is being read, is `text`. True if nothing was. */
+  async wasReadAs(file: string, text: string): Promise<boolean> {
+    const reading = this.entries.get(file)?.reading;
+    if (!reading) return true;
+    const isSame = async (dump: Dump): Promise<boolean> =>
+      dump.length === text.length && (await dump.slice({ start: 0, end: text.length })) === text;
+    // Whoever asked for the reading is told why it failed.
+    return reading.then(isSame).catch(() => false);
+  }
+
   /** For a file that is being edited. What was read of it must not be taken for its text when it is closed. */
   dropIndex(file: string): void {
     const entry = this.entries.get(file);
