@@ -1,7 +1,7 @@
 /** Whether a file is still on show: in a tab of its own, or as a preview, a snapshot or a diff of it. */
 import { TabInputText, TabInputTextDiff, window, workspace, type Tab, type Uri, type ViewColumn } from 'vscode';
 import { FilesOfRequest } from '../../server/src/protocol/views';
-import type { Server } from './server';
+import { LANGUAGE, type Server } from './server';
 
 /** A tab that replaces another is reported just after the other has closed. */
 const SETTLE_MS = 300;
@@ -23,10 +23,15 @@ export function columnOf(uri: Uri): ViewColumn | undefined {
 
 export const hasTab = (uri: string): boolean => allTabs().flatMap(documentsIn).includes(uri);
 
-/** VS Code hands over no file of more than 50 MiB, and so none of its edits. */
+export function isInActiveTab(uri: string): boolean {
+  const { activeTab } = window.tabGroups.activeTabGroup;
+  return activeTab !== undefined && documentsIn(activeTab).includes(uri);
+}
+
+/** The server gets no edits of a file in another language mode, and VS Code hands over none of more than 50 MiB. */
 export const hasUnseenEdits = (uri: string | undefined): boolean =>
   allTabs().some(({ isDirty, input }) => isDirty && input instanceof TabInputText && input.uri.toString() === uri) &&
-  !workspace.textDocuments.some((document) => document.uri.toString() === uri);
+  !workspace.textDocuments.some((document) => document.uri.toString() === uri && document.languageId === LANGUAGE);
 
 export async function isOnShow(server: Server, file: string): Promise<boolean> {
   return (await server.ask(FilesOfRequest, { uris: allTabs().flatMap(documentsIn) })).includes(file);

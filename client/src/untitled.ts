@@ -1,9 +1,9 @@
 /** Saving an untitled document renames it, but VS Code reports only that one document was saved and another closed. */
-import { workspace, type TextDocument } from 'vscode';
+import { TextDocumentSaveReason, workspace, type TextDocument } from 'vscode';
 import { DidRenameFilesNotification } from 'vscode-languageclient';
 import type { Parts } from './parts';
 import { LANGUAGE } from './server';
-import { hasTab, onTabsClosed } from './tabs';
+import { hasTab, isInActiveTab, onTabsClosed } from './tabs';
 
 /** An untitled document that stays open for longer only had the same text as the file. */
 const REPLACED_WITHIN_MS = 3000;
@@ -11,13 +11,25 @@ const REPLACED_WITHIN_MS = 3000;
 /** Saving may format the text. */
 const wordsOf = (document: TextDocument): string => document.getText().replace(/\s/g, '');
 
+/** A file with a tab may just have been saved from there, while a copy of it is open. */
+const mayBeSavedAs = (document: TextDocument, file: TextDocument): boolean =>
+  document.isUntitled &&
+  document.languageId === LANGUAGE &&
+  (isInActiveTab(document.uri.toString()) || !hasTab(file.uri.toString())) &&
+  wordsOf(document) === wordsOf(file);
+
 export function treatFirstSavesAsRenames({ server }: Parts): void {
   let candidates: { readonly oldUri: string; readonly newUri: string; readonly time: number }[] = [];
+  const autoSaved = new WeakSet<TextDocument>();
 
   server.own(
+    workspace.onWillSaveTextDocument(({ document, reason }) => {
+      if (reason !== TextDocumentSaveReason.Manual) autoSaved.add(document);
+    }),
     workspace.onDidSaveTextDocument((saved) => {
+      if (autoSaved.delete(saved)) return;
       for (const each of workspace.textDocuments) {
-        if (each.isUntitled && each.languageId === LANGUAGE && wordsOf(each) === wordsOf(saved))
+        if (mayBeSavedAs(each, saved))
           candidates.push({ oldUri: each.uri.toString(), newUri: saved.uri.toString(), time: Date.now() });
       }
     }),

@@ -257,4 +257,34 @@ describe('the views of a file that is renamed, moved, deleted or restored', () =
     await code.sees(PREVIEW, /target=cuda.*named\.slir/s);
     await code.sees(STATUS_BAR, /cuda \(given\)/);
   });
+
+  it('keep their target when the file is saved just before a copy of it is closed', async () => {
+    code.write('copied.slir', example('buffers'));
+    await code.open('copied.slir');
+    await code.paste(example('buffers'));
+    await code.tab('copied.slir').click();
+    await code.command('Slang IR: Select Target');
+    await code.pick('wgsl');
+    await code.sees(STATUS_BAR, /wgsl \(given\)/);
+    await code.click(editorOf('copied.slir'), '//', '//');
+    await code.page.keyboard.press('Control+S');
+    await code.tab('Untitled-1').click({ button: 'middle' });
+    await code.page.getByRole('button', { name: "Don't Save" }).click();
+    await code.seesNo(TABS, /Untitled-1/);
+    await code.command('Slang IR: Preview Lowered IR');
+    await code.sees(LOWERED, /target=wgsl.*copied\.slir/s);
+  });
+
+  it('say that they show a dump as saved, if it is edited as plain text', async () => {
+    code.write('plain.txt', DUMP);
+    await code.openAsDump('plain.txt');
+    await code.command('Focus on Folders View');
+    await code.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'plain.txt' }).dblclick();
+    await code.command('Focus on Passes View');
+    await code.click('.monaco-editor[data-uri^="vscode-remote:"][data-uri$="/plain.txt"]', '//', '//');
+    await code.page.keyboard.type('x');
+    await code.sees(SIDE_BAR, /plain\.txt, as saved/);
+    await code.command('File: Revert File');
+    await code.seesNo(SIDE_BAR, /as saved/);
+  });
 });
