@@ -417,7 +417,7 @@ describe('reading a dump through the server', () => {
     await assert.rejects(editor.ask('slir/stepsOf', { uri: after }), /no longer has %7/);
   });
 
-  it('shows that two uniforms changed places, and doubts their order on the later side', async () => {
+  it('shows that two uniforms changed places, and gives no offsets on the later side, which it reorders', async () => {
     const uniform = (name) => `let %${name} : Int = global_param\n`;
     const program = (a, b) =>
       `${uniform(a)}${uniform(b)}func %f : Func(Int) { block %b: let %d : Int = sub(%${a}, %${b}) return_val(%d) }\n`;
@@ -426,7 +426,9 @@ describe('reading a dump through the server', () => {
     assert.match(texts.get(after), /sub\(%v, %u\)/);
     const { uri: shown, position } = at(after, '%u :');
     const { contents } = await editor.at('hover', shown, position.line, position.character + 1);
-    assert.match(contents.value, /offsets assume/);
+    assert.match(contents.value, /unknown.*a diff reorders the uniforms/);
+    assert.doesNotMatch(contents.value, /offset \**\d/i);
+    await assert.rejects(editor.ask('slir/cppStructs', { uri: shown, position }), /a diff reorders the uniforms/);
   });
 
   it('does not call a size declared once slangc has written inferred ones', async () => {

@@ -70,6 +70,7 @@ export function provideLayoutRequests(services: Services): void {
       ...sources.configuration(document.uri, index),
       compiledFor,
       settledFor,
+      isReordered: document.doc.host.isReordered,
       hidesExterns: document.doc.host.hidesExterns?.(),
       isUnlinked: snapshot && document.doc.host.isUnlinked?.(snapshot),
     };

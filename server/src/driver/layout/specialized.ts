@@ -20,6 +20,7 @@ export interface LayoutOptions extends Configuration {
   readonly settledFor?: SettledFor;
   /** For a text that has lost its snapshot's label, as a preview has. */
   readonly isUnlinked?: boolean;
+  readonly isReordered?: boolean;
   /** The text was lowered from a module with externs. */
   readonly hidesExterns?: boolean;
   readonly hasInferredSizes?: boolean;
@@ -57,8 +58,8 @@ export function specialize(snapshot: ParsedExcerpt, options: LayoutOptions): Spe
     afterPass: (_name, _module, current) => (context = current),
   });
   if (!context || !facts) throw new Error('generics were not specialized');
-  const { compiledFor, settledFor } = options;
-  const compilation = { compiledFor, settledFor, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
+  const { compiledFor, settledFor, isReordered } = options;
+  const compilation = { compiledFor, settledFor, isReordered, isUnlinked: options.isUnlinked ?? isUnlinked(snapshot) };
   const missing = isWhole
     ? []
     : [doubtFromText(snapshot) ?? [], facts.isPartial && !snapshot.unclosed ? IS_FRAGMENT : []].flat();

@@ -63,6 +63,8 @@ const hasAnyValue = (type: Value): boolean =>
 const ORDER_IS_ASSUMED =
   'The offsets assume that the source declares these in this order. Only a whole linked snapshot records it.';
 
+const ORDER_IS_LOST = 'a diff reorders the uniforms on its later side; use the snapshot itself';
+
 const OTHER_MODULES = 'The uniforms of another module may come first. Only a linked snapshot has them all.';
 
 const MAY_HAVE_MORE = 'Another parameter of the entry point may be uniform too. Only a linked snapshot records it.';
@@ -174,8 +176,12 @@ export class Placements {
     const { compilation } = this;
     const caveats: string[] = [];
     const stored = layout.kind === 'record' ? layout.fields.filter((field) => field.layout.size > 0) : [];
-    if (buffer.kind === 'global uniforms' && this.isOrderOpen(buffer, stored)) caveats.push(ORDER_IS_ASSUMED);
-    if (buffer.kind === 'global uniforms' && compilation.isUnlinked && stored.length > 0) caveats.push(OTHER_MODULES);
+    if (buffer.kind === 'global uniforms') {
+      const members = stored.flatMap(({ declaration }) => declaration ?? []);
+      if (this.isOrderLost(members)) return unknown(ORDER_IS_LOST);
+      if (this.isOrderOpen(buffer, members)) caveats.push(ORDER_IS_ASSUMED);
+      if (compilation.isUnlinked && stored.length > 0) caveats.push(OTHER_MODULES);
+    }
     if (buffer.mayHaveMore) caveats.push(MAY_HAVE_MORE);
     const types = typesIn(buffer, this.layouts.evaluator);
     if (types.some((type) => isLoweredInterface(type) || isStoredForm(type))) caveats.push(INTERFACE_MAY_SHRINK);
@@ -189,11 +195,15 @@ export class Placements {
     return { ...placement, caveats, differsFromRecord: Boolean(difference) };
   }
 
-  private isOrderOpen({ mayLackMembers }: Buffer, stored: readonly Field[]): boolean {
-    const { isUnlinked, isReordered } = this.compilation;
-    const members = stored.flatMap(({ declaration }) => declaration ?? []);
+  private isOrderLost(members: readonly Value[]): boolean {
+    return (
+      this.compilation.isReordered === true && members.length > 1 && !members.some((each) => recordedLayoutOf(each))
+    );
+  }
+
+  private isOrderOpen({ mayLackMembers }: Buffer, members: readonly Value[]): boolean {
     if (members.length < 2) return false;
-    if (isUnlinked || (isReordered && !members.some((each) => recordedLayoutOf(each)))) return true;
+    if (this.compilation.isUnlinked) return true;
     // Without the module's own layout, only offsets show the order, and what was bound by itself has none.
     return mayLackMembers === true && members.some((each) => recordedOffsetOf(each) === undefined);
   }
