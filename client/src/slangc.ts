@@ -29,17 +29,23 @@ const LAYOUT_OPTIONS = new Map([
   ['-matrix-layout-column-major', 'matrix-layout=column'],
 ]);
 
+/** The directive's words for those of `args` that set `key`. */
+const layoutsIn = (args: readonly string[], key: string): string[] =>
+  args.flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []).filter((each) => each.startsWith(key));
+
 /** There is no `-o`, which fails without `-entry`. */
 function argumentsOf(compilation: Compilation): string[] {
   const { shader, target, profile, capabilities, bufferLayout, matrixLayout, debugInfo, extraArguments } = compilation;
+  // With two options for one layout, the directive could not say which slangc obeyed.
+  const isOpen = (key: string): boolean => layoutsIn(extraArguments, key).length === 0;
   return [
     shader,
     '-target',
     target,
     ...(profile ? ['-profile', profile] : []),
     ...capabilities.flatMap((capability) => ['-capability', capability]),
-    ...(bufferLayout ? [`-fvk-use-${bufferLayout}-layout`] : []),
-    ...(matrixLayout ? [`-matrix-layout-${matrixLayout}-major`] : []),
+    ...(bufferLayout && isOpen('buffer-layout') ? [`-fvk-use-${bufferLayout}-layout`] : []),
+    ...(matrixLayout && isOpen('matrix-layout') ? [`-matrix-layout-${matrixLayout}-major`] : []),
     ...(debugInfo ? ['-g'] : []),
     ...extraArguments,
     '-dump-ir',
@@ -60,13 +66,7 @@ function directiveFor(compilation: Compilation): string {
       valuesOf('-capability').map((name) => `capability=${name}`),
     ),
   ];
-  const given = args.flatMap((argument) => LAYOUT_OPTIONS.get(argument) ?? []);
-  const layouts = ['buffer-layout', 'matrix-layout'].flatMap((key) =>
-    orDefault(
-      key,
-      given.filter((each) => each.startsWith(key)),
-    ),
-  );
+  const layouts = ['buffer-layout', 'matrix-layout'].flatMap((key) => orDefault(key, layoutsIn(args, key)));
   // With several targets the dump holds a program for each, which shows its own.
   const choices = valuesOf('-target').length > 1 ? layouts : [...targetChoices, ...layouts];
   return `// slir: ${choices.join(' ')}\n`;

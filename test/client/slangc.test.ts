@@ -54,6 +54,13 @@ describe('running slangc', () => {
     assert.match(readFileSync(dump, 'utf8'), /^.* profile=default .* buffer-layout=scalar matrix-layout=row\n/);
   });
 
+  it('lets a layout among its arguments replace that of the settings', async () => {
+    const { path, argumentsPath } = standInCompiler(directory, STREAM);
+    await compile(path, { bufferLayout: 'dx', matrixLayout: 'row', extraArguments: ['-fvk-use-scalar-layout'] });
+    assert.ok(!JSON.parse(readFileSync(argumentsPath, 'utf8')).includes('-fvk-use-dx-layout'));
+    assert.match(readFileSync(dump, 'utf8'), /capability=x buffer-layout=scalar matrix-layout=row\n/);
+  });
+
   it('records the profile and the capabilities of its arguments, and no target if they add another', async () => {
     const { path } = standInCompiler(directory, STREAM);
     await compile(path, { profile: undefined, extraArguments: ['-profile', 'spirv_1_6', '-capability', 'y+z'] });
