@@ -26,6 +26,11 @@ export const CAUSES: Readonly<Record<Cause, string>> = {
   branch: 'a branch or an index that the dump cannot settle',
 };
 
+/** The causes that lie in the program, and not in the dump or the target. */
+const UNDEFINED_BEHAVIOUR: readonly Cause[] = ['shift', 'uninitialized', 'cast', 'undefined'];
+
+export const isUndefined = (cause: Cause | undefined): boolean => UNDEFINED_BEHAVIOUR.some((each) => each === cause);
+
 const UNBOUNDED: Bounds = { low: -Infinity, high: Infinity };
 
 export const maskOf = (scalar: Scalar): bigint => scalar.uncertainty?.mask ?? 0n;

@@ -4,6 +4,7 @@ import type { Diagnostic, Span } from '../../base/diagnostic';
 import { LIMITS } from '../../base/limits';
 import { abbreviate, withFullStop } from '../../base/text';
 import { Stop } from '../../interpreter/datum';
+import { CAUSES, isUndefined } from '../../interpreter/uncertainty';
 import type { Excerpt, ParsedExcerpt } from '../excerpt';
 import type { Configuration } from '../lowering';
 import type { Call } from './call';
@@ -79,7 +80,7 @@ export function checkRunComments(
   return excess ? [...found, { span: excess.span, severity: 'error', code: 'limit', message }] : found;
 }
 
-type Fault = Pick<Diagnostic, 'code' | 'message' | 'related'>;
+type Fault = Pick<Diagnostic, 'code' | 'message' | 'related'> & { readonly severity?: 'warning' };
 
 const MALFORMED: Fault = {
   code: 'run-comment',
@@ -114,6 +115,15 @@ function judge(
   };
   return (
     check(before, 'before lowering') ??
-    (lowered && after ? check(after, `after lowering, from ${changedBy} on`) : undefined)
+    (lowered && after ? check(after, `after lowering, from ${changedBy} on`) : undefined) ??
+    byChance(before)
   );
+}
+
+function byChance(outcome: Outcome): Fault | undefined {
+  const words = outcome.kind === 'returned' ? outcome.inexact.find(({ name }) => name === undefined)?.words : [];
+  const cause = words?.map((word) => word.cause).find(isUndefined);
+  if (!cause) return undefined;
+  const message = `This may not hold on real hardware: the result depends on ${CAUSES[cause]}.`;
+  return { severity: 'warning', code: 'run-undefined', message };
 }
