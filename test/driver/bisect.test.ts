@@ -283,6 +283,21 @@ let %y : Int = call %method(%value)`)}`;
     assert.equal(await verdictOf(stream(third, computing('mul(%x, 0.3334 : Float)', 'Float')), floats), 'changed at 3');
   });
 
+  it('does not clear a pass that makes a word undefined, though the run gives it the same bits', async () => {
+    const summing = (initialization: string): string =>
+      shader(`let %v : Ptr(Int) = var\n${initialization}\nlet %w : Int = load(%v)\nlet %y : Int = add(%w, %x)`);
+    const [defined, uninitialized] = [summing('store(%v, 0 : Int)'), summing('')];
+    assert.match(
+      (await bisected(stream(defined, uninitialized))).summary,
+      /^pass3 .*a word that was defined now depends on uninitialized memory/,
+    );
+    assert.equal(
+      await verdictOf(stream(computing('shl(%x, 1 : Int)'), computing('shl(%x, 33 : Int)'))),
+      'uncertain at 3',
+    );
+    assert.equal(await verdictOf(stream(uninitialized, `${uninitialized}\nlet %k : _ = key\n`, defined)), 'clean');
+  });
+
   it('seeds inputs that repeat, and that can be given back', async () => {
     const text = stream(computing('div(%x, 4 : Int)'), computing('shr(%x, 2 : Int)'));
     const seeded = await bisected(text, {});

@@ -61,5 +61,8 @@ export function compareRuns(before: Returned, after: Returned, shapes: readonly 
       reason: `the function's type went from ${before.signature} to ${after.signature}`,
     };
   if (certain.length > 0) return { status: 'changed', words };
-  return { status: 'uncertain', words, reason: `the words that differ depend on ${words[0]?.doubt}` };
+  const [first] = words;
+  const subject =
+    first?.before === first?.after ? 'a word that was defined now depends' : 'the words that differ depend';
+  return { status: 'uncertain', words, reason: `${subject} on ${first?.doubt}` };
 }

@@ -8,7 +8,7 @@ import { parametersOf } from '../../interpreter/parameters';
 import { lengthOf } from '../../interpreter/places';
 import { formatDatum, isUnnumberedTag, toJson, UNNUMBERED, type Json } from '../../interpreter/presentation';
 import { UINT } from '../../interpreter/scalars';
-import { causeIn, mayAgree } from '../../interpreter/uncertainty';
+import { causeIn, isUndefined, maskOf, mayAgree } from '../../interpreter/uncertainty';
 import { displayName } from '../../ir/describe';
 import { match, Op } from '../../ir/opcodes';
 import type { Value } from '../../ir/value';
@@ -83,16 +83,22 @@ export interface WordDifference {
   readonly cause?: Cause;
 }
 
-/** The words that differ. One has `changed` if no true value could account for both. */
+/** The words that differ, or have become undefined. One has `changed` if no true value could account for both. */
 export function compareWords(before: Output, after: Output): WordDifference[] {
   const length = Math.max(before.words.length, after.words.length);
   return Array.from({ length }, (_, index) => index).flatMap((index): WordDifference[] => {
-    if (before.words[index] === after.words[index]) return [];
+    const isEqual = before.words[index] === after.words[index];
+    if (isEqual && after.bytes.uncertain.size === 0) return [];
     const [a, b] = scalarsAt(index * UINT.size, before.bytes, after.bytes);
+    if (isEqual) return hasBecomeUndefined(a, b) ? [{ index, verdict: 'uncertain', cause: causeIn([b]) }] : [];
     const cause = causeIn([a, b]);
     return [cause && mayAgree(a, b) ? { index, verdict: 'uncertain', cause } : { index, verdict: 'changed' }];
   });
 }
+
+/** A run takes zero for uninitialized memory, so a pass that drops a store of zero leaves the same bits. */
+const hasBecomeUndefined = (before: Scalar, after: Scalar): boolean =>
+  isUndefined(causeIn([after])) && (maskOf(after) & ~maskOf(before)) !== 0n;
 
 /** The word at `offset` in each, or the 64-bit value that it is half of, which has the range. */
 function scalarsAt(offset: number, a: Bytes, b: Bytes): [Scalar, Scalar] {
