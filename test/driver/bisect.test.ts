@@ -55,6 +55,23 @@ describe('bisection', () => {
     assert.equal(await verdictOf(cut(stream(DOUBLED, DOUBLED, ADDED))), 'incomplete');
   });
 
+  it('clears only the passes that a dump still has, when it has lost its start', async () => {
+    const tail = (text: string, from: string): string => text.slice(text.indexOf(from, text.indexOf('AFTER validate')));
+    const passes = `lowerTagInsts lowerTagTypes lowerExistentials removeWeakUseInsts lowerTuples lowerReinterpret
+      performForceInlining lowerBitCast simplifyIR eliminatePhis collectMetadata checkUnsupportedInst`.split(/\s+/);
+    const whole = unfinished(DOUBLED) + passes.map((pass) => snapshot(`AFTER ${pass}`, TRIPLED)).join('');
+    assert.equal(await verdictOf(whole), 'changed at 3');
+    assert.match(
+      (await bisected(tail(whole, '### AFTER lowerTagInsts'))).summary,
+      /^No pass after lowerTagInsts \(snapshot 1\) changed .* does not show slangc's whole pipeline\.$/,
+    );
+    assert.match(
+      (await bisected(tail(whole, '[nameHint("map")]'))).summary,
+      /^No pass after lowerTagInsts \(snapshot 2\)/,
+    );
+    assert.equal(await verdictOf(tail(stream(DOUBLED, DOUBLED, TRIPLED), '[nameHint("map")]')), 'changed at 3');
+  });
+
   it('suspects a pass whose snapshot is cut off of the fault in the next', async () => {
     const text = stream(DOUBLED, ADDED, OUT_OF_RANGE).replace(/(AFTER pass3:\n).*?###\n/s, '$1');
     const { verdict, suspects } = await bisected(text);

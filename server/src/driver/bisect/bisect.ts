@@ -1,7 +1,7 @@
 /** Finds the pass of slangc that broke a shader, by running each snapshot of its dump on the same input. */
 import { groupBy } from '../../base/collections';
 import { Refusal } from '../../base/refusal';
-import { isUnlinked } from '../../syntax/snapshot-index';
+import { isLinked, isUnlinked } from '../../syntax/snapshot-index';
 import type { Dump } from '../dump/dump';
 import type { SnapshotSummary } from '../dump/outline';
 import { endingOf } from './ending';
@@ -16,9 +16,10 @@ function gravity({ verdict }: ProgramResult): number {
 }
 
 function programsOf(dump: Dump, wanted: number | undefined): [number, SnapshotSummary[]][] {
-  // A program's first snapshot must run even if it reads the same as the one before it.
+  // Beside other snapshots, one with no label has lost its start.
   const linked = dump.snapshots
-    .filter((snapshot) => !isUnlinked(snapshot))
+    .filter((snapshot) => (dump.snapshots.length > 1 ? isLinked(snapshot) : !isUnlinked(snapshot)))
+    // A program's first snapshot must run even if it reads the same as the one before it.
     .map((snapshot, at, all) =>
       at === 0 || all[at - 1]?.program !== snapshot.program ? { ...snapshot, changed: true } : snapshot,
     );

@@ -6,6 +6,7 @@ import { passNameOf } from '../../syntax/snapshot-index';
 import type { ChosenTarget, Target, TargetChoice } from '../../target/target';
 import type { Dump } from '../dump/dump';
 import { chooseFor, snapshotAt, type SnapshotSummary } from '../dump/outline';
+import { opensDump } from '../dump/picked-passes';
 import { recordedIdsOf, withIdRecord } from '../recorded-ids';
 import { endingOf, type Ending } from './ending';
 import {
@@ -129,7 +130,8 @@ export class ProgramBisection {
     this.recorded = undefined;
     const last =
       this.snapshots.at(-1) ?? (ending.kind === 'internal-error' ? snapshotAt(this.dump, ending.offset) : undefined);
-    const { finding, snapshot, ...judgement } = judge(history, this.snapshots, ending, last);
+    const lacksStart = opensDump(this.dump, this.snapshots[0]);
+    const { finding, snapshot, ...judgement } = judge(history, this.snapshots, { lacksStart, ending, last });
     const outputs = history.lastRun?.execution.outputs ?? [];
     const buffers = outputs.filter(({ role }) => role === 'buffer');
     const { function: name, args = '' } = this.options;

@@ -31,12 +31,15 @@ const incomplete = (summary: string, ...notes: string[]): Judgement => ({
   suspects: [],
 });
 
-export function judge(
-  history: History,
-  own: readonly SnapshotSummary[],
-  ending: Ending,
-  last: SnapshotSummary | undefined,
-): Judgement {
+/** How much of slangc's work on a program the dump shows. */
+interface Extent {
+  readonly lacksStart: boolean;
+  readonly ending: Ending;
+  readonly last: SnapshotSummary | undefined;
+}
+
+export function judge(history: History, own: readonly SnapshotSummary[], extent: Extent): Judgement {
+  const { ending, last } = extent;
   const isPicked = last?.isPicked ?? false;
   const { blame, doubt } = history;
   const crash = last && crashOf(ending, last);
@@ -52,7 +55,7 @@ export function judge(
     return incomplete(`slangc ran every pass, but an error follows: ${ending.message}`);
   if (ending.kind === 'error') return incomplete(`The shader does not compile: ${ending.message}`);
   const gap = gapIn(history);
-  if (!doubt) return gap ?? clean(history, ending, isPicked);
+  if (!doubt) return gap ?? clean(history, extent);
   const judgement = ofFinding(doubt, own, isPicked);
   return { ...judgement, notes: [...judgement.notes, ...(gap ? [gap.summary] : [])] };
 }
@@ -147,21 +150,22 @@ function gapIn({ results, missing, lastRun, overrun }: History): Judgement | und
   return present.length === 1 ? incomplete(`There is nothing to compare ${passAt(first)} with.`) : undefined;
 }
 
-function clean({ results, missing, lastRun }: History, ending: Ending, isPicked: boolean): Judgement {
+function clean({ results, missing, lastRun }: History, { lacksStart, ending, last }: Extent): Judgement {
   const gone = results.find(({ index }) => missing.has(index) && index > (lastRun?.index ?? 0));
   const first = results.find(hasRun);
   const late = first === results[0] ? undefined : first;
-  const bounds = [late && `after ${passAt(late)} `, gone && `before ${passAt(gone)} `].filter(Boolean).join('and ');
+  const since = lacksStart ? first : late;
+  const bounds = [since && `after ${passAt(since)} `, gone && `before ${passAt(gone)} `].filter(Boolean).join('and ');
   const notes = [
     ...(late ? [`Up to ${passAt(late)}, passes were not judged: ${results[0]?.reason}.`] : []),
     ...(gone ? [`From ${passAt(gone)} on, passes were not judged: ${gone.reason}.`] : []),
-    ...(ending.kind === 'partial' && !isPicked ? ["The dump does not hold slangc's whole pipeline."] : []),
   ];
   const agreement = `${plural(results.filter(hasRun).length, 'snapshot')} agree`;
   const skipped = results.filter((result) => !hasRun(result) && !missing.has(result.index)).length;
   const rest = skipped > 0 ? `, and ${skipped} between them did not run` : '';
-  const summary = isPicked
+  const scope = lacksStart || ending.kind === 'partial' ? " The dump does not show slangc's whole pipeline." : '';
+  const summary = last?.isPicked
     ? `${agreement} on this input${rest}. ${DUMP_ALL}`
-    : `No pass ${bounds}changed the result on this input: ${agreement}${rest}.`;
+    : `No pass ${bounds}changed the result on this input: ${agreement}${rest}.${scope}`;
   return { verdict: 'clean', summary, notes, suspects: [] };
 }

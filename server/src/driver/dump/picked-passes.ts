@@ -24,6 +24,10 @@ export function isPicked(members: readonly SnapshotSummary[], lastOpening: strin
   return passes.size > 0 && passes.size <= MOST_PICKED_PASSES;
 }
 
+/** slangc prints the modules first, so the dump has lost whatever came before this linked snapshot. */
+export const opensDump = ({ snapshots }: Outline, snapshot: SnapshotSummary | undefined): boolean =>
+  snapshots.find(({ label }) => label !== undefined)?.index === snapshot?.index;
+
 /** In a picked dump, a change is a pass's own only if that pass has a snapshot on both sides. */
 export const isBracketed = (before: SnapshotSummary | undefined, { label }: SnapshotSummary): boolean =>
   label?.startsWith('AFTER ') === true && before?.label === label.replace('AFTER', 'BEFORE');
