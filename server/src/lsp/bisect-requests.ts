@@ -62,7 +62,9 @@ function evidenceOf({ faults: [fault], words: [word], program, programs }: Bisec
   // It is shown after the verdicts of the other programs.
   const place = programs.length > 1 ? ` in program ${program}` : '';
   if (fault) return `Line ${fault.line}${place}: ${fault.message}`;
-  return word && `Word ${word.index} of ${word.output}${place} went from ${word.beforeText} to ${word.afterText}.`;
+  if (!word) return undefined;
+  const after = word.before === word.after ? 'an undefined value' : word.afterText;
+  return `Word ${word.index} of ${word.output}${place} went from ${word.beforeText} to ${after}.`;
 }
 
 function inexactCaveatOfAll({ programs }: Bisection): string | undefined {
