@@ -315,6 +315,18 @@ let %y : Int = call %method(%value)`)}`;
     assert.equal(await verdictOf(stream(uninitialized, `${uninitialized}\nlet %k : _ = key\n`, defined)), 'clean');
   });
 
+  it('does not clear a function that changes a global variable, since those are not compared', async () => {
+    const counting = (body: string): string => `global_var %counter : Ptr(Int);\n${shader(body)}`;
+    const adding = (step: number): string => counting(`let %y : Int = neg(%x)\nstore(%counter, ${step} : Int)`);
+    const reading = counting('let %y : Int = load(%counter)');
+    const call = { function: 'map', args: '4' };
+    const { verdict, summary } = await bisected(stream(adding(1), adding(2)), call);
+    assert.equal(verdict, 'incomplete');
+    assert.match(summary, /writes the global variable %?counter/);
+    assert.equal(await verdictOf(stream(reading, reading), call), 'clean');
+    assert.equal(await verdictOf(stream(adding(1), adding(2))), 'clean');
+  });
+
   it('seeds inputs that repeat, and that can be given back', async () => {
     const text = stream(computing('div(%x, 4 : Int)'), computing('shr(%x, 2 : Int)'));
     const seeded = await bisected(text, {});

@@ -12,6 +12,7 @@ import { operationFor } from './operations';
 import { Variable } from './places';
 import { BOOL, parseScalar } from './scalars';
 import type { Invocation } from './system-values';
+import { digestOf } from './trace';
 import { scalarTypeOf } from './types';
 
 export interface Thread {
@@ -32,6 +33,8 @@ export class Globals {
   host: HostValues = (parameter) => absent(`${displayName(parameter)} comes from the host, and was given no value`);
   private readonly shared = new Map<Value, Datum>();
   private readonly staticTypes = new Map<Value, boolean>();
+  /** The last thread's, each with a digest of what it began with. */
+  private readonly variables = new Map<Value, { readonly place: Variable; readonly digest: number }>();
   private initialized: readonly Value[] | undefined;
   private depth = 0;
 
@@ -75,6 +78,11 @@ export class Globals {
   /** On Metal, slangc moves a group-shared variable into the entry point. All threads still see the same one. */
   sharedVariable(variable: Value): Datum {
     return memo(this.shared, variable, () => this.variable(variable));
+  }
+
+  /** A variable that no longer holds what it began with, if there is one. */
+  get changedVariable(): Value | undefined {
+    return [...this.variables].find(([, { place, digest }]) => digestOf(0, place.contents) !== digest)?.[0];
   }
 
   isStatic(type: Value): boolean {
@@ -129,7 +137,9 @@ export class Globals {
       variable.children.length > 0
         ? types.copy(this.machine.complete(new Frame(this.machine, variable, [])))
         : types.zero(this.scope.typeOf(pointeeOf(this.scope.typeOf(variable.type))), 'uninitialized');
-    return pointerTo(new Variable(codec, contents));
+    const place = new Variable(codec, contents);
+    this.variables.set(variable, { place, digest: digestOf(0, contents) });
+    return pointerTo(place);
   }
 }
 

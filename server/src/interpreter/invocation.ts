@@ -28,6 +28,8 @@ export interface Outputs {
   /** One for each parameter that is written through. */
   readonly written: readonly Bytes[];
   readonly buffers: ReadonlyMap<string, Bytes>;
+  /** A global variable that the function changed for its caller. Its contents are no output. */
+  readonly changedVariable: Value | undefined;
 }
 
 /** All that a host can give words for, when it runs `func`. */
@@ -96,12 +98,15 @@ function join(a: Outputs, b: Outputs, cause: Cause): Outputs {
     buffers: new Map(
       [...a.buffers].map(([name, bytes]) => [name, joinBytes(bytes, b.buffers.get(name) ?? bytes, cause)]),
     ),
+    changedVariable: a.changedVariable ?? b.changedVariable,
   };
 }
 
-function allUnknown({ returned, written, buffers }: Outputs, writable: ReadonlySet<string>, cause: Cause): Outputs {
+function allUnknown(outputs: Outputs, writable: ReadonlySet<string>, cause: Cause): Outputs {
+  const { returned, written, buffers } = outputs;
   const blur = (bytes: Bytes): Bytes => withUnknownBytes(bytes, cause);
   return {
+    ...outputs,
     returned: blur(returned),
     written: written.map(blur),
     buffers: new Map([...buffers].map(([name, bytes]) => [name, writable.has(name) ? blur(bytes) : bytes])),
@@ -153,6 +158,7 @@ function runGroup(machine: Machine, func: Value, inputs: Inputs, writable: Set<s
     returned: machine.codec.encode(returned),
     written: written.map((each) => machine.codec.encode(each)),
     buffers,
+    changedVariable: hasDecoration(func, Op.entryPoint) ? undefined : machine.changedVariable,
   };
 }
 

@@ -88,6 +88,10 @@ export class Machine implements Environment {
     this.globalValues = new Globals(this, globals);
   }
 
+  get changedVariable(): Value | undefined {
+    return this.globalValues.changedVariable;
+  }
+
   /** Says where global parameters get their values. */
   connect(host: HostValues): void {
     this.globalValues.host = host;

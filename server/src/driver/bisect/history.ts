@@ -38,6 +38,8 @@ export class History {
   restoredAt: number | undefined;
   /** The first run that went outside a buffer. What such a shader does is up to the target. */
   overrun: { readonly index: number; readonly reason: string } | undefined;
+  /** A global variable that some run changed. */
+  changedVariable: string | undefined;
   private tookInterfaceValues = false;
   private lastVerified = 0;
   /** Undefined until a snapshot has been verified. */
@@ -118,7 +120,8 @@ export class History {
       this.restoredAt = this.compare(original, run.execution).status === 'same' ? run.index : undefined;
     for (const { output, index, doubt } of comparison?.words ?? [])
       if (doubt) memo(this.doubtfulWords, output, () => new Set()).add(index);
-    const { overrun } = run.execution;
+    const { overrun, changedVariable } = run.execution;
+    this.changedVariable ??= changedVariable && detached(changedVariable);
     if (overrun) this.overrun ??= { index: run.index, reason: overrun };
     this.lastRun = run;
   }

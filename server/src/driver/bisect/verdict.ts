@@ -130,7 +130,7 @@ function restoration({ restoredAt }: History, own: readonly SnapshotSummary[]): 
 const hasRun = ({ status }: SnapshotResult): boolean => status !== 'skipped';
 
 /** Why too little ran for an all-clear, if so. */
-function gapIn({ results, missing, lastRun, overrun }: History): Judgement | undefined {
+function gapIn({ results, missing, lastRun, overrun, changedVariable }: History): Judgement | undefined {
   const present = results.filter(({ index }) => !missing.has(index));
   const [first] = present;
   const firstRun = present.find(hasRun);
@@ -145,6 +145,7 @@ function gapIn({ results, missing, lastRun, overrun }: History): Judgement | und
     ...(first === firstRun ? [] : [`nothing before ${passAt(firstRun)} could run (${first.reason})`]),
     ...(afterLastRun ? [`nothing from ${passAt(afterLastRun)} on could run (${afterLastRun.reason})`] : []),
     ...(overrun ? [`snapshot ${overrun.index} goes outside a buffer (${overrun.reason})`] : []),
+    ...(changedVariable ? [`the function writes the global variable ${changedVariable}, which is not compared`] : []),
   ];
   if (gaps.length > 0) return incomplete(`The snapshots that ran agree, but ${gaps.join(', and ')}.`);
   return present.length === 1 ? incomplete(`There is nothing to compare ${passAt(first)} with.`) : undefined;

@@ -7,7 +7,7 @@ import type { Input } from '../../interpreter/host';
 import * as invocation from '../../interpreter/invocation';
 import { Machine, type MachineOptions } from '../../interpreter/machine';
 import { Trace, type FunctionTrace } from '../../interpreter/trace';
-import { describe } from '../../ir/describe';
+import { describe, displayName } from '../../ir/describe';
 import { linkageNameOf } from '../../ir/evaluate/linkage';
 import type { Module } from '../../ir/module';
 import { restoreConformances, type RecordedIds } from '../../ir/transform/recorded-ids';
@@ -37,6 +37,8 @@ export type Execution =
       readonly signature: string;
       /** The first access outside a buffer. Such writes were dropped, so agreement proves nothing about them. */
       readonly overrun: string | undefined;
+      /** A global variable that it changed. Passes move and reshape those, so they are not compared. */
+      readonly changedVariable: string | undefined;
     }
   /** `missing`: the snapshot has no such function. `refused`: the arguments do not suit it. */
   | {
@@ -94,6 +96,7 @@ export function execute(program: Program, call: Call): Execution {
       functions: trace.functions,
       signature: describe(func.type),
       overrun,
+      changedVariable: outputs.changedVariable && displayName(outputs.changedVariable),
     };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
