@@ -327,6 +327,12 @@ let %y : Int = call %method(%value)`)}`;
     assert.equal(await verdictOf(stream(adding(1), adding(2))), 'clean');
   });
 
+  it('says with an all-clear that it does not compare what is printed', async () => {
+    const printing = (operand: string): string => shader(`let %y : Int = neg(%x)\nPrintf("%d", ${operand})`);
+    assert.match((await bisected(stream(printing('%x'), printing('%y')))).summary, /Printed text is not compared/);
+    assert.doesNotMatch((await bisected(stream(DOUBLED, ADDED))).summary, /Printed/);
+  });
+
   it('seeds inputs that repeat, and that can be given back', async () => {
     const text = stream(computing('div(%x, 4 : Int)'), computing('shr(%x, 2 : Int)'));
     const seeded = await bisected(text, {});

@@ -125,7 +125,8 @@ export function describeInterface(request: SnapshotRequest): Interface | string 
     const func = findFunction(program.module, functionName);
     // A later snapshot may give the name to a specialization that does take these arguments.
     const mismatch = functionName === undefined ? undefined : arityMismatch(func, parseValues(request.call.args ?? ''));
-    return mismatch ?? { shapes, threads: threadCountOf(program, functionName), name: func.name };
+    const prints = program.module.withOpcode(Op.Printf).length > 0;
+    return mismatch ?? { shapes, threads: threadCountOf(program, functionName), name: func.name, prints };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     if (functionName === undefined || candidatesFor(program.module, functionName).length === 0) return error.message;

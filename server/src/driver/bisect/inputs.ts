@@ -14,6 +14,8 @@ export interface Interface {
   readonly threads: number;
   /** The function's `%name` in the snapshot that this was read from. */
   readonly name: string | undefined;
+  /** The program has a `printf`, which a run passes over. */
+  readonly prints: boolean;
 }
 
 /** How many times longer than the thread group a seeded buffer may get. */

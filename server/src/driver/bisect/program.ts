@@ -138,11 +138,12 @@ export class ProgramBisection {
     const call = name === undefined ? 'the entry point' : `${name}(${args})`;
     const isOnFunction = name !== undefined && OF_RESULTS.includes(judgement.verdict);
     const scope = isOnFunction ? ` The verdict is on ${oneLine(abbreviate(call, 80))} alone.` : '';
+    const printing = judgement.verdict === 'clean' && this.start?.takes.prints ? ' Printed text is not compared.' : '';
     const { target, targetSource, slangSource } = this.chosen;
     return {
       program: this.number,
       ...judgement,
-      summary: judgement.summary + scope,
+      summary: judgement.summary + scope + printing,
       notes: [...(finding?.comparison ? suspectChoices(this.chosen) : []), ...judgement.notes],
       snapshot: snapshot?.index,
       pass: snapshot?.label && passNameOf(snapshot.label),
