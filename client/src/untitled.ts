@@ -20,14 +20,16 @@ const mayBeSavedAs = (document: TextDocument, file: TextDocument): boolean =>
 
 export function treatFirstSavesAsRenames({ server }: Parts): void {
   let candidates: { readonly oldUri: string; readonly newUri: string; readonly time: number }[] = [];
-  const autoSaved = new WeakSet<TextDocument>();
+  const savedInPlace = new WeakSet<TextDocument>();
 
   server.own(
     workspace.onWillSaveTextDocument(({ document, reason }) => {
-      if (reason !== TextDocumentSaveReason.Manual) autoSaved.add(document);
+      // A slow save may end when another tab is active.
+      if (reason !== TextDocumentSaveReason.Manual || isInActiveTab(document.uri.toString()))
+        savedInPlace.add(document);
     }),
     workspace.onDidSaveTextDocument((saved) => {
-      if (autoSaved.delete(saved)) return;
+      if (savedInPlace.delete(saved)) return;
       for (const each of workspace.textDocuments) {
         if (mayBeSavedAs(each, saved))
           candidates.push({ oldUri: each.uri.toString(), newUri: saved.uri.toString(), time: Date.now() });
