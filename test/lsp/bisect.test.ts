@@ -129,6 +129,26 @@ describe('bisection in the server', () => {
     assert.ok(judged().length < texts.length);
   });
 
+  for (const method of ['slir/bisect', 'slir/compareDumps', 'slir/follow']) {
+    it(`gives no answer to ${method} from two versions of a file that is not open`, async () => {
+      ({ editor } = await startServer({ capabilities: SHOWS_VIEWS }));
+      const path = join(scratchFolder(), 'rewritten.slir');
+      const uri = pathToFileURL(path).href;
+      const texts = Array.from({ length: 600 }, (_, at) => computing(at % 2 ? 'add(%x, %x)' : 'mul(%x, 2 : Int)'));
+      const text = stream(computing('add(%x, %x)'), ...texts);
+      writeFileSync(path, text);
+      const view = await editor.ask('slir/snapshotView', { uri, index: 2 });
+      await editor.open(view, (await editor.ask('workspace/textDocumentContent', { uri: view })).text);
+      await editor.open(URI, text.replaceAll('%x', '%z'));
+      const position = { line: 4, character: 7 };
+      const answer = editor.ask(method, { uri: view, otherUri: URI, position });
+      // The server has its dump by the time that it answers a later request for it.
+      await editor.ask('slir/snapshots', { uri });
+      writeFileSync(path, text.replaceAll('%map', '%pam'));
+      await assert.rejects(answer, /rewritten\.slir changed during the run/);
+    });
+  }
+
   it('is a command for any editor, which shows the verdict and opens the report', async () => {
     ({ editor } = await startServer({ capabilities: { window: { showDocument: { support: true } } } }));
     await editor.open(URI, BROKEN);

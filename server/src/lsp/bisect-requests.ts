@@ -109,6 +109,7 @@ export function provideBisect({ workspace, sources, views, commands }: Services)
         workspace.notify(BisectProgress, { uri: file, index, status, reason });
       },
     });
+    await sources.confirmUnchanged(file, dump);
     function remarked<T extends ProgramResult>(result: T): T {
       const first = dump.snapshots.find(({ program }) => program === result.program);
       const { target, contradictions } = sources.target(file, first?.index);

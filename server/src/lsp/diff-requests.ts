@@ -130,8 +130,9 @@ export function provideDiffRequests(services: Services): void {
     const selector = followedAt(place.document.doc, place.position);
     if (!selector) return null;
     const dump = await sources.dump(asked.uri);
-    const lineage = await lineageOf(dump, call);
     const start = { ...selector, ...startAt(place, dump) };
+    const lineage = await lineageOf(dump, call);
+    await sources.confirmUnchanged(asked.uri, dump);
     const version = versionsAt(dump, lineage, start)?.get(start.global);
     const followed = { ...start, signature: version?.signature, isOverload: version?.title !== version?.sourceName };
     return { name: selector.name, steps: stepsOf(fileOf(asked.uri), dump, lineage, followed) };
@@ -147,6 +148,8 @@ export function provideDiffRequests(services: Services): void {
       compare: (request) => workspace.foreground.run('compareSnapshots', request, call.signal),
       onProgress: call.progress,
     });
+    await sources.confirmUnchanged(uri, a);
+    await sources.confirmUnchanged(otherUri, b);
     const summary = summarize(comparison, labels).join(' ');
     const { first } = comparison;
     if (!first) return { first: null, summary };

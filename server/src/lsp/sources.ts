@@ -19,7 +19,7 @@ import { Disk } from './disk';
 import type { OpenDocument } from './open-document';
 import { choiceOfPick, Picks } from './picks';
 import { findNamed } from './snapshot-names';
-import { fileOf, isLowered, viewOf, type View } from './view-uri';
+import { fileNameOf, fileOf, isLowered, viewOf, type View } from './view-uri';
 import type { Call, Workspace } from './workspace';
 
 /** A preview does, and so does a step once generics are specialized. */
@@ -43,6 +43,14 @@ export class Sources {
     const dump = this.workspace.documents.get(file)?.dump ?? (await this.disk.dump(file, call));
     if (dump.whyNotIr) throw new Refusal(label ? `${label}: ${dump.whyNotIr}` : dump.whyNotIr);
     return dump;
+  }
+
+  /** For the end of long work. A dump on disk is read a part at a time, so the parts may be of two versions. */
+  async confirmUnchanged(uri: string, dump: Dump): Promise<void> {
+    if (!('reader' in dump)) return;
+    const file = fileOf(uri);
+    await this.disk.look(file);
+    if (this.disk.indexed(file) !== dump) throw new Refusal(`${fileNameOf(file)} changed during the run. Start again.`);
   }
 
   /** A snapshot of an open document, with the IDs that the rest of its dump records. */
