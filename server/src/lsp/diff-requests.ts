@@ -56,13 +56,14 @@ export function provideDiffRequests(services: Services): void {
   /** A dump's lineage serves every function that is followed through it. */
   const lineages = new WeakMap<Dump, Lineage>();
 
-  async function lineageOf(dump: Dump, { signal, progress }: Call): Promise<Lineage> {
+  async function lineageOf(uri: string, dump: Dump, { signal, progress }: Call): Promise<Lineage> {
     const lineage =
       lineages.get(dump) ??
       (await traceLineage(dump, {
         trace: (request) => workspace.foreground.run('transition', request, signal),
         onProgress: progress,
       }));
+    await sources.confirmUnchanged(uri, dump);
     lineages.set(dump, lineage);
     return lineage;
   }
@@ -118,7 +119,7 @@ export function provideDiffRequests(services: Services): void {
     async ({ source, followed }, call) => {
       if (!followed) return [];
       const dump = await sources.dump(source);
-      const steps = stepsOf(source, dump, await lineageOf(dump, call), followed);
+      const steps = stepsOf(source, dump, await lineageOf(source, dump, call), followed);
       if (steps.length === 0)
         throw new Refusal(`The file no longer has ${followed.isOverload ? 'that overload of ' : ''}${followed.name}.`);
       return steps;
@@ -131,8 +132,7 @@ export function provideDiffRequests(services: Services): void {
     if (!selector) return null;
     const dump = await sources.dump(asked.uri);
     const start = { ...selector, ...startAt(place, dump) };
-    const lineage = await lineageOf(dump, call);
-    await sources.confirmUnchanged(asked.uri, dump);
+    const lineage = await lineageOf(asked.uri, dump, call);
     const version = versionsAt(dump, lineage, start)?.get(start.global);
     const followed = { ...start, signature: version?.signature, isOverload: version?.title !== version?.sourceName };
     return { name: selector.name, steps: stepsOf(fileOf(asked.uri), dump, lineage, followed) };
