@@ -48,6 +48,7 @@ export const PREFIXES: Record<string, (text: string) => string> = {
 /** These also add lines. */
 export const LOGS: Record<string, (text: string) => string> = {
   ...PREFIXES,
+  "a build server's marks on messages": (text) => timestamps(text.replace(/^(error|warning)\b/gm, '##[$1]$1')),
   'Windows PowerShell': powerShell,
   'Windows PowerShell in French': (text) => powerShell(text, 'Au caractère Ligne:1 : 1'),
   'Windows PowerShell on a build server': (text) => timestamps(powerShell(text)),

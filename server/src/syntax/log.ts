@@ -95,12 +95,15 @@ function fieldPatterns(prefix: string): string[] {
   });
 }
 
+/** GitHub Actions and Azure Pipelines put this before a compiler's message. */
+const MESSAGE_MARK = String.raw`##\[(?:error|warning)\]`;
+
 /** Matches as many fields as a line shares with `prefix`. A header may follow more than the other lines do. */
 function prefixPattern(prefix: string): RegExp | undefined {
   const [first, ...rest] = fieldPatterns(prefix);
   if (first === undefined) return undefined;
   const optionalRest = rest.reduceRight((inner, field) => `(?:${field}${inner})?`, '');
-  return new RegExp(`^${first}${optionalRest}(?: ?${COLOUR})?`, 'gm');
+  return new RegExp(`^${first}${optionalRest}(?: ?${COLOUR})?(?:${MESSAGE_MARK})?`, 'gm');
 }
 
 /** If the prefix names a parallel job, this matches the lines of the others. */
