@@ -333,6 +333,14 @@ let %y : Int = call %method(%value)`)}`;
     assert.doesNotMatch((await bisected(stream(DOUBLED, ADDED))).summary, /Printed/);
   });
 
+  it("gives each program's reason for refusing a call", async () => {
+    const text = stream(DOUBLED) + stream(DOUBLED.replaceAll('map', 'other'));
+    await assert.rejects(
+      bisected(text, { function: 'other', args: '1, 2' }),
+      /in program 1, there is no function other; in program 2, .*takes 1 argument/,
+    );
+  });
+
   it('seeds inputs that repeat, and that can be given back', async () => {
     const text = stream(computing('div(%x, 4 : Int)'), computing('shr(%x, 2 : Int)'));
     const seeded = await bisected(text, {});

@@ -32,6 +32,13 @@ function programsOf(dump: Dump, wanted: number | undefined): [number, SnapshotSu
   return chosen;
 }
 
+/** One program may lack a function that another has, with other parameters. Several are all of the dump's. */
+function reasonOfAll(reasons: readonly string[]): string {
+  const distinct = [...new Set(reasons)];
+  const placed = distinct.map((reason) => `in program ${reasons.indexOf(reason) + 1}, ${reason}`);
+  return (distinct.length > 1 ? placed : distinct).join('; ');
+}
+
 /** It holds at most two snapshots at a time. A `Refusal` means that the options do not suit the dump. */
 export async function bisect(dump: Dump, options: BisectOptions = {}): Promise<Bisection> {
   const bisections = programsOf(dump, options.program).map(
@@ -42,7 +49,7 @@ export async function bisect(dump: Dump, options: BisectOptions = {}): Promise<B
   for (const each of bisections) found.push(await each.findInterface());
   const interfaces = found.filter((each) => typeof each !== 'string');
   if (interfaces.length === 0 && options.function !== undefined)
-    throw new Refusal(`cannot run this: ${found.find((each) => typeof each === 'string')}`);
+    throw new Refusal(`cannot run this: ${reasonOfAll(found.filter((each) => typeof each === 'string'))}`);
 
   const programs: ProgramResult[] = [];
   // Copied, so that no slice keeps a snapshot's text alive.
