@@ -32,7 +32,7 @@ function programsOf(dump: Dump, wanted: number | undefined): [number, SnapshotSu
   return chosen;
 }
 
-/** One program may lack a function that another has, with other parameters. Several are all of the dump's. */
+/** One program may lack a function that another has with other parameters. `reasons` are in the programs' order. */
 function reasonOfAll(reasons: readonly string[]): string {
   const distinct = [...new Set(reasons)];
   const placed = distinct.map((reason) => `in program ${reasons.indexOf(reason) + 1}, ${reason}`);
