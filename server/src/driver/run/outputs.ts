@@ -86,9 +86,10 @@ export interface WordDifference {
 /** The words that differ, or have become undefined. One has `changed` if no true value could account for both. */
 export function compareWords(before: Output, after: Output): WordDifference[] {
   const length = Math.max(before.words.length, after.words.length);
+  const hasUndefined = [...after.bytes.uncertain.values()].some(({ scalar }) => isUndefined(scalar.uncertainty?.cause));
   return Array.from({ length }, (_, index) => index).flatMap((index): WordDifference[] => {
     const isEqual = before.words[index] === after.words[index];
-    if (isEqual && after.bytes.uncertain.size === 0) return [];
+    if (isEqual && !hasUndefined) return [];
     const [a, b] = scalarsAt(index * UINT.size, before.bytes, after.bytes);
     if (isEqual) return hasBecomeUndefined(a, b) ? [{ index, verdict: 'uncertain', cause: causeIn([b]) }] : [];
     const cause = causeIn([a, b]);
